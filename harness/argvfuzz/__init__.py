@@ -1,0 +1,19 @@
+"""A coverage-guided fuzzer for command-line parsers."""
+
+import importlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argvfuzz.gate import Gate
+    from argvfuzz.mutation import Plan
+
+__all__ = ["Gate", "Plan"]
+
+# Workers import this package before their target, which must find nothing loaded that it needs.
+_HOMES = {"Gate": "argvfuzz.gate", "Plan": "argvfuzz.mutation"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

@@ -1,0 +1,3 @@
+from argvfuzz.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""What is fuzzed, each kind behind the protocol in `protocol.py`."""

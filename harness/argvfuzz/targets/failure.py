@@ -1,0 +1,82 @@
+"""What went wrong with one input, and the value that says which fault it is."""
+
+import os
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+EXCEPTION = "exception"
+TIMEOUT = "timeout"
+SIGNAL = "signal"
+MEMORY = "out-of-memory"
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_MOST_FRAMES = 30
+_LONGEST_MESSAGE = 500
+
+
+class Identity(NamedTuple):
+    """Two failures with one identity are one finding."""
+
+    check: str
+    place: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    check: str
+    place: str  # Where in the target. It holds no fuzzed word and no line number.
+    message: str
+    argv: tuple[str, ...]  # The line that shows the fault, any probe included.
+    other: tuple[str, ...] | None = None  # The second line, where two disagree.
+    exception: str | None = None
+    frame: str | None = None
+    traceback: str | None = None
+    readings: Mapping[str, Any] | None = None  # Readings that disagree, by who gave each.
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.check, self.place)
+
+    def as_json(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Failure":
+        known = {field.name: data[field.name] for field in fields(cls) if field.name in data}
+        other = data.get("other")
+        lines = {"argv": tuple(data["argv"]), "other": None if other is None else tuple(other)}
+        return cls(**(known | lines))
+
+
+def is_ours(filename: str) -> bool:
+    """Whether a source file belongs to the fuzzer, not to what it fuzzes."""
+    return filename.startswith(_PACKAGE)
+
+
+def frame_name(filename: str, function: str) -> str:
+    return f"{os.path.basename(filename)}:{function}"
+
+
+def raised(
+    error: BaseException, argv: list[str], shown: Callable[[str], bool] = lambda filename: True
+) -> Failure:
+    """The failure for an exception. Its traceback keeps the frames whose file is `shown`."""
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if not is_ours(frame.filename)] or list(stack)
+    names = [frame_name(frame.filename, frame.name) for frame in frames]
+    kind = type(error).__name__
+    # Where a runaway recursion ends is chance; the function that recurs is not.
+    place = max(sorted(names), key=names.count) if isinstance(error, RecursionError) else names[-1]
+    kept = [frame for frame in frames[:-1] if shown(frame.filename)] + frames[-1:]
+    message = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_MESSAGE]
+    return Failure(
+        EXCEPTION,
+        f"{kind} in {place}",
+        message,
+        tuple(argv),
+        exception=kind,
+        frame=names[-1],
+        traceback="".join(traceback.format_list(kept[-_MOST_FRAMES:])) + message,
+    )
