@@ -1,0 +1,1 @@
+"""A pytest plugin that makes each case of a corpus file a test item."""
