@@ -1,0 +1,83 @@
+"""Entries, and the effects that they add and remove. A set of effects is a bit mask."""
+
+from typing import Final
+
+from toolgrammar.patterns import Patterns
+from toolgrammar.reading import Value
+from toolgrammar.schema import Entry, Rules
+
+_CACHED_SETS: Final = 4096
+
+
+class EffectSets:
+    """Converts between a grammar's effect names and masks."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.positions = {name: position for position, name in enumerate(names)}
+        self.cache: dict[int, frozenset[str]] = {}
+
+    def mask(self, names: tuple[str, ...]) -> int:
+        mask = 0
+        for name in names:
+            mask |= 1 << self.positions[name]
+        return mask
+
+    def names(self, mask: int) -> frozenset[str]:
+        names = self.cache.get(mask)
+        if names is None:
+            names = frozenset([name for name, bit in self.positions.items() if mask >> bit & 1])
+            if len(self.cache) < _CACHED_SETS:
+                self.cache[mask] = names
+        return names
+
+
+class Trigger:
+    """An entry, ready to be tried on a field."""
+
+    def __init__(self, entry: Entry, insensitive: bool, effects: EffectSets) -> None:
+        self.like = Patterns(entry.like, insensitive) if entry.like else None
+        self.not_like = Patterns(entry.not_like, insensitive) if entry.not_like else None
+        self.with_any = list(entry.with_any)
+        self.without = list(entry.without)
+        self.conditional = bool(entry.with_any or entry.without)
+        self.adds = effects.mask(entry.adds)
+        self.removes = effects.mask(entry.removes)
+        self.unmodeled = entry.unmodeled
+
+    def fires(self, value: Value, fields: dict[str, Value]) -> bool:
+        if self.conditional and not self._company_fits(fields):
+            return False
+        if isinstance(value, str):
+            return self.satisfied_by(value)
+        if isinstance(value, tuple):
+            for item in value:  # noqa: SIM110 (a generator costs more than the match)
+                if self.satisfied_by(item):
+                    return True
+            return False
+        return True
+
+    def satisfied_by(self, value: str) -> bool:
+        if self.like is not None and not self.like.matches(value):
+            return False
+        return self.not_like is None or not self.not_like.matches(value)
+
+    def _company_fits(self, fields: dict[str, Value]) -> bool:
+        if self.with_any and not any_active(self.with_any, fields):
+            return False
+        return not any_active(self.without, fields)
+
+
+def any_active(names: list[str], fields: dict[str, Value]) -> bool:
+    for name in names:  # noqa: SIM110 (a generator costs more than the look-ups)
+        if name in fields:
+            return True
+    return False
+
+
+def triggers(rules: Rules, effects: EffectSets) -> list[Trigger]:
+    """The entries that do something when they fire."""
+    return [
+        Trigger(entry, rules.insensitive, effects)
+        for entry in rules.entries
+        if entry.adds or entry.removes or entry.unmodeled
+    ]
