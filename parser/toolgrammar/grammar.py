@@ -29,7 +29,7 @@ class Grammar:
         self.reader = Reader(schema, self._inner_reader)
         self._folder = path.absolute().parent
         # Wrappers that reach one another share this, so that each file is loaded once.
-        self._loaded = {path.absolute(): self} if loaded is None else loaded
+        self._loaded: dict[Path, Grammar | None] = loaded or {path.absolute(): self}
 
     @property
     def name(self) -> str:

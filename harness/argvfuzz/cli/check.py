@@ -1,0 +1,56 @@
+"""`argvfuzz check`: every error in grammars, and how they differ from the installed tools."""
+
+import sys
+
+import click
+
+import toolgrammar
+from argvfuzz.argv.quoting import printable
+from argvfuzz.errors import UserError
+from toolgrammar import Grammar, GrammarError
+
+
+@click.command("check")
+@click.argument("sources", nargs=-1, required=True, metavar="GRAMMAR...")
+@click.option("--installed", is_flag=True, help="Also compare the flags with the installed tool's.")
+def command(sources: tuple[str, ...], installed: bool) -> None:
+    """Report every error in grammars, which are files or bundled names.
+
+    Exit status: 0 nothing wrong, 1 a grammar differs from the installed tool, 2 a grammar has
+    errors or could not be checked.
+    """
+    sys.exit(max(_check(source, installed) for source in sources))
+
+
+def _check(source: str, installed: bool) -> int:
+    try:
+        grammar = toolgrammar.load(source)
+        click.echo(printable(f"{source}: ok, {_summary(grammar)}"))
+        return _compare(source, grammar) if installed else 0
+    except (GrammarError, UserError) as error:
+        click.echo(printable(str(error)), err=True)
+        return 2
+
+
+def _summary(grammar: Grammar) -> str:
+    schema = grammar.schema
+    tables = [schema.globals, *(action.table for action in schema.actions)]
+    options = sum(len(table.options) for table in tables)
+    actions = _counted(len(schema.actions), "action")
+    return f"format {schema.format}, {actions}, {_counted(options, 'option')}"
+
+
+def _compare(source: str, grammar: Grammar) -> int:
+    from argvfuzz.installed import compare
+
+    comparison = compare(grammar)
+    count = len(comparison.differences)
+    lines = [f"{source}: {_counted(count, 'difference')} from {comparison.tool}"]
+    lines += [f"  {difference}" for difference in comparison.differences]
+    lines += [f"  not checked: {part}" for part in comparison.unchecked]
+    click.echo(printable("\n".join(lines)))
+    return 1 if count else 0
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
