@@ -1,0 +1,1 @@
+"""A parser of a grammar as a target: the checks, grammar coverage and the vocabulary."""

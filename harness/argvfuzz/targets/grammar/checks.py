@@ -1,0 +1,186 @@
+"""All the checks on one parser, and the one identity that a misread line gets."""
+
+from collections.abc import Callable
+from typing import Final
+
+from argvfuzz.targets.failure import Failure, Identity
+from argvfuzz.targets.grammar.difference import difference, innermost
+from argvfuzz.targets.grammar.invariants import (
+    SLOW_PARSE,
+    Broken,
+    Subject,
+    accepted,
+    holds,
+    swallowed,
+)
+from argvfuzz.targets.grammar.line import Cause, Line
+from argvfuzz.targets.grammar.model import Model
+from argvfuzz.targets.grammar.probes import VARIANTS, Probe, Probes
+from argvfuzz.targets.grammar.reading import UNMODELED, Reading
+from argvfuzz.targets.grammar.respelling import plainer, respelling, respellings
+
+MODEL: Final = "model"
+RESPELLING: Final = "respelling"
+DISAGREEMENT: Final = "disagreement"
+
+_MOST_POSITIONS: Final = 32
+_POSITIONS_WHEN_LONG: Final = 8
+_LONG_MESSAGE: Final = 300
+
+
+class Checks:
+    """Holds a parser to the invariants and to a reference: another parser, or else the model."""
+
+    def __init__(
+        self,
+        model: Model,
+        parse: Callable[[list[str]], Reading],
+        reference: Callable[[list[str]], Reading] | None = None,
+    ) -> None:
+        self.model = model
+        self.subject = Subject(model, parse)
+        self._reference = reference
+        self._probes = Probes(model)
+
+    def sample(
+        self, argv: list[str], salt: int, line: Line | None, respell: bool
+    ) -> Failure | None:
+        """The invariants with one probe. The model's `line`, if given, is compared too."""
+        try:
+            reading = self.subject.check(argv)
+            if self._reference is not None or line is not None:
+                self._compare(argv, reading, line)
+        except Broken as broken:
+            return broken.failure
+        try:
+            position = _position(argv, salt // VARIANTS)
+            probe = self._probes.make(argv, position, salt % VARIANTS)
+            self._try_probe(probe or self._probes.insert(argv, position, salt % VARIANTS))
+            if respell and line is not None:
+                other = respelling(self.model, line, salt)
+                if other is not None:
+                    self._try_line(other[1])
+        except Broken as broken:
+            # A fault that the line shows by itself has that identity, as in `failures`.
+            return self._own_failure(self.model.read(argv), reading) or broken.failure
+        return None
+
+    def failures(self, line: Line) -> list[Failure]:
+        """The line's own failure, or else those of the lines that derive from it."""
+        argv = line.argv
+        try:
+            reading = self.subject.check(argv)
+            self._compare(argv, reading, line)
+        except Broken as broken:
+            return [broken.failure]
+        found: dict[Identity, Failure] = {}
+        for derived in self._derived(line):
+            try:
+                if isinstance(derived, Probe):
+                    self._try_probe(derived)
+                else:
+                    self._try_line(derived)
+            except Broken as broken:
+                found.setdefault(broken.failure.identity, broken.failure)
+                if broken.failure.check == SLOW_PARSE:
+                    break
+        try:
+            # The lines in between may have left state behind.
+            self.subject.check_repeats(argv, reading)
+        except Broken as broken:
+            found.setdefault(broken.failure.identity, broken.failure)
+        return list(found.values())
+
+    def _derived(self, line: Line) -> list[Probe | Line]:
+        argv = line.argv
+        derived: list[Probe | Line] = []
+        for index in range(_position_count(argv)):
+            for variant in range(VARIANTS):
+                probe = self._probes.make(argv, _position(argv, index), variant)
+                if probe is not None:
+                    derived.append(probe)
+        derived.extend(other for _, other in respellings(self.model, line))
+        return derived
+
+    def _own_failure(self, line: Line, reading: Reading) -> Failure | None:
+        try:
+            self._compare(line.argv, reading, line)
+        except Broken as broken:
+            return broken.failure
+        return None
+
+    def _try_line(self, line: Line) -> None:
+        if not self._agrees(line):
+            self._compare(line.argv, self.subject.check(line.argv), line)
+
+    def _try_probe(self, probe: Probe) -> None:
+        reading = self.subject.read(probe.argv)
+        if reading is UNMODELED:
+            return
+        held = holds(reading, probe.argv[probe.position])
+        if held and not reading.commands:
+            return
+        # The word is gone, or else it is for an inner command's grammar to judge.
+        line = self.model.read(probe.argv)
+        self._try_line(line)
+        if not held and not swallowed(line, probe.position):
+            raise Broken(accepted(probe.argv, probe.flag, probe.in_cluster, reading))
+
+    def _right(self, line: Line) -> Reading:
+        return line.reading if self._reference is None else self._reference(line.argv)
+
+    def _agrees(self, line: Line) -> bool:
+        return self.subject.read(line.argv).same(self._right(line))
+
+    def _compare(self, argv: list[str], reading: Reading, line: Line | None) -> None:
+        if self._reference is not None and reading.same(self._reference(argv)):
+            return
+        line = line or self.model.read(argv)
+        if not reading.same(self._right(line)):
+            raise Broken(self._stray_flag(line, reading) or self._misreading(line, reading))
+
+    def _stray_flag(self, line: Line, reading: Reading) -> Failure | None:
+        """An undeclared flag that came with the line is the same fault as one that a probe adds."""
+        culprit = innermost(line)
+        if culprit.cause is not Cause.UNKNOWN_FLAG or self._probes.declares(culprit.stray):
+            return None
+        in_cluster = culprit.stray_in_cluster
+        if in_cluster:
+            # If the letter gets through as a word of its own too, the cluster is not at fault.
+            in_cluster = any(self._agrees(it) for _, it in plainer(self.model, line))
+        return accepted(line.argv, culprit.stray, in_cluster, reading)
+
+    def _misreading(self, line: Line, reading: Reading) -> Failure:
+        """Blames the spelling without which the line reads right; else names the difference."""
+        for rewrite, plain in plainer(self.model, line):
+            if self._agrees(plain):
+                return self._failure(line, reading, rewrite.undoes, plain)
+            line, reading = plain, self.subject.read(plain.argv)
+        return self._failure(line, reading, "", None)
+
+    def _failure(self, line: Line, wrong: Reading, spelling: str, plain: Line | None) -> Failure:
+        right = self._right(line)
+        shape, particulars = difference(line, right, wrong)
+        message = f"{shape} ({particulars[:_LONG_MESSAGE]})"
+        if self._reference is None:
+            check, judge = (MODEL if plain is None else RESPELLING), "model"
+        else:
+            check, judge = DISAGREEMENT, "toolgrammar"
+        return Failure(
+            check,
+            spelling or shape,
+            f"with {spelling}, {message}" if spelling else message,
+            tuple(line.argv),
+            other=None if plain is None else tuple(plain.argv),
+            readings={"parser": wrong.as_dict(), judge: right.as_dict()},
+        )
+
+
+def _position_count(argv: list[str]) -> int:
+    return len(argv) + 1 if len(argv) < _MOST_POSITIONS else _POSITIONS_WHEN_LONG
+
+
+def _position(argv: list[str], choice: int) -> int:
+    """Any position of an ordinary line; one of a few, evenly spread, of a long one."""
+    count = _position_count(argv)
+    return choice % count * len(argv) // max(count - 1, 1)

@@ -1,0 +1,81 @@
+"""The bundled parser, reading one grammar, as a target."""
+
+from collections.abc import Callable
+from typing import Final
+
+import toolgrammar
+from argvfuzz.argv.vocabulary import Vocabulary
+from argvfuzz.errors import UserError
+from argvfuzz.targets.failure import Failure
+from argvfuzz.targets.grammar.checks import Checks
+from argvfuzz.targets.grammar.coverage import Coverage
+from argvfuzz.targets.grammar.line import Line
+from argvfuzz.targets.grammar.model import Model
+from argvfuzz.targets.grammar.reading import Reading, snapshot
+from argvfuzz.targets.grammar.vocabulary import vocabulary
+from argvfuzz.targets.protocol import Instruments
+from argvfuzz.targets.spec import Spec
+
+# One input in so many gets the costly check. Each is a multiple of the one before.
+_MODEL_EVERY: Final = 4
+_RESPELLING_EVERY: Final = 16
+_SUGGESTION_EVERY: Final = 4
+
+
+class GrammarTarget:
+    def __init__(
+        self,
+        spec: Spec,
+        instruments: Instruments,
+        parse: Callable[[list[str]], Reading] | None = None,
+    ) -> None:
+        """With `parse`, that is the parser under test, and the bundled one is its reference."""
+        self.spec = spec
+        self.grammar = load_grammar(spec)
+        self.model = Model(self.grammar)
+        if parse is None:
+            self.checks = Checks(self.model, self._bundled)
+        else:
+            self.checks = Checks(self.model, parse, self._bundled)
+        self._coverage = Coverage(self.model, instruments) if instruments.fuzzing else None
+        self._vocabulary: Vocabulary | None = None
+        self._suggested: list[str] | None = None
+        self._turn = 0
+
+    def vocabulary(self) -> Vocabulary:
+        if self._vocabulary is None:
+            self._vocabulary = vocabulary(self.grammar, self.spec)
+        return self._vocabulary
+
+    def suggestion(self) -> list[str] | None:
+        self._turn += 1
+        if self._coverage is None or self._turn % _SUGGESTION_EVERY:
+            return None
+        argv = self._coverage.next_line()
+        self._suggested = None if argv is None else argv.copy()
+        return argv
+
+    def sample(self, argv: list[str], salt: int) -> Failure | None:
+        share, choice = salt % _RESPELLING_EVERY, salt // _RESPELLING_EVERY
+        suggested = self._suggested is not None and argv == self._suggested
+        line = self._read(argv) if suggested or share % _MODEL_EVERY == 0 else None
+        return self.checks.sample(argv, choice, line, share == 0)
+
+    def failures(self, argv: list[str]) -> list[Failure]:
+        return self.checks.failures(self._read(argv))
+
+    def _read(self, argv: list[str]) -> Line:
+        line = self.model.read(argv)
+        if self._coverage is not None:
+            self._coverage.count(line)
+        return line
+
+    def _bundled(self, argv: list[str]) -> Reading:
+        return snapshot(self.grammar.parse(argv))
+
+
+def load_grammar(spec: Spec) -> toolgrammar.Grammar:
+    try:
+        return toolgrammar.load(spec.grammar or "")
+    except toolgrammar.GrammarError as error:
+        raise UserError(str(error)) from None
