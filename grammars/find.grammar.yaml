@@ -14,8 +14,9 @@ shell:
   search:
     usage: find [options] [<paths>...]
     any_operand: true
-    # Birth times, which find cannot read on Linux.
-    unmodeled: [-neweraB, -newercB, -newermB, -newerBa, -newerBB, -newerBc, -newerBm, -newerBt]
+    # Optimizer levels, and the birth times that find cannot read on Linux.
+    unmodeled: [-O0, -O1, -O2, -O3,
+                -neweraB, -newercB, -newermB, -newerBa, -newerBB, -newerBc, -newerBm, -newerBt]
     operands:
       paths:
         when:
@@ -132,7 +133,6 @@ shell:
       warn: {flag: -warn, cancels: [nowarn]}
       nowarn: {flag: -nowarn, cancels: [warn]}
       debug: {flag: -D, value: required, repeated: true}
-      optimize: {flag: [-O0, -O1, -O2, -O3]}
       # These remove nothing: an earlier -fprint has already emptied its file.
       help: {flag: [--help, -help]}
       version: {flag: [--version, -version]}

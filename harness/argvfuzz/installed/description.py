@@ -1,0 +1,84 @@
+"""What a tool's help says about one of its commands."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from argvfuzz.installed import layout
+from argvfuzz.installed.layout import Listed
+from argvfuzz.installed.tool import Tool
+
+
+class Extent(Enum):
+    """How many of a command's flags its description lists."""
+
+    ALL = auto()
+    PUBLIC = auto()  # A few may be hidden.
+    SOME = auto()
+
+
+@dataclass(frozen=True)
+class Description:
+    options: tuple[Listed, ...]
+    extent: Extent
+    mentions: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()  # Long flags that are listed without their letters.
+
+    def listing(self, flag: str) -> list[Listed]:
+        return [option for option in self.options if flag in option.flags]
+
+    @property
+    def flags(self) -> list[str]:
+        # -NUM stands for any number.
+        listed = (flag for option in self.options for flag in option.flags if flag != "-NUM")
+        return list(dict.fromkeys(listed))
+
+
+def from_text(text: str) -> Description:
+    rows = layout.rows(text)
+    tabled = {flag for option in rows for flag in option.flags}
+    others = [option for option in layout.synopsis(text) if tabled.isdisjoint(option.flags)]
+    extent = Extent.PUBLIC if rows else Extent.SOME
+    return Description((*rows, *others), extent, layout.mentions(text))
+
+
+class Help:
+    """The descriptions of a tool that answers `--help`."""
+
+    def __init__(self, tool: Tool) -> None:
+        self._tool = tool
+        self._pages: dict[tuple[str, ...], str] = {}
+
+    def describe(self, command: tuple[str, ...]) -> Description:
+        text = self._page(*command, "--help")
+        # Some tools answer a command that they lack with the help of the one above it.
+        if command and text == self._page(*command[:-1], "--help"):
+            return from_text("")
+        further = [self._page(*words) for words in self._referrals(text, command)]
+        return from_text("\n".join([text, *further]))
+
+    def version(self) -> str:
+        """The line in which the tool states its version, if it does."""
+        questions = ["--version"]
+        if re.search(r"(?m)^ +version  +\w", self._page("--help")):
+            questions.append("version")
+        for question in questions:
+            for line in self._page(question).splitlines()[:5]:  # Warnings may come first.
+                if re.search(r"\d\.\d", line) and not line.startswith(" "):
+                    return line.strip()
+        return ""
+
+    def _referrals(self, text: str, command: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """The further pages that the help names for all its options, or for the global ones."""
+        pages: list[tuple[str, ...]] = []
+        if re.search(r"--help all\b", text):
+            pages.append((*command, "--help", "all"))
+        other_command = rf"\b{re.escape(self._tool.name)} ([a-z]+)(?: --help|\" for)"
+        for line in re.findall(r"(?m)^\w.*\b(?:all|global)\b.* options\b.*", text):
+            pages += [(word, "--help") for word in re.findall(other_command, line)]
+        return pages
+
+    def _page(self, *words: str) -> str:
+        if words not in self._pages:
+            self._pages[words] = self._tool.ask(*words)
+        return self._pages[words]

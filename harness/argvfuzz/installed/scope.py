@@ -1,0 +1,50 @@
+"""What a grammar says about each of the tool's commands."""
+
+from dataclasses import dataclass
+
+from toolgrammar.schema import Option, Schema, Table, Usage
+
+
+@dataclass(frozen=True)
+class Scope:
+    command: tuple[str, ...]  # Empty for the tool itself.
+    own: tuple[Option, ...]  # The options that are declared for this command.
+    inherited: tuple[Option, ...]  # Global options that are read here too.
+    unmodeled: tuple[str, ...]
+    abbreviations: bool
+
+    @property
+    def meanings(self) -> dict[str, str | None]:
+        """What each known flag is read as: an option, its negation, or nothing."""
+        meanings: dict[str, str | None] = dict.fromkeys(self.unmodeled)
+        for option in (*self.inherited, *self.own):
+            meanings |= dict.fromkeys(option.flags, option.name)
+            meanings |= dict.fromkeys(option.negations, f"no {option.name}")
+        return meanings
+
+
+def scopes(schema: Schema) -> list[Scope]:
+    """The tool's own scope, then one for each action with command words."""
+    shared = schema.globals
+    bare = next((action.table for action in schema.actions if action.bare), None)
+    own = bare or Table()
+    root = Scope(
+        command=(),
+        own=(*shared.options, *own.options),
+        inherited=(),
+        unmodeled=(*shared.unmodeled, *own.unmodeled),
+        abbreviations=(bare or shared).abbreviations,
+    )
+    return [root, *(_scope(action, shared) for action in schema.actions if not action.bare)]
+
+
+def _scope(action: Usage, shared: Table) -> Scope:
+    anywhere = tuple(option for option in shared.options if option.anywhere)
+    inherits = action.takes_globals and bool(anywhere)
+    return Scope(
+        command=action.spellings[0],
+        own=action.table.options,
+        inherited=anywhere if inherits else (),
+        unmodeled=action.table.unmodeled + (shared.unmodeled if inherits else ()),
+        abbreviations=action.table.abbreviations,
+    )

@@ -1,0 +1,88 @@
+"""An installed program, and the confined processes that ask it about itself."""
+
+import contextlib
+import os
+import re
+import select
+import signal
+import subprocess
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from argvfuzz import sandbox
+
+TIME_LIMIT = 20.0
+_OUTPUT_LIMIT = 1 << 20
+_STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")
+_SETTINGS = {
+    "LC_ALL": "C",
+    "LANGUAGE": "C",
+    "NO_COLOR": "1",
+    "TERM": "dumb",
+    "COLUMNS": "200",
+    "PAGER": "cat",
+    "MANPAGER": "cat",
+    # A user's alias must not stand in for a command.
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+}
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    path: Path
+    scratch: Path
+
+    def ask(self, *words: str) -> str:
+        """What the tool prints for these words, on either stream; nothing if it does not end."""
+        return _output([self.name, *words], self.scratch)
+
+    def manual(self, command: tuple[str, ...]) -> str:
+        """The manual page of the tool or of a subcommand, if one is installed."""
+        page = "-".join([self.name, *command[:1]])
+        return _output(["man", "-S", "1:8", "--", page], self.scratch)
+
+    def holds(self, flag: str) -> bool:
+        """Whether a long flag's name is a C string in the program, as a hidden flag's is."""
+        strings = (os.fsencode(text) for text in (f"{flag}\0", f"\0{flag[2:]}\0"))
+        return flag.startswith("--") and any(string in self._image for string in strings)
+
+    @cached_property
+    def _image(self) -> bytes:
+        return self.path.read_bytes() if os.access(self.path, os.R_OK) else b""
+
+
+def _output(argv: list[str], scratch: Path) -> str:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    path = os.pathsep.join(map(os.path.abspath, os.get_exec_path()))  # The folder changes.
+    with subprocess.Popen(
+        sandbox.command(argv, writable=[scratch], programs=True),
+        cwd=scratch,
+        env=inherited | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    ) as process:
+        assert process.stdout
+        try:
+            output = _read_to_end(process.stdout.fileno())
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    return _STYLING.sub("", output.decode(errors="replace"))
+
+
+def _read_to_end(pipe: int) -> bytes:
+    deadline = time.monotonic() + TIME_LIMIT
+    output = b""
+    while len(output) < _OUTPUT_LIMIT and (left := deadline - time.monotonic()) > 0:
+        if select.select([pipe], [], [], left)[0]:
+            chunk = os.read(pipe, _OUTPUT_LIMIT)
+            if not chunk:
+                return output
+            output += chunk
+    return b""
