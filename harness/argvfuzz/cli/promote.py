@@ -1,0 +1,102 @@
+"""`argvfuzz promote`: turn a finding into a case of the corpus."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+import toolgrammar
+from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.campaign.replay import still_fails
+from argvfuzz.errors import UserError
+from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
+from argvfuzz.store.findings import load_input
+from argvfuzz.store.promotion import Change, Promotion, promote
+from argvfuzz.targets.failure import Failure
+from argvfuzz.targets.opening import program_name
+from argvfuzz.targets.spec import Kind, Spec
+
+_HEADINGS = {
+    Change.ADDED: "Added a case at",
+    Change.COMPLETED: "Filled in the reading at",
+    Change.NONE: "Already a case at",
+}
+
+
+@click.command("promote")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--target", help="The target, for a file whose record or folder doesn't name it.")
+@click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder that holds corpus/.  [default: the one that holds the file's crashes/]",
+)
+def command(file: Path, target: str | None, folder: Path | None) -> None:
+    """Turn a finding into a case of the corpus.
+
+    While the input still fails, the case expects no reading and the gate fails. Promote it again
+    after the fix to fill in the reading.
+    """
+    saved = load_input(file, target)
+    spec = saved.spec
+    if spec is None:
+        raise UserError(f"{file}: no record names its target. Name it with --target.")
+    path = corpus_for(spec, folder or saved.project, inside_project=folder is not None)
+    argv = [program_name(spec), *saved.argv]
+    failures = still_fails(saved)
+    reading = {} if failures else _reading(spec, saved.argv)
+    cause = saved.record.failure if saved.record else next(iter(failures), None)
+    note = ": ".join(filter(None, cause.identity)) if cause else None
+    result = promote(path, spec, argv, reading, note)
+
+    shown = os.path.relpath(path) if path.resolve().is_relative_to(Path.cwd()) else str(path)
+    lines = [f"{_HEADINGS[result.change]} {shown}:{result.case.line}", f"  {shell_line(argv)}"]
+    lines += _outcome(result, spec, failures, reading)
+    lines += _other_settings(result, spec)
+    click.echo(printable("\n".join(lines)))
+
+
+def _has_reading(spec: Spec) -> bool:
+    return spec.kind in (Kind.GRAMMAR, Kind.PARSER)
+
+
+def _reading(spec: Spec, argv: list[str]) -> dict[str, Any]:
+    if spec.grammar and _has_reading(spec):
+        return toolgrammar.load(spec.grammar).parse(argv).as_dict()
+    return {}
+
+
+def _outcome(
+    result: Promotion, spec: Spec, failures: list[Failure], reading: dict[str, Any]
+) -> list[str]:
+    if failures:
+        lines = [f"  {failure.check}: {failure.message}" for failure in failures]
+        lines.append("It still fails, and so does the gate until that is fixed.")
+        if _has_reading(spec) and result.case.action is None:
+            lines.append("Then promote it again, to fill in its reading.")
+        return lines
+    if result.change is Change.NONE:
+        return ["It passes the target's checks. The case is unchanged."]
+    if reading:
+        return [
+            "It passes the target's checks. Review the reading that the gate now expects:",
+            f"  {json.dumps(reading, ensure_ascii=False)}",
+        ]
+    return ["It passes the target's checks, and the gate holds it to that."]
+
+
+def _other_settings(result: Promotion, spec: Spec) -> list[str]:
+    """A warning if the gate will open the target in another way than the run did."""
+    if spec.kind is Kind.GRAMMAR:
+        return []
+    project = project_of(result.corpus.path)
+    ours, theirs = spec.as_json(project), corpus_spec(result.corpus).as_json(project)
+    return [
+        f"The file's target differs from the finding's, whose {key} is "
+        f"{json.dumps(ours.get(key, getattr(Spec, key)))}."
+        for key in ("expect", "path", "folder", "timeout", "sandbox")
+        if ours.get(key) != theirs.get(key)
+    ]

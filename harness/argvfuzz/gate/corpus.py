@@ -1,0 +1,102 @@
+"""The gate over command lines: each has to read as expected and pass its target's checks."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self
+
+import toolgrammar
+from argvfuzz.errors import UserError
+from argvfuzz.gate.child import Judge
+from argvfuzz.gate.gate import Gate
+from argvfuzz.gate.report import CaseEntry, Entry, Report
+from argvfuzz.gate.suites import Suite
+from argvfuzz.gate.watchdog import Watchdog
+from argvfuzz.targets.checker import Checker
+from argvfuzz.targets.failure import Failure, raised
+from argvfuzz.targets.grammar.target import GrammarTarget
+from argvfuzz.targets.protocol import Instruments
+from argvfuzz.targets.spec import Kind, Spec
+from toolgrammar.corpus import Case, mismatch
+
+READING = "wrong-reading"
+
+
+class CorpusGate(Gate):
+    """A suite's gate. Inside `with`, one child and one opened target serve every `check`."""
+
+    def __init__(self, suite: Suite) -> None:
+        spec = suite.spec
+        # A Checker holds its own process to the target's limit, once that has started.
+        super().__init__(
+            suite.name,
+            iterations=0,
+            timeout=spec.timeout if spec.kind is Kind.GRAMMAR else math.inf,
+        )
+        self._suite = suite
+        self._grammar = toolgrammar.load(spec.grammar) if spec.grammar else None
+        self._watchdog = Watchdog(self._open_judge, self._timeout)
+        # The child inherits the suite, so an input only has to say which line it is.
+        self.cases = [self._entry(index) for index in range(len(suite.lines))]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._watchdog.retire()
+
+    def check(self, cases: Sequence[CaseEntry]) -> Report:
+        """Run some of `self.cases`. UserError if the target can't be opened."""
+        try:
+            return self._replay(self._watchdog, cases)
+        except UserError as error:
+            raise UserError(f"{self._name}: {error}") from None
+
+    def _entry(self, index: int) -> CaseEntry:
+        line = self._suite.lines[index]
+        number = line.case.line if line.case else None
+        place = f"{line.file}:{number}" if number else str(line.file)
+        return CaseEntry(place, b"%d" % index, str(line.file), number, line.argv)
+
+    def _key(self, entry: Entry, failure: Failure) -> Hashable:
+        return entry, failure.identity
+
+    @contextmanager
+    def _open_judge(self) -> Iterator[Judge]:
+        with _checks(self._suite.spec) as failures:
+
+            def judge(data: bytes) -> list[Failure]:
+                line = self._suite.lines[int(data)]
+                found = self._misreading(line.case) + failures(list(line.argv[1:]))
+                return list({failure.identity: failure for failure in found}.values())
+
+            yield judge
+
+    def _misreading(self, case: Case | None) -> list[Failure]:
+        if case is None or self._grammar is None:
+            return []
+        try:
+            difference = mismatch(case, self._grammar)
+        except Exception as error:
+            return [raised(error, case.argv[1:])]
+        return [Failure(READING, "", difference, ())] if difference else []
+
+
+@contextmanager
+def _checks(spec: Spec) -> Iterator[Callable[[list[str]], list[Failure]]]:
+    if spec.kind is Kind.GRAMMAR:
+        yield GrammarTarget(spec, Instruments()).failures
+        return
+    with Checker(spec) as checker:
+        used = False
+
+        def failures(argv: list[str]) -> list[Failure]:
+            nonlocal used
+            found = checker.failures(argv)
+            if found and used:  # What earlier cases left in the process is not this one's fault.
+                checker.restart()
+                found = checker.failures(argv)
+            used = True
+            return found
+
+        yield failures

@@ -1,0 +1,218 @@
+"""What a run of the gate found, as values, text, JSON and JUnit XML."""
+
+import base64
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from xml.etree import ElementTree
+
+from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.targets.failure import Failure
+
+_MOST_BYTES_SHOWN = 200
+_MOST_IDS_SHOWN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A reproducer."""
+
+    id: str
+    data: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class CaseEntry(Entry):
+    """A case of a corpus file, or a saved crash, which has no line."""
+
+    file: str
+    line: int | None
+    argv: tuple[str, ...]  # With the program's name.
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: Failure
+    entry: Entry | None = None  # None where the gate fails as a whole.
+    iteration: int = 0  # The number of the mutant; 0 is the entry itself.
+    data: bytes = b""  # Shrunk.
+    original: bytes = b""
+    confirmed: bool | None = None  # Whether it fails in a fresh process too; None if not tried.
+    others: tuple[Entry, ...] = ()  # Further entries that fail in the same way.
+
+    @property
+    def id(self) -> str | None:
+        return self.entry.id if self.entry else None
+
+    @property
+    def check(self) -> str:
+        return self.cause.check
+
+    @property
+    def message(self) -> str:
+        return self.cause.message
+
+    @property
+    def reproducer(self) -> str | None:
+        """The line that makes this input an entry of the gate."""
+        if self.entry is None or isinstance(self.entry, CaseEntry):
+            return None
+        name = f"{self.check}-{zlib.crc32(self.data):08x}"
+        return f'gate.add_base64("{_base64(self.data)}", id="{name}")'
+
+    def as_dict(self) -> dict[str, Any]:
+        cause = self.cause
+        common = {
+            "id": self.id,
+            "check": cause.check,
+            "message": cause.message,
+            "exception": cause.exception,
+            "frame": cause.frame,
+            "traceback": cause.traceback,
+        }
+        if isinstance(self.entry, CaseEntry):
+            return common | {
+                "file": self.entry.file,
+                "line": self.entry.line,
+                "argv": list(self.entry.argv),
+                "readings": cause.readings,
+            }
+        return common | {
+            "iteration": self.iteration,
+            "base64": _base64(self.data),
+            "original_base64": _base64(self.original),
+            "confirmed": self.confirmed,
+            "others": [entry.id for entry in self.others],
+            "reproducer": self.reproducer,
+        }
+
+    def __str__(self) -> str:
+        if self.entry is None:
+            return printable(f"{self.check}: {self.message}")
+        mutant = f", mutant {self.iteration}" if self.iteration else ""
+        heading = f"{self.entry.id}{mutant}: {self.check}: {self.message}"
+        details = _case_lines(self.entry, self.cause) if isinstance(self.entry, CaseEntry) else []
+        details = details or self._input_lines()
+        details += (self.cause.traceback or "").removesuffix(self.message).splitlines()
+        details += filter(None, [self.reproducer])
+        return printable("\n".join([heading, *details]).replace("\n", "\n  "))
+
+    def _input_lines(self) -> list[str]:
+        cut = "..." if len(self.data) > _MOST_BYTES_SHOWN else ""
+        shrunk = f" (shrunk from {len(self.original)} bytes)" if self.data != self.original else ""
+        lines = [f"input: {self.data[:_MOST_BYTES_SHOWN]!r}{cut}{shrunk}"]
+        if self.confirmed is False:
+            lines.append("It does not fail alone in a fresh process.")
+        if self.others:
+            names = [entry.id for entry in self.others[:_MOST_IDS_SHOWN]]
+            more = len(self.others) - len(names)
+            lines.append("also from: " + ", ".join(names) + (f" and {more} more" if more else ""))
+        return lines
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    seed: int
+    entries: tuple[Entry, ...]
+    inputs: int  # Entries and mutants that were run; the tries of shrinking don't count.
+    seconds: float
+    failures: list[Finding]
+    unfinished: tuple[Entry, ...] = ()  # Entries that the budget did not suffice for.
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    def assert_clean(self) -> None:
+        __tracebackhide__ = True  # pytest shows the caller's line instead of this one.
+        if self.failures:
+            raise AssertionError(self.as_text())
+
+    def as_text(self) -> str:
+        summary = (
+            f"gate {printable(self.name)}: {counted(len(self.failures), 'failure')} in "
+            f"{counted(self.inputs, 'input')} (seed {self.seed}, {self.seconds:.1f} s)"
+        )
+        return "\n\n".join([summary, *map(str, self.failures)])
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "ok": self.ok,
+            "seed": self.seed,
+            "entries": len(self.entries),
+            "inputs": self.inputs,
+            "seconds": round(self.seconds, 3),
+            "failures": [finding.as_dict() for finding in self.failures],
+        }
+
+    def as_json(self) -> str:
+        return json.dumps(self.as_dict(), indent=2)
+
+    def as_junit(self) -> str:
+        return junit([self])
+
+    def __str__(self) -> str:
+        return self.as_text()
+
+
+def junit(reports: Sequence[Report]) -> str:
+    """A JUnit XML document, with a suite for each report and a test for each entry."""
+    root = ElementTree.Element("testsuites")
+    root.extend([_suite(report) for report in reports])
+    for count in ("tests", "failures", "errors", "skipped"):
+        root.set(count, str(sum(int(suite.attrib[count]) for suite in root)))
+    ElementTree.indent(root)
+    document: bytes = ElementTree.tostring(root, encoding="us-ascii")
+    return document.decode() + "\n"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _suite(report: Report) -> ElementTree.Element:
+    findings: dict[Entry | None, list[Finding]] = {entry: [] for entry in report.entries}
+    for finding in report.failures:
+        for entry in (finding.entry, *finding.others):
+            findings.setdefault(entry, []).append(finding)
+    unfinished = set(report.unfinished)
+    suite = ElementTree.Element("testsuite", name=printable(report.name))
+    for entry, found in findings.items():
+        name = printable(_test_name(entry) if entry else report.name)
+        test = ElementTree.SubElement(suite, "testcase", classname=suite.attrib["name"], name=name)
+        if found:
+            message = printable(found[0].message)
+            failure = ElementTree.SubElement(test, "failure", type=found[0].check, message=message)
+            failure.text = "\n\n".join(map(str, found))
+        elif entry in unfinished:
+            ElementTree.SubElement(test, "skipped", message="the budget was spent")
+    suite.attrib.update(
+        tests=str(len(suite)),
+        failures=str(len(suite.findall("*/failure"))),
+        errors="0",
+        skipped=str(len(suite.findall("*/skipped"))),
+        time=f"{report.seconds:.3f}",
+    )
+    return suite
+
+
+def _test_name(entry: Entry) -> str:
+    return shell_line(entry.argv) if isinstance(entry, CaseEntry) else entry.id
+
+
+def _case_lines(entry: CaseEntry, cause: Failure) -> list[str]:
+    program, *words = entry.argv
+    lines = [shell_line(entry.argv)]
+    if cause.argv and list(cause.argv) != words:
+        lines.append("shown by: " + shell_line([program, *cause.argv]))
+    if cause.other is not None:
+        lines.append("compared with: " + shell_line([program, *cause.other]))
+    return lines + [f"{who}: {json.dumps(what)}" for who, what in (cause.readings or {}).items()]
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

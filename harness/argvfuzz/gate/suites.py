@@ -1,0 +1,100 @@
+"""Finds the cases that paths name, and the target that each is held to."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from argvfuzz.errors import UserError
+from argvfuzz.gate.gate import input_files
+from argvfuzz.store.corpora import SUFFIXES, corpus_spec
+from argvfuzz.store.findings import SavedInput, is_record, load_input
+from argvfuzz.targets.opening import program_name
+from argvfuzz.targets.spec import GRAMMAR_SUFFIXES, Kind, Spec
+from toolgrammar.corpus import Case, load_corpus
+
+
+@dataclass(frozen=True)
+class Line:
+    """A command line to check: a corpus file's case, or a saved crash, which expects nothing."""
+
+    file: Path
+    argv: tuple[str, ...]  # With the program's name.
+    case: Case | None = None
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    spec: Spec
+    lines: list[Line]
+
+
+def find_suites(paths: Iterable[Path]) -> list[Suite]:
+    """A suite for each corpus file, and one for each target's saved crashes."""
+    paths = list(paths)
+    suites: dict[str, Suite] = {}
+    crashes: dict[str, Path] = {}
+    for path in paths:
+        corpora, saved = _files(path)
+        found = {os.path.realpath(file): corpus_suite(file) for file in corpora}
+        # An empty crashes/ is how a healthy project looks.
+        if not (saved or _in_crashes(path) or any(suite.lines for suite in found.values())):
+            raise UserError(f"{path}: no case here. {_WHAT_COUNTS}")
+        suites |= {key: suite for key, suite in found.items() if suite.lines}
+        crashes |= {os.path.realpath(file): file for file in saved}
+    if not suites and not crashes:
+        raise UserError(f"{', '.join(map(str, paths))}: no case here. {_WHAT_COUNTS}")
+    return [*suites.values(), *_crash_suites(map(load_input, crashes.values()))]
+
+
+def corpus_suite(path: Path) -> Suite:
+    corpus = load_corpus(path)
+    spec = corpus_spec(corpus)
+    for case in corpus.cases:
+        if case.action is not None and spec.kind is Kind.PROGRAM:
+            raise UserError(f"{path}:{case.line}: a program has no reading. Remove the action.")
+    return Suite(str(path), spec, [Line(path, tuple(case.argv), case) for case in corpus.cases])
+
+
+_WHAT_COUNTS = "Name a corpus file, a folder of *.corpus.yaml or *.corpus.toml files, or crashes/."
+
+
+def _files(path: Path) -> tuple[list[Path], list[Path]]:
+    """The corpus files and the saved crashes that one path names."""
+    if not path.exists():
+        raise UserError(f"{path}: no such file or folder. {_WHAT_COUNTS}")
+    if not path.is_dir():
+        if path.suffix.lower() in GRAMMAR_SUFFIXES:
+            return [path], []
+        return [], [] if is_record(path) else [path]
+    corpora = sorted(file for file in path.iterdir() if _is_corpus(file))
+    holds_crashes = _in_crashes(path) or any(map(is_record, path.glob("[!.]*.json")))
+    saved = input_files(path) if holds_crashes else []
+    return corpora, [file for file in saved if not _is_corpus(file)]
+
+
+def _is_corpus(path: Path) -> bool:
+    return path.name.endswith(SUFFIXES) and not path.name.startswith(".")
+
+
+def _in_crashes(path: Path) -> bool:
+    whole = Path(os.path.abspath(path))
+    return "crashes" in (whole.name, whole.parent.name)
+
+
+def _crash_suites(crashes: Iterable[SavedInput]) -> list[Suite]:
+    by_target: dict[Spec, list[SavedInput]] = {}
+    for saved in crashes:
+        if saved.spec is None:
+            raise UserError(
+                f"{saved.path}: this is no corpus file, and no record names its target. "
+                "Make it a case with: argvfuzz promote FILE --target TARGET"
+            )
+        by_target.setdefault(saved.spec, []).append(saved)
+    suites = []
+    for spec, inputs in by_target.items():
+        program = program_name(spec)
+        lines = [Line(saved.path, (program, *saved.argv)) for saved in inputs]
+        suites.append(Suite(str(inputs[0].path.parent), spec, lines))
+    return suites

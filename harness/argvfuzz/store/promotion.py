@@ -1,0 +1,135 @@
+"""Makes a command line a case of a corpus file, and changes nothing else in the file."""
+
+import codecs
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from argvfuzz.errors import UserError
+from argvfuzz.store import toml_cases, yaml_cases
+from argvfuzz.store.corpora import is_installed, is_writable, needs_target, project_of
+from argvfuzz.store.edit import edited, line_end_of
+from argvfuzz.store.files import write_atomically
+from argvfuzz.targets.spec import Spec
+from toolgrammar import GrammarError
+from toolgrammar.corpus import Case, Corpus, load_corpus
+
+
+class Change(Enum):
+    ADDED = auto()
+    COMPLETED = auto()  # A case without an `action` got its reading.
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Promotion:
+    change: Change
+    corpus: Corpus
+    case: Case
+
+
+def promote(
+    path: Path, spec: Spec, argv: Sequence[str], reading: Mapping[str, Any], note: str | None = None
+) -> Promotion:
+    """Add the argv, with its program's name, to the target's corpus file unless it is there.
+
+    `reading` is empty where there is none to expect. It never replaces one that the file has.
+    """
+    if is_installed(path):
+        raise UserError(f"{path} is inside an installed package. Name your project with --dir.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _locked(path.resolve().parent):
+        data = path.read_bytes() if path.exists() else _new_file(path, spec)
+        before = load_corpus(path) if path.exists() else _read(path, data)
+        same = [index for index, case in enumerate(before.cases) if case.argv == list(argv)]
+        expecting = [index for index in same if before.cases[index].action is not None]
+        if same and (expecting or not reading):
+            return Promotion(Change.NONE, before, before.cases[(expecting or same)[0]])
+        if path.exists() and not is_writable(path):
+            raise UserError(f"{path} is read-only.")
+
+        expectation = _expectation(reading)
+        index = same[0] if same else len(before.cases)
+        case = {"argv": list(argv), **expectation, **({"note": note} if note else {})}
+        data = _changed(path, data, index if same else None, expectation if same else case)
+        _verify(path, data, before, index, case)
+        write_atomically(path.resolve(), data)
+        after = load_corpus(path)
+    return Promotion(Change.COMPLETED if same else Change.ADDED, after, after.cases[index])
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Lock the folder: the file is replaced by each write, and may not exist yet."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _new_file(path: Path, spec: Spec) -> bytes:
+    target = spec.as_json(project_of(path)) if needs_target(path, spec) else None
+    return yaml_cases.new_file(target).encode()
+
+
+def _expectation(reading: Mapping[str, Any]) -> dict[str, Any]:
+    """A reading as a case's keys, without those that say nothing."""
+    keys = {
+        key: value for key, value in reading.items() if key != "reason" and value not in ({}, [])
+    }
+    if "commands" in keys:
+        keys["commands"] = [_expectation(command) for command in keys["commands"]]
+    return keys
+
+
+def _changed(path: Path, data: bytes, index: int | None, keys: Mapping[str, Any]) -> bytes:
+    """The file with the keys added to the case at `index`, or as a new last case."""
+    text = data.decode("utf-8-sig")
+    if not text.endswith("\n"):
+        text += line_end_of(text)
+    syntax = toml_cases if path.suffix == ".toml" else yaml_cases
+    try:
+        edits = syntax.append(text, keys) if index is None else syntax.extend(text, index, keys)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+    except yaml.YAMLError:  # libyaml, which has read the file, allows more, such as some tabs.
+        edits = []
+    return edited(text, edits).encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
+
+
+def _verify(path: Path, data: bytes, before: Corpus, index: int, case: Mapping[str, Any]) -> None:
+    """Refuse unless the new text reads as the old one but for this case."""
+    wanted = [_meaning(one) for one in before.cases]
+    try:
+        after = _read(path, data)
+        (alone,) = _read(Path("alone.yaml"), yaml_cases.only(case).encode()).cases
+        wanted[index : index + 1] = [_meaning(alone)]
+        intact = after.target == before.target and [_meaning(one) for one in after.cases] == wanted
+    except GrammarError:
+        intact = False
+    if not intact or after.cases[index].argv != case["argv"]:
+        raise UserError(
+            f"{path}: its layout can't take this case, so it is unchanged. Write it in yourself:\n"
+            + yaml_cases.only(case)
+        )
+
+
+def _meaning(case: Case) -> tuple[object, ...]:
+    return case.argv, case.action, case.fields, case.effects, case.commands, case.complete
+
+
+def _read(path: Path, data: bytes) -> Corpus:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        copy.write_bytes(data)
+        return load_corpus(copy)
