@@ -1,0 +1,468 @@
+# cargo, with clippy and fmt. docs/grammars-git.md says what each effect means.
+format: 2
+version: 1
+name: cargo
+program: cargo
+describes: cargo 1.95.0
+
+effects:
+  network: May contact a registry or a git host
+  write_file: Writes build output, sources, a manifest or the lock file
+  delete_file: Deletes build output, installed programs or vendored sources
+  run_program: Runs what it built, or a program that the line chooses
+
+syntax: {short_equals: strip}
+
+global:
+  unmodeled: [-C]
+  options:
+    help:
+      flag: [-h, --help]
+      anywhere: true
+      removes: &all_effects [network, write_file, delete_file, run_program]
+    offline: {flag: --offline, anywhere: true, removes: [network]}
+    frozen: {flag: --frozen, anywhere: true, removes: [network]}
+    locked: {flag: --locked, anywhere: true}
+    verbose: {flag: [-v, --verbose], value: count, anywhere: true}
+    quiet: {flag: [-q, --quiet], anywhere: true}
+    color: {flag: --color, value: required, anywhere: true}
+    unstable: {flag: -Z, value: required, repeated: true, anywhere: true}
+    # The value is TOML or a file's path, and either can name a compiler, linker or runner.
+    config:
+      <<: &config
+        flag: --config
+        value: required
+        repeated: true
+        not_like:
+          - net.offline=true
+          - build.incremental=false
+          - profile.release.debug=true
+          - profile.release.lto=true
+          - profile.release.strip=true
+        adds: [run_program]
+        when: [{like: ["*alias*", "*.toml"], unmodeled: true}]
+      anywhere: true
+
+shell:
+  about:
+    usage: cargo [+<toolchain>] [global options] [options]
+    options:
+      version: {flag: [-V, --version]}
+      list: {flag: --list}
+      explain: {flag: --explain, value: required}
+
+  version:
+    usage: cargo [+<toolchain>] [global options] version
+
+  # ---- Building
+
+  check:
+    usage: cargo [+<toolchain>] [global options] check [options]
+    aliases: [c]
+    adds: &builds [network, write_file]
+    options: &check_options
+      <<:
+        - &packages
+          package: &package {flag: [-p, --package], value: optional-next, repeated: true}
+          workspace: {flag: --workspace}
+          exclude: {flag: --exclude, value: required, repeated: true}
+        - &features
+          features: {flag: [-F, --features], value: required, repeated: true}
+          all_features: {flag: --all-features}
+          no_default_features: {flag: --no-default-features}
+        - &programs
+          bin: {flag: --bin, value: optional-next, repeated: true}
+          example: {flag: --example, value: optional-next, repeated: true}
+        - &targets
+          lib: {flag: --lib}
+          bins: {flag: --bins}
+          examples: {flag: --examples}
+          test: {flag: --test, value: optional-next, repeated: true}
+          tests: {flag: --tests}
+          bench: {flag: --bench, value: optional-next, repeated: true}
+          benches: {flag: --benches}
+          all_targets: {flag: --all-targets}
+        - &compilation
+          jobs: &jobs {flag: [-j, --jobs], value: required}
+          profile: &profile {flag: --profile, value: required}
+          target: &target {flag: --target, value: optional-next, repeated: true}
+          target_dir: &target_dir {flag: --target-dir, value: required}
+          timings: {flag: --timings}
+          message_format: {flag: --message-format, value: required, repeated: true}
+          ignore_rust_version: &ignore_rust_version {flag: --ignore-rust-version}
+      all: &all {flag: --all}
+      release: &release {flag: [-r, --release]}
+      keep_going: &keep_going {flag: --keep-going}
+      manifest_path: &manifest_path {flag: --manifest-path, value: required}
+      unit_graph: &unit_graph {flag: --unit-graph}
+      future_incompat_report: &future_incompat_report {flag: --future-incompat-report}
+
+  build:
+    usage: cargo [+<toolchain>] [global options] build [options]
+    aliases: [b]
+    adds: *builds
+    options:
+      <<: *check_options
+      artifact_dir: {flag: --artifact-dir, value: required}
+
+  run:
+    usage: cargo [+<toolchain>] [global options] run [options] [<arguments>...]
+    aliases: [r]
+    adds: &runs [network, write_file, run_program]
+    options:
+      <<: [*features, *programs, *compilation]
+      package: *package
+      release: *release
+      keep_going: *keep_going
+      manifest_path: *manifest_path
+      unit_graph: *unit_graph
+    operands:
+      # From the first operand on, every word goes to the program.
+      arguments: {rest: true}
+
+  bench:
+    usage: cargo [+<toolchain>] [global options] bench [options] [<filter>] [-- <arguments>...]
+    adds: *runs
+    options: &bench_options
+      <<: [*packages, *features, *programs, *targets, *compilation]
+      no_run: {flag: --no-run, when: [{without: [config], removes: [run_program]}]}
+      no_fail_fast: {flag: --no-fail-fast}
+      all: *all
+      manifest_path: *manifest_path
+      unit_graph: *unit_graph
+
+  test:
+    usage: cargo [+<toolchain>] [global options] test [options] [<filter>] [-- <arguments>...]
+    aliases: [t]
+    adds: *runs
+    options:
+      <<: *bench_options
+      doc: {flag: --doc}
+      release: *release
+      future_incompat_report: *future_incompat_report
+
+  doc:
+    usage: cargo [+<toolchain>] [global options] doc [options]
+    aliases: [d]
+    adds: *builds
+    options:
+      <<: [*packages, *features, *programs, *compilation]
+      open: {flag: --open, adds: [run_program]}
+      no_deps: {flag: --no-deps}
+      document_private_items: {flag: --document-private-items}
+      all: *all
+      lib: {flag: --lib}
+      bins: {flag: --bins}
+      examples: {flag: --examples}
+      release: *release
+      keep_going: *keep_going
+      manifest_path: *manifest_path
+      unit_graph: *unit_graph
+
+  rustc:
+    usage: cargo [+<toolchain>] [global options] rustc [options] [-- <arguments>...]
+    adds: *builds
+    options:
+      <<: [*features, *programs, *targets, *compilation]
+      print: {flag: --print, value: required}
+      crate_type: {flag: --crate-type, value: required, repeated: true}
+      package: *package
+      release: *release
+      keep_going: *keep_going
+      manifest_path: *manifest_path
+      unit_graph: *unit_graph
+      future_incompat_report: *future_incompat_report
+    operands: &compiler_arguments
+      # These choose a linker, load code into the compiler, or read more arguments from a file.
+      arguments:
+        like: ["*linker*", "*link-arg*", "*link_arg*", "*dlltool*", -Z*, --extern*, --sysroot*, "@*"]
+        adds: [run_program]
+
+  fix:
+    usage: cargo [+<toolchain>] [global options] fix [options]
+    adds: *builds
+    options:
+      <<:
+        - *packages
+        - *features
+        - *programs
+        - *targets
+        - *compilation
+        - &fix_options
+          broken_code: {flag: --broken-code}
+          allow_no_vcs: {flag: --allow-no-vcs}
+          allow_dirty: &allow_dirty {flag: --allow-dirty}
+          allow_staged: {flag: --allow-staged}
+      edition: {flag: --edition}
+      edition_idioms: {flag: --edition-idioms}
+      all: *all
+      release: *release
+      keep_going: *keep_going
+      manifest_path: *manifest_path
+
+  clean:
+    usage: cargo [+<toolchain>] [global options] clean [options]
+    adds: [delete_file]
+    options:
+      dry_run: {flag: [-n, --dry-run], removes: [delete_file]}
+      # To clean single packages, cargo resolves the dependencies first.
+      package: {<<: *package, adds: *builds}
+      workspace: {flag: --workspace, adds: *builds}
+      doc: {flag: --doc}
+      release: *release
+      profile: *profile
+      target: *target
+      target_dir: *target_dir
+      manifest_path: *manifest_path
+
+  # clippy and fmt are programs of their own, which never see cargo's leading options.
+  clippy:
+    usage: cargo [+<toolchain>] clippy [options] [-- <arguments>...]
+    adds: *builds
+    unmodeled: [--explain]
+    options:
+      <<: [*check_options, *fix_options]
+      fix: {flag: --fix}
+      no_deps: {flag: --no-deps}
+      help: {flag: [-h, --help], removes: *all_effects}
+      version: {flag: [-V, --version], removes: *all_effects}
+      offline: {flag: --offline, removes: [network]}
+      frozen: {flag: --frozen, removes: [network]}
+      locked: {flag: --locked}
+      verbose: {flag: [-v, --verbose], value: count}
+      quiet: {flag: [-q, --quiet]}
+      color: {flag: --color, value: required}
+      config: *config
+    operands: *compiler_arguments
+
+  fmt:
+    usage: cargo [+<toolchain>] fmt [options] [-- <arguments>...]
+    adds: [write_file]
+    options:
+      check: {flag: --check, removes: [write_file]}
+      help: {flag: [-h, --help], removes: [write_file]}
+      version: {flag: --version, removes: [write_file]}
+      package: {flag: [-p, --package], value: many, repeated: true}
+      all: *all
+      verbose: {flag: [-v, --verbose]}
+      quiet: {flag: [-q, --quiet]}
+      manifest_path: *manifest_path
+      message_format: {flag: --message-format, value: required}
+    operands:
+      arguments:
+        when:
+          - {like: --check, removes: [write_file]}
+          # The first writes a file even when checking; after the second, --check is a file.
+          - {like: [--print-config*, "--"], unmodeled: true}
+
+  # ---- Packages and their dependencies
+
+  new:
+    usage: cargo [+<toolchain>] [global options] new [options] <path>
+    adds: [write_file]
+    options: &new_options
+      bin: {flag: --bin}
+      lib: {flag: --lib}
+      name: {flag: --name, value: required}
+      edition: {flag: --edition, value: required}
+      vcs: {flag: --vcs, value: required}
+      registry: &registry {flag: --registry, value: required}
+
+  init:
+    usage: cargo [+<toolchain>] [global options] init [options] [<path>]
+    adds: [write_file]
+    options: *new_options
+
+  add:
+    usage: cargo [+<toolchain>] [global options] add [options] [<dependencies>...]
+    adds: *builds
+    options:
+      <<:
+        - &section
+          dry_run: &dry_run {flag: [-n, --dry-run], removes: [write_file]}
+          dev: {flag: --dev}
+          build: {flag: --build}
+          target: {flag: --target, value: required}
+          package: *package
+          manifest_path: *manifest_path
+        - &source
+          path: {flag: --path, value: required}
+          git: {flag: --git, value: required}
+          branch: {flag: --branch, value: required}
+          tag: {flag: --tag, value: required}
+          rev: {flag: --rev, value: required}
+          registry: *registry
+      features: {flag: [-F, --features], value: required, repeated: true}
+      no_default_features: {flag: --no-default-features, negation: --default-features}
+      optional: {flag: --optional, negation: --no-optional}
+      public: {flag: --public, negation: --no-public}
+      rename: {flag: --rename, value: required}
+      base: {flag: --base, value: required}
+      ignore_rust_version: *ignore_rust_version
+
+  remove:
+    usage: cargo [+<toolchain>] [global options] remove [options] <dependencies>...
+    aliases: [rm]
+    adds: *builds
+    options: *section
+
+  update:
+    usage: cargo [+<toolchain>] [global options] update [options] [<specs>...]
+    adds: *builds
+    options:
+      dry_run: *dry_run
+      package: {flag: [-p, --package], value: many, repeated: true}
+      precise: {flag: --precise, value: required}
+      recursive: {flag: --recursive}
+      breaking: {flag: [-b, --breaking]}
+      workspace: {flag: [-w, --workspace]}
+      manifest_path: *manifest_path
+      ignore_rust_version: *ignore_rust_version
+
+  generate_lockfile:
+    usage: cargo [+<toolchain>] [global options] generate-lockfile [options]
+    adds: *builds
+    options:
+      publish_time: {flag: --publish-time, value: required}
+      manifest_path: *manifest_path
+      ignore_rust_version: *ignore_rust_version
+
+  fetch:
+    usage: cargo [+<toolchain>] [global options] fetch [options]
+    adds: *builds
+    options:
+      target: *target
+      manifest_path: *manifest_path
+
+  vendor:
+    usage: cargo [+<toolchain>] [global options] vendor [options] [<path>]
+    adds: [network, write_file, delete_file]
+    options:
+      no_delete: {flag: --no-delete, removes: [delete_file]}
+      sync: {flag: [-s, --sync], value: required, repeated: true}
+      respect_source_config: {flag: --respect-source-config}
+      versioned_dirs: {flag: --versioned-dirs}
+      manifest_path: *manifest_path
+
+  tree:
+    usage: cargo [+<toolchain>] [global options] tree [options]
+    adds: *builds
+    options:
+      <<:
+        - *packages
+        - *features
+        # All that a query writes is a lock file that is missing or out of date.
+        - &query
+          locked: {flag: --locked, overrides: true, removes: [write_file]}
+          frozen: {flag: --frozen, overrides: true, removes: [network, write_file]}
+          manifest_path: *manifest_path
+      edges: {flag: [-e, --edges], value: required, repeated: true}
+      invert: {flag: [-i, --invert], value: optional-next, repeated: true}
+      prune: {flag: --prune, value: required, repeated: true}
+      depth: {flag: --depth, value: required}
+      prefix: {flag: --prefix, value: required}
+      no_dedupe: {flag: --no-dedupe}
+      duplicates: {flag: [-d, --duplicates]}
+      charset: {flag: --charset, value: required}
+      format: {flag: [-f, --format], value: required}
+      target: *target
+
+  metadata:
+    usage: cargo [+<toolchain>] [global options] metadata [options]
+    adds: *builds
+    options:
+      <<: [*features, *query]
+      no_deps: {flag: --no-deps, removes: *builds}
+      format_version: {flag: --format-version, value: required}
+      filter_platform: {flag: --filter-platform, value: required, repeated: true}
+
+  locate_project:
+    usage: cargo [+<toolchain>] [global options] locate-project [options]
+    options:
+      workspace: {flag: --workspace}
+      message_format: {flag: --message-format, value: required}
+      manifest_path: *manifest_path
+
+  pkgid:
+    usage: cargo [+<toolchain>] [global options] pkgid [options] [<spec>]
+    options:
+      package: *package
+      manifest_path: *manifest_path
+
+  # ---- Registries
+
+  search:
+    usage: cargo [+<toolchain>] [global options] search [options] [<query>...]
+    adds: [network]
+    options:
+      <<: &index
+        index: {flag: --index, value: required}
+        registry: *registry
+      limit: {flag: --limit, value: required}
+
+  info:
+    usage: cargo [+<toolchain>] [global options] info [options] <spec>
+    adds: [network]
+    options: *index
+
+  install:
+    usage: cargo [+<toolchain>] [global options] install [options] [<crates>...]
+    adds: *builds
+    options:
+      <<: [*source, *index, *features, *programs, *compilation]
+      list: {flag: --list, removes: *builds}
+      version: {flag: --version, value: required}
+      root: &root {flag: --root, value: required}
+      force: {flag: [-f, --force]}
+      dry_run: {flag: [-n, --dry-run]}
+      no_track: {flag: --no-track}
+      debug: {flag: --debug}
+      bins: {flag: --bins}
+      examples: {flag: --examples}
+      keep_going: *keep_going
+
+  uninstall:
+    usage: cargo [+<toolchain>] [global options] uninstall [options] [<specs>...]
+    adds: [delete_file]
+    options:
+      root: *root
+      package: *package
+      bin: {flag: --bin, value: required, repeated: true}
+
+  # Even a dry run builds the package and asks the registry.
+  publish:
+    usage: cargo [+<toolchain>] [global options] publish [options]
+    adds: *builds
+    options:
+      <<:
+        - *packages
+        - *features
+        - *index
+        - &packaging
+          no_verify: {flag: --no-verify}
+          allow_dirty: *allow_dirty
+          jobs: *jobs
+          keep_going: *keep_going
+          target: *target
+          target_dir: *target_dir
+          manifest_path: *manifest_path
+      dry_run: {flag: [-n, --dry-run]}
+
+  package:
+    usage: cargo [+<toolchain>] [global options] package [options]
+    adds: *builds
+    options:
+      <<: [*packages, *features, *index, *packaging]
+      list: {flag: [-l, --list]}
+      no_metadata: {flag: --no-metadata}
+      exclude_lockfile: {flag: --exclude-lockfile}
+      message_format: {flag: --message-format, value: required}
+
+  yank:
+    usage: cargo [+<toolchain>] [global options] yank [options] [<crate>]
+    adds: [network]
+    options:
+      <<: *index
+      version: {flag: --version, value: required}
+      undo: {flag: --undo}
+      token: {flag: --token, value: required}
