@@ -16,7 +16,7 @@ class Field(NamedTuple):
     width: int
     byteorder: ByteOrder
 
-    def __call__(self, buffer: bytearray) -> None:
+    def store(self, buffer: bytearray) -> None:
         if len(buffer[self.at]) != self.width:
             raise OverflowError("the mutant is too short to hold the field")
         buffer[self.at] = self.compute(buffer[self.of]).to_bytes(self.width, self.byteorder)

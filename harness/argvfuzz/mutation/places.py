@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from argvfuzz.mutation.mutators import Mutator
@@ -25,8 +26,7 @@ Step = tuple[Place, Mutator]
 _Edit = tuple[int, int, bytes]
 
 
-def start_of(place: Place) -> int:
-    return place.start
+start_of: Callable[[Place], int] = itemgetter(0)
 
 
 def within(places: Sequence[Place], outer: Place) -> list[Place]:
@@ -37,11 +37,26 @@ def within(places: Sequence[Place], outer: Place) -> list[Place]:
 
 
 def apply(data: bytes, steps: Sequence[Step], limit: int, rng: Rng) -> bytes:
-    """The data after the steps, less those that would make it grow past `limit` bytes.
+    """The data after the steps, less those that would make it grow past `limit` bytes."""
+    place = steps[0][0]
+    for other, _ in steps:
+        if other is not place:
+            return _apply_at_several(data, steps, limit, rng)
+    start, end, lens = place
+    text = data[start:end]
+    longest = limit - len(data) + len(text)
+    for _, mutator in steps:
+        new = lens(text, mutator, rng)
+        if len(new) <= longest or len(new) <= len(text):
+            text = new
+    return data[:start] + text + data[end:]
 
-    Places keep their positions in the original, so no edit moves another's place onto bytes
-    that it did not cover. Inner places go first, and an outer one sees their result. Of two
-    places that cross, only the first is edited.
+
+def _apply_at_several(data: bytes, steps: Sequence[Step], limit: int, rng: Rng) -> bytes:
+    """Places keep their positions in the original, so no edit moves one onto other bytes.
+
+    Inner places go first, and an outer one sees their result. Of two places that cross, only
+    the first is edited.
     """
     edits: list[_Edit] = []  # Apart from each other, and in order.
     room = limit - len(data)

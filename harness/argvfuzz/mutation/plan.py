@@ -147,7 +147,7 @@ class Plan:
 
     def fix_length(self, *, at: slice, of: slice, byteorder: ByteOrder = "big") -> Plan:
         """Adds a fixup that stores, in the bytes `at`, the length of the bytes `of`."""
-        self.fixup(fixups.field(len, at, of, byteorder))
+        self._fixups += (fixups.field(len, at, of, byteorder).store,)
         return self
 
     def fix_crc32(self, *, at: slice, of: slice, byteorder: ByteOrder = "big") -> Plan:
@@ -155,7 +155,7 @@ class Plan:
         field = fixups.field(zlib.crc32, at, of, byteorder)
         if field.width != 4:
             raise ValueError(f"a CRC-32 takes 4 bytes, and at={at} has {field.width}.")
-        self.fixup(field)
+        self._fixups += (field.store,)
         return self
 
     def mutants(self, data: bytes) -> Iterator[bytes]:

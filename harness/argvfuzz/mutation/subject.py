@@ -87,11 +87,12 @@ class Subject:
         ]
         places.sort(key=lambda place: place.start - place.end)
         for excess in (len(self.unchanged() or self.data) - max_size, len(self.data)):
-            for power in range(len(places).bit_length() + 1):
+            for power in range(len(places).bit_length() + 1 if places else 0):
                 steps = [(place, partial(_cut, excess)) for place in places[: 1 << power]]
                 yield apply(self.data, steps, 0, rng)
         if self._format and self._whole:
-            yield from (self._format.holding(b""), b"0")
+            yield self._format.holding(b"")
+            yield b"0"  # The shortest document of most formats.
 
     def _finished(self, draft: bytes, max_size: int | None) -> bytes | None:
         if self._format and not self._format.accepts(draft):
@@ -111,6 +112,8 @@ class Subject:
         mix, places = scope.mix or recipe.mix, scope.places(self.data, recipe.grammar)
         if not (self._format and layout):
             return Site(mix, recipe.mutators, [self._embedded(scope, place) for place in places])
+        if scope.whole and layout.values:
+            return Site(mix, recipe.mutators, layout.values, layout.moves)
         values = [
             value
             for place in places

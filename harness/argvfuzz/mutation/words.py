@@ -50,7 +50,7 @@ class Named(NamedTuple):
         names = tuple(option)
         if not names or not all(isinstance(name, str) and name.strip("-") for name in names):
             raise ValueError(f"option must be a flag, a field name or several, not {option!r}.")
-        return cls(names)
+        return cls(tuple(map(str, names)))
 
     def check(self, grammar: Grammar | None) -> None:
         """Raises ValueError for a name that can match in no argv."""

@@ -28,7 +28,7 @@ def _payload(text: bytes, mutator: Mutator, rng: Rng) -> bytes:
         old = base64.b64decode(text)
     except ValueError:  # A smaller scope has edited these characters as they stand.
         return text
-    return base64.b64encode(mutator(base64.b64decode(text), rng))
+    return base64.b64encode(mutator(old, rng))
 
 
 def _fragment(data: bytes, place: Place) -> Place:

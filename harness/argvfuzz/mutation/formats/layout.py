@@ -6,7 +6,7 @@ keeps its bytes.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _VALUE_WEIGHT = 4  # A name's is 1: most readers stop early at a name that they 
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
 
-class Move(Enum):
+class Move(StrEnum):
     REPEAT = "repeat"
     DELETE = "delete"
     SWAP = "swap"
@@ -48,13 +48,13 @@ class Layout:
         self.moves: defaultdict[Move, list[Place]] = defaultdict(list)
 
     def add_value(self, span: Span, lens: Lens) -> None:
-        self.values += [Place(*span, lens)] * _VALUE_WEIGHT
+        self.values += [Place(span[0], span[1], lens)] * _VALUE_WEIGHT
 
     def add_name(self, span: Span, lens: Lens) -> None:
-        self.values.append(Place(*span, lens))
+        self.values.append(Place(span[0], span[1], lens))
 
     def add_move(self, move: Move, span: Span, lens: Lens) -> None:
-        self.moves[move].append(Place(*span, lens))
+        self.moves[move].append(Place(span[0], span[1], lens))
 
     def add_items(self, items: Sequence[Span], separator: bytes) -> None:
         """Lets each of a row of siblings be repeated, or deleted with one separator."""

@@ -1,6 +1,7 @@
 """YAML, as PyYAML's safe loader reads it."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -43,7 +44,8 @@ def _layout(data: bytes) -> Layout:
     offsets = [0, *accumulate(len(char.encode()) for char in text)]
     layout = Layout(data)
     opened: list[_Collection] = []
-    for event in yaml.parse(text, yaml.SafeLoader):
+    events: Iterator[Any] = yaml.parse(text, yaml.SafeLoader)
+    for event in events:
         start, end = offsets[event.start_mark.index], offsets[event.end_mark.index]
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append(_Collection(event, start, []))

@@ -44,7 +44,8 @@ def splice(data: bytes, rng: Rng, donors: Sequence[bytes] = ()) -> bytes:
     donor = rng.choice(donors) if donors else data
     start, end = _run(0, len(data), rng)
     source = rng.below(len(donor))
-    return data[:start] + donor[source : source + 1 + rng.below(_REPEAT_BYTES)] + data[end:]
+    size = 1 + rng.below(min(_REPEAT_BYTES, len(donor) - source))
+    return data[:start] + donor[source : source + size] + data[end:]
 
 
 def line_repeat(data: bytes, rng: Rng) -> bytes:

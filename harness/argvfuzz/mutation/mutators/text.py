@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from argvfuzz.rng import Rng
+
+_SCANNED_WHOLE = 1024  # In longer data, a match is one of those that follow a random position.
 
 _NUMBER = re.compile(rb"(?:(?<!\w)-)?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _INTEGER = re.compile(rb"(?:(?<!\w)-)?\d+")
@@ -12,11 +15,16 @@ _LETTERS = re.compile(rb"[A-Za-z]+")
 _SPACE = re.compile(rb"\s+")
 _DELIMITER = re.compile(rb"[,;:=|&/\\.@#?'\"-]")
 
-_EDGES = [2**bits + step for bits in (7, 8, 15, 16, 31, 32, 53, 63, 64, 128) for step in (-1, 0, 1)]
+_POWERS = [2**bits for bits in (7, 8, 15, 16, 31, 32, 53, 63, 64, 128)]
 _BOUNDARIES = tuple(
     b"%d" % number
-    for number in (*[0, 1, -1] * 6, *_EDGES, *(-edge for edge in _EDGES[::2]), -(2**63), -128)
-) + tuple(b"-2147483648 2 10 100 1000 1024 4096 1000000".split() + [b"9" * 20, b"9" * 310])
+    for number in (
+        *[0, 1, -1] * 6,
+        *(power + step for power in _POWERS for step in (-1, 0, 1)),
+        *(-power + step for power in _POWERS for step in (-1, 0)),
+        *(2, 10, 100, 1000, 1024, 4096, 10**6, 10**20, 10**309),  # No float holds the last.
+    )
+)
 _FLOATS = tuple(
     b"nan NaN -nan inf -inf Infinity -Infinity 0.0 -0.0 0.5 -1.5 .5 5. 1e0 1e-7 1e16 1e308 1e309 "
     b"-1e309 1e-400 5e-324 2.2250738585072014e-308 1.7976931348623157e308 3.4028236e38 "
@@ -98,7 +106,12 @@ def dictionary(data: bytes, rng: Rng, words: Sequence[bytes] = _TOKENS) -> bytes
 
 
 def _find(pattern: re.Pattern[bytes], data: bytes, rng: Rng) -> tuple[int, int] | None:
-    matches = list(pattern.finditer(data))
+    if len(data) <= _SCANNED_WHOLE:
+        matches = list(pattern.finditer(data))
+    else:
+        at = rng.below(len(data))
+        around = chain(pattern.finditer(data, at), pattern.finditer(data, 0, at))
+        matches = list(islice(around, 64))
     return rng.choice(matches).span() if matches else None
 
 
