@@ -44,8 +44,11 @@ def compare(grammar: Grammar) -> Comparison:
         title = _title(program, source.version())
         commands = scopes(grammar.schema)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            described = pool.map(source.describe, [scope.command for scope in commands])
-            checks = [_Check(tool, *pair) for pair in zip(commands, described, strict=True)]
+            described = list(pool.map(source.describe, [scope.command for scope in commands]))
+        pairs = {
+            frozenset(row.flags) for each in described for row in each.options if row.flags[1:]
+        }
+        checks = [_Check(tool, *each, pairs) for each in zip(commands, described, strict=True)]
         differences = [line for check in checks for line in check.differences()]
         unchecked = [
             line for check in checks if check.described.options for line in check.unchecked()
@@ -71,6 +74,9 @@ class _Check:
     tool: Tool
     scope: Scope
     described: Description
+    pairs: set[
+        frozenset[str]
+    ]  # The letters and long flags that any of the commands lists together.
 
     def differences(self) -> Iterator[str]:
         for option, flag in self._unlisted():
@@ -134,12 +140,19 @@ class _Check:
         if option.negations and self._listing(_opposite(flag)):
             return True
         hidden = [name for name in option.flags if not self._listing(name)]
+        # A command may keep, unlisted, an option that its siblings list: cargo update -p.
+        if frozenset(hidden) in self.pairs and self.scope.command:
+            return True
         names = hidden if len(flag) == 2 else [flag]  # A hidden flag hides its letter too.
-        return any(map(self.tool.holds, names)) or bool(self._in_manual(flag))
+        if any(map(self.tool.holds, names)) or self._in_manual(flag):
+            return True
+        return flag.startswith("--no-") and flag in layout.mentions(self._manual)
 
     def _misfits(self) -> Iterator[tuple[Option, str, str]]:
         """The flags whose value the help shows otherwise, with what it shows."""
         for option in self.scope.own:
+            if "--help" in option.flags and option.mode is Mode.OPTIONAL_NEXT:
+                continue  # Whatever value it shows, it has just answered without one.
             for flag in option.flags:
                 rows = self._listing(flag)
                 if rows and not _fits(option, rows):
@@ -149,17 +162,19 @@ class _Check:
         """The manual's entries for a flag. One such as -newerXY stands for a family."""
         return [
             row
-            for row in self._manual
+            for row in self._manual_rows
             for name in row.flags
             if name == flag or _in_family(flag, name)
         ]
 
     @cached_property
-    def _manual(self) -> list[Listed]:
+    def _manual(self) -> str:
         """A second opinion where the help leaves room for one. It never adds a difference."""
-        if self.described.extent is Extent.ALL:
-            return []
-        return layout.rows(self.tool.manual(self.scope.command))
+        return "" if self.described.extent is Extent.ALL else self.tool.manual(self.scope.command)
+
+    @cached_property
+    def _manual_rows(self) -> list[Listed]:
+        return layout.rows(self._manual)
 
     def _ambiguities(self) -> dict[str, str]:
         found: dict[str, str] = {}

@@ -1,7 +1,7 @@
 """What a tool's help says about one of its commands."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from argvfuzz.installed import layout
@@ -54,29 +54,29 @@ class Help:
         # Some tools answer a command that they lack with the help of the one above it.
         if command and text == self._page(*command[:-1], "--help"):
             return from_text("")
-        further = [self._page(*words) for words in self._referrals(text, command)]
-        return from_text("\n".join([text, *further]))
+        if re.search(r"--help all\b", text):
+            text += "\n" + self._page(*command, "--help", "all")
+        name = re.escape(self._tool.name)
+        if other := re.search(rf"all options with {name} ([a-z]+) --help", text):
+            # It passes flags on to another command, and does not say which.
+            passed_on = self._page(other[1], "--help")
+            return replace(from_text(f"{text}\n{passed_on}"), extent=Extent.SOME)
+        page = re.search(rf'"{name} ([a-z]+)" for a list of global', text)
+        shared = self._page(page[1]) if page else ""
+        if not command:
+            return from_text(f"{text}\n{shared}")
+        return replace(from_text(text), mentions=layout.mentions(f"{text}\n{shared}"))
 
     def version(self) -> str:
-        """The line in which the tool states its version, if it does."""
+        """The words in which the tool states its version, if it does."""
         questions = ["--version"]
         if re.search(r"(?m)^ +version  +\w", self._page("--help")):
             questions.append("version")
         for question in questions:
             for line in self._page(question).splitlines()[:5]:  # Warnings may come first.
-                if re.search(r"\d\.\d", line) and not line.startswith(" "):
-                    return line.strip()
+                if stated := re.match(r"(?:\S.*?)?\d\.\d\S*", line):
+                    return stated.group()
         return ""
-
-    def _referrals(self, text: str, command: tuple[str, ...]) -> list[tuple[str, ...]]:
-        """The further pages that the help names for all its options, or for the global ones."""
-        pages: list[tuple[str, ...]] = []
-        if re.search(r"--help all\b", text):
-            pages.append((*command, "--help", "all"))
-        other_command = rf"\b{re.escape(self._tool.name)} ([a-z]+)(?: --help|\" for)"
-        for line in re.findall(r"(?m)^\w.*\b(?:all|global)\b.* options\b.*", text):
-            pages += [(word, "--help") for word in re.findall(other_command, line)]
-        return pages
 
     def _page(self, *words: str) -> str:
         if words not in self._pages:
