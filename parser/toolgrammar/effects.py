@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from toolgrammar.patterns import Patterns
+from toolgrammar.patterns import compile_patterns
 from toolgrammar.reading import Value
 from toolgrammar.schema import Entry, Rules
 
@@ -35,11 +35,12 @@ class Trigger:
     """An entry, ready to be tried on a field."""
 
     def __init__(self, entry: Entry, insensitive: bool, effects: EffectSets) -> None:
-        self.like = Patterns(entry.like, insensitive) if entry.like else None
-        self.not_like = Patterns(entry.not_like, insensitive) if entry.not_like else None
+        self.like = compile_patterns(entry.like, insensitive)
+        self.not_like = compile_patterns(entry.not_like, insensitive)
         self.with_any = list(entry.with_any)
         self.without = list(entry.without)
         self.conditional = bool(entry.with_any or entry.without)
+        self.always = not (self.conditional or entry.like or entry.not_like)
         self.adds = effects.mask(entry.adds)
         self.removes = effects.mask(entry.removes)
         self.unmodeled = entry.unmodeled

@@ -1,6 +1,7 @@
 """Patterns, in which `*` is the only wildcard, matched without backtracking."""
 
 import re
+from functools import lru_cache
 from typing import Final
 
 _WILDCARD: Final = re.compile(r"(?<!\\)\*")
@@ -44,18 +45,34 @@ class Patterns:
     def __init__(self, patterns: tuple[str, ...], insensitive: bool = False) -> None:
         self.insensitive = insensitive
         self.literals: set[str] = set()
-        self.globs: list[Glob] = []
+        self.globs: list[Glob] = []  # Those that begin with a wildcard.
+        self.by_initial: dict[str, list[Glob]] = {}
         for pattern in patterns:
             parts = literal_parts(ascii_lower(pattern) if insensitive else pattern)
             if len(parts) == 1:
                 self.literals.add(parts[0])
+            elif parts[0]:
+                self.by_initial.setdefault(parts[0][0], []).append(Glob(parts))
             else:
                 self.globs.append(Glob(parts))
 
     def matches(self, value: str) -> bool:
         if self.insensitive:
             value = ascii_lower(value)
-        for glob in self.globs:
-            if glob.matches(value):
-                return True
-        return value in self.literals
+        if value in self.literals or _any_matches(self.globs, value):
+            return True
+        globs = self.by_initial.get(value[0]) if value else None
+        return globs is not None and _any_matches(globs, value)
+
+
+@lru_cache(maxsize=256)
+def compile_patterns(patterns: tuple[str, ...], insensitive: bool) -> Patterns | None:
+    """None if there are none. Cached, since a YAML anchor gives many entries the same list."""
+    return Patterns(patterns, insensitive) if patterns else None
+
+
+def _any_matches(globs: list[Glob], value: str) -> bool:
+    for glob in globs:  # noqa: SIM110 (a generator costs more than the match)
+        if glob.matches(value):
+            return True
+    return False

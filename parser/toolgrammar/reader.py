@@ -17,12 +17,6 @@ MAX_DEPTH: Final = 8  # Of commands inside one another; the outer line is at 0.
 class Line(Scanner):
     """The steps that consume words. One that fails returns FAILED or None, and sets `failure`."""
 
-    def __init__(self, args: list[str]) -> None:
-        Record.__init__(self, args)
-        self.tail_start = 0
-        self.spelled = False  # The action was named by command words.
-        self.early = -1  # How many operands stand before `--`, if there is one.
-
     def choose_action(self, tables: Tables) -> Plan | None:
         """Read all that stands before the tail."""
         args = self.args
@@ -33,7 +27,9 @@ class Line(Scanner):
         if tables.dashless and bare is not None and args and not start and _is_dashless(args[0]):
             self.tail_start = self.dashless(bare.scope)
             return None if self.tail_start == FAILED else bare
-        index = self._leading_globals(tables, start, len(args)) if tables.reads_leading else start
+        if tables.only_tail:
+            return bare
+        index = self._leading_globals(tables, start, len(args))
         plan = None if index == FAILED else self._command_words(tables, index)
         if plan is None:
             return None
@@ -118,7 +114,8 @@ class Line(Scanner):
         end = len(args)
         while index < end:
             word = args[index]
-            if scope.is_option_word(word):
+            # The first test only saves the call for most plain words.
+            if (scope.single_dash or (word and word[0] == "-")) and scope.is_option_word(word):
                 index = self.option_word(scope, word, index)
                 if index == FAILED:
                     return None
@@ -136,8 +133,8 @@ class Line(Scanner):
             index += 1
         return operands
 
-    def passes_bare_guard(self, first: int) -> bool:
-        """A word that is no path may be a command that the grammar lacks."""
+    def is_path(self, first: int) -> bool:
+        """The bare guard: a word that is no path may be a command that the grammar lacks."""
         word = self.args[first]
         if word.startswith(".") or "/" in word:
             return True
@@ -153,7 +150,7 @@ class Line(Scanner):
             if triggers is None:
                 continue
             for trigger in triggers:
-                if trigger.fires(value, self.fields):
+                if trigger.always or trigger.fires(value, self.fields):
                     if trigger.unmodeled:
                         return self.fail(Cause.UNMODELED_ENTRY, self._culprit(name, trigger), name)
                     adds |= trigger.adds
@@ -188,10 +185,10 @@ class Reader:
         operands = line.tail(plan)
         if operands is None:
             return line.failure
-        if not line.spelled and plan.guarded and operands:  # noqa: SIM102
-            if not line.passes_bare_guard(operands[0]):
-                return line.failure
-        line.close_options(plan.ordered)
+        if plan.guarded and not line.spelled and operands and not line.is_path(operands[0]):
+            return line.failure
+        if line.lists or line.saw_false:
+            line.close_options(plan.ordered)
         if not fill_slots(line, plan, operands, line.early):
             return line.failure
         mask = line.effects(plan)

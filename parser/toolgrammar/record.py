@@ -25,13 +25,16 @@ class Record:
         self.occurrences: dict[str, list[Occurrence]] = {}  # Of located fields only.
         self.saw_false = False
         self.failure = _NO_FAILURE
+        self.tail_start = 0
+        self.spelled = False  # The action was named by command words.
+        self.early = -1  # How many operands stand before `--`, if there is one.
 
     def fail(self, cause: Cause, index: int, detail: str = "") -> int:
         self.failure = Unmodeled(cause, index, self.args[index], detail)
         return FAILED
 
     def restore(self, other: "Record") -> None:
-        """Become an independent copy of another record of the same argv."""
+        """Take a copy of the options that another record of the same argv holds."""
         self.fields = other.fields.copy()
         self.lists = {name: values.copy() for name, values in other.lists.items()}
         self.occurrences = {name: found.copy() for name, found in other.occurrences.items()}
@@ -88,9 +91,8 @@ class Record:
         """Give the options' fields their final form, in which only active ones are left."""
         if self.saw_false:
             self.fields = {name: value for name, value in self.fields.items() if value is not False}
-        if self.lists:
-            for name, values in self.lists.items():
-                self.fields[name] = tuple(values) if name in ordered else as_set(values)
+        for name, values in self.lists.items():
+            self.fields[name] = tuple(values) if name in ordered else as_set(values)
 
     def _replace(self, flag: Flag, index: int) -> bool:
         if flag.last_wins:
@@ -101,13 +103,15 @@ class Record:
 
     def _note(self, flag: Flag, values: list[str], first: int) -> None:
         for name in flag.cancels:
-            self.forget(name)
+            if name in self.fields or name in self.lists:
+                self.forget(name)
         if flag.located:
             self.locate(flag.name, values, list(range(first, first + len(values))))
 
 
 def as_set(values: list[str]) -> tuple[str, ...]:
-    if len(values) > 1:
-        values = list(set(values))
-        values.sort()
+    """The values without duplicates, in order. Sorts its argument."""
+    values.sort()
+    if len(values) > 1 and len(set(values)) < len(values):
+        return tuple(dict.fromkeys(values))
     return tuple(values)

@@ -37,7 +37,7 @@ class Scanner(Record):
         flag = scope.words.get(word)
         if flag is not None:
             return self._alone(scope, flag, index)
-        if word.startswith("--"):
+        if word[1] == "-":
             return self._long(scope, word, index)
         if scope.numeric is not None and is_number(word):
             return self.put_value(scope.numeric, word[1:], index, index + 1)
@@ -77,16 +77,21 @@ class Scanner(Record):
         return self._attached(flag, word[equals + 1 :], index)
 
     def _cluster(self, scope: Scope, word: str, index: int) -> int:
-        last = len(word) - 1
-        for at in range(1, last):
+        at = 1
+        while at < len(word):
             flag = scope.letters.get(word[at], UNKNOWN_FLAG)
-            if flag.mode > BOOLEAN or (
-                flag.mode >= BOOLEAN_ATTACHED and scope.strips_equals and word[at + 1] == "="
+            at += 1
+            if flag.simple:
+                self.fields[flag.name] = True
+            elif at == len(word):
+                return self._alone(scope, flag, index)
+            elif flag.mode > BOOLEAN or (
+                flag.mode >= BOOLEAN_ATTACHED and scope.strips_equals and word[at] == "="
             ):
-                return self._short_value(scope, flag, word[at + 1 :], index)
-            if self._switch(flag, index, index) == FAILED:
+                return self._short_value(scope, flag, word[at:], index)
+            elif self._switch(flag, index, index) == FAILED:
                 return FAILED
-        return self._alone(scope, scope.letters.get(word[last], UNKNOWN_FLAG), index)
+        return index + 1
 
     def _short_value(self, scope: Scope, flag: Flag, text: str, index: int) -> int:
         if flag.mode < UNMODELED and text.startswith("="):
@@ -115,6 +120,9 @@ class Scanner(Record):
 
     def _alone(self, scope: Scope, flag: Flag, index: int) -> int:
         """A flag with nothing attached."""
+        if flag.simple:
+            self.fields[flag.name] = True
+            return index + 1
         mode = flag.mode
         if mode < BOOLEAN:
             return self._switch(flag, index, index + 1)

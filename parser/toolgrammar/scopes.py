@@ -47,6 +47,7 @@ class Flag:
         self.terminators = [list(words) for words in option.until]
         self.located = located  # A later step needs to know where each occurrence stands.
         self.ordinary = not located and not option.cancels
+        self.simple = self.ordinary and mode == PRESENT  # The most common kind: it sets a field.
 
 
 UNMODELED_FLAG: Final = Flag(UNMODELED, Option("", ()))
@@ -91,7 +92,7 @@ class Scope:
             self.rivals[index] = self.rivals[index + 1] if same else following
 
     def is_option_word(self, word: str) -> bool:
-        if word.startswith("-"):
+        if word and word[0] == "-":
             return word != "-" and word != "--"
         return self.single_dash and word in self.words
 

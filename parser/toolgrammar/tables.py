@@ -1,8 +1,8 @@
 """A schema as the tables that the reader looks words up in."""
 
 from toolgrammar.effects import EffectSets, Trigger, triggers
-from toolgrammar.patterns import Patterns
-from toolgrammar.schema import Inner, Kind, Option, Schema, Separator, Slot, Table, Usage
+from toolgrammar.patterns import compile_patterns
+from toolgrammar.schema import Inner, Kind, Option, Schema, Separator, Slot, Usage
 from toolgrammar.scopes import MODES, NEGATE, UNMODELED_FLAG, Flag, Scope
 
 
@@ -16,9 +16,7 @@ class Operand:
         self.ordered = slot.kind is Kind.LIST
         self.located = _is_located(slot)
         self.unless = list(slot.unless)
-        self.takes_while = (
-            Patterns(slot.takes_while, slot.rules.insensitive) if slot.takes_while else None
-        )
+        self.takes_while = compile_patterns(slot.takes_while, slot.rules.insensitive)
 
 
 class Group:
@@ -53,7 +51,7 @@ class Plan:
         self.guarded = not usage.any_operand
         self.adds = effects.mask(usage.adds)
 
-        rest = any([slot.rest for slot in usage.slots])  # noqa: C419
+        rest = any(slot.rest for slot in usage.slots)
         self.options_first = rest or usage.options_first
         self.hard = usage.separator is Separator.HARD
         self.soft = usage.separator is Separator.SOFT and not rest
@@ -106,7 +104,9 @@ class Tables:
         abbreviates = table.abbreviations and self.root.plan is None
         self.leading = _global_scope(list(table.options), schema, abbreviates)
         self.between = _global_scope(anywhere, schema, False)
-        self.reads_leading = bool(table.options) or self.root.plan is None
+        self.only_tail = self.root.plan is not None and not (
+            table.options or self.root.branches or self.has_selector
+        )
 
 
 def _field_sources(usage: Usage, schema: Schema) -> dict[str, Option | Slot]:
@@ -149,7 +149,7 @@ def _global_scope(options: list[Option], schema: Schema, abbreviations: bool) ->
 
 
 def _tail_scope(usage: Usage, schema: Schema) -> Scope:
-    table: Table = usage.table
+    table = usage.table
     options = list(table.options)
     unmodeled = table.unmodeled
     if usage.takes_globals:
