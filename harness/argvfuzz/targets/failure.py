@@ -46,8 +46,8 @@ class Failure:
     def from_json(cls, data: Mapping[str, Any]) -> "Failure":
         known = {field.name: data[field.name] for field in fields(cls) if field.name in data}
         other = data.get("other")
-        lines = {"argv": tuple(data["argv"]), "other": None if other is None else tuple(other)}
-        return cls(**(known | lines))
+        known.update(argv=tuple(data["argv"]), other=None if other is None else tuple(other))
+        return cls(**known)
 
 
 def is_ours(filename: str) -> bool:

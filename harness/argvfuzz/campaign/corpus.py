@@ -1,0 +1,51 @@
+"""Carries the working corpus into staging, where a confined worker may write, and back."""
+
+import contextlib
+import threading
+from pathlib import Path
+
+from argvfuzz.campaign.crew import Crew
+from argvfuzz.engine.flags import Flags
+from argvfuzz.engine.staging import Staging, unit_name
+from argvfuzz.store.files import write_atomically
+from argvfuzz.store.state import units
+
+_WORTH_MERGING = 200
+
+
+class WorkingCorpus:
+    """Files are named by content, so two runs can share the folder without a lock."""
+
+    def __init__(self, folder: Path, staging: Staging) -> None:
+        self._folder = folder
+        self._staging = staging
+        self._stored: set[str] = set()
+        for name, path in units(folder).items():
+            with contextlib.suppress(FileNotFoundError):  # Another run has merged it away.
+                (staging.corpus / name).write_bytes(path.read_bytes())
+                self._stored.add(name)
+        self._merged_size = len(self._stored)
+
+    def save(self) -> None:
+        """Store the new inputs."""
+        for name, path in units(self._staging.corpus).items():
+            if name not in self._stored:
+                with contextlib.suppress(FileNotFoundError, IsADirectoryError):
+                    data = path.read_bytes()
+                    if unit_name(data) == name:
+                        write_atomically(self._folder / name, data)
+                        self._stored.add(name)
+
+    def merge(self, crew: Crew, flags: Flags, limit: float, cancel: threading.Event) -> None:
+        """Keep only the inputs that add coverage, if the corpus has grown and the time suffices."""
+        size = len(units(self._staging.corpus))
+        if size < max(_WORTH_MERGING, self._merged_size * 1.2):
+            return
+        merged = self._staging.temporary / "merged"
+        merged.mkdir()
+        flags = Flags({name: value for name, value in flags.items() if name != "fork"}, merge="1")
+        if not crew.run([*flags.words(), str(merged), str(self._staging.corpus)], limit, cancel):
+            return
+        if kept := units(merged):
+            for name in self._stored - kept.keys():
+                (self._folder / name).unlink(missing_ok=True)

@@ -1,0 +1,77 @@
+"""What a campaign tells its reporters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from argvfuzz.engine.builds import Build
+from argvfuzz.store.findings import Finding
+from argvfuzz.targets.spec import Spec
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one target stands."""
+
+    spec: Spec
+    program: str
+    build: Build
+    log: Path
+    runs: int
+    seconds: float
+    edges: int
+    goals_reached: int
+    goals: int
+    quiet_seconds: float  # Of fuzzing, since coverage grew or a finding was made.
+    refusals: int
+    always_fails: bool
+    findings: tuple[Finding, ...]
+    unrepeatable: tuple[Finding, ...]  # Of a program: kept, but not counted as findings.
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+
+
+@dataclass(frozen=True)
+class Rechecked:
+    """A finding of an earlier run, tried again."""
+
+    finding: Finding
+    program: str
+    fails: bool
+
+
+@dataclass(frozen=True)
+class Started:
+    """Sent once for each target."""
+
+    standing: Standing
+    flags: tuple[str, ...]
+    crashes: Path
+
+
+@dataclass(frozen=True)
+class Progress:
+    standings: tuple[Standing, ...]
+    current: Standing
+    seconds_left: float | None
+
+
+@dataclass(frozen=True)
+class Found:
+    finding: Finding
+    program: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    standings: tuple[Standing, ...]
+    unreached: tuple[tuple[str, ...], ...]  # For each standing, its goals that no input reached.
+    seed: int
+    interrupted: bool
+
+
+Event = Notice | Rechecked | Started | Progress | Found | Finished
+Reporter = Callable[[Event], None]

@@ -1,0 +1,24 @@
+"""Tries a saved input again."""
+
+from argvfuzz.store.findings import Record, SavedInput
+from argvfuzz.targets.checker import Checker
+from argvfuzz.targets.failure import Failure
+from argvfuzz.targets.spec import Spec
+
+
+def still_fails(saved: SavedInput) -> list[Failure]:
+    """The input's failures in a fresh process. The recorded one, if it is there, comes first."""
+    assert saved.spec is not None
+    with Checker(saved.spec, _environment(saved.spec, saved.record)) as checker:
+        failures = checker.failures(saved.argv)
+    recorded = saved.record.failure.identity if saved.record else None
+    return sorted(failures, key=lambda failure: failure.identity != recorded)
+
+
+def _environment(spec: Spec, record: Record | None) -> dict[str, str]:
+    """That of the build that showed the failure. Plain Python needs no Atheris."""
+    if record is None or record.build == "python":
+        return {}
+    from argvfuzz.engine.builds import choose
+
+    return choose(spec, "native", record.build == "asan", lambda notice: None).environment()

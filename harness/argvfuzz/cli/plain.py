@@ -1,0 +1,66 @@
+"""Reports a run in plain lines, for a pipe or a CI log."""
+
+import json
+import time
+
+import click
+
+from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.campaign.events import Event, Finished, Found, Notice, Progress, Rechecked, Started
+from argvfuzz.cli.showing import finding_text, shown_path
+from argvfuzz.cli.summary import figures, summary_json, summary_text
+
+_LONGEST_SILENCE = 60.0
+
+
+class PlainReporter:
+    """Results go to stdout and progress to stderr. With JSON, stdout has the document alone."""
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+        self._silence = 2.0
+        self._next_line = float("inf")
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Notice():
+                self.say(printable(event.text), result=False)
+            case Rechecked(fails=True):
+                self.say(f"Still failing: {finding_text(event.finding, event.program)}\n")
+            case Rechecked():
+                line = shell_line([event.program, *event.finding.record.failure.argv])
+                self.say(f"Fixed: {printable(shown_path(event.finding.path))}: {line}")
+            case Started():
+                self._started(event)
+            case Progress():
+                self.progress(event)
+            case Found():
+                self.say(finding_text(event.finding, event.program) + "\n")
+            case Finished():
+                self.close()
+                self.say(summary_text(event))
+                if self._as_json:
+                    click.echo(json.dumps(summary_json(event), indent=2))
+
+    def say(self, text: str, result: bool = True) -> None:
+        click.echo(text, err=self._as_json or not result)
+
+    def progress(self, event: Progress) -> None:
+        if time.monotonic() >= self._next_line:
+            self._silence = min(2 * self._silence, _LONGEST_SILENCE)
+            self._next_line = time.monotonic() + self._silence
+            left = "" if event.seconds_left is None else f"; {event.seconds_left:.0f} s left"
+            self.say(printable(figures(event.current)) + left, result=False)
+
+    def close(self) -> None:
+        """Leave the terminal as it was found."""
+
+    def _started(self, event: Started) -> None:
+        standing = event.standing
+        self._next_line = min(self._next_line, time.monotonic() + self._silence)
+        text = (
+            f"Fuzzing {standing.spec.name}, build: {standing.build}\n"
+            f"  libFuzzer flags: {shell_line(event.flags)}\n"
+            f"  findings: {shown_path(event.crashes)}/  log: {shown_path(standing.log)}"
+        )
+        self.say(printable(text), result=False)

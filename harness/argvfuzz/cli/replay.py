@@ -1,0 +1,63 @@
+"""`argvfuzz replay`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.campaign.replay import still_fails
+from argvfuzz.cli.showing import failure_text
+from argvfuzz.store.findings import SavedInput, load_input
+from argvfuzz.targets.failure import Failure
+from argvfuzz.targets.opening import program_name
+
+_UNKNOWN = "not checked: the file has no record, so name its grammar or program with --target"
+
+
+@click.command("replay")
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="FILE..."
+)
+@click.option("--target", metavar="TARGET", help="For a file without a record.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(files: tuple[Path, ...], target: str | None, as_json: bool) -> None:
+    """Show saved inputs as command lines, and whether they still fail.
+
+    FILE is a finding in crashes/, or any libFuzzer artifact. A finding's record names the code to
+    import and run, so replay only records that you would run as a test.
+    """
+    # A finding's input and record both match crashes/git/*, and are one finding.
+    inputs = {saved.path: saved for saved in (load_input(file, target) for file in files)}
+    results = []
+    for saved in inputs.values():
+        if not as_json:
+            program = [program_name(saved.spec)] if saved.spec else []
+            line = shell_line([*program, *saved.argv]) or "(no words)"
+            click.echo(f"{printable(str(saved.path))}: {line}")
+        failures = still_fails(saved) if saved.spec else []
+        if not as_json:
+            click.echo(_verdict(saved, failures))
+        results.append(
+            {
+                "file": str(saved.path),
+                "argv": saved.argv,
+                "fails": bool(failures) if saved.spec else None,
+                "message": failures[0].message if failures else _verdict(saved, failures),
+                "failure": failures[0].as_json() if failures else None,
+            }
+        )
+    if as_json:
+        click.echo(json.dumps(results, indent=2))
+    sys.exit(any(result["fails"] for result in results))
+
+
+def _verdict(saved: SavedInput, failures: list[Failure]) -> str:
+    if saved.spec is None:
+        return _UNKNOWN
+    if not failures:
+        return "passes now" if saved.record else "passes"
+    same = saved.record is None or saved.record.failure.identity == failures[0].identity
+    text = failure_text(failures[0], saved.spec.name, program_name(saved.spec))
+    return f"{'still fails' if same else 'now fails in another way'}: {text}"

@@ -1,0 +1,99 @@
+"""`argvfuzz run`."""
+
+import contextlib
+import dataclasses
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from argvfuzz.campaign.campaign import Campaign
+from argvfuzz.campaign.settings import DEFAULT_SECONDS, Settings
+from argvfuzz.cli.options import Seconds, target_options
+from argvfuzz.cli.plain import PlainReporter
+from argvfuzz.engine.board import MOST_WORKERS
+from argvfuzz.engine.flags import Flags
+from argvfuzz.targets.naming import resolve
+from argvfuzz.targets.spec import Spec
+
+
+@click.command("run")
+@click.argument("words", nargs=-1, required=True, metavar="TARGET... [-- LIBFUZZER_FLAG...]")
+@click.option(
+    "--time", "seconds", type=Seconds(), help=f"Fuzz for this long.  [default: {DEFAULT_SECONDS:g}]"
+)
+@click.option("--runs", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Stop after N inputs.")
+@click.option(
+    "--jobs", type=click.IntRange(1, MOST_WORKERS // 2), default=1, metavar="N", help="Workers."
+)
+@click.option("--seed", type=int, metavar="N", help="Repeat a run's random choices.")
+@click.option("--fail-fast", is_flag=True, help="Stop at the first finding.")
+@click.option(
+    "--build",
+    type=click.Choice(["auto", "native", "python"]),
+    default="auto",
+    help="Whether to compile the bundled parser and the fuzzer's loop.",
+)
+@click.option("--asan", is_flag=True, help="Compile with AddressSanitizer.")
+@click.option(
+    "--dir",
+    "project",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="Holds crashes/, corpus/ and the working corpus.",
+)
+@target_options
+@click.option("--plan", type=click.Path(exists=True, dir_okay=False), help="Also mutate by a plan.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(
+    words: tuple[str, ...],
+    options: Spec,
+    seed: int | None,
+    plan: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Fuzz a grammar, a parser, a policy or a Python program.
+
+    TARGET is a bundled grammar's name, a grammar file, module:attribute, or an installed console
+    script. Several targets share the time.
+    """
+    targets = [word for word in words if not word.startswith("-")]
+    if not targets:
+        raise click.UsageError("Missing argument 'TARGET'.")
+    specs = {spec.slug: spec for spec in (resolve(target, options) for target in targets)}
+    settings = Settings(tuple(specs.values()), plan=plan and os.path.abspath(plan), **given)
+    if seed is not None:
+        settings = dataclasses.replace(settings, seed=seed)
+    settings = settings.with_flags(Flags.parse(word for word in words if word.startswith("-")))
+    with _cancelled_by_signals() as cancel, contextlib.closing(_reporter(as_json)) as reporter:
+        finished = Campaign(settings, reporter, cancel).run()
+    sys.exit(any(standing.findings for standing in finished.standings))
+
+
+def _reporter(as_json: bool) -> PlainReporter:
+    if not sys.stderr.isatty() or os.environ.get("CI") or os.environ.get("TERM") == "dumb":
+        return PlainReporter(as_json)
+    from argvfuzz.cli.live import LiveReporter
+
+    return LiveReporter(as_json)
+
+
+@contextlib.contextmanager
+def _cancelled_by_signals() -> Iterator[threading.Event]:
+    cancel = threading.Event()
+    previous = {
+        number: signal.signal(number, lambda *_: cancel.set())
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield cancel
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

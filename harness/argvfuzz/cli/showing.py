@@ -1,0 +1,50 @@
+"""How a failure is shown, as text and as JSON."""
+
+import json
+import os
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.store.findings import Finding
+from argvfuzz.targets.failure import Failure
+
+
+def shown_path(path: Path) -> str:
+    """Relative to the current folder, if it lies below that."""
+    absolute = Path(os.path.abspath(path))
+    return str(
+        absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute
+    )
+
+
+def failure_text(failure: Failure, target: str, program: str) -> str:
+    lines = [failure.argv] if failure.other is None else [failure.argv, failure.other]
+    details = [shell_line([program, *argv]) for argv in lines]
+    for who, reading in (failure.readings or {}).items():
+        details.append(f"{who}: {json.dumps(reading, default=repr)}")
+    if failure.traceback:
+        details.append(failure.traceback.rstrip())
+    body = textwrap.indent("\n".join(details), "  ")
+    headline = failure.message.partition("\n")[0]
+    return printable(f"{failure.check} in {target}: {headline}\n{body}")
+
+
+def finding_text(finding: Finding, program: str) -> str:
+    record = finding.record
+    remarks = {
+        True: "",
+        False: "\n  It did not fail again in a fresh process.",
+        None: "\n  The run ended before it was tried in a fresh process.",
+    }
+    replay = shell_line(["argvfuzz", "replay", shown_path(finding.path)])
+    text = failure_text(record.failure, record.spec.name, program)
+    return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    return finding.record.failure.as_json() | {
+        "file": shown_path(finding.path),
+        "confirmed": bool(finding.record.confirmed),
+    }

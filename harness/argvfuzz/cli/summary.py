@@ -1,0 +1,90 @@
+"""The end of a run, as text and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from argvfuzz.argv.quoting import printable
+from argvfuzz.campaign.events import Finished, Standing
+from argvfuzz.campaign.triage import MOST_FINDINGS
+from argvfuzz.cli.showing import finding_json, finding_text, shown_path
+
+_MOST_UNREACHED = 10
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def figures(standing: Standing) -> str:
+    rate = standing.runs / standing.seconds if standing.seconds else 0
+    parts = [
+        f"{counted(standing.runs, 'input')} in {standing.seconds:.0f} s ({rate:,.0f}/s)",
+        counted(standing.edges, "edge"),
+        *([f"grammar {standing.goals_reached:,}/{standing.goals:,}"] if standing.goals else []),
+        counted(len(standing.findings), "finding"),
+    ]
+    return f"{standing.spec.name}: {', '.join(parts)}"
+
+
+def summary_text(finished: Finished) -> str:
+    lines = [
+        line
+        for standing, unreached in zip(finished.standings, finished.unreached, strict=True)
+        for line in _target_lines(standing, unreached)
+    ]
+    found = sum(len(standing.findings) for standing in finished.standings)
+    ending = "Interrupted" if finished.interrupted else "Done"
+    lines.append(f"{ending}: {counted(found, 'finding')}, seed {finished.seed}.")
+    return printable("\n".join(lines))
+
+
+def summary_json(finished: Finished) -> dict[str, Any]:
+    """One target's figures; or the totals of several, with each one's under `targets`."""
+    run = {"seed": finished.seed, "interrupted": finished.interrupted}
+    pairs = list(zip(finished.standings, finished.unreached, strict=True))
+    if len(pairs) == 1:
+        return _json(*zip(*pairs, strict=True)) | run
+    targets = [_json([standing], [unreached]) for standing, unreached in pairs]
+    return _json(finished.standings, ()) | run | {"targets": targets}
+
+
+def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> dict[str, Any]:
+    return {
+        "target": " ".join(standing.spec.name for standing in standings),
+        "build": standings[0].build.kind,
+        "asan": standings[0].build.asan,
+        "runs": sum(standing.runs for standing in standings),
+        "seconds": round(sum(standing.seconds for standing in standings), 2),
+        "coverage": {
+            "edges": max(standing.edges for standing in standings),
+            "grammar": {
+                "covered": sum(standing.goals_reached for standing in standings),
+                "total": sum(standing.goals for standing in standings),
+                "unreached": [goal for goals in unreached for goal in goals],
+            },
+        },
+        "refusals": sum(standing.refusals for standing in standings),
+        "fails_on_every_input": any(standing.always_fails for standing in standings),
+        "findings": [finding_json(f) for standing in standings for f in standing.findings],
+        "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
+    }
+
+
+def _target_lines(standing: Standing, unreached: Sequence[str]) -> Iterator[str]:
+    for finding in standing.findings:
+        if not finding.record.confirmed:  # The others were shown when they were found.
+            yield finding_text(finding, standing.program) + "\n"
+    yield figures(standing)
+    if standing.always_fails:
+        yield "  It fails on every input, so the fault is in how it starts, not in a command line."
+    if len(standing.findings) >= MOST_FINDINGS:
+        yield f"  A run keeps at most {MOST_FINDINGS} findings; there may be more."
+    if standing.refusals:
+        yield f"  The sandbox refused something to {counted(standing.refusals, 'input')}."
+    for finding in standing.unrepeatable:
+        yield f"  Not a finding, as it did not fail in a fresh process: {shown_path(finding.path)}"
+    if standing.runs:
+        yield from (f"  never reached: {goal}" for goal in unreached[:_MOST_UNREACHED])
+        if len(unreached) > _MOST_UNREACHED:
+            more = len(unreached) - _MOST_UNREACHED
+            yield f"  and {more:,} more, which --json and argvfuzz report list"

@@ -1,0 +1,128 @@
+"""The three callbacks that libFuzzer calls for every input. The native build compiles them."""
+
+import os
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from argvfuzz.argv.codec import decode, encode
+from argvfuzz.argv.mutator import ByteMutator, Mutator
+from argvfuzz.engine.board import FAILED, RUNS, SEEDS_TRIED, STOP
+from argvfuzz.rng import Rng
+from argvfuzz.targets.failure import Failure
+from argvfuzz.targets.protocol import Target
+
+CustomMutator = Callable[[bytes, int, int], bytes]
+
+_MOST_REMEMBERED: Final = 200_000
+
+
+class Loop:
+    def __init__(
+        self,
+        target: Target,
+        report: Callable[[list[str], Failure], None],
+        byte_mutators: Sequence[ByteMutator],
+        header: memoryview,
+        row: memoryview,
+    ) -> None:
+        self.sample: Callable[[list[str], int], Failure | None] = target.sample
+        self.suggestion: Callable[[], list[str] | None] = target.suggestion
+        self.target = target
+        self.report = report
+        self.byte_mutators = byte_mutators
+        self.header = header
+        self.row = row
+        self.runs: int = row[RUNS]
+        self.vocabulary = target.vocabulary()
+        self.seeds = self.vocabulary.seeds
+        self.seeding = True
+        self.rng = Rng(0)
+        self.mutator: Mutator | None = None
+        self.plan: CustomMutator | None = None
+        self.avoided: set[bytes] = set()  # Inputs that have ended a worker.
+        self.deepens = True  # Whether `failures` checks more than `sample` does.
+        self.thorough = False  # Whether the next input gets every check.
+        self.deepened: set[int] = set()
+        self.last = b""
+        self.look_again = 1
+
+    def test_one_input(self, data: bytes) -> None:
+        if self.header[STOP]:
+            os._exit(0)
+        if self.avoided and data in self.avoided:
+            return
+        self.runs += 1
+        self.row[RUNS] = self.runs
+        argv = decode(data)
+        if self.thorough:
+            self._fail(argv, self.target.failures(argv))
+        else:
+            failure = self.sample(argv, zlib.crc32(data))
+            if failure is not None:
+                self._fail(argv, [failure])
+
+    def mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
+        # libFuzzer passes its last mutant or a member of the corpus, and doesn't say when one
+        # joins. So a member gets every check when it is first passed, in place of a mutation.
+        self.thorough = self.deepens and data != self.last and self._is_new(data)
+        if self.thorough and data:
+            self.last = data
+            return data
+        self.thorough = False
+        mutator = self._mutator(seed)
+        words = self._seed() if self.seeding else self.suggestion()
+        if words is None and self.plan is not None and self.rng.chance(0.5):
+            self.last = self.plan(data, max_size, seed)
+            if self.last and self.last != data:
+                return self.last
+        return self._bytes(mutator.mutate(decode(data)) if words is None else words, max_size)
+
+    def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
+        words = self._mutator(seed).crossover(decode(first), decode(second))
+        return self._bytes(words, max_size)
+
+    def _fail(self, argv: list[str], failures: list[Failure]) -> None:
+        if failures:
+            self.row[FAILED] += 1
+        for failure in failures:
+            self.report(argv, failure)
+
+    def _is_new(self, data: bytes) -> bool:
+        key = hash(data)
+        if key in self.deepened:
+            return False
+        if len(self.deepened) > _MOST_REMEMBERED:
+            self.deepened.clear()
+        self.deepened.add(key)
+        return True
+
+    def _mutator(self, seed: int) -> Mutator:
+        if self.mutator is None:
+            self.rng = Rng(seed)
+        elif self.runs < self.look_again:
+            return self.mutator
+        self.look_again = self.runs + 32
+        vocabulary = self.target.vocabulary()
+        if self.mutator is None or vocabulary is not self.vocabulary:
+            self.vocabulary = vocabulary
+            self.mutator = Mutator(vocabulary, self.rng, self.byte_mutators)
+        return self.mutator
+
+    def _seed(self) -> list[str] | None:
+        """The next seed that no worker has tried."""
+        tried: int = self.header[SEEDS_TRIED]
+        self.seeding = tried < len(self.seeds)
+        if not self.seeding:
+            return None
+        self.header[SEEDS_TRIED] = tried + 1
+        return list(self.seeds[tried])
+
+    def _bytes(self, words: list[str], max_size: int) -> bytes:
+        try:
+            data = encode(words)
+        except UnicodeEncodeError:  # A vocabulary's word holds a surrogate that is no byte.
+            data = b""
+        # libFuzzer takes no empty mutant, and runs the empty input by itself.
+        self.last = (data if len(data) <= max_size else data[:max_size]) or b"\0"
+        return self.last

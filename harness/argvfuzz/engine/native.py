@@ -1,0 +1,137 @@
+"""Compiles the parser, with coverage, and the loop around it; and caches the result."""
+
+import fcntl
+import hashlib
+import importlib.metadata
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+import argvfuzz
+from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler
+from argvfuzz.errors import UserError
+from argvfuzz.targets.opening import READING_MODULES
+from argvfuzz.targets.processes import python_module
+
+_ORACLES = (
+    *("checks", "coverage", "cursor", "invariants", "line", "model", "probes", "reading"),
+    *("respelling", "rewrites", "scope", "target", "wildcard"),
+)
+# Compiled for speed alone. They feed no coverage.
+_LOOP_MODULES = (
+    *(f"toolgrammar.{name}" for name in ("schema", "reading", "tables")),
+    "argvfuzz.rng",
+    *(f"argvfuzz.argv.{name}" for name in ("awkward", "codec", "mutator", "vocabulary", "writer")),
+    *(f"argvfuzz.targets.grammar.{name}" for name in _ORACLES),
+    "argvfuzz.engine.loop",
+)
+# mypyc copies these modules' constants into the C.
+_INLINED_MODULES = ("argvfuzz.engine.board",)
+
+
+def missing_tools() -> str | None:
+    """What the build lacks besides a compiler."""
+    if not (importlib.util.find_spec("mypyc") and importlib.util.find_spec("setuptools")):
+        return 'mypyc is not installed (it comes with the "native" extra)'
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        return "Python's C headers are not installed"
+    return None
+
+
+def build(
+    compiler: Compiler, asan: bool, path: Sequence[str], announce: Callable[[], None]
+) -> Path:
+    """The folder of the build for today's sources. `announce` is called if it has to be made."""
+    packages = _packages(path)
+    folder = _cache() / _fingerprint(packages, compiler, asan)
+    if folder.exists():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with open(folder.with_suffix(".lock"), "w") as lock:
+        announce()
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            with tempfile.TemporaryDirectory(dir=folder.parent) as work:
+                _make(Path(work), packages, compiler, asan).rename(folder)
+    folder.with_suffix(".lock").unlink(missing_ok=True)
+    return folder
+
+
+def compile_extension(
+    compiler: Compiler, work: Path, name: str, sources: dict[str, list[str]]
+) -> None:
+    """Compile each source with its own flags, and link them as `work/native/<name>.so`."""
+    common = ["-fPIC", "-DNDEBUG", f"-I{sysconfig.get_path('include')}", "-c"]
+
+    def compile_source(source: str) -> str:
+        flags = [*common, *sources[source], "-O2", "-w"]
+        _run([*compiler.command, *flags, source, "-o", f"{source}.o"], work)
+        return f"{source}.o"
+
+    largest_first = sorted(sources, key=lambda source: -(work / source).stat().st_size)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        objects = list(pool.map(compile_source, largest_first))
+    (work / "native").mkdir(exist_ok=True)
+    # The sanitizer's and Python's symbols are left for the process to supply.
+    link = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-Wl,-Bsymbolic"]
+    _run([*compiler.command, "-shared", *link, *objects, "-o", f"native/{name}.so"], work)
+
+
+def _cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "argvfuzz", "builds")
+
+
+def _packages(path: Sequence[str]) -> dict[str, Path]:
+    """Where a worker finds each package: `--path` may hold another toolgrammar."""
+    found = PathFinder.find_spec("toolgrammar", list(path))
+    parser = found if found and found.origin else importlib.util.find_spec("toolgrammar")
+    assert parser is not None
+    return {
+        "toolgrammar": Path(parser.origin or "").parent,
+        "argvfuzz": Path(argvfuzz.__file__).parent,
+    }
+
+
+def _source(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+def _fingerprint(packages: dict[str, Path], compiler: Compiler, asan: bool) -> str:
+    versions = (sys.version, importlib.metadata.version("mypy"), compiler.name, COVERAGE, ASAN)
+    digest = hashlib.sha256(repr(versions).encode())
+    for module in (*READING_MODULES, *_LOOP_MODULES, *_INLINED_MODULES, __name__):
+        package, _, rest = module.partition(".")
+        digest.update(module.encode() + (packages[package] / _source(rest)).read_bytes())
+    return f"{compiler.name}{'-asan' if asan else ''}-{digest.hexdigest()[:16]}"
+
+
+def _make(work: Path, packages: dict[str, Path], compiler: Compiler, asan: bool) -> Path:
+    for name, folder in packages.items():
+        shutil.copytree(folder, work / name, ignore=shutil.ignore_patterns("__pycache__"))
+    modules = (*READING_MODULES, *_LOOP_MODULES)
+    _run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)], work)
+    traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in READING_MODULES)
+    instrumented = [*COVERAGE, *ASAN] if asan else [*COVERAGE]
+    for extension in json.loads((work / "extensions.json").read_text()):
+        flags = [*extension["flags"], "-g0"]
+        sources = {
+            source: flags + instrumented if source.endswith(traced) else flags
+            for source in extension["sources"]
+        }
+        compile_extension(compiler, work, extension["name"], sources)
+    return work / "native"
+
+
+def _run(command: list[str], work: Path) -> None:
+    done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise UserError(f"the native build failed:\n{(done.stdout + done.stderr)[-3000:].strip()}")

@@ -1,0 +1,119 @@
+"""A target as an ordinary libFuzzer program: it takes libFuzzer's flags, and crashes on a failure.
+
+python -m argvfuzz.engine.standalone --target=git [-flag=value...] [CORPUS_DIR... | FILE...]
+"""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from typing import NoReturn
+
+from argvfuzz import compiled
+from argvfuzz.errors import UserError
+
+_USAGE = "Usage: python -m argvfuzz.engine.standalone --target=TARGET [LIBFUZZER_ARGUMENT...]"
+_OUTPUT_FLAGS = {"artifact_prefix", "exact_artifact_path", "features_dir", "merge_control_file"}
+
+
+class FailureFound(Exception):
+    """libFuzzer saves the input when this reaches it."""
+
+
+def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
+    """Fuzz the target that `settings`, the JSON of a Spec, names. `argv[0]` is an executable."""
+    compiled.activate()
+    from argvfuzz.argv.codec import decode
+    from argvfuzz.argv.quoting import printable, shell_line
+    from argvfuzz.engine.board import private_row
+    from argvfuzz.engine.feedback import FuzzingInstruments
+    from argvfuzz.engine.flags import Flags
+    from argvfuzz.targets.failure import Failure
+    from argvfuzz.targets.opening import open_target
+    from argvfuzz.targets.spec import Kind, Spec
+
+    if Flags.among(argv).delegate():
+        from argvfuzz.engine.fuzzing import start_children
+
+        start_children(argv)
+
+    def crash(words: list[str], failure: Failure) -> None:
+        line = shell_line([program, *failure.argv])
+        details = failure.traceback or failure.message
+        raise FailureFound(printable(f"{failure.check}: {line}\n{details}"))
+
+    spec = Spec.from_json(json.loads(settings), project)
+    writable: list[str] = []
+    if spec.kind is not Kind.GRAMMAR:
+        argv, writable = _confined_paths(argv)
+    paths = [word for word in argv[1:] if not word.startswith("-")]
+    row = private_row()
+    scratch = tempfile.mkdtemp(prefix="argvfuzz-")
+    target = open_target(spec, FuzzingInstruments(row), scratch, writable)
+    from argvfuzz.engine import fuzzing
+
+    loop = fuzzing.make_loop(spec, target, crash, private_row(), row)
+    program = target.vocabulary().program
+    if paths and all(os.path.isfile(path) for path in paths):
+        loop.thorough = True
+        for path in paths:
+            with open(path, "rb") as file:
+                print(shell_line([program, *decode(file.read())]), flush=True)
+    fuzzing.fuzz(argv, loop)
+
+
+def _confined_paths(argv: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The arguments with absolute paths, as a target may change folder; and where they write.
+
+    Artifacts go to a folder of their own unless told otherwise, to keep the current one read-only.
+    """
+    from argvfuzz.engine.flags import Flags
+
+    flags = Flags.among(argv)
+    if "artifact_prefix" not in flags and "exact_artifact_path" not in flags:
+        os.makedirs("artifacts", exist_ok=True)
+        flags["artifact_prefix"] = "artifacts/"
+    paths = [os.path.abspath(word) for word in argv[1:] if not word.startswith("-")]
+    writable = paths[:1] if paths and os.path.isdir(paths[0]) else []
+    for name in flags.keys() & _OUTPUT_FLAGS:
+        flags[name] = os.path.join(os.getcwd(), flags[name])
+        writable.append(flags[name] if name == "features_dir" else os.path.dirname(flags[name]))
+    return [argv[0], *flags.words(), *paths], writable
+
+
+def _relaunch(target: str, wanted: str, words: list[str]) -> NoReturn:
+    """Start again through an executable, which `-fork` needs, and with nothing imported."""
+    from argvfuzz.engine.builds import choose
+    from argvfuzz.engine.launcher import LAUNCHER, run_folder, write_launcher
+    from argvfuzz.targets.naming import resolve
+    from argvfuzz.targets.processes import python_module
+
+    spec = resolve(target)
+    build = choose(spec, wanted, False, lambda notice: print(notice, file=sys.stderr))
+    folder, lock = run_folder()
+    os.set_inheritable(lock, True)
+    launcher = folder / LAUNCHER
+    own = [f"--settings={json.dumps(spec.as_json('/'))}", f"--launcher={launcher}"]
+    command = [*python_module("argvfuzz.engine.standalone"), *own]
+    write_launcher(launcher, command, {"TMPDIR": str(folder), **build.environment()})
+    os.execv(launcher, [str(launcher), *words])
+
+
+def main(*words: str) -> NoReturn:
+    # libFuzzer leaves flags with two dashes to the program.
+    own = dict(word[2:].partition("=")[::2] for word in words if word.startswith("--"))
+    rest = [word for word in words if not word.startswith("--")]
+    if "settings" in own:
+        fuzz(own["settings"], "/", [own["launcher"], *rest])
+    if not own.get("target"):
+        raise UserError(_USAGE)
+    _relaunch(own["target"], own.get("build", "python"), rest)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except UserError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,32 @@
+"""Has mypyc turn the named sources into C, and describes the extensions in `extensions.json`.
+
+mypyc prints, exits and patches setuptools, so this runs as a process of its own.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from mypyc.build import mypycify
+
+
+def translate(sources: list[str]) -> None:
+    # One C file a module lets only the code under test be compiled with coverage.
+    extensions = mypycify(
+        ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *sources],
+        multi_file=True,
+        group_name="argvfuzz_native",
+    )
+    described = [
+        {
+            "name": extension.name,
+            "sources": extension.sources,
+            "flags": [*extension.extra_compile_args, *(f"-I{d}" for d in extension.include_dirs)],
+        }
+        for extension in extensions
+    ]
+    Path("extensions.json").write_text(json.dumps(described))
+
+
+if __name__ == "__main__":
+    translate(sys.argv[1:])

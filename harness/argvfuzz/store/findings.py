@@ -1,0 +1,153 @@
+"""A finding on disk: the input, as libFuzzer would save it, and a JSON record beside it."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from argvfuzz.argv.codec import decode, encode
+from argvfuzz.errors import UserError
+from argvfuzz.store.files import write_atomically
+from argvfuzz.targets.failure import MEMORY, TIMEOUT, Failure
+from argvfuzz.targets.naming import resolve, with_project_settings
+from argvfuzz.targets.spec import Spec
+
+FORMAT = 1
+LARGEST_INPUT = 16 << 20
+
+_PREFIXES = {TIMEOUT: "timeout", MEMORY: "oom"}
+_ARTIFACTS = ("crash-", "timeout-", "oom-", "leak-")
+
+
+@dataclass(frozen=True)
+class Record:
+    spec: Spec
+    failure: Failure
+    confirmed: bool | None  # Whether it failed again in a fresh process. None: not tried.
+    build: str = "python"  # What shows the failure: "python", "native" or "asan".
+
+
+@dataclass(frozen=True)
+class Finding:
+    path: Path
+    argv: list[str]  # The input. The failure's own argv may have a probe in it.
+    record: Record
+
+
+@dataclass(frozen=True)
+class SavedInput:
+    """Any libFuzzer artifact, with as much as is known of where it came from."""
+
+    path: Path
+    argv: list[str]
+    spec: Spec | None
+    project: Path
+    record: Record | None
+
+
+def is_record(path: Path) -> bool:
+    """Whether a file in `crashes/` is about an input, rather than an input."""
+    described = path.suffix == ".json" and path.name.startswith(_ARTIFACTS)
+    return described or path.name == "README.md" or path.name.startswith(".")
+
+
+def save(folder: Path, argv: list[str], record: Record) -> Finding:
+    data = encode(argv)
+    failure = record.failure
+    digest = hashlib.sha256(ascii(tuple(failure.identity)).encode() + data).hexdigest()
+    path = folder / f"{_PREFIXES.get(failure.check, 'crash')}-{digest[:12]}"
+    document = {
+        "format": FORMAT,
+        "target": record.spec.as_json(str(_project_of(path))),
+        "build": record.build,
+        "confirmed": record.confirmed,
+        "failure": failure.as_json(),
+    }
+    write_atomically(path, data)
+    write_atomically(_record_path(path), json.dumps(document, indent=2).encode() + b"\n")
+    return Finding(path, argv, record)
+
+
+def replace(finding: Finding, record: Record, argv: list[str] | None = None) -> Finding:
+    """Save a better version of a finding, and only then remove the old one."""
+    better = save(finding.path.parent, finding.argv if argv is None else argv, record)
+    if better.path != finding.path:
+        remove(finding)
+    return better
+
+
+def remove(finding: Finding) -> None:
+    _record_path(finding.path).unlink(missing_ok=True)
+    finding.path.unlink(missing_ok=True)
+
+
+def inputs_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.is_file() and not is_record(path))
+
+
+def load_input(path: Path, target: str | None = None) -> SavedInput:
+    """The target is the one given, else the record's, else the grammar that names the folder."""
+    from toolgrammar.library import bundled_names
+
+    if path.suffix == ".json" and is_record(path):
+        path = path.with_suffix("")
+    argv = decode(_read(path))
+    record = _load_record(path)
+    folder = path.absolute().parent.name
+    spec: Spec | None
+    if record and target in (None, record.spec.name):
+        spec = with_project_settings(record.spec)
+    elif target is not None:
+        spec = resolve(target)
+    else:
+        spec = resolve(folder) if folder in bundled_names() else None
+    return SavedInput(path, argv, spec, _project_of(path), record)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_INPUT + 1)
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}.") from error
+    if len(data) > LARGEST_INPUT:
+        raise UserError(f"{path}: an input has at most {LARGEST_INPUT >> 20} MiB.")
+    return data
+
+
+def _record_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.json")
+
+
+def _project_of(path: Path) -> Path:
+    crashes = Path(os.path.abspath(path)).parent.parent
+    return crashes.parent if crashes.name == "crashes" else Path.cwd()
+
+
+def _load_record(path: Path) -> Record | None:
+    file = _record_path(path)
+    if not file.exists():
+        return None
+    try:
+        return _decode_record(json.loads(_read(file)), _project_of(path))
+    except json.JSONDecodeError as error:
+        raise UserError(f"{file}:{error.lineno}: this is not JSON: {error.msg}.") from error
+    except KeyError as error:
+        raise UserError(f"{file}: the record has no {error}.") from error
+    except (TypeError, AttributeError, ValueError, RecursionError) as error:
+        raise UserError(f"{file}: this is not a finding's record: {error}.") from error
+    except UserError as error:
+        raise UserError(f"{file}: {error}") from error
+
+
+def _decode_record(document: Any, project: Path) -> Record:
+    if document["format"] != FORMAT:
+        raise UserError(f"format {document['format']!r} needs a later release of argvfuzz.")
+    return Record(
+        Spec.from_json(document["target"], str(project)),
+        Failure.from_json(document["failure"]),
+        document["confirmed"],
+        document["build"],
+    )

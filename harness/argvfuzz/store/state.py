@@ -1,0 +1,75 @@
+"""What runs leave in `.argvfuzz/<target>/`: working corpus, log, the last run's figures."""
+
+import dataclasses
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from argvfuzz.errors import UserError
+from argvfuzz.store.files import write_atomically
+from argvfuzz.targets.spec import Spec
+
+FOLDER = ".argvfuzz"
+FORMAT = 1
+
+_UNIT_NAME = re.compile(r"[0-9a-f]{40}")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A run's totals at one moment."""
+
+    seconds: float = 0.0
+    runs: int = 0
+    edges: int = 0
+    goals: int = 0
+
+
+@dataclass(frozen=True)
+class LastRun:
+    spec: Spec
+    build: str
+    started: str  # ISO 8601.
+    timeline: list[Sample] = field(default_factory=list)  # The last one is the end of the run.
+    unreached: list[str] = field(default_factory=list)  # Goals of grammar coverage, by name.
+
+
+class State:
+    def __init__(self, project: Path, slug: str) -> None:
+        self._project = project
+        self.folder = project / FOLDER / slug
+        self.corpus = self.folder / "corpus"
+        self.log = self.folder / "libfuzzer.log"
+        self._last_run = self.folder / "last-run.json"
+
+    @classmethod
+    def all_in(cls, project: Path) -> list["State"]:
+        folders = sorted((project / FOLDER).glob("*/"))
+        return [cls(project, folder.name) for folder in folders]
+
+    def save_run(self, run: LastRun) -> None:
+        target = run.spec.as_json(str(self._project))
+        document = {"format": FORMAT, **dataclasses.asdict(run), "spec": target}
+        write_atomically(self._last_run, json.dumps(document).encode())
+
+    def last_run(self) -> LastRun | None:
+        if not self._last_run.exists():
+            return None
+        try:
+            document: Any = json.loads(self._last_run.read_bytes())
+            return LastRun(
+                Spec.from_json(document["spec"], str(self._project)),
+                document["build"],
+                document["started"],
+                [Sample(**sample) for sample in document["timeline"]],
+                document["unreached"],
+            )
+        except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
+            raise UserError(f"{self._last_run}: these are not a run's figures: {error}") from error
+
+
+def units(corpus: Path) -> dict[str, Path]:
+    """The inputs of a libFuzzer corpus folder, by name."""
+    return {path.name: path for path in corpus.glob("*") if _UNIT_NAME.fullmatch(path.name)}
