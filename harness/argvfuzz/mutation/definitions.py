@@ -33,7 +33,7 @@ def checked_slice(span: object, argument: str) -> slice:
     start, stop = span.start or 0, span.stop
     if stop == 0 or (stop is not None and (start < 0) == (stop < 0) and start >= stop):
         raise ValueError(f"{argument}={span} holds no bytes of any input.")
-    return span
+    return slice(span.start or None, stop)
 
 
 def checked_bytes(value: object, kind: str) -> bytes:

@@ -10,6 +10,7 @@ from argvfuzz.rng import Rng
 
 # `b64decode` tolerates surplus padding in some releases only.
 _BASE64 = re.compile(rb"(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
+_LINE_BREAK = re.compile(rb"[\r\n]")
 
 
 def _parse(data: bytes) -> None:
@@ -32,14 +33,18 @@ def _payload(text: bytes, mutator: Mutator, rng: Rng) -> bytes:
 
 
 def _fragment(data: bytes, place: Place) -> Place:
-    """The whole groups of four characters in the place or, if there are none, the place."""
-    if b"\n" in data.rstrip() or b"\r" in data.rstrip():
-        return place
-    size = len(data.rstrip())
-    start, end = place.start + -place.start % 4, min(place.end, size) // 4 * 4
-    if start >= end:
-        return place
-    return Place(start, end, _payload if end == size else _middle)
+    """The whole groups of four characters in the place or, failing that, its characters."""
+    text = data.rstrip()
+    start, end = place.start + -place.start % 4, min(place.end, len(text)) // 4 * 4
+    if start >= end or _LINE_BREAK.search(text):
+        return place._replace(lens=_characters)
+    return Place(start, end, _payload if end == len(text) else _middle)
+
+
+def _characters(text: bytes, mutator: Mutator, rng: Rng) -> bytes:
+    """Adds no line break: a strict reader refuses one, unless the input shows otherwise."""
+    new = mutator(text, rng)
+    return text if _LINE_BREAK.search(new) and not _LINE_BREAK.search(text.rstrip()) else new
 
 
 def _middle(text: bytes, mutator: Mutator, rng: Rng) -> bytes:
