@@ -1,0 +1,1 @@
+"""Two consumers with planted faults behind their validation. ValueError is a refusal."""
