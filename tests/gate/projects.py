@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
+from argvfuzz import sandbox
 from argvfuzz.argv.codec import encode
 from argvfuzz.cli.main import main
+
+needs_sandbox = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 
 GRAMMAR = """\
 format: 1

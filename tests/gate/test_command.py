@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.gate.projects import PROGRAM, argvfuzz, crash, write
+from tests.gate.projects import PROGRAM, argvfuzz, crash, needs_sandbox, write
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -61,7 +61,7 @@ def test_a_case_without_an_action_has_to_pass_the_checks(planted_fault):
         ("target: {grammar: gone.yaml}\ncase: [{argv: [x]}]", "gone.yaml"),
         ("target: {timeout: 2}\ncase: [{argv: [x]}]", "either a grammar or a program"),
         ("target: {program: 'm:f'}\ncase: [{argv: [x], action: y}]", "no reading"),
-        ("target: {program: 'gone:f'}\ncase: [{argv: [gone]}]", "gone"),
+        ("target: {program: 'gone:f', sandbox: false}\ncase: [{argv: [gone]}]", "gone"),
     ],
 )
 def test_what_cannot_be_gated_is_an_error(content, message):
@@ -91,6 +91,7 @@ def test_saved_crashes_are_cases(planted_fault):
     assert argvfuzz("gate", crash(["status"], "stray")).exit_code == 2
 
 
+@needs_sandbox
 def test_a_programs_accepted_errors_pass(project, monkeypatch):
     write("tool.py", PROGRAM)
     write("corpus/x.corpus.yaml", "target: {program: 'tool:main'}\ncase: [{argv: [tool, --boom]}]")
@@ -98,3 +99,22 @@ def test_a_programs_accepted_errors_pass(project, monkeypatch):
     assert "KeyError" in argvfuzz("gate", "../corpus").stdout
     write(project / "pyproject.toml", '[tool.argvfuzz]\nexpect = ["KeyError"]\n')
     assert argvfuzz("gate", "../corpus").exit_code == 0
+
+
+LEAKY = """\
+import os
+
+def main():
+    with open(__file__ + ".pids", "a+") as file:
+        print(os.getpid(), file=file)
+        file.seek(0)
+        assert file.read().split().count(str(os.getpid())) < 30
+"""
+
+
+def test_a_foreign_target_keeps_its_process_and_is_not_blamed_for_leaked_state():
+    write("tool.py", LEAKY)
+    target = "target: {program: 'tool:main', sandbox: false}\ncase:\n"
+    write("corpus/x.corpus.yaml", target + "- argv: [tool]\n" * 31)
+    assert argvfuzz("gate").exit_code == 0
+    assert len(set(Path("tool.py.pids").read_text().split())) == 2

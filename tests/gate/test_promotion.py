@@ -10,10 +10,11 @@ from argvfuzz.argv.codec import decode
 from argvfuzz.errors import UserError
 from argvfuzz.store import yaml_cases
 from argvfuzz.store.corpora import corpus_for
-from argvfuzz.store.findings import SavedInput
+from argvfuzz.store.findings import Record, save
 from argvfuzz.store.promotion import Change, promote
+from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.spec import Spec
-from tests.gate.projects import GRAMMAR, PROGRAM, argvfuzz, crash, write
+from tests.gate.projects import GRAMMAR, PROGRAM, argvfuzz, crash, needs_sandbox, write
 from toolgrammar.corpus import load_corpus
 
 SHELF = "grammars/shelf.grammar.yaml"
@@ -115,30 +116,27 @@ def test_simultaneous_promotions_lose_nothing(project):
     assert sorted(case.argv[1] for case in load_corpus(path).cases) == list("012345")
 
 
-def test_a_fault_is_red_until_it_is_fixed_and_then_gets_its_reading(project, monkeypatch):
+def test_a_fault_is_red_until_it_is_fixed_and_then_gets_its_reading(project):
     parser = "import toolgrammar\ndef make(file):\n    grammar = toolgrammar.load(file)\n"
     parser += "    return lambda args: grammar.parse({}).as_dict()\n"
     write("mine.py", parser.format("[word for word in args if word != '-f']"))
-    saved = SavedInput(
-        crash(["put", "-f", "a"]),
-        ["put", "-f", "a"],
-        Spec(str(project / SHELF), parser="mine:make", folder=str(project)),
-        project,
-        None,
-    )
-    monkeypatch.setattr("argvfuzz.cli.promote.load_input", lambda path, target: saved)
-    assert "still fails" in argvfuzz("promote", "crash-1").stdout
+    spec = Spec(str(project / SHELF), parser="mine:make", folder=str(project), sandbox=False)
+    record = Record(spec, Failure("differs", "force", "planted", ()), confirmed=True)
+    file = save(project / "crashes" / spec.slug, ["put", "-f", "a"], record).path
+    assert argvfuzz("gate", "crashes").exit_code == 1
+    assert "still fails" in argvfuzz("promote", file).stdout
     (path,) = Path("corpus").iterdir()
-    assert load_corpus(path).target == {"grammar": SHELF, "parser": "mine:make"}
+    assert load_corpus(path).target == {"grammar": SHELF, "parser": "mine:make", "sandbox": False}
     assert load_corpus(path).cases[0].action is None
     assert argvfuzz("gate").exit_code == 1
 
     write("mine.py", parser.format("args"))
-    assert '"effects": ["overwrite"]' in argvfuzz("promote", "crash-1").stdout
+    assert '"effects": ["overwrite"]' in argvfuzz("promote", file).stdout
     assert [case.action for case in load_corpus(path).cases] == ["put"]
     assert argvfuzz("gate").exit_code == 0
 
 
+@needs_sandbox
 def test_a_programs_case_has_no_action(project):
     write("tool.py", PROGRAM)
     assert argvfuzz("promote", crash(["--fine"]), "--target", "tool:main").exit_code == 0

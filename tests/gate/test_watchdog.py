@@ -114,3 +114,13 @@ def test_no_process_outlives_a_killed_parent():
         parent.stdout.readline()
         parent.kill()
         assert closes_soon(parent.stdout.fileno())
+
+
+def test_an_interrupt_during_shrinking_keeps_the_finding(monkeypatch):
+    def interrupted(data, fails):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(confirming, "shrink", interrupted)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        gate_of(b"abc").run(int)
+    assert "gate.add_base64" in caught.value.__notes__[0]

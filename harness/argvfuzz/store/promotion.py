@@ -97,12 +97,12 @@ def _changed(path: Path, data: bytes, index: int | None, keys: Mapping[str, Any]
     text = data.decode("utf-8-sig")
     if not text.endswith("\n"):
         text += line_end_of(text)
-    syntax = toml_cases if path.suffix == ".toml" else yaml_cases
+    syntax = toml_cases if path.suffix.lower() == ".toml" else yaml_cases
     try:
         edits = syntax.append(text, keys) if index is None else syntax.extend(text, index, keys)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-    except yaml.YAMLError:  # libyaml, which has read the file, allows more, such as some tabs.
+    except (yaml.YAMLError, LookupError):  # Such as tabs that only libyaml reads, or bare CRs.
         edits = []
     return edited(text, edits).encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
 

@@ -97,7 +97,7 @@ class _Layout(yaml.SafeLoader):
 def _layout(text: str) -> tuple[Any, yaml.Node, Any]:
     """The root, the key `case`, and its list."""
     root: Any = yaml.compose(text, _Layout)
-    key, cases = next(pair for pair in root.value if pair[0].value == "case")
+    key, cases = {pair[0].value: pair for pair in root.value}["case"]
     return root, key, cases
 
 
