@@ -16,7 +16,7 @@ class Cause(Enum):
     MISSING_ACTION = "the line ends before it spells an action"
     GLOBALS_NOT_TAKEN = "{word} stands before {detail}, which takes no global options"
     TOOLCHAIN_NOT_TAKEN = "{word} stands before {detail}, which takes no toolchain"
-    UNKNOWN_FLAG = "{word} is not a flag at this position"
+    UNKNOWN_FLAG = "{word} holds a flag that is unknown at this position"
     UNMODELED_FLAG = "{word} stands for a flag that the grammar leaves unmodeled"
     AMBIGUOUS_FLAG = "{word} abbreviates more than one flag"
     UNEXPECTED_VALUE = "{word} has an attached value, and takes none"

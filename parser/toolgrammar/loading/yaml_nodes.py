@@ -1,5 +1,6 @@
 """YAML text to nodes, built from events so that no type is guessed and limits apply at once."""
 
+import os
 import re
 from typing import Any
 
@@ -16,24 +17,35 @@ from toolgrammar.loading.node import (
     Node,
 )
 
-_FAST_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# libyaml refuses these escapes, which stand for bytes that are not UTF-8.
-_SURROGATE_ESCAPE = re.compile(r"\\(?:u|U0000)[dD][89a-fA-F]")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# libyaml refuses escapes such as \udc80, which stand for bytes that are not UTF-8, and PyYAML's
+# own loader refuses words such as -? in a list. So a mask hides those backslashes from libyaml.
+_MASK = os.urandom(16).hex()
+_SURROGATE = "(?:u|U0000)([dD][89a-fA-F][0-9a-fA-F]{2})"
+_BACKSLASHES = re.compile(rf"\\\\|\\(?={_SURROGATE})")
 _TAGS = {None, "tag:yaml.org,2002:str", "tag:yaml.org,2002:seq", "tag:yaml.org,2002:map"}
 
 
 def yaml_nodes(text: str, problems: list[tuple[int, str]]) -> Node | None:
     """The document, if there is one. Keys that are written twice go to `problems`."""
     try:
-        loader = (yaml.BaseLoader if _SURROGATE_ESCAPE.search(text) else _FAST_LOADER)(text)
-        return _Composer(loader, problems).document()
+        masked = _BACKSLASHES.sub(lambda found: _MASK if found[1] else found[0], text)
+        return _Composer(_LOADER(masked), problems).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         raise Malformed(line, f"not YAML: it holds the character U+{error.character:04X}") from None
-    except (ValueError, OverflowError):
-        raise Malformed(loader.line + 1, "not YAML: a number is out of range") from None
+    except (ValueError, OverflowError):  # Only where PyYAML lacks libyaml.
+        raise Malformed(1, "not YAML: an escape is out of range") from None
+
+
+def _unmasked(scalar: str, style: str | None) -> str:
+    if _MASK not in scalar:
+        return scalar
+    if style == '"':
+        return re.sub(_MASK + _SURROGATE, lambda found: chr(int(found[1], 16)), scalar)
+    return scalar.replace(_MASK, "\\")
 
 
 def _syntax_error(error: yaml.MarkedYAMLError) -> Malformed:
@@ -76,8 +88,9 @@ class _Composer:
         values, characters = self.values, self.characters
         if kind is yaml.ScalarEvent:
             unquoted = not event.style and event.tag is None
-            node = Node(None if unquoted and not event.value else event.value, line, unquoted)
-            self._count(1, len(event.value), line)
+            text = _unmasked(event.value, event.style)
+            node = Node(None if unquoted and not text else text, line, unquoted)
+            self._count(1, len(text), line)
         elif depth > MAX_NESTING:
             raise Malformed(line, TOO_DEEP)
         else:
