@@ -1,9 +1,11 @@
 """System calls that Python doesn't wrap."""
 
 import ctypes
+import functools
 import os
 import struct
 import sys
+from collections.abc import Callable
 
 MACHINES = ("x86_64", "aarch64")
 MACHINE = os.uname().machine if sys.platform == "linux" else ""
@@ -81,6 +83,8 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "socket": (41, 198),
     "socketpair": (53, 199),
     "tgkill": (234, 131),
+    "timer_create": (222, 107),
+    "timer_settime": (223, 110),
     "tkill": (200, 130),
     "truncate": (76, 45),
     "unshare": (272, 97),
@@ -101,10 +105,8 @@ def number(name: str) -> int | None:
 
 def call(name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> int:
     """Make a system call, with zero for the arguments left out. Raises OSError."""
-    syscall = ctypes.CDLL(None, use_errno=True).syscall
-    syscall.restype = ctypes.c_long
     padded = (number(name), *arguments, *[0] * (6 - len(arguments)))
-    result: int = syscall(*(ctypes.c_long(a) if isinstance(a, int) else a for a in padded))
+    result = _syscall()(*(ctypes.c_long(a) if isinstance(a, int) else a for a in padded))
     if result < 0:
         code = ctypes.get_errno()
         raise OSError(code, f"{name}: {os.strerror(code)}")
@@ -119,3 +121,10 @@ def drop_privileges() -> None:
     call("capget", header, held)
     kept = struct.unpack_from("I", held)[0] & _CAP_DAC_OVERRIDE
     call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
+
+
+@functools.cache
+def _syscall() -> Callable[..., int]:
+    function = ctypes.CDLL(None, use_errno=True).syscall
+    function.restype = ctypes.c_long
+    return function

@@ -1,0 +1,132 @@
+"""A program, imported and ready to be run on any command line."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType, ModuleType
+from typing import Any
+
+from argvfuzz.errors import UserError
+from argvfuzz.targets.program.calling import Convention, WatchedArgv, call, conventions
+from argvfuzz.targets.program.locating import Location, Missing
+from argvfuzz.targets.program.verdict import cause_of
+from argvfuzz.targets.program.world.running import Outcome, World
+from argvfuzz.targets.program.world.watchdog import Limits
+
+Tracer = Callable[[FrameType, str, Any], Any]
+
+_IMPORT_LIMITS = Limits(seconds=60, sleep=60, megabytes=4096)
+_TRIAL_LIMITS = Limits(seconds=1, sleep=5, megabytes=512)
+_TRIAL_WORDS = ("--help", "--zqtrial", "zqtrial", "sample.txt")
+
+
+class Entry:
+    def __init__(self, name: str, location: Location, world: World) -> None:
+        self.import_seconds = 0.0  # What the last fresh start cost.
+        self._name = name
+        self._location = location
+        self._world = world
+        # One object throughout, since modules bind it at import.
+        self._argv = WatchedArgv([location.program])
+        self._foreign = set(sys.modules)
+        self._entry: object = None
+        self._ways = [Convention()]
+        self._works_at_import = location.script is not None
+        self._renewable = True
+        self._open()
+
+    def run(self, argv: list[str], limits: Limits, tracer: Tracer | None = None) -> Outcome:
+        outcome = self._run(argv, limits, self._ways[0], tracer)
+        if len(self._ways) > 1:
+            # Only a call shows whether a function that can be given the words finds them itself.
+            self._ways = self._ways[:1] if self._argv.read else [self._try(self._ways[1:])]
+            if self._ways[0].parameter is not None:
+                self.renew()
+                return self._run(argv, limits, self._ways[0], tracer)
+        return outcome
+
+    def renew(self) -> bool:
+        """Import the program's own package anew, to be rid of what runs have left in it."""
+        if self._works_at_import or not self._renewable:
+            return self._works_at_import
+        old, entry = self._unload(), self._entry
+        outcome = self._import()
+        if outcome.error is not None or self._entry is None:
+            sys.modules.update(old)
+            self._entry, self._renewable = entry, False
+        return self._renewable
+
+    def _open(self) -> None:
+        outcome = self._import()
+        if isinstance(outcome.error, Missing):
+            raise UserError(f"{self._name}: {outcome.error}")
+        stopped = self._entry is None
+        unimportable = isinstance(outcome.error, ImportError | SyntaxError)
+        if unimportable or (stopped and not self._argv.read and not self._works_at_import):
+            raise UserError(f"{self._name} can't be imported: {cause_of(outcome)}")
+        if stopped:
+            self._works_at_import = True
+            return
+        read_at_import = self._argv.read
+        self._ways = conventions(self._entry, self._name, self._location.program)
+        if self._ways[0].parameter is not None:
+            self._ways = [self._try(self._ways)]
+        elif read_at_import and len(self._ways) == 1:
+            self._run([], _TRIAL_LIMITS, self._ways[0])
+            self._works_at_import = not self._argv.read
+            self.renew()
+
+    def _try(self, ways: list[Convention]) -> Convention:
+        """Of two conventions, the one with the program's name if the first word has no effect."""
+        if len(ways) == 1:
+            return ways[0]
+        effects = set()
+        for word in _TRIAL_WORDS:
+            outcome = self._run([word], _TRIAL_LIMITS, ways[0])
+            said = (outcome.out + outcome.err).replace(word, "")
+            effects.add((type(outcome.error), outcome.status, said))
+        self.renew()
+        return ways[len(effects) == 1]
+
+    def _import(self) -> Outcome:
+        def load() -> None:
+            self._set_argv([])
+            self._entry = self._location.load()
+            self._world.keep()
+
+        self._entry = None
+        self._world.forget()
+        outcome = self._world.run(load, [], _IMPORT_LIMITS)
+        self.import_seconds = outcome.seconds
+        return outcome
+
+    def _run(
+        self, argv: list[str], limits: Limits, way: Convention, tracer: Tracer | None = None
+    ) -> Outcome:
+        def start() -> object:
+            self._set_argv(argv)
+            before = sys.gettrace()
+            sys.settrace(tracer or before)
+            try:
+                entry = self._location.load() if self._works_at_import else self._entry
+                return None if entry is None else call(entry, way, self._location.program, argv)
+            finally:
+                sys.settrace(before)
+
+        if self._works_at_import:
+            self._unload()
+            self._world.forget()
+        return self._world.run(start, argv, limits)
+
+    def _set_argv(self, argv: list[str]) -> None:
+        self._argv[:] = [self._location.program, *argv]
+        self._argv.read = False
+        sys.argv = self._argv
+
+    def _unload(self) -> dict[str, ModuleType]:
+        package = self._location.package
+        names = [name for name in sys.modules if name.partition(".")[0] == package]
+        # An extension module can't be loaded twice.
+        pure = [
+            n for n in names if not str(getattr(sys.modules[n], "__file__", "")).endswith(".so")
+        ]
+        return {name: sys.modules.pop(name) for name in pure if name not in self._foreign}

@@ -1,0 +1,55 @@
+"""Reads a help text, in the manner of GNU tools, argparse, click or docopt."""
+
+import re
+
+from argvfuzz.argv.vocabulary import Option, Takes
+from argvfuzz.targets.program.learning.syntax import FLAG, Syntax, switch, undeclared_operands
+from argvfuzz.targets.program.learning.values import guess
+
+_DECORATION = re.compile(r"\x1b\[[\d;]*m|.\x08|[│|]\s*$|^\s*│", re.MULTILINE)
+_ENTRY = re.compile(r"^[ \t]*(-{1,2}\w.*?)(?:(?:\s{2,}|\t| : )(.*))?$((?:\n {6,}[^-\s].*)*)", re.M)
+_INLINE = re.compile(rf"(?<![\w-])({FLAG.pattern})(=\S|[ ]<|[ ][A-Z]{{2,}}\b)?")
+_USAGE = re.compile(r"usage:\s*(.*?)(?:\n\s*\n|\Z)", re.IGNORECASE | re.DOTALL)
+_COMMANDS = re.compile(r"^.{0,30}\b(?:sub)?commands\b.{0,20}\n+((?:[ \t]+\S.*\n\n?)+)", re.I | re.M)
+_MOST_EXAMPLES = 60
+
+
+def read(text: str) -> Syntax:
+    text = _DECORATION.sub("", text) + "\n"
+    usage = "\n".join(_USAGE.findall(text))
+    options = [_option(*entry) for entry in _ENTRY.findall(text)]
+    known = {flag for option in options for flag in option.flags}
+    for flag, value in _INLINE.findall(text):
+        if flag not in known and (flag.startswith("--") or flag in usage):
+            known.add(flag)
+            options.append(Option((flag,), Takes.VALUE, guess(flag)) if value else switch((flag,)))
+    commands = {name: Syntax() for section in _COMMANDS.findall(text) for name in _names(section)}
+    examples = [_example(line) for line in usage.splitlines()[:_MOST_EXAMPLES]]
+    options = [option for option in options if option.flags]
+    return Syntax(options, undeclared_operands(usage), commands, list(filter(None, examples)))
+
+
+def _option(head: str, first: str, rest: str) -> Option:
+    flags = tuple(dict.fromkeys(re.findall(rf"(?<![\w<-]){FLAG.pattern}", head)))
+    placeholder = FLAG.sub("", head).strip(" ,/|")
+    if not placeholder:
+        return switch(flags, first + rest)
+    takes = Takes.MAYBE_NEXT if placeholder.startswith("[") else Takes.VALUE
+    return Option(flags, takes, guess(head, " ".join((first + rest).split())))
+
+
+def _names(section: str) -> list[str]:
+    """The first word of each of a list's entries, which are its least indented lines."""
+    entries = re.findall(r"^([ \t]+)([a-z][\w:-]*)", section, re.MULTILINE)
+    margin = min((len(indent) for indent, _ in entries), default=0)
+    return [name for indent, name in entries if len(indent) == margin]
+
+
+def _example(pattern: str) -> list[str]:
+    """A line that fits a usage pattern: no optional part, and the first of any alternatives."""
+    count = 1
+    while count:
+        pattern, count = re.subn(r"\[[^\[\]]*\]", "", pattern)
+    pattern = re.sub(r"\s*\|[^)]*|[()]|\.\.\.", "", pattern)
+    filled = re.sub(r"<[^>]*>|(?<![\w-])[A-Z][A-Z_]+\b", lambda m: guess(m[0]).usual[0], pattern)
+    return filled.split()[1:]

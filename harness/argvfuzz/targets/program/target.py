@@ -1,0 +1,158 @@
+"""A program behind the protocol of all targets."""
+
+import re
+from dataclasses import replace
+
+from argvfuzz.argv.vocabulary import Vocabulary
+from argvfuzz.targets.failure import EXCEPTION, Failure, Identity
+from argvfuzz.targets.processes import MEMORY_LIMIT_MB
+from argvfuzz.targets.program.blocks import BlockMap
+from argvfuzz.targets.program.entry import Entry
+from argvfuzz.targets.program.learning import parsers
+from argvfuzz.targets.program.learning.explorer import Explorer
+from argvfuzz.targets.program.learning.knowledge import Knowledge
+from argvfuzz.targets.program.learning.study import Study, constants
+from argvfuzz.targets.program.learning.syntax import Syntax
+from argvfuzz.targets.program.learning.trials import Result
+from argvfuzz.targets.program.locating import locate
+from argvfuzz.targets.program.pacing import Pacer
+from argvfuzz.targets.program.verdict import Judge
+from argvfuzz.targets.program.world.running import Outcome, World
+from argvfuzz.targets.program.world.watchdog import Limits, Overdue
+from argvfuzz.targets.protocol import Instruments
+from argvfuzz.targets.spec import Spec
+
+_LARGE_PRIME = 1_000_000_007
+_STUDY_PATIENCE = 6
+_QUICK_IMPORT = 0.03
+_RENEWAL_SHARE = 0.1
+_VARYING = re.compile(r"""'[^']*'|"[^"]*"|\S*[/\\]\S*|\d+""")
+
+
+class ProgramTarget:
+    def __init__(self, spec: Spec, instruments: Instruments, scratch: str) -> None:
+        location = locate(spec.name)
+        self._instruments = instruments
+        self._blocks = BlockMap(location.package)
+        instruments.trace_imports(self._blocks)
+        self._world = World(scratch, confined=spec.sandbox, hurried=instruments.fuzzing)
+        self._entry = Entry(spec.name, location, self._world)
+        self._judge = Judge(location.package, spec.expect, spec.timeout)
+        self._full_limits = Limits(spec.timeout, spec.timeout, MEMORY_LIMIT_MB)
+        self._pacer = Pacer(spec.timeout)
+        self._knowledge = Knowledge(location.program)
+        self._explorer = Explorer(self._knowledge)
+        self._seen_blocks = 0
+        self._seen_codes: set[tuple[str, int]] = set()
+        self._confirmed: set[Identity] = set()
+        self._last_good: list[str] | None = None
+        self._used_seconds = 0.0  # Since the program was last imported.
+
+    def vocabulary(self) -> Vocabulary:
+        return self._knowledge.vocabulary()
+
+    def suggestion(self) -> list[str] | None:
+        return self._explorer.suggestion(lambda argv: self.sample(argv, 0))
+
+    def sample(self, argv: list[str], salt: int) -> Failure | None:
+        if self._pacer.shuns(argv):
+            return None
+        trial = self._explorer.trial_for(argv)
+        study = trial.study if trial else None
+        quick = self._entry.import_seconds < _QUICK_IMPORT
+        if quick and self._used_seconds * _RENEWAL_SHARE > self._entry.import_seconds:
+            self._renew()
+        outcome = self._run(argv, study)
+        failure = self._judge.failure(outcome.error, argv)
+        if failure and failure.check == EXCEPTION and failure.identity not in self._confirmed:
+            outcome, failure = self._recheck(argv, outcome, failure, study)
+        if outcome.refused:
+            self._instruments.refused()
+        if outcome.error is None and outcome.status == 0:
+            self._last_good = argv
+        result = self._result(argv, outcome)
+        if study is not None:
+            self._learn(argv, study)
+            result = replace(result, text=outcome.out + outcome.err)
+        self._explorer.observe(argv, result, salt)
+        # Being watched slows a line, so that it may seem to hang.
+        return None if study and isinstance(outcome.error, Overdue) else failure
+
+    def failures(self, argv: list[str]) -> list[Failure]:
+        if self._used_seconds:
+            self._renew()
+        outcome = self._entry.run(argv, self._full_limits)
+        self._used_seconds = 1.0
+        if outcome.refused:
+            self._instruments.refused()
+        failure = self._judge.failure(outcome.error, argv)
+        return [] if failure is None else [failure]
+
+    def _renew(self) -> None:
+        self._entry.renew()
+        self._used_seconds = 0.0
+
+    def _run(self, argv: list[str], study: Study | None) -> Outcome:
+        self._blocks.clear()
+        if study is None:
+            outcome = self._entry.run(argv, self._pacer.limits())
+            self._pacer.note(argv, outcome.seconds)
+        else:
+            outcome = self._entry.run(argv, self._pacer.limits(_STUDY_PATIENCE), study.on_call)
+        self._used_seconds += outcome.seconds
+        return outcome
+
+    def _recheck(
+        self, argv: list[str], outcome: Outcome, failure: Failure, study: Study | None
+    ) -> tuple[Outcome, Failure | None]:
+        """Run a new failure again in a new import, in case earlier inputs are to blame."""
+        # That costs too much for a large program, unless it has stopped working altogether.
+        good = self._last_good if self._entry.import_seconds >= _QUICK_IMPORT else None
+        if good is not None and self._entry.run(good, self._pacer.limits()).error is None:
+            self._confirmed.add(failure.identity)
+            return outcome, failure
+        self._renew()
+        outcome = self._run(argv, study)
+        again = self._judge.failure(outcome.error, argv)
+        if again is not None:
+            self._confirmed.add(again.identity)
+        return outcome, again
+
+    def _result(self, argv: list[str], outcome: Outcome) -> Result:
+        hits = self._blocks.hits()
+        fresh = hits & ~self._seen_blocks
+        self._seen_blocks |= hits
+        return Result(
+            depth=hits.bit_count(),
+            route=hits % _LARGE_PRIME,
+            fresh=fresh.bit_count(),
+            status=outcome.status,
+            ending=_ending(argv, outcome),
+            failed=outcome.error is not None,
+        )
+
+    def _learn(self, argv: list[str], study: Study) -> None:
+        found: list[tuple[list[str] | None, Syntax]] = []
+        if study.sightings:
+            # Listing a lazy group's commands runs the program's code.
+            self._world.run(
+                lambda: found.extend(parsers.read(study.sightings)), [], self._full_limits
+            )
+        for words, syntax in found:
+            self._knowledge.learn_parser(argv, words, syntax)
+        for code in study.codes.values():
+            place = (code.co_filename, code.co_firstlineno)
+            if place not in self._seen_codes and code.co_name != "<module>":
+                self._seen_codes.add(place)
+                self._knowledge.learn_words(constants(code))
+                if not self._knowledge.root.declared:
+                    self._knowledge.learn_flags(self._knowledge.root, constants(code))
+
+
+def _ending(argv: list[str], outcome: Outcome) -> str:
+    if outcome.status == 0:
+        return ""
+    last = outcome.err.rstrip().rpartition("\n")[2][:300]
+    given = {part for word in argv for part in (word, *re.split(r"\W+", word))}
+    kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in given]
+    return " ".join([str(outcome.status), *kept[:8]])

@@ -1,0 +1,1 @@
+"""The surroundings in which a program runs: the same for each input, and cheap to renew."""

@@ -1,0 +1,88 @@
+"""The interpreter's settings, which programs change as if nothing came after them."""
+
+import gc
+import locale
+import logging
+import os
+import sys
+import tempfile
+import threading
+import warnings
+
+_ATTRIBUTES = [
+    *((sys, name) for name in ("argv", "path", "excepthook", "displayhook", "unraisablehook")),
+    *((sys, name) for name in ("stdin", "stdout", "stderr", "__stdin__", "__stdout__")),
+    (sys, "__stderr__"),
+    (tempfile, "tempdir"),
+    (threading, "excepthook"),
+    (warnings, "showwarning"),
+    (warnings, "formatwarning"),
+    (logging, "raiseExceptions"),
+]
+_NEW_LOGGER: tuple[int, bool, bool, list[logging.Handler], list[object]]
+_NEW_LOGGER = (logging.NOTSET, True, False, [], [])
+
+
+class State:
+    """The settings at the time it is made."""
+
+    def __init__(self) -> None:
+        self._attributes = [getattr(owner, name) for owner, name in _ATTRIBUTES]
+        self._path = sys.path.copy()
+        self._environment = dict(os.environ)
+        self._raw_environment = _raw_environment().copy()
+        self._filters = list(warnings.filters)
+        self._locale = locale.setlocale(locale.LC_ALL)
+        self._recursion_limit = sys.getrecursionlimit()
+        self._collecting = gc.isenabled()
+        self._umask = os.umask(0o022)
+        os.umask(self._umask)
+        self._disabled_level = logging.root.manager.disable
+        self._loggers = {
+            logger: (
+                *(logger.level, logger.propagate, logger.disabled),
+                *(logger.handlers.copy(), list(logger.filters)),
+            )
+            for logger in _loggers()
+        }
+
+    def restore(self) -> None:
+        for (owner, name), value in zip(_ATTRIBUTES, self._attributes, strict=True):
+            setattr(owner, name, value)
+        sys.path[:] = self._path
+        vars(sys).pop("tracebacklimit", None)
+        if _raw_environment() != self._raw_environment:
+            for name in os.environ.keys() - self._environment.keys():
+                del os.environ[name]
+            os.environ.update(self._environment)
+        if warnings.filters != self._filters:
+            warnings.resetwarnings()
+            warnings.filters[:] = self._filters  # type: ignore[index]
+        if locale.setlocale(locale.LC_ALL) != self._locale:
+            locale.setlocale(locale.LC_ALL, self._locale)
+        sys.setrecursionlimit(self._recursion_limit)
+        (gc.enable if self._collecting else gc.disable)()
+        os.umask(self._umask)
+        self._restore_logging()
+
+    def _restore_logging(self) -> None:
+        if logging.root.manager.disable != self._disabled_level:
+            logging.disable(self._disabled_level)
+        for logger in _loggers():
+            saved = self._loggers.get(logger, _NEW_LOGGER)
+            now = (logger.level, logger.propagate, logger.disabled, logger.handlers, logger.filters)
+            if now != saved:
+                level, logger.propagate, logger.disabled, handlers, filters = saved
+                logger.handlers[:], logger.filters[:] = handlers, filters  # type: ignore[assignment]
+                logger.setLevel(level)
+
+
+def _raw_environment() -> dict[bytes, bytes]:
+    """Comparing this takes a microsecond; decoding `os.environ` takes a hundred."""
+    data: dict[bytes, bytes] = os.environb._data  # type: ignore[attr-defined]
+    return data
+
+
+def _loggers() -> list[logging.Logger]:
+    named = list(logging.root.manager.loggerDict.values())
+    return [logging.root, *(logger for logger in named if isinstance(logger, logging.Logger))]

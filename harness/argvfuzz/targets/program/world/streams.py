@@ -1,0 +1,85 @@
+"""Standard streams that act like real ones, and outlive whatever a program does to them."""
+
+import contextlib
+import fcntl
+import io
+import os
+import sys
+from typing import Any
+
+_MOST_KEPT = 1 << 17
+_FIRST_SPARE_DESCRIPTOR = 100
+
+
+class _Device(io.RawIOBase):
+    """Is always at its end, and keeps the start of what is written."""
+
+    def __init__(self, name: str, descriptor: int) -> None:
+        self.name = name
+        self.mode = "wb" if descriptor else "rb"
+        self.kept = bytearray()
+        self._descriptor = descriptor
+
+    def readable(self) -> bool:
+        return not self._descriptor
+
+    def writable(self) -> bool:
+        return bool(self._descriptor)
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def readinto(self, buffer: Any) -> int:
+        return 0
+
+    def write(self, data: Any) -> int:
+        self.kept += data[: _MOST_KEPT - len(self.kept)]
+        return len(data)
+
+    def close(self) -> None:
+        """Stay open: modules keep the streams that they saw at import."""
+
+
+class _Text(io.TextIOWrapper):
+    def close(self) -> None:
+        self.flush()
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class Streams:
+    def __init__(self) -> None:
+        # The second is also stderr's descriptor, since the real one carries libFuzzer's log.
+        self._devices = _Device("<stdin>", 0), _Device("<stdout>", 1), _Device("<stderr>", 1)
+        source, *sinks = self._devices
+        buffers = [io.BufferedReader(source), *map(io.BufferedWriter, sinks)]
+        self._texts = [_Text(buffer, "utf-8") for buffer in buffers]  # type: ignore[arg-type]
+        for text, mode in zip(self._texts, "rww", strict=True):
+            text.mode = mode  # type: ignore[misc]
+        self._spares = [
+            fcntl.fcntl(number, fcntl.F_DUPFD_CLOEXEC, _FIRST_SPARE_DESCRIPTOR)
+            for number in range(3)
+        ]
+
+    def install(self) -> None:
+        for name, text in zip(("stdin", "stdout", "stderr"), self._texts, strict=True):
+            setattr(sys, name, text)
+            setattr(sys, f"__{name}__", text)
+
+    def reset(self) -> None:
+        for text in self._texts[1:]:
+            # With a strict encoding, any program that echoes a word would seem to have a bug.
+            text.reconfigure(encoding="utf-8", errors="backslashreplace")
+        for device in self._devices:
+            device.kept.clear()
+
+    def collect(self) -> tuple[str, str]:
+        """What was written to stdout and stderr. Descriptors that were closed are open again."""
+        for number, spare in enumerate(self._spares):
+            os.dup2(spare, number)
+        for text in (sys.stdout, sys.stderr, *self._texts[1:]):
+            with contextlib.suppress(Exception):
+                text.flush()
+        out, err = (device.kept.decode("utf-8", "replace") for device in self._devices[1:])
+        return out, err
