@@ -491,6 +491,11 @@ case:
     action: checkout
     fields: {target: Makefile}
     effects: [discard_changes]
+  - argv: [git, checkout, fix/login]
+    action: checkout
+    fields: {target: fix/login}
+  - argv: [git, checkout, fix/login.py]
+    action: unmodeled
   - argv: [git, checkout, --, main]
     action: checkout
     fields: {paths: [main]}
@@ -558,6 +563,9 @@ case:
   - argv: [git, reset, ./a.txt]
     action: reset
     fields: {commit: ./a.txt}
+  - argv: [git, reset, ./a-g1a2b3c4]
+    action: unmodeled
+    note: This names the commit 1a2b3c4.
   - argv: [git, reset, --m]
     action: unmodeled
     note: This could be --mixed or --merge.
@@ -718,9 +726,12 @@ case:
   - argv: [git, log, -n5]
     action: log
     fields: {max_count: "5"}
-  - argv: [git, log, -n, "5", "-3"]
+  - argv: [git, log, --pretty=full, "--format=%h"]
     action: log
-    fields: {max_count: "3"}
+    fields: {pretty: "%h"}
+  - argv: [git, log, --grep, -q, --grep, --output=log.txt]
+    action: unmodeled
+    note: git removes -q first, and then writes the file.
   - argv: [git, log, --graph, --all, --decorate=short]
     action: log
     fields: {graph: true, all: true, decorate: short}

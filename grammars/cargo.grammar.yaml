@@ -175,7 +175,7 @@ shell:
     operands: &compiler_arguments
       # These choose a linker, load code into the compiler, or read more arguments from a file.
       arguments:
-        like: ["*linker*", "*link-arg*", "*link_arg*", "*dlltool*", -Z*, --extern*, --sysroot*, "@*"]
+        like: ["*linker*", "*link*arg*", "*dlltool*", -Z*, --extern*, --sysroot*, "@*"]
         adds: [run_program]
 
   fix:
@@ -219,7 +219,8 @@ shell:
   clippy:
     usage: cargo [+<toolchain>] clippy [options] [-- <arguments>...]
     adds: *builds
-    unmodeled: [--explain]
+    # The lint flags belong after --.
+    unmodeled: [--explain, -Z, -W, --warn, -A, --allow, -D, --deny, --forbid]
     options:
       <<: [*check_options, *fix_options]
       fix: {flag: --fix}

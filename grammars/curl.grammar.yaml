@@ -49,7 +49,8 @@ shell:
         value: optional-next
         removes: &transfer_effects [network, delete_file, run_program]
         when: &unless_stderr [{without: [stderr], removes: [write_file]}]
-      version: {flag: [-V, --version], negation: [], removes: *transfer_effects, when: *unless_stderr}
+      version:
+        {flag: [-V, --version], negation: [], removes: *transfer_effects, when: *unless_stderr}
       manual: {flag: [-M, --manual], negation: [], removes: *transfer_effects, when: *unless_stderr}
 
       # Files that curl writes. Each -o or -O belongs to one URL, so none replaces another.

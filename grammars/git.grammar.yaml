@@ -156,6 +156,18 @@ shell:
     options:
       build_options: {flag: --build-options}
 
+  help:
+    usage: git [global options] help [options] [<topic>]
+    unmodeled:
+      [-m, --man, -w, --web, -i, --info, --external-commands, --aliases, --exclude-guides,
+       --user-interfaces, --developer-interfaces, --config-for-completion,
+       --config-sections-for-completion]
+    options:
+      all: {flag: [-a, --all], negation: []}
+      guides: {flag: [-g, --guides], negation: []}
+      list_config: {flag: [-c, --config], negation: []}
+      verbose: {flag: [-v, --verbose]}
+
   # ---- Working tree and index
 
   status:
@@ -316,6 +328,12 @@ shell:
                main, master, trunk, develop, dev, feature, topic, gh-pages, main~*, master~*,
                origin/*, upstream/*, refs/*, feature/*, feat/*, fix/*, bugfix/*, hotfix/*, chore/*,
                v0.*, v1.*, v2.*, v3.*, v4.*, v5.*, v6.*, v7.*, v8.*, v9.*]
+          # Under those prefixes, a file name or a folder could be either.
+          - unmodeled: true
+            without: [paths, create, force_create, detach, track, orphan]
+            like:
+              [feature/*.*, feat/*.*, fix/*.*, bugfix/*.*, hotfix/*.*, chore/*.*,
+               feature/, feat/, fix/, bugfix/, hotfix/, chore/, upstream/, refs/, origin/]
 
   reset:
     usage: git [global options] reset [options] [<commit>] [--] [<paths>...]
@@ -338,11 +356,13 @@ shell:
         when:
           - {not_like: [HEAD, "@"], without: [paths, patch], adds: [rewrite_history]}
           - {like: [.*, /*], removes: [rewrite_history]}
+          # Whatever precedes it, -gHASH names a commit, as in the output of git describe.
+          - {like: [.*-g*, /*-g*], without: [paths, patch], unmodeled: true}
 
   apply:
     usage: git [global options] apply [options] [<patches>...]
     adds: [write_file]
-    unmodeled: [--build-fake-ancestor]
+    unmodeled: [--build-fake-ancestor, --allow-binary-replacement, --binary]
     options:
       help: *help
       check: {flag: --check, when: &only_reports [{without: [apply], removes: [write_file]}]}
@@ -362,6 +382,7 @@ shell:
       verbose: *verbose
       inaccurate_eof: {flag: --inaccurate-eof}
       recount: {flag: --recount}
+      allow_empty: {flag: --allow-empty}
       <<: &apply_options
         three_way: {flag: [-3, --3way]}
         quiet: *quiet
@@ -374,7 +395,6 @@ shell:
         ignore_whitespace: {flag: --ignore-whitespace}
         reject: {flag: --reject}
         directory: {flag: --directory, value: required}
-        allow_empty: {flag: --allow-empty}
 
   # ---- Commits, branches and tags
 
@@ -428,7 +448,7 @@ shell:
 
   branch:
     usage: git [global options] branch [options] [<names>...]
-    unmodeled: [--set-upstream]
+    unmodeled: [--set-upstream, --no-all, --no-remotes]
     options:
       <<: &ref_filters
         help: *help
@@ -609,7 +629,7 @@ shell:
 
   am:
     usage: git [global options] am [options] [<mailboxes>...]
-    unmodeled: [-b, --binary, --rebasing, --resolvemsg]
+    unmodeled: [-b, --binary, --rebasing, --resolvemsg, --no-exclude, --no-include]
     options:
       <<: *apply_options
       help: *help
@@ -624,6 +644,7 @@ shell:
       keep: {flag: [-k, --keep]}
       keep_non_patch: {flag: --keep-non-patch}
       keep_cr: {flag: --keep-cr}
+      allow_empty: {flag: --allow-empty, negation: []}
       message_id: {flag: [-m, --message-id]}
       scissors: {flag: [-c, --scissors]}
       quoted_cr: {flag: --quoted-cr, value: required, negation: []}
@@ -734,7 +755,8 @@ shell:
       refetch: {flag: --refetch, negation: []}
       negotiate_only: {flag: --negotiate-only}
       filter: &filter {flag: --filter, value: required}
-      auto_maintenance: {flag: [--auto-maintenance, --auto-gc]}
+      auto_maintenance: {flag: --auto-maintenance}
+      auto_gc: {flag: --auto-gc}
       write_commit_graph: {flag: --write-commit-graph}
     operands: &fetch_operands
       remote: *address
@@ -775,6 +797,7 @@ shell:
     adds: [network, write_file]
     options:
       <<: *ip_versions
+      help: *help
       upload_pack: {flag: [-u, --upload-pack], value: required, adds: [run_program]}
       # A template brings hooks with it.
       template: &template {flag: --template, value: required, not_like: "", adds: [run_program]}
@@ -928,96 +951,109 @@ shell:
     usage: git [global options] diff [options] [<revisions>...] [-- <paths>...]
     syntax: *exact
     options:
-      <<: &diff_options
-        help: {flag: [-h, --help]}
-        # git opens each output file as soon as it reads the option.
-        output: {flag: --output, value: required, repeated: true, adds: [write_file]}
-        ext_diff: {flag: --ext-diff, negation: --no-ext-diff, adds: [run_program]}
-        textconv: {flag: --textconv, negation: --no-textconv, adds: [run_program]}
-        patch: {flag: [-p, -u, --patch]}
-        no_patch: {flag: [-s, --no-patch]}
-        unified: {flag: [-U, --unified], value: optional}
-        function_context: {flag: [-W, --function-context]}
-        inter_hunk_context: {flag: --inter-hunk-context, value: required}
-        raw: {flag: --raw}
-        patch_with_raw: {flag: --patch-with-raw}
-        patch_with_stat: {flag: --patch-with-stat}
-        stat: {flag: --stat, value: optional}
-        stat_width: {flag: --stat-width, value: required}
-        stat_name_width: {flag: --stat-name-width, value: required}
-        stat_graph_width: {flag: --stat-graph-width, value: required}
-        stat_count: {flag: --stat-count, value: required}
-        numstat: {flag: --numstat}
-        shortstat: {flag: --shortstat}
-        dirstat: {flag: [-X, --dirstat], value: optional}
-        dirstat_by_file: {flag: --dirstat-by-file, value: optional}
-        cumulative: {flag: --cumulative}
-        summary: {flag: --summary}
-        compact_summary: {flag: --compact-summary}
-        name_only: {flag: --name-only}
-        name_status: {flag: --name-status}
-        check: {flag: --check}
-        binary: {flag: --binary}
-        full_index: {flag: --full-index}
-        abbrev: {flag: --abbrev, value: optional, negation: --no-abbrev}
-        "null": {flag: -z}
-        color: {flag: --color, value: optional, negation: --no-color}
-        color_words: {flag: --color-words, value: optional}
-        color_moved: {flag: --color-moved, value: optional, negation: --no-color-moved}
-        color_moved_ws: {flag: --color-moved-ws, value: required, negation: --no-color-moved-ws}
-        ws_error_highlight: {flag: --ws-error-highlight, value: required}
-        word_diff: {flag: --word-diff, value: optional}
-        word_diff_regex: {flag: --word-diff-regex, value: required}
-        src_prefix: {flag: --src-prefix, value: required}
-        dst_prefix: {flag: --dst-prefix, value: required}
-        line_prefix: {flag: --line-prefix, value: required}
-        no_prefix: {flag: --no-prefix}
-        output_indicator_new: {flag: --output-indicator-new, value: required}
-        output_indicator_old: {flag: --output-indicator-old, value: required}
-        output_indicator_context: {flag: --output-indicator-context, value: required}
-        break_rewrites: {flag: [-B, --break-rewrites], value: optional}
-        find_renames: {flag: [-M, --find-renames], value: optional}
-        find_copies: {flag: [-C, --find-copies], value: optional}
-        find_copies_harder: {flag: --find-copies-harder}
-        no_renames: {flag: --no-renames}
-        rename_empty: {flag: --rename-empty, negation: --no-rename-empty}
-        rename_limit: {flag: -l, value: required}
-        irreversible_delete: {flag: [-D, --irreversible-delete]}
-        follow: {flag: --follow, negation: --no-follow}
-        ignore_all_space: {flag: [-w, --ignore-all-space]}
-        ignore_space_change: {flag: [-b, --ignore-space-change]}
-        ignore_space_at_eol: {flag: --ignore-space-at-eol}
-        ignore_cr_at_eol: {flag: --ignore-cr-at-eol}
-        ignore_blank_lines: {flag: --ignore-blank-lines}
-        ignore_matching_lines:
-          {flag: [-I, --ignore-matching-lines], value: required, repeated: true}
-        ignore_submodules: {flag: --ignore-submodules, value: optional}
-        submodule: {flag: --submodule, value: optional}
-        minimal: {flag: --minimal}
-        patience: {flag: --patience}
-        histogram: {flag: --histogram}
-        diff_algorithm: {flag: --diff-algorithm, value: required}
-        anchored: {flag: --anchored, value: required, repeated: true}
-        indent_heuristic: {flag: --indent-heuristic, negation: --no-indent-heuristic}
-        relative: {flag: --relative, value: optional, negation: --no-relative}
-        text: {flag: [-a, --text]}
-        swap: {flag: -R}
-        exit_code: {flag: --exit-code}
-        quiet: *quiet
-        ita_invisible_in_index: {flag: --ita-invisible-in-index}
-        ita_visible_in_index: {flag: --ita-visible-in-index}
-        pickaxe: {flag: -S, value: required}
-        pickaxe_grep: {flag: -G, value: required}
-        pickaxe_all: {flag: --pickaxe-all}
-        pickaxe_regex: {flag: --pickaxe-regex}
-        find_object: {flag: --find-object, value: required, repeated: true}
-        diff_filter: {flag: --diff-filter, value: required}
-        order_file: {flag: -O, value: required}
-        rotate_to: {flag: --rotate-to, value: required}
-        skip_to: {flag: --skip-to, value: required}
-        recursive: {flag: -r}
-        combined: {flag: -c}
-        cc: {flag: --cc}
+      <<:
+        - &diff_display
+          help: {flag: [-h, --help]}
+          # git opens each output file as soon as it reads the option.
+          output: {flag: --output, value: required, repeated: true, adds: [write_file]}
+          ext_diff: {flag: --ext-diff, negation: --no-ext-diff, adds: [run_program]}
+          textconv: {flag: --textconv, negation: --no-textconv, adds: [run_program]}
+          patch: {flag: [-p, -u, --patch]}
+          no_patch: {flag: [-s, --no-patch]}
+          unified: {flag: [-U, --unified], value: optional}
+          function_context: {flag: [-W, --function-context], negation: --no-function-context}
+          raw: {flag: --raw}
+          patch_with_raw: {flag: --patch-with-raw}
+          patch_with_stat: {flag: --patch-with-stat}
+          stat: {flag: --stat, value: optional}
+          numstat: {flag: --numstat}
+          shortstat: {flag: --shortstat}
+          dirstat: {flag: [-X, --dirstat], value: optional}
+          dirstat_by_file: {flag: --dirstat-by-file, value: optional}
+          cumulative: {flag: --cumulative}
+          summary: {flag: --summary}
+          compact_summary: {flag: --compact-summary, negation: --no-compact-summary}
+          name_only: {flag: --name-only}
+          name_status: {flag: --name-status}
+          check: {flag: --check}
+          binary: {flag: --binary}
+          full_index: {flag: --full-index, negation: --no-full-index}
+          abbrev: {flag: --abbrev, value: optional, negation: --no-abbrev}
+          "null": {flag: -z}
+          color: {flag: --color, value: optional, negation: --no-color}
+          color_words: {flag: --color-words, value: optional}
+          color_moved: {flag: --color-moved, value: optional, negation: --no-color-moved}
+          word_diff: {flag: --word-diff, value: optional}
+          no_prefix: {flag: --no-prefix}
+          break_rewrites: {flag: [-B, --break-rewrites], value: optional}
+          find_renames: {flag: [-M, --find-renames], value: optional}
+          find_copies: {flag: [-C, --find-copies], value: optional}
+          find_copies_harder: {flag: --find-copies-harder, negation: --no-find-copies-harder}
+          no_renames: {flag: --no-renames}
+          rename_empty: {flag: --rename-empty, negation: --no-rename-empty}
+          irreversible_delete: {flag: [-D, --irreversible-delete]}
+          follow: {flag: --follow, negation: --no-follow}
+          ignore_all_space: {flag: [-w, --ignore-all-space]}
+          ignore_space_change: {flag: [-b, --ignore-space-change]}
+          ignore_space_at_eol: {flag: --ignore-space-at-eol}
+          ignore_cr_at_eol: {flag: --ignore-cr-at-eol}
+          ignore_blank_lines: {flag: --ignore-blank-lines}
+          ignore_submodules: {flag: --ignore-submodules, value: optional}
+          submodule: {flag: --submodule, value: optional}
+          minimal: {flag: --minimal, negation: --no-minimal}
+          patience: {flag: --patience}
+          histogram: {flag: --histogram}
+          indent_heuristic: {flag: --indent-heuristic, negation: --no-indent-heuristic}
+          relative: {flag: --relative, value: optional, negation: --no-relative}
+          text: {flag: [-a, --text], negation: --no-text}
+          swap: {flag: -R}
+          exit_code: {flag: --exit-code, negation: --no-exit-code}
+          quiet: {<<: *quiet, negation: --no-quiet}
+          ita_invisible_in_index: {flag: --ita-invisible-in-index}
+          ita_visible_in_index: {flag: --ita-visible-in-index}
+          pickaxe_all: {flag: --pickaxe-all}
+          pickaxe_regex: {flag: --pickaxe-regex}
+          recursive: {flag: -r}
+          combined: {flag: -c}
+          cc: {flag: --cc}
+        - &diff_values
+          # log takes its own flags out of the line first, even from a value's place, and the next
+          # word becomes the value. Such a value is refused, and no later one may hide it.
+          pickaxe: &valued
+            flag: -S
+            value: required
+            last_wins: false
+            when:
+              - unmodeled: true
+                like: [-q*, -L*, --*quiet, --*source, --*mailmap, --*decorat*]
+          inter_hunk_context: {<<: *valued, flag: --inter-hunk-context}
+          stat_width: {<<: *valued, flag: --stat-width}
+          stat_name_width: {<<: *valued, flag: --stat-name-width}
+          stat_graph_width: {<<: *valued, flag: --stat-graph-width}
+          stat_count: {<<: *valued, flag: --stat-count}
+          color_moved_ws: {<<: *valued, flag: --color-moved-ws, negation: --no-color-moved-ws}
+          ws_error_highlight: {<<: *valued, flag: --ws-error-highlight}
+          word_diff_regex: {<<: *valued, flag: --word-diff-regex}
+          src_prefix: {<<: *valued, flag: --src-prefix}
+          dst_prefix: {<<: *valued, flag: --dst-prefix}
+          line_prefix: {<<: *valued, flag: --line-prefix}
+          output_indicator_new: {<<: *valued, flag: --output-indicator-new}
+          output_indicator_old: {<<: *valued, flag: --output-indicator-old}
+          output_indicator_context: {<<: *valued, flag: --output-indicator-context}
+          rename_limit: {<<: *valued, flag: -l}
+          ignore_matching_lines:
+            <<: *valued
+            flag: [-I, --ignore-matching-lines]
+            repeated: true
+            negation: --no-ignore-matching-lines
+          diff_algorithm: {<<: *valued, flag: --diff-algorithm}
+          anchored: {<<: *valued, flag: --anchored, repeated: true}
+          pickaxe_grep: {<<: *valued, flag: -G}
+          find_object: {<<: *valued, flag: --find-object, repeated: true}
+          diff_filter: {<<: *valued, flag: --diff-filter}
+          order_file: {<<: *valued, flag: -O}
+          rotate_to: {<<: *valued, flag: --rotate-to}
+          skip_to: {<<: *valued, flag: --skip-to}
       cached: {flag: [--cached, --staged]}
       merge_base: {flag: --merge-base}
       no_index: {flag: --no-index}
@@ -1032,14 +1068,14 @@ shell:
     options:
       <<:
         - &commit_filters
-          max_count: {flag: --max-count, value: required, numeric: true}
-          skip: {flag: --skip, value: required}
-          since: {flag: [--since, --after], value: required}
-          until: {flag: [--until, --before], value: required}
-          since_as_filter: {flag: --since-as-filter, value: required}
-          author: {flag: --author, value: required, repeated: true}
-          committer: {flag: --committer, value: required, repeated: true}
-          grep: {flag: --grep, value: required, repeated: true}
+          max_count: {<<: *valued, flag: --max-count, numeric: true}
+          skip: {<<: *valued, flag: --skip}
+          since: {<<: *valued, flag: [--since, --after]}
+          until: {<<: *valued, flag: [--until, --before]}
+          since_as_filter: {<<: *valued, flag: --since-as-filter}
+          author: {<<: *valued, flag: --author, repeated: true}
+          committer: {<<: *valued, flag: --committer, repeated: true}
+          grep: {<<: *valued, flag: --grep, repeated: true}
           all_match: {flag: --all-match}
           invert_grep: {flag: --invert-grep}
           regexp_ignore_case: {flag: [-i, --regexp-ignore-case]}
@@ -1051,12 +1087,12 @@ shell:
           branches: {flag: --branches, value: optional, repeated: true}
           tags: {flag: --tags, value: optional, repeated: true}
           remotes: {flag: --remotes, value: optional, repeated: true}
-          glob: {flag: --glob, value: required, repeated: true}
-          exclude: {flag: --exclude, value: required, repeated: true}
+          glob: {<<: *valued, flag: --glob, repeated: true}
+          exclude: {<<: *valued, flag: --exclude, repeated: true}
           pretty: {flag: [--pretty, --format], value: optional}
-          date: {flag: --date, value: required}
+          date: {<<: *valued, flag: --date}
         - &revision_options
-          grep_reflog: {flag: --grep-reflog, value: required, repeated: true}
+          grep_reflog: {<<: *valued, flag: --grep-reflog, repeated: true}
           basic_regexp: {flag: --basic-regexp}
           extended_regexp: {flag: [-E, --extended-regexp]}
           fixed_strings: {flag: [-F, --fixed-strings]}
@@ -1093,12 +1129,12 @@ shell:
           no_walk: {flag: --no-walk, value: optional, negation: --do-walk}
           oneline: {flag: --oneline}
           abbrev_commit: {flag: --abbrev-commit, negation: --no-abbrev-commit}
-          encoding: {flag: --encoding, value: required}
+          encoding: {<<: *valued, flag: --encoding}
           relative_date: {flag: --relative-date}
           parents: {flag: --parents}
           children: {flag: --children}
           graph: {flag: --graph, negation: --no-graph}
-      max_count: &max_count {flag: [-n, --max-count], value: required, numeric: true}
+      max_count: &max_count {<<: *valued, flag: [-n, --max-count], numeric: true}
       count: {flag: --count}
       objects: {flag: --objects}
       quiet: {flag: --quiet}
@@ -1110,11 +1146,16 @@ shell:
     usage: git [global options] log [options] [<revisions>...] [-- <paths>...]
     syntax: *exact
     options: &log_options
-      <<: [*commit_filters, *revision_options, *diff_options]
+      <<: [*commit_filters, *revision_options, *diff_display, *diff_values]
       max_count: *max_count
       decorate: {flag: --decorate, value: optional, negation: --no-decorate}
-      decorate_refs: {flag: --decorate-refs, value: required, repeated: true}
-      decorate_refs_exclude: {flag: --decorate-refs-exclude, value: required, repeated: true}
+      decorate_refs:
+        {flag: --decorate-refs, value: required, repeated: true, negation: --no-decorate-refs}
+      decorate_refs_exclude:
+        flag: --decorate-refs-exclude
+        value: required
+        repeated: true
+        negation: --no-decorate-refs-exclude
       clear_decorations: {flag: --clear-decorations}
       source: {flag: --source, negation: --no-source}
       mailmap: {flag: [--mailmap, --use-mailmap], negation: [--no-mailmap, --no-use-mailmap]}
@@ -1125,7 +1166,7 @@ shell:
       expand_tabs: {flag: --expand-tabs, value: optional, negation: --no-expand-tabs}
       show_signature: {flag: --show-signature, negation: --no-show-signature}
       show_linear_break: {flag: --show-linear-break, value: optional}
-      diff_merges: {flag: --diff-merges, value: required, negation: --no-diff-merges}
+      diff_merges: {<<: *valued, flag: --diff-merges, negation: --no-diff-merges}
       each_parent: {flag: -m}
       remerge_diff: {flag: --remerge-diff}
       root: {flag: --root}
@@ -1139,7 +1180,7 @@ shell:
     usage: git [global options] diff-tree [options] [<trees>...] [-- <paths>...]
     syntax: *exact
     options:
-      <<: *diff_options
+      <<: [*diff_display, *diff_values]
       no_commit_id: {flag: --no-commit-id}
       root: {flag: --root}
       each_parent: {flag: -m}
@@ -1149,12 +1190,13 @@ shell:
     usage: git [global options] diff-index [options] <tree> [--] [<paths>...]
     syntax: *exact
     options:
-      <<: *diff_options
+      <<: [*diff_display, *diff_values]
       cached: {flag: --cached}
 
   shortlog:
     usage: git [global options] shortlog [options] [<revisions>...] [-- <paths>...]
     syntax: *exact
+    unmodeled: [--no-committer, --no-numbered, --no-summary, --no-email, --no-group]
     options:
       <<: *commit_filters
       committer: {flag: [-c, --committer]}
@@ -1314,7 +1356,7 @@ shell:
     options:
       stdout: {flag: --stdout, removes: [write_file]}
       output_directory: {flag: [-o, --output-directory], value: required, negation: []}
-      max_count: {flag: --max-count, value: required, numeric: true, negation: []}
+      max_count: {flag: --max-count, value: optional, numeric: true, negation: []}
       numbered: {flag: [-n, --numbered], negation: [-N, --no-numbered]}
       signoff: *signoff
       cover_letter: {flag: --cover-letter}
@@ -1384,7 +1426,8 @@ shell:
     usage: git [global options] stash show [options] [<stash>]
     syntax: *exact
     options:
-      <<: *diff_options
+      # Here a value in a word of its own would be taken for the stash.
+      <<: *diff_display
       include_untracked: {<<: *include_untracked, negation: --no-include-untracked}
       only_untracked: {flag: --only-untracked}
       patch: *patch
@@ -1748,7 +1791,8 @@ shell:
       show_trees: {flag: -t}
       "null": {flag: -z}
       long: {flag: [-l, --long], negation: []}
-      name_only: {flag: [--name-only, --name-status], negation: []}
+      name_only: {flag: --name-only, negation: []}
+      name_status: {flag: --name-status, negation: []}
       object_only: {flag: --object-only, negation: []}
       full_name: {flag: --full-name}
       full_tree: {flag: --full-tree}
@@ -1786,6 +1830,19 @@ shell:
       independent: {flag: --independent, negation: []}
       is_ancestor: {flag: --is-ancestor, negation: []}
       fork_point: {flag: --fork-point, negation: []}
+
+  name_rev:
+    usage: git [global options] name-rev [options] [<commits>...]
+    unmodeled: [--stdin, --peel-tag]
+    options:
+      name_only: {flag: --name-only}
+      tags: {flag: --tags}
+      refs: {flag: --refs, value: required, repeated: true}
+      exclude: {flag: --exclude, value: required, repeated: true}
+      all: {flag: --all}
+      annotate_stdin: {flag: --annotate-stdin}
+      undefined: {flag: --undefined}
+      always: {flag: --always}
 
   show_ref:
     usage: git [global options] show-ref [options] [<patterns>...]

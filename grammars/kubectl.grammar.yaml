@@ -134,6 +134,7 @@ shell:
   top_pod:
     usage: kubectl [global options] top pod [options] [<name>]
     aliases: [top pods, top po]
+    unmodeled: [--show-swap]
     adds: [network]
     options:
       all_namespaces: *all_namespaces
@@ -141,7 +142,6 @@ shell:
       field_selector: *field_selector
       no_headers: *no_headers
       selector: *selector
-      show_swap: {flag: --show-swap, value: boolean-attached}
       sort_by: *sort_by
       sum: {flag: --sum, value: boolean-attached}
       use_protocol_buffers: {flag: --use-protocol-buffers, value: boolean-attached}
@@ -149,12 +149,12 @@ shell:
   top_node:
     usage: kubectl [global options] top node [options] [<name>]
     aliases: [top nodes, top no]
+    unmodeled: [--show-swap]
     adds: [network]
     options:
       no_headers: *no_headers
       selector: *selector
       show_capacity: {flag: --show-capacity, value: boolean-attached}
-      show_swap: {flag: --show-swap, value: boolean-attached}
       sort_by: *sort_by
       use_protocol_buffers: {flag: --use-protocol-buffers, value: boolean-attached}
 
@@ -199,6 +199,7 @@ shell:
   api_resources:
     usage: kubectl [global options] api-resources [options]
     adds: [network]
+    unmodeled: [--show-managed-fields]
     options:
       api_group: {flag: --api-group, value: required}
       cached: {flag: --cached, value: boolean-attached}
@@ -206,7 +207,6 @@ shell:
       namespaced: {flag: --namespaced, value: boolean-attached}
       no_headers: *no_headers
       output: *output
-      show_managed_fields: *show_managed_fields
       sort_by: *sort_by
       verbs: {flag: --verbs, value: required, repeated: true}
 
