@@ -1,12 +1,12 @@
 """All the checks on one parser, and the one identity that a misread line gets."""
 
 from collections.abc import Callable
+from time import process_time
 from typing import Final
 
 from argvfuzz.targets.failure import Failure, Identity
 from argvfuzz.targets.grammar.difference import difference, innermost
 from argvfuzz.targets.grammar.invariants import (
-    SLOW_PARSE,
     Broken,
     Subject,
     accepted,
@@ -26,6 +26,8 @@ DISAGREEMENT: Final = "disagreement"
 _MOST_POSITIONS: Final = 32
 _POSITIONS_WHEN_LONG: Final = 8
 _LONG_MESSAGE: Final = 300
+# A hundred parses that are each within the limit must not add up to a time-out.
+_MOST_SECONDS: Final = 1.0
 
 
 class Checks:
@@ -74,6 +76,7 @@ class Checks:
         except Broken as broken:
             return [broken.failure]
         found: dict[Identity, Failure] = {}
+        deadline = process_time() + _MOST_SECONDS
         for derived in self._derived(line):
             try:
                 if isinstance(derived, Probe):
@@ -82,8 +85,8 @@ class Checks:
                     self._try_line(derived)
             except Broken as broken:
                 found.setdefault(broken.failure.identity, broken.failure)
-                if broken.failure.check == SLOW_PARSE:
-                    break
+            if process_time() > deadline:
+                break
         try:
             # The lines in between may have left state behind.
             self.subject.check_repeats(argv, reading)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Final
 
-from argvfuzz.targets.grammar.examples import matching, patterns
+from argvfuzz.targets.grammar.examples import matching, patterns, taken_by
 from argvfuzz.targets.grammar.line import Cause, Form, Line, Occurrence
 from argvfuzz.targets.grammar.model import Model
 from argvfuzz.targets.grammar.scope import Layout, Scope
@@ -120,7 +120,9 @@ class Chart:
         for spelling in usage.spellings:
             form = f"spelled {' '.join(spelling)}" if spelling else "without command words"
             lines = partial(self._witnesses.action, layout, spelling)
-            self._spellings[spelling] = self._add(Goal(usage.name, "", form), lines, False)
+            # A dashless first word leaves no room for an alias.
+            goal = Goal(usage.name, "", form)
+            self._spellings[spelling] = self._add(goal, lines, self.model.schema.dashless)
         for option in usage.table.options:
             self._add_forms(usage.name, option, [layout.tail], [layout])
         for name, field in layout.fields.items():
@@ -136,8 +138,7 @@ class Chart:
                 flag = scope.flags.get(text)
                 if flag is not None and flag.option is option:
                     possible.update(forms(scope, flag, option, self.model))
-            # A global option may swallow the command words, and a number may hide a digit flag.
-            doubtful = not action or text[1:].isdigit()
+            doubtful = self._may_be_hidden(action, text)
             aims = self._forms.setdefault((action, text), [])
             for form in Form:
                 if form in possible:
@@ -145,12 +146,18 @@ class Chart:
                     lines = partial(self._witnesses.option, layouts, text, form, not action)
                     aims.append((form, self._add(goal, lines, doubtful)))
 
+    def _may_be_hidden(self, action: str, flag: str) -> bool:
+        """A global may swallow the command words or a bare action's flag, and a number a digit."""
+        if not action or flag[1:].isdigit():
+            return True
+        return self.model.layouts[action].usage.bare and flag in self.model.leading.flags
+
     def _add_patterns(self, action: str, field: Option | Slot, layouts: list[Layout]) -> None:
         for pattern in patterns(field):
             for wanted in (True, False):
                 values = matching(pattern) if wanted else list(_STRANGERS)
                 if isinstance(field, Slot):
-                    values += [word for it in field.takes_while for word in matching(it)]
+                    values = taken_by(field, values) + values
                     values += ["./" + word for word in values]
                 values = [
                     v for v in values if matches(pattern, v, field.rules.insensitive) == wanted
@@ -158,8 +165,8 @@ class Chart:
                 if values and layouts:
                     goal = Goal(action, field.name, _pattern_form(pattern, wanted))
                     lines = partial(self._witnesses.value, layouts, field.name, values)
-                    # The bare guard, a toolchain's rules or `while` may keep such a value out.
-                    aim = self._add(goal, lines, isinstance(field, Slot))
+                    # The bare guard, `while` or the flag's forms may keep such a value out.
+                    aim = self._add(goal, lines, True)
                     for layout in layouts:
                         key = (layout.usage.name, field.name)
                         self._patterns.setdefault(key, []).append((pattern, wanted, aim))

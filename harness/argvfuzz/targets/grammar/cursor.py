@@ -84,9 +84,9 @@ class Cursor:
         return None
 
     def _whole_flag(self, scope: Scope, start: int, split: bool, abbreviate: bool) -> Cause | None:
-        text, equals, value = (
-            self.argv[start].partition("=") if split else (self.argv[start], "", "")
-        )
+        word = self.argv[start]
+        equals = word.find("=", 2) if split else -1  # `-=` is a flag.
+        text, value = (word, None) if equals < 0 else (word[:equals], word[equals + 1 :])
         flag = scope.flags.get(text)
         if flag is None and abbreviate and text != "--":
             candidates = scope.completions(text)
@@ -97,9 +97,9 @@ class Cursor:
             return self._unreadable(text, flag, False)
         occurrence = Occurrence(scope, flag, flag.option, start)
         occurrence.written = text
-        if equals:
+        if value is not None:
             occurrence.form = Form.EQUALS
-        return self._finish(occurrence, value if equals else None)
+        return self._finish(occurrence, value)
 
     def _cluster(self, scope: Scope, start: int) -> Cause | None:
         word = self.argv[start]

@@ -1,6 +1,6 @@
 """Values that match a pattern, and values that a careless matcher gets wrong."""
 
-from argvfuzz.targets.grammar.wildcard import literals
+from argvfuzz.targets.grammar.wildcard import literals, matches_any
 from toolgrammar.schema import Option, Slot
 
 _FILLERS = ("x", "", "a/b", "a\nb")
@@ -16,6 +16,16 @@ def patterns(field: Option | Slot) -> list[str]:
 
 def matching(pattern: str) -> list[str]:
     return list(dict.fromkeys(filler.join(literals(pattern)) for filler in _FILLERS))
+
+
+def taken_by(field: Option | Slot, values: list[str]) -> list[str]:
+    """The values, each extended if need be, so that a `while` slot takes them."""
+    if isinstance(field, Option) or not field.takes_while:
+        return values
+    taken = [matching(pattern)[0] for pattern in field.takes_while]
+    longer = [it for value in values for word in taken for it in (value + word, word + value)]
+    insensitive = field.rules.insensitive
+    return [it for it in values + longer if matches_any(field.takes_while, it, insensitive)]
 
 
 def nearly_matching(pattern: str) -> list[str]:

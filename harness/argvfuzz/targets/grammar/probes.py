@@ -12,8 +12,9 @@ _NEAR_MISSES: Final = 7
 _LETTERS: Final = 3
 VARIANTS: Final = _INSERTIONS + _NEAR_MISSES + _LETTERS
 
-_ODD_LETTERS: Final = "é7=\n\udcff?\u212a\U0001f600 "
-_ODD_NAMES: Final = ("help", "version", "no-", "-", "é", "a b", "\udcff", "0", "Y")
+_NOT_UTF8: Final = chr(0xDCFF)  # mypyc refuses a surrogate in a literal.
+_ODD_LETTERS: Final = "é7=\n?\u212a\U0001f600 " + _NOT_UTF8
+_ODD_NAMES: Final = ("help", "version", "no-", "-", "é", "a b", _NOT_UTF8, "0", "Y")
 
 
 class Probe:

@@ -9,7 +9,7 @@ from argvfuzz.argv import vocabulary as words
 from argvfuzz.argv.vocabulary import Command, Level, Operand, Takes, Values, Vocabulary
 from argvfuzz.errors import UserError
 from argvfuzz.targets.grammar.cursor import BOOLEANS, NEAR_BOOLEANS, is_boolean
-from argvfuzz.targets.grammar.examples import matching, nearly_matching, patterns
+from argvfuzz.targets.grammar.examples import matching, nearly_matching, patterns, taken_by
 from argvfuzz.targets.grammar.scope import Layout
 from argvfuzz.targets.spec import Spec
 from toolgrammar import Grammar, GrammarError
@@ -41,14 +41,14 @@ _CORPUS_SUFFIXES = (".yaml", ".yml", ".toml")
 
 def vocabulary(grammar: Grammar, spec: Spec | None = None) -> Vocabulary:
     """The grammar's words, with its golden corpus and the project's as seeds."""
-    found = _own(grammar.schema)
+    found = schema_vocabulary(grammar.schema)
     corpora = _corpora_beside(grammar.path)
     if spec is not None:
         corpora.append(Path(spec.folder, "corpus", f"{spec.slug}.corpus.yaml"))
     inner: list[Vocabulary] = []
     if any(_wraps(usage) for usage in grammar.schema.actions):
         grammars = (grammar.inner(program) for program in grammar.inner_programs())
-        inner = [_own(it.schema) for it in grammars if it is not None]
+        inner = [schema_vocabulary(it.schema) for it in grammars if it is not None]
     return replace(found, seeds=_seeds(corpora, grammar.program), inner=tuple(inner))
 
 
@@ -57,7 +57,7 @@ def _wraps(usage: Usage) -> bool:
     return any(field.command is not Inner.NONE for field in fields)
 
 
-def _own(schema: Schema) -> Vocabulary:
+def schema_vocabulary(schema: Schema) -> Vocabulary:
     tables = [schema.globals, *(usage.table for usage in schema.actions)]
     options = [option for table in tables for option in table.options]
     other = [flag for table in tables for flag in table.unmodeled]
@@ -136,17 +136,15 @@ def _values(
     field: Option | Slot, usual: tuple[str, ...] = (), edge: tuple[str, ...] = ()
 ) -> Values:
     every = patterns(field)
-    # A `while` slot takes matching words alone.
-    only = field.takes_while if isinstance(field, Slot) else ()
-    good = [word for pattern in only or every for word in matching(pattern)]
+    good = [word for pattern in every for word in matching(pattern)]
     near = [word for pattern in every for word in nearly_matching(pattern)]
-    if only:
-        good += [word for pattern in every for word in matching(pattern)[:1]]
-    elif good:
+    if good:
         # To the parser a near miss is a value like any other, so it is drawn as readily.
         good = [*good * (1 + len(near) // (2 * len(good))), *near, *(usual or _ORDINARY)]
     return Values(
-        tuple(good) or usual, (*dict.fromkeys(near), *edge), command=field.command is not Inner.NONE
+        tuple(taken_by(field, good)) or usual,
+        (*dict.fromkeys(near), *edge),
+        command=field.command is not Inner.NONE,
     )
 
 

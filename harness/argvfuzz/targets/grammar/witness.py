@@ -55,6 +55,8 @@ class Witnesses:
     def action(self, layout: Layout, spelling: tuple[str, ...]) -> Lines:
         for operands in self._operands(layout):
             yield [*spelling, *operands]
+            for option in layout.tail.options[:_MOST_COMPANIONS]:
+                yield [*spelling, *self._given(option), *operands]
 
     def option(self, layouts: list[Layout], text: str, form: Form, leading: bool) -> Lines:
         """Lines with a flag in one form: in an action's tail, or else before its command words."""
@@ -110,6 +112,7 @@ class Witnesses:
         else:
             for letter in _switch_letters(scope)[:_MOST_COMPANIONS]:
                 yield ["-" + letter + usual[0][1:], *usual[1:]]
+                yield [flag.text + letter]
 
     def _placed(self, layout: Layout, words: list[str], leading: bool) -> Lines:
         """An option that takes the next plain words needs another option, or the end, after it."""

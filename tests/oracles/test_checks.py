@@ -1,0 +1,201 @@
+"""A planted fault trips each check, and has one identity wherever it shows."""
+
+import time
+
+import pytest
+
+from argvfuzz.errors import UserError
+from argvfuzz.targets.grammar.checks import Checks
+from argvfuzz.targets.grammar.foreign import ParserTarget, reading_from
+from argvfuzz.targets.grammar.reading import UNMODELED
+from argvfuzz.targets.grammar.target import GrammarTarget
+from argvfuzz.targets.protocol import Instruments
+from argvfuzz.targets.spec import Spec
+from tests.oracles import faults
+from tests.oracles.lines import SMALL, random_lines, salt, sound_target
+
+
+def foreign(fault, grammar="kiln"):
+    spec = Spec(grammar=SMALL[grammar], parser=f"tests.oracles.faults:{fault}")
+    return ParserTarget(spec, Instruments())
+
+
+def own(parse, grammar="kiln"):
+    """The bundled parser's target, with `parse` in that parser's place."""
+    target = GrammarTarget(Spec(grammar=SMALL[grammar]), Instruments())
+    target.checks = Checks(target.model, lambda argv: reading_from(parse(argv)))
+    return target
+
+
+def only_failure(target, line):
+    (failure,) = target.failures(line.split(" "))
+    return failure
+
+
+@pytest.mark.parametrize(
+    ("fault", "line", "check", "shown"),
+    [
+        ("raises", "build ", "exception", "build "),
+        ("exits", "build -n", "exception", "build -n"),
+        ("remembers", "build", "nondeterministic", "build"),
+        ("skips_long_flags", "purge", "undeclared-flag", "--undeclared purge"),
+        ("skips_short_flags", "build -n", "undeclared-flag", "-Y build -n"),
+        ("skips_letters", "build -n4", "undeclared-letter", "build -nY4"),
+        ("skips_letters", "build -nY", "undeclared-letter", "build -nY"),
+        ("folds_case", "test --list", "undeclared-flag", "test --LIST"),
+        ("never_removes", "test --list", "disagreement", "test --list"),
+        ("gives_up", "cache clear", "disagreement", "purge"),
+    ],
+)
+def test_a_fault_in_a_users_parser_trips_its_check(fault, line, check, shown):
+    failure = only_failure(foreign(fault), line)
+    assert (failure.check, " ".join(failure.argv)) == (check, shown)
+
+
+def test_a_disagreement_shows_both_readings():
+    failure = only_failure(foreign("never_removes"), "test --list")
+    assert failure.message == "an effect is added (run_program)"
+    assert failure.readings == {
+        "parser": {"action": "test", "fields": {"list": True}, "effects": ["run_program"]},
+        "toolgrammar": {"action": "test", "fields": {"list": True}, "effects": []},
+    }
+
+
+def test_the_model_finds_a_misreading_that_no_spelling_explains():
+    failure = only_failure(own(faults.strips_values(SMALL["kiln"])), "b -nj4\n")
+    assert failure.identity == ("model", "an option's value is altered")
+    assert failure.argv == ("build", "-n", "--jobs", "4\n")
+
+
+def test_respelling_finds_a_fault_that_the_line_itself_avoids():
+    failure = only_failure(own(faults.splits_at_the_last_equals(SMALL["kiln"])), "build --jobs a=b")
+    assert failure.identity == ("respelling", "a value after =")
+    assert (failure.argv, failure.other) == (("build", "--jobs=a=b"), ("build", "--jobs", "a=b"))
+
+
+def test_an_undeclared_flag_is_judged_inside_a_wrapped_command():
+    target = own(faults.skips_long_flags(SMALL["cloak"]), "cloak")
+    failure = only_failure(target, "run kiln --undeclared purge")
+    assert failure.identity == ("undeclared-flag", "long flag")
+
+
+def test_an_invariant_holds_even_if_the_reference_shares_the_fault():
+    faulty = faults.skips_long_flags(SMALL["kiln"])
+    target = own(faulty)
+    target.checks = Checks(target.model, *[lambda argv: reading_from(faulty(argv))] * 2)
+    assert only_failure(target, "purge").check == "undeclared-flag"
+
+
+@pytest.mark.parametrize(
+    ("result", "flaw"),
+    [
+        (None, 'no "action"'),
+        ({"action": "melt"}, "an undeclared action"),
+        ({"action": "build", "fields": {"heat": True}}, "an undeclared field"),
+        ({"action": "build", "fields": {"dry_run": 1}}, "no bool field"),
+        ({"action": "build", "fields": {"dry_run": False}}, "no bool field"),
+        ({"action": "build", "fields": {"jobs": ["4"]}}, "no string field"),
+        ({"action": "build", "fields": {"targets": ["b", "a"]}}, "no set field"),
+        ({"action": "build", "fields": {"targets": ["a", "a"]}}, "no set field"),
+        ({"action": "build", "fields": {"jobs": None}}, "a field that is no"),
+        ({"action": "build", "fields": []}, '"fields"'),
+        ({"action": "build", "effects": ["smoke"]}, "an undeclared effect"),
+        ({"action": "build", "effects": "network"}, '"effects"'),
+        ({"action": "build", "effects": ["write_file", "network"]}, "not sorted"),
+        ({"action": "build", "complete": "no"}, '"complete"'),
+        ({"action": "build", "commands": [{"action": "run"}]}, '"commands"'),
+        ({"action": "build", "commands": [{"program": "?", "action": "a"}]}, "inner program"),
+        ({"action": "unmodeled", "effects": ["network"]}, "though it is unmodeled"),
+    ],
+)
+def test_a_result_must_be_one_that_the_grammar_declares(result, flaw):
+    failure = only_failure(own(lambda argv: result), "build")
+    assert failure.check == "undeclared-result"
+    assert flaw in failure.place
+
+
+def spin(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+
+
+@pytest.mark.parametrize(("delay", "checks"), [(spin, ["slow-parse"]), (time.sleep, [])])
+def test_slowness_is_cpu_time(delay, checks):
+    target = own(lambda argv: (argv == ["x"] and delay(0.03)) or faults.UNMODELED)
+    target.checks.subject.most_seconds = 0.02
+    assert [failure.check for failure in target.failures(["x"])] == checks
+
+
+@pytest.mark.parametrize("parser", ["sound", "consumes_its_argv", "reuses_its_result"])
+@pytest.mark.parametrize("grammar", ["kiln", "quill"])
+def test_a_sound_parser_has_no_finding(parser, grammar):
+    target = foreign(parser, grammar)
+    for argv in random_lines(target.vocabulary(), 1, 200):
+        assert target.sample(argv, salt(argv)) is None
+
+
+@pytest.mark.parametrize(
+    ("grammar", "line"),
+    [
+        ("kiln", "build -j 4 -- a"),
+        ("kiln", "exec ls -l"),
+        ("kiln", "build -j-n4"),
+        ("quill", "send -t a -t b --title c --no-title"),
+        ("quill", "log -5 -r a b"),
+        ("bale", "cvf a b"),
+        ("seek", "-say a end -say b end -once nothing ; -never"),
+        ("cloak", "run a=b kiln build -j 4"),
+    ],
+)
+def test_a_probe_that_lands_in_a_value_is_no_failure(grammar, line):
+    target = sound_target(grammar)
+    assert target.checks.subject.read(line.split()) is not UNMODELED
+    assert target.failures(line.split()) == []
+
+
+FAULTS = [
+    *("raises", "skips_long_flags", "skips_letters", "splits_at_the_last_equals"),
+    *("drops_the_third_letter", "strips_values", "never_removes", "gives_up"),
+]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_has_few_identities_and_every_sampled_one_replays(fault):
+    target = foreign(fault)
+    found = {}
+    for argv in random_lines(target.vocabulary(), 1, 2500):
+        if failure := target.sample(argv, salt(argv)):
+            found[failure.identity] = argv
+    assert 1 <= len(found) <= 3
+    for identity, argv in found.items():
+        assert identity in [failure.identity for failure in target.failures(argv)]
+
+
+@pytest.mark.parametrize(
+    "argv",
+    [["build", *["-n"] * 1300], ["build", "-" + "n" * 4000], ["build", *["a"] * 2000]],
+    ids=["options", "letters", "operands"],
+)
+def test_a_long_line_gets_a_bounded_number_of_parses(argv):
+    parse, parsed = faults.sound(SMALL["kiln"]), []
+    assert own(lambda argv: parsed.append(argv) or parse(argv)).failures(argv) == []
+    assert len(parsed) < 80
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("fails_to_start", "failed on .*kiln.grammar.yaml: ValueError: no such format"),
+        ("returns_nothing", "returned None"),
+        ("UNMODELED", "is not a function"),
+    ],
+)
+def test_a_parser_that_cannot_be_made_is_the_users_error(name, message):
+    with pytest.raises(UserError, match=message):
+        foreign(name)
+
+
+def test_a_bad_grammar_is_the_users_error(tmp_path):
+    with pytest.raises(UserError, match=r"missing\.grammar\.yaml"):
+        GrammarTarget(Spec(grammar=str(tmp_path / "missing.grammar.yaml")), Instruments())
