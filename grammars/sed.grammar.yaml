@@ -37,6 +37,7 @@ shell:
               # The same without the space, where the delimiter can be a closing one.
               "/*/w*", "/*/ w*", "/*/W*", "*,/*/w*", "*;*/*/w*", "*{*/*/w*", "*\n*/*/w*",
               "*s/*/*/w*", "*s/*/*/ w*", "*s|*|*|w*", "*s#*#*#w*", "*s,*,*,w*",
+              "*s@*@*@w*", "*s:*:*:w*", "*s%*%*%w*", "*s~*~*~w*",
             ]
           - adds: [run_program]
             like: &runs [
@@ -53,6 +54,8 @@ shell:
               "*s/*/*/e*", "*s/*/*/ge*", "*s/*/*/pe*", "*s/*/*/ie*", "*s/*/*/me*", "*s/*/*/Me*",
               "*gpe*", "*pge*", "*Ige*", "*/ige*", "*/gie*",
               "*s|*|*|e*", "*s|*|*|ge*", "*s#*#*#e*", "*s#*#*#ge*", "*s,*,*,e*", "*s,*,*,ge*",
+              "*s@*@*@e*", "*s@*@*@ge*", "*s:*:*:e*", "*s:*:*:ge*", "*s%*%*%e*", "*s%*%*%ge*",
+              "*s~*~*~e*", "*s~*~*~ge*", "*s/*/*/*e", "*s|*|*|*e", "*s#*#*#*e",
             ]
       # The line does not show this script, so it may do anything.
       file: {flag: [-f, --file], value: required, repeated: true, adds: [write_file, run_program]}

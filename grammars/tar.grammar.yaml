@@ -56,7 +56,7 @@ shell:
         flag: [-g, --listed-incremental]
         value: required
         when:
-          - {without: [extract, list, compare], not_like: /dev/null, adds: [write_file]}
+          - {without: [extract, list], not_like: /dev/null, adds: [write_file]}
 
       # Options that name a program.
       use_compress_program: {flag: [-I, --use-compress-program], value: required, adds: [run_program]}

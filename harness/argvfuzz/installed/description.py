@@ -13,8 +13,9 @@ class Extent(Enum):
     """How many of a command's flags its description lists."""
 
     ALL = auto()
-    PUBLIC = auto()  # A few may be hidden.
-    SOME = auto()
+    PUBLIC = auto()  # Some may be hidden.
+    FEW = auto()  # The others are in the program, and in no list.
+    UNKNOWN = auto()
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Description:
     def listing(self, flag: str) -> list[Listed]:
         return [option for option in self.options if flag in option.flags]
 
+    def aliases(self, flag: str) -> set[str]:
+        return {name for option in self.listing(flag) for name in option.flags}
+
+    @property
+    def silent(self) -> bool:
+        return not self.options and self.extent is Extent.UNKNOWN
+
     @property
     def flags(self) -> list[str]:
         # -NUM stands for any number.
@@ -38,7 +46,7 @@ def from_text(text: str) -> Description:
     rows = layout.rows(text)
     tabled = {flag for option in rows for flag in option.flags}
     others = [option for option in layout.synopsis(text) if tabled.isdisjoint(option.flags)]
-    extent = Extent.PUBLIC if rows else Extent.SOME
+    extent = Extent.PUBLIC if rows else Extent.UNKNOWN
     return Description((*rows, *others), extent, layout.mentions(text))
 
 
@@ -60,12 +68,12 @@ class Help:
         if other := re.search(rf"all options with {name} ([a-z]+) --help", text):
             # It passes flags on to another command, and does not say which.
             passed_on = self._page(other[1], "--help")
-            return replace(from_text(f"{text}\n{passed_on}"), extent=Extent.SOME)
+            return replace(from_text(f"{text}\n{passed_on}"), extent=Extent.UNKNOWN)
         page = re.search(rf'"{name} ([a-z]+)" for a list of global', text)
         shared = self._page(page[1]) if page else ""
-        if not command:
-            return from_text(f"{text}\n{shared}")
-        return replace(from_text(text), mentions=layout.mentions(f"{text}\n{shared}"))
+        whole = from_text(f"{text}\n{shared}")
+        # The global flags are checked once, as the tool's own.
+        return replace(whole, options=from_text(text).options) if command else whole
 
     def version(self) -> str:
         """The words in which the tool states its version, if it does."""

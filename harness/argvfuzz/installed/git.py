@@ -35,7 +35,7 @@ class GitHelp(Help):
         answered = all(flag in completions for row in rows for flag in row.flags if flag[1] == "-")
         takes_more = " ".join(command) in _TAKE_REVISION_FLAGS
         if not completions or (takes_more and not answered):
-            return Description((), Extent.SOME)  # It parses by hand, or has no options.
+            return Description((), Extent.UNKNOWN)  # It parses by hand, or has no options.
         if not answered:
             return from_text(text)  # It has two parsers, and the helper knows only the first.
         if "common diff options" in text:
@@ -47,7 +47,7 @@ class GitHelp(Help):
             *(_from_completion(flag, completions[flag]) for flag in hidden),
             *_aliases(text),
         ]
-        extent = Extent.SOME if takes_more else Extent.ALL
+        extent = Extent.FEW if takes_more else Extent.ALL
         return Description(tuple(options), extent, frozenset({"-h"}), frozenset(hidden))
 
     def _completions(self, command: tuple[str, ...]) -> dict[str, bool]:

@@ -15,6 +15,7 @@ _MENTION = re.compile(rf"(?<![\w-])(?:{_FLAG.pattern})")
 _BETWEEN_ALIASES = ("|", "/", "or")
 _DEEPEST_FIRST_ROW = 12
 _LONG_FLAG_COLUMN = 6
+_TAB = " " * 10  # Deep enough for a description, and not too deep for a first row.
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Listed:
 def rows(text: str) -> list[Listed]:
     """The options in the text's tables."""
     return [option for head in _heads(text) for option in _options(head)]
+
+
+def entries(manual: str) -> list[Listed]:
+    """The options of a manual page. Each starts a paragraph, unlike a flag in running text."""
+    firsts = re.findall(r"(?m)^(?: {0,4}\S.*)?\n( +-.*)", manual)
+    return [option for line in firsts for option in rows(line)]
 
 
 def synopsis(text: str) -> list[Listed]:
@@ -55,7 +62,7 @@ def _heads(text: str) -> Iterator[str]:
     """The left column of each row. A description's lines stand further right than any flag."""
     limit = _DEEPEST_FIRST_ROW
     # A row whose flags end in a comma goes on in the next line.
-    for line in re.sub(r"(?m)^( +-\S+,)\n +(?=-)", r"\1 ", text).expandtabs().splitlines():
+    for line in re.sub(r"(?m)^( +-\S+,)\n +(?=-)", r"\1 ", text).replace("\t", _TAB).splitlines():
         row = line.strip()
         indent = len(line) - len(line.lstrip())
         head, gap, _ = row.partition("  ")
@@ -114,13 +121,12 @@ def _listed(flags: list[str], value: list[str], words: list[str]) -> Listed:
     if _has_prose(value):
         first = value[0]
         shown = " ".join(words[: len(words) - len(value) + 1])
-        if first[0] in "\0<[({":
+        if first[0] in "\0<[{":
             return Listed(tuple(flags), _modes([first]), shown)
         if re.match(r"[A-Z][a-z]", first):
             return Listed(tuple(flags), SWITCHES, shown.removesuffix(f" {first}"))
         return Listed(tuple(flags), ANY_MODE, shown)
     modes = _modes(value)
-    # A line that is cut at its first gap can end in the first word of a description.
     counted = modes == REQUIRED and all(re.fullmatch(r"<.*>|\W*[A-Z].*", word) for word in value)
     return Listed(tuple(flags), modes, " ".join(words), len(value) if counted else None)
 

@@ -22,6 +22,20 @@ class Scope:
             meanings |= dict.fromkeys(option.negations, f"no {option.name}")
         return meanings
 
+    def shortest_abbreviations(self) -> dict[str, str]:
+        """The shortest word that the grammar reads as each long flag, and that flag."""
+        meanings = self.meanings if self.abbreviations else {}
+        found: dict[str, str] = {}
+        for flag, meaning in meanings.items():
+            if meaning is None or not flag.startswith("--"):
+                continue
+            others = [name for name in meanings if meanings[name] != meaning]
+            for prefix in (flag[:length] for length in range(len("--x"), len(flag))):
+                if prefix not in meanings and not any(name.startswith(prefix) for name in others):
+                    found.setdefault(prefix, flag)
+                    break
+        return found
+
 
 def scopes(schema: Schema) -> list[Scope]:
     """The tool's own scope, then one for each action with command words."""

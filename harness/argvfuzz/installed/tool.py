@@ -45,10 +45,9 @@ class Tool:
         page = "-".join([self.name, *command[:1]])
         return _output(["man", "-S", "1:8", "--", page], self.scratch)
 
-    def holds(self, flag: str) -> bool:
-        """Whether a long flag's name is a C string in the program, as a hidden flag's is."""
-        strings = (os.fsencode(text) for text in (f"{flag}\0", f"\0{flag[2:]}\0"))
-        return flag.startswith("--") and any(string in self._image for string in strings)
+    def holds(self, text: str) -> bool:
+        """Whether the program's file has this text in it, as it has a hidden flag's name."""
+        return os.fsencode(text) in self._image
 
     @cached_property
     def _image(self) -> bytes:

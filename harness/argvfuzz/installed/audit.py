@@ -1,0 +1,168 @@
+"""The differences in one command between a grammar and a description, and what is left open."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from argvfuzz.installed import layout
+from argvfuzz.installed.description import Description, Extent
+from argvfuzz.installed.layout import Listed
+from argvfuzz.installed.scope import Scope
+from argvfuzz.installed.tool import Tool
+from toolgrammar.schema import Mode, Option
+
+
+@dataclass(frozen=True)
+class Audit:
+    tool: Tool
+    scope: Scope
+    described: Description
+    # The sets of flags, such as -p and --package, that sibling commands list as one option.
+    siblings: frozenset[frozenset[str]]
+
+    @property
+    def name(self) -> str:
+        return " ".join([self.tool.name, *self.scope.command])
+
+    def differences(self) -> list[str]:
+        kinds = (self._absent(), self._other_modes(), self._lacking(), self._ambiguities())
+        return [f"{self.name}: {line}" for kind in kinds for line in kind]
+
+    def unchecked(self) -> list[str]:
+        if self.described.silent:
+            return []
+        doubts = {
+            "not in its help, but may exist": [
+                flag for option, flag in self._unlisted() if self._may_exist(option, flag)
+            ],
+            "its help and its manual disagree on the value": [
+                flag for option, flag in self._misfits() if self._manual_agrees(option, flag)
+            ],
+            "its help does not show whether a value is needed": [
+                flag
+                for option in self.scope.own
+                for flag in option.flags
+                for row in self.described.listing(flag)[:1]
+                if {Mode.REQUIRED, Mode.OPTIONAL} <= row.modes
+            ],
+        }
+        return [f"{self.name}: {doubt}: {_some(flags)}" for doubt, flags in doubts.items() if flags]
+
+    def _absent(self) -> Iterator[str]:
+        for option, flag in self._unlisted():
+            if not self._may_exist(option, flag):
+                yield f"{flag} is in the grammar, but the tool does not list it"
+
+    def _other_modes(self) -> Iterator[str]:
+        for option, flag in self._misfits():
+            if not self._manual_agrees(option, flag):
+                shown = self.described.listing(flag)[0].shown
+                yield f'{flag} has {_mode(option)} in the grammar, but the tool shows "{shown}"'
+
+    def _lacking(self) -> Iterator[str]:
+        # A grammar need not read a request for help.
+        known = {*self.scope.meanings, *self.described.aliases("--help")}
+        if lacking := [flag for flag in self.described.flags if flag not in known]:
+            yield f"the grammar lacks {', '.join(lacking)}"
+
+    def _ambiguities(self) -> Iterator[str]:
+        listed = self.described.flags
+        for prefix, flag in self.scope.shortest_abbreviations().items():
+            rivals = [name for name in listed if name.startswith(prefix)]
+            rivals = [name for name in rivals if name not in self.described.aliases(flag)]
+            if rivals and flag in listed and prefix not in listed:
+                yield (
+                    f"the grammar reads {prefix} as {flag}, "
+                    f"but to the tool it is ambiguous with {_some(rivals)}"
+                )
+
+    def _unlisted(self) -> Iterator[tuple[Option, str]]:
+        for option in self.scope.own:
+            if "--help" in option.flags and not self.described.listing("--help"):
+                continue  # Many tools take it without saying so.
+            for flag in (*option.flags, *option.negations):
+                if not self.described.listing(flag):
+                    yield option, flag
+
+    def _misfits(self) -> Iterator[tuple[Option, str]]:
+        """The flags whose value the help shows otherwise."""
+        for option in self.scope.own:
+            if "--help" in option.flags and option.mode is Mode.OPTIONAL_NEXT:
+                continue  # Whatever value it shows, it has just answered without one.
+            for flag in option.flags:
+                rows = self.described.listing(flag)
+                if rows and not _fits(option, rows):
+                    yield option, flag
+
+    def _may_exist(self, option: Option, flag: str) -> bool:
+        """Whether anything speaks for a flag that the help does not list."""
+        described, letter = self.described, len(flag) == 2
+        if described.extent is Extent.UNKNOWN or flag in described.mentions:
+            return True
+        if described.extent is Extent.ALL:
+            return letter and not described.hidden.isdisjoint(option.flags)
+        if described.extent is Extent.FEW:
+            return letter or self.tool.holds(flag.removeprefix("--no-").lstrip("-"))
+        unlisted = [name for name in option.flags if not described.listing(name)]
+        return bool(
+            not flag.startswith("-")  # An operator of find's, such as "(".
+            or (option.negations and described.listing(_opposite(flag)))
+            or frozenset(unlisted) in self.siblings  # cargo update keeps -p and hides it.
+            or any(map(self._compiled_in, unlisted if letter else [flag]))
+            or self._in_manual(flag)
+            or (flag.startswith("--no-") and flag in layout.mentions(self._manual))
+        )
+
+    def _compiled_in(self, flag: str) -> bool:
+        """Whether a long flag is a C string of the program, with its dashes or without."""
+        strings = (f"{flag}\0", f"\0{flag[2:]}\0")
+        return flag.startswith("--") and any(map(self.tool.holds, strings))
+
+    def _manual_agrees(self, option: Option, flag: str) -> bool:
+        return _fits(option, [row for row in self._in_manual(flag) if row.modes != layout.ANY_MODE])
+
+    def _in_manual(self, flag: str) -> list[Listed]:
+        """The manual's first entry for a flag. Later ones tend to be remarks."""
+        rows = self._manual_entries
+        return [row for row in rows if any(_stands_for(name, flag) for name in row.flags)][:1]
+
+    @cached_property
+    def _manual(self) -> str:
+        """A second opinion where the help leaves room for one. It never adds a difference."""
+        return "" if self.described.extent is Extent.ALL else self.tool.manual(self.scope.command)
+
+    @cached_property
+    def _manual_entries(self) -> list[Listed]:
+        return layout.entries(self._manual)
+
+
+def _fits(option: Option, rows: list[Listed]) -> bool:
+    modes = {mode for row in rows for mode in row.modes}
+    if len(rows) > 1 and {Mode.NONE, Mode.REQUIRED} <= modes:  # Listed with a value and without.
+        modes.add(Mode.OPTIONAL)
+    if option.mode is Mode.REQUIRED and all(row.arity not in (None, option.arity) for row in rows):
+        return False
+    return option.mode in modes
+
+
+def _mode(option: Option) -> str:
+    if option.mode is Mode.NONE:
+        return "no value"
+    arity = f" and arity {option.arity}" if option.arity > 1 else ""
+    return f"value: {option.mode.value}{arity}"
+
+
+def _opposite(flag: str) -> str:
+    return flag.replace("--no-", "--", 1) if flag.startswith("--no-") else f"--no-{flag[2:]}"
+
+
+def _stands_for(entry: str, flag: str) -> bool:
+    """An entry such as -newerXY stands for a family of flags."""
+    family = re.fullmatch(r"(-[a-z]+)[A-Z]+", entry)
+    return flag.startswith(family[1]) and len(flag) == len(entry) if family else flag == entry
+
+
+def _some(flags: list[str], most: int = 8) -> str:
+    rest = f" and {len(flags) - most} more" if len(flags) > most else ""
+    return ", ".join(flags[:most]) + rest

@@ -1,0 +1,90 @@
+import pytest
+
+from argvfuzz.installed import layout
+from toolgrammar.schema import Mode
+
+ROWS = [
+    # GNU
+    ("  -f, --force           never prompt", "-f --force", "none"),
+    ("  -S, --suffix=SUFFIX   the suffix", "-S --suffix", "required"),
+    ("      --backup[=KIND]   keep a copy", "--backup", "optional"),
+    ("  -i[SUFFIX], --in-place[=SUFFIX]", "-i --in-place", "optional"),
+    ("  -e script, --expression=script", "-e --expression", "required"),
+    ("      --color[=WHEN],\n      --colour[=WHEN]  mark", "--color --colour", "optional"),
+    ("  -T, --time-limit=seconds stop after this long", "-T --time-limit", "required"),
+    # clap
+    ("  -v, --verbose...   Say more", "-v --verbose", "count"),
+    ("      --config <KEY=VALUE|PATH>  Set it", "--config", "required"),
+    ("  -p, --package [<SPEC>]  Which", "-p --package", "optional-next"),
+    ("      --files <FILE>...\n          Which", "--files", "many"),
+    # cobra and kubectl
+    ("  -n, --name string   the name", "-n --name", "required"),
+    ('      --wait string[="all"]   wait', "--wait", "optional"),
+    ("    -A, --all=false:\n\tAll of them.", "-A --all", "boolean-attached"),
+    ("    -l, --selector='':\n\tWhich.", "-l --selector", "required"),
+    # argparse
+    ("  -o OUT, --out OUT  where", "-o --out", "required"),
+    ("  --mode {fast,slow}", "--mode", "required"),
+    ("  --level [LEVEL]  how much", "--level", "optional-next"),
+    ("  --tag TAG [TAG ...]", "--tag", "many"),
+    ("  --cache, --no-cache  whether to", "--cache --no-cache", "none"),
+    # curl
+    (" -m, --max-time <whole seconds> Give up after this", "-m --max-time", "required"),
+    ("     --very-long-switch Do it -- now", "--very-long-switch", "none"),
+    (" -#, --bar       Draw a bar", "-# --bar", "none"),
+    ("     --http1.1       Speak it", "--http1.1", "none"),
+    # git
+    ("    --[no-]verify     run hooks", "--verify --no-verify", "none"),
+    ("    --signed[=(yes|no)]", "--signed", "optional"),
+    ("    --fixup [(amend|reword):]commit", "--fixup", "required"),
+]
+
+
+@pytest.mark.parametrize(("row", "flags", "mode"), ROWS)
+def test_a_row_gives_its_flags_and_rules_out_other_modes(row, flags, mode):
+    [listed] = layout.rows(f"Options:\n{row}\n")
+    assert listed.flags == tuple(flags.split())
+    assert Mode(mode) in listed.modes
+    assert not {Mode.NONE, Mode.REQUIRED} <= listed.modes
+
+
+def test_a_run_of_options_is_taken_apart():
+    rows = layout.rows("Actions:\n      -ls -size N[kM] -out FILE FORMAT -run COMMAND {} +\n")
+    assert [(row.flags, row.arity) for row in rows] == [
+        (("-ls",), None),
+        (("-size",), 1),
+        (("-out",), 2),
+        (("-run",), None),
+    ]
+    assert rows[-1].modes == {Mode.UNTIL}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  -a, --all   the same as\n              --each and more\n",
+        "  -a, --all\n          --each is like it\n",
+        "    -a, --all=false:\n\t--each is like it\n",
+        "  -a, --all   all\n\nThe defaults are:\n--each --other\n",
+    ],
+)
+def test_a_description_that_starts_with_a_flag_is_no_row(text):
+    assert [row.flags for row in layout.rows(text)] == [("-a", "--all")]
+
+
+def test_a_value_that_cannot_be_told_from_prose_is_not_guessed():
+    [listed] = layout.rows("Options:\n      --skip-errors ignore what goes wrong\n")
+    assert listed.modes == layout.ANY_MODE
+
+
+def test_the_usage_line_gives_flags_but_not_clusters():
+    usage = "usage: tool [-v | --version] [-abc]\n            [-C <path>] [--dir[=<path>]] <file>\n"
+    assert [row.flags[0] for row in layout.synopsis(usage)] == ["-v", "--version", "-C", "--dir"]
+    assert {"-a", "-b", "-c"} <= layout.mentions(usage)
+
+
+def test_a_manual_entry_starts_a_paragraph():
+    page = (
+        "OPTIONS\n       -erase\n              Erase it.\n\n       Mind that\n       -erase acts\n"
+    )
+    assert [row.shown for row in layout.entries(page)] == ["-erase"]
