@@ -108,6 +108,7 @@ UNUSABLE = {
     "latin.yaml": (b"a: b\nc: \xe9", "2: the text is not UTF-8"),
     "control.yaml": ("a: b\nc: \0", "2: not YAML"),
     "syntax.yaml": ("a: b\n c: d", "2: not YAML"),
+    "tab.yaml": ("a:\n\tb: c", 'in "\\tb: c"'),
     "escape.yaml": ('a: "\\udc80\\UFFFFFFFF"', "1: not YAML"),
     "two.yaml": ("a: b\n---\nc: d", "2: a second YAML document"),
     "tag.yaml": ("a: !!python/name:os.getcwd", "1: tags are not read"),

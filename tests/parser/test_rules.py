@@ -52,7 +52,9 @@ USAGES = [
     ("t go <cwd>", "reserved"),
     ("t go <__x>", "reserved"),
     ("t [+<c>] +go", "read as a toolchain"),
-    ("t go " + "[" * 100_000, "limit of 64"),
+    ("t go " + "[" * 5000, "brackets deeper than the limit of 64"),
+    ("t go " + "[" * 100_000, "limit of 10,000 characters"),
+    ("t" + " go" * 65, "more command words than the limit"),
 ]
 
 BOTH_FORMATS = [
@@ -65,6 +67,7 @@ BOTH_FORMATS = [
     (action("aliases: [go]"), 'aliases spells "go", like shell.go'),
     (action("aliases: ['']"), "not command words"),
     (action("aliases: [a -b]"), "not command words"),
+    (action(f"aliases: [{'go ' * 65}]"), "more words than the limit"),
     (action("options_first: 1"), "must be true or false"),
     (action("options_first: 'true'"), "must be true or false"),
     (action("options_first: true", "t go [--] <x>"), 'can\'t go with a "--"'),

@@ -9,7 +9,7 @@ from toolgrammar.loading.operands import read_operands
 from toolgrammar.loading.options import Declared, check_one_numeric, read_table
 from toolgrammar.loading.section import Section
 from toolgrammar.loading.syntax import Syntax, read_syntax
-from toolgrammar.loading.usage import UsageError, UsageLine, parse_usage
+from toolgrammar.loading.usage import MAX_SPELLING, UsageError, UsageLine, parse_usage
 from toolgrammar.schema import Option, Separator, Usage
 
 _KEYS = ("usage", "aliases", "adds", "options_first", "options", "operands")
@@ -81,7 +81,9 @@ def _aliases(section: Section) -> list[tuple[str, ...]]:
     spellings = []
     for alias in section.strings("aliases"):
         words = tuple(alias.split())
-        if words and all(map(is_command_word, words)):
+        if len(words) > MAX_SPELLING:
+            section.error(f"has more words than the limit of {MAX_SPELLING}.", "aliases", alias)
+        elif words and all(map(is_command_word, words)):
             spellings.append(words)
         else:
             section.error(f"has {quoted(alias)}, which is not command words.", "aliases", alias)
@@ -161,5 +163,4 @@ def _shape(option: Option) -> dict[str, object]:
         "repeated": option.repeated,
         "arity": option.arity,
         "until": set(option.until),
-        "command": option.command,
     }

@@ -10,7 +10,7 @@ Place = tuple[str | int, ...]
 _TOKEN = re.compile(
     r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''
     r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?"""
-    r"""|#[^\n]*+|[\[\]{},=.\n]|[^\s\[\]{},=.#"']++""",
+    r"""|#[^\n]*+|\n\s*+|[\[\]{},=.]|[^\s\[\]{},=.#"']++""",
     re.DOTALL,
 )
 _LONGEST_NUMBER = 640  # Python converts this many digits, whatever its settings.
@@ -43,8 +43,10 @@ def _tokens(text: str) -> list[tuple[str, int]]:
         token = match[0]
         if token.startswith("#"):
             continue
+        if token.startswith("\n"):
+            token = "\n"  # With the blank lines after it.
         tokens.append((token, line))
-        line += token.count("\n")
+        line += match[0].count("\n")
         depth += (token in "[{") - (token in "]}")
         dots = 0 if token in "=,\n" else dots + (token == ".")
         values += token in "=,[."

@@ -8,6 +8,9 @@ from toolgrammar.loading.names import is_command_word, is_identifier
 from toolgrammar.loading.node import MAX_NESTING
 from toolgrammar.schema import Separator, Slot
 
+MAX_USAGE = 10_000  # Characters.
+MAX_SPELLING = 64  # Words.
+
 _TOKEN = re.compile(r"[\[\]]|[^\s\[\]]+")
 _SLOT = re.compile(r"<([^<>]*)>(\.\.\.)?")
 _SELECTOR = re.compile(r"\+<([^<>]*)>")
@@ -33,6 +36,8 @@ class UsageLine:
 
 def parse_usage(text: str, program: str | None) -> UsageLine:
     """Raises UsageError. `program` is None where the grammar's own is in error."""
+    if len(text) > MAX_USAGE:
+        raise UsageError(f"is longer than the limit of {MAX_USAGE:,} characters.")
     first, rest = [*text.split(maxsplit=1), "", ""][:2]
     if program is not None and first != program:
         raise UsageError(f"begins with {quoted(first)}, not with the program {quoted(program)}.")
@@ -96,6 +101,8 @@ def _element(line: UsageLine, token: str, bracketed: bool) -> None:
         raise UsageError(f"has the command word {quoted(token)} in brackets. Use aliases.")
     elif line.in_tail:
         raise UsageError(f'has the command word {quoted(token)} after [options], a slot or "--".')
+    elif len(line.words) == MAX_SPELLING:
+        raise UsageError(f"has more command words than the limit of {MAX_SPELLING}.")
     else:
         line.words.append(token)
 

@@ -32,7 +32,7 @@ def yaml_nodes(text: str, problems: list[tuple[int, str]]) -> Node | None:
         masked = _BACKSLASHES.sub(lambda found: _MASK if found[1] else found[0], text)
         return _Composer(_LOADER(masked), problems).document()
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error) from None
+        raise _syntax_error(error, text) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         raise Malformed(line, f"not YAML: it holds the character U+{error.character:04X}") from None
@@ -48,9 +48,11 @@ def _unmasked(scalar: str, style: str | None) -> str:
     return scalar.replace(_MASK, "\\")
 
 
-def _syntax_error(error: yaml.MarkedYAMLError) -> Malformed:
+def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> Malformed:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     message = f"not YAML: {error.problem}"
+    if source := "".join(text.splitlines()[line - 1 : line]).strip(" "):
+        message += f" in {quoted(source)}"
     if error.context and error.context_mark:
         message += f" ({error.context} on line {error.context_mark.line + 1})"
         if "alias" in error.context:
