@@ -55,7 +55,7 @@ class GitHelp(Help):
         words = self._page(*command, "--git-completion-helper-all").split()
         if words and words[0].endswith(":"):  # A usage or an error.
             return {}
-        return {word.rstrip("="): word.endswith("=") for word in words if word[:2] == "--" != word}
+        return {word.rstrip("="): word.endswith("=") for word in words if re.match("--.", word)}
 
 
 def _with_completion(row: Listed, completions: dict[str, bool]) -> Listed:
