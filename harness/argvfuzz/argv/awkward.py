@@ -2,6 +2,11 @@
 
 from typing import Final
 
+# Bytes that are not UTF-8, as words hold them. mypyc takes no surrogate in a literal.
+_FF: Final = chr(0xDCFF)
+_TAIL: Final = chr(0xDC80)
+_HEAD: Final = chr(0xDCC3)
+
 PLAIN_WORDS: Final = ("a", "b", "x", "main", "1", "2", "A", "./a", "a/b", "a.txt", "k=v", ".")
 
 AWKWARD_WORDS: Final = (
@@ -13,12 +18,12 @@ AWKWARD_WORDS: Final = (
     *("*", "**", "\\*", "?", "[", "[a]", "a*", "(", ")", "!", ";", "{}", "$a", "%s", "'", '"'),
     *("'a'", '"a"', "#a", "-x", "--x", "-h", "--help", "--no-", "-a b", "–x", "—x", "−1"),
     *("é", "e\u0301", "ß", "İ", "ı", "ſ", "\u212a", "Σ", "日本", "😀", "\uffff", "\ufeff", "\xa0"),
-    *("\udcff", "a\udc80", "\udcc3", "-\udcff", "-é", "--é", "\x1b[0m", "\x7f", "a" * 300),
+    *(_FF, "a" + _TAIL, _HEAD, "-" + _FF, "-é", "--é", "\x1b[0m", "\x7f", "a" * 300),
 )
 
 AWKWARD_CHARACTERS: Final = (
     *("=", "=", "-", "-", "/", "/", "\\", "\n", "\n", " ", "\t", "\r", "*", "?", "[", ".", ","),
-    *(":", "+", "_", "'", '"', "0", "1", "a", "Z", "é", "ß", "İ", "😀", "\udcff", "\udc80"),
+    *(":", "+", "_", "'", '"', "0", "1", "a", "Z", "é", "ß", "İ", "😀", _FF, _TAIL),
 )
 
 # Characters that Unicode's case rules, or its normal forms, take for an ASCII one.

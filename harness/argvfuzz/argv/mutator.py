@@ -42,9 +42,9 @@ class Mutator:
 
     def mutate(self, words: list[str]) -> list[str]:
         rng = self.rng
-        if not words or rng.chance(_FRESH_LINES):
+        if rng.chance(_FRESH_LINES):
             return self.generate()
-        words = words.copy()
+        words = words.copy() or self.generate() or [self.writer.odd_word()]
         self.writer.set_mood()
         self._recognise(words)
         if len(words) > _LONG_LINE and rng.chance(0.5):

@@ -48,7 +48,7 @@ class Writer:
         self.vocabulary = vocabulary
         self.rng = rng
         known: dict[int, Stretch] = {}
-        commands = vocabulary.commands or (Command((Level(),)),)
+        commands = vocabulary.commands or (Command((Level(operands=(Operand(least=0, most=None),)),)),)
         self.routes = [Route(command, known) for command in commands]
         self.draws = [route for route in self.routes for _ in range(max(1, _share(route)))]
         self.flags = [flag for stretch in known.values() for flag in stretch.by_flag]
