@@ -35,8 +35,7 @@ def complaint(seed, argv, message):
 def run(target, vocabulary, seed, count):
     for number, argv in enumerate(random_lines(vocabulary, seed, count)):
         if number % EVERY_CHECK_EVERY:
-            # The low bits choose who gets the model; here every line does.
-            failure = target.sample(argv, salt(argv) & ~3)
+            failure = target.sample(argv, salt(argv))
         else:
             failure = next(iter(target.failures(argv)), None)
         assert failure is None, complaint(seed, failure.argv, f"{failure.check}: {failure.message}")

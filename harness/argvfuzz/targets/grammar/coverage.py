@@ -78,7 +78,10 @@ class Chart:
         return None
 
     def shown(self, line: Line) -> list[Aim]:
-        """What a line shows. Only one whose every word was read shows more than its cause."""
+        """What a line shows; only its cause, unless every word was read.
+
+        A pattern is not tried for a goal that is reached already.
+        """
         cause = line.cause
         shown = [self._causes[cause]] if cause is not None and cause in self._causes else []
         layout = line.layout
@@ -108,7 +111,8 @@ class Chart:
         return [
             aim
             for pattern, wanted, aim in aims
-            if any(matches(pattern, value, insensitive) == wanted for value in values)
+            if not aim.reached
+            and any(matches(pattern, value, insensitive) == wanted for value in values)
         ]
 
     def _add(self, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> Aim:
@@ -199,15 +203,18 @@ class Coverage:
     def __init__(self, model: Model, instruments: Instruments) -> None:
         self.chart = Chart(model)
         self._instruments = instruments
-        instruments.declare_goals(len(self.chart.aims))
+        self._unreached = len(self.chart.aims)
+        instruments.declare_goals(self._unreached)
         # Workers are short-lived and several, so each begins with other goals.
         self._waiting = self.chart.aims.copy()
         random.Random().shuffle(self._waiting)
 
     def count(self, line: Line) -> None:
-        for aim in self.chart.shown(line):
-            if aim.index >= 0:
+        """Report each goal that the line is the first in this process to show."""
+        for aim in self.chart.shown(line) if self._unreached else []:
+            if aim.index >= 0 and not aim.reached:
                 aim.reached = True
+                self._unreached -= 1
                 self._instruments.reach(aim.index)
 
     def next_line(self) -> list[str] | None:

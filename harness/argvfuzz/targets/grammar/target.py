@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 import toolgrammar
+from argvfuzz import compiled
 from argvfuzz.argv.vocabulary import Vocabulary
 from argvfuzz.errors import UserError
 from argvfuzz.targets.failure import Failure
@@ -16,9 +17,8 @@ from argvfuzz.targets.grammar.vocabulary import vocabulary
 from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
 
-# One input in so many gets the costly check. Each is a multiple of the one before.
-_MODEL_EVERY: Final = 4
-_RESPELLING_EVERY: Final = 16
+_MODEL_EVERY: Final = 8
+_RESPELLING_EVERY: Final = 8  # Of the inputs that get the model.
 _SUGGESTION_EVERY: Final = 4
 
 
@@ -37,6 +37,8 @@ class GrammarTarget:
             self.checks = Checks(self.model, self._bundled)
         else:
             self.checks = Checks(self.model, parse, self._bundled)
+        # Beside a parser that is slowed by bytecode coverage, the model costs little.
+        self._model_every = 1 if parse is None and not compiled.active() else _MODEL_EVERY
         self._coverage = Coverage(self.model, instruments) if instruments.fuzzing else None
         self._vocabulary: Vocabulary | None = None
         self._suggested: list[str] | None = None
@@ -56,9 +58,10 @@ class GrammarTarget:
         return argv
 
     def sample(self, argv: list[str], salt: int) -> Failure | None:
-        share, choice = salt % _RESPELLING_EVERY, salt // _RESPELLING_EVERY
+        shares = self._model_every * _RESPELLING_EVERY
+        share, choice = salt % shares, salt // shares
         suggested = self._suggested is not None and argv == self._suggested
-        line = self._read(argv) if suggested or share % _MODEL_EVERY == 0 else None
+        line = self._read(argv) if suggested or share % self._model_every == 0 else None
         return self.checks.sample(argv, choice, line, share == 0)
 
     def failures(self, argv: list[str]) -> list[Failure]:

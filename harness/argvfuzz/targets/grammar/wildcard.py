@@ -10,7 +10,7 @@ _LITERALS: Final[dict[str, list[str]]] = {}
 
 
 def ascii_lower(text: str) -> str:
-    return text.translate(_LOWER)
+    return text.lower() if text.isascii() else text.translate(_LOWER)
 
 
 def literals(pattern: str) -> list[str]:
