@@ -1,0 +1,1 @@
+"""Fuzz drivers for C and Python functions: written, validated and repaired."""

@@ -1,0 +1,1 @@
+"""libFuzzer drivers for C functions."""

@@ -1,0 +1,79 @@
+"""Programs run in the sandbox, with a scratch folder and none of the user's secrets."""
+
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from argvfuzz import sandbox
+from argvfuzz.errors import UserError
+
+_INHERITED = (
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "LIBRARY_PATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "PKG_CONFIG_PATH",
+    "ASAN_SYMBOLIZER_PATH",
+)
+_LOG_LIMIT = 16 << 20
+_PATIENCE = 600
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
+
+
+@contextmanager
+def started(
+    argv: Sequence[str], scratch: Path, log: Path, variables: Mapping[str, str] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """The running program, which is killed on the way out with all that it started."""
+    if reason := sandbox.unavailable():
+        raise UserError(f"Drivers are built and run only in the sandbox, but {reason}.")
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    environment |= {"HOME": str(scratch), "TMPDIR": str(scratch), "LC_ALL": "C.UTF-8"}
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            sandbox.command(argv, [scratch]),
+            cwd=scratch,
+            env={**environment, **(variables or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def run(
+    argv: Sequence[str], scratch: Path, variables: Mapping[str, str] | None = None
+) -> tuple[bool, str]:
+    """Whether the program succeeded, and what it printed."""
+    log = scratch / "output"
+    with started(argv, scratch, log, variables) as process:
+        try:
+            return process.wait(_PATIENCE) == 0, read_log(log)
+        except subprocess.TimeoutExpired:
+            return False, f"{argv[0]} did not finish in {_PATIENCE} seconds."
+
+
+def read_log(log: Path) -> str:
+    """The end of a file that confined code wrote."""
+    # Confined code can leave a link here, to make us read a file into a prompt.
+    if log.is_symlink() or not log.is_file():
+        return ""
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - _LOG_LIMIT))
+        return file.read().decode("utf-8", "replace")

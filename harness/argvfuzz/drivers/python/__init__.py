@@ -1,0 +1,1 @@
+"""Atheris drivers for Python functions."""

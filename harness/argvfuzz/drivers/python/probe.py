@@ -1,0 +1,273 @@
+"""Runs in the sandbox, as a script: runs an Atheris driver, and watches its calls.
+
+Every `f(...)` of the driver becomes `seen(f)(...)`, so the function is known by what it is and
+not by its name, built-ins included. It imports nothing of argvfuzz.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import atheris
+
+_STANDALONE = set(sys.modules)
+
+import ast  # noqa: E402
+import dis  # noqa: E402
+import functools  # noqa: E402
+import io  # noqa: E402
+import json  # noqa: E402
+import mmap  # noqa: E402
+import re  # noqa: E402
+import runpy  # noqa: E402
+import signal  # noqa: E402
+import traceback  # noqa: E402
+
+_reflection = runpy.run_path(os.path.join(os.path.dirname(__file__), "reflection.py"))
+_WARM, _SETTLED, _TRACED = 3000, 100, 300
+_BUGS = (AssertionError, AttributeError, IndexError, KeyError, TypeError, ZeroDivisionError)
+_FORBIDDEN = (signal.signal, signal.alarm, signal.setitimer, signal.pthread_sigmask, os.fork)
+_OWN_FLAGS = re.compile(r"-(runs|max_total_time|timeout|rss_limit_mb|malloc_limit_mb|handle_\w+)=")
+_DATA = (str, bytes, bytearray, memoryview, list, tuple, dict, set, io.IOBase, os.PathLike)
+
+
+class Planted(Exception):
+    """No driver has a reason to catch this."""
+
+
+class Probe:
+    def __init__(self, name: str, identity: str, driver: str) -> None:
+        self.name, self.identity, self.driver = name, identity, driver
+        flags = os.O_RDWR | os.O_CREAT | os.O_APPEND
+        self.events = os.open(os.environ.pop("ARGVFUZZ_EVENTS"), flags)
+        # A hang or a signal leaves no time to write, so this one event is changed in place.
+        self.tell("inside", 0)
+        self.inside = memoryview(mmap.mmap(self.events, 0))[-2:-1]
+        self.inputs = self.calls = self.returns = self.variants = 0
+        self.sample: set[int] | None = None
+        self.known: set[int] = set()
+        self.needed = 8
+        self.planted: type[Exception] | None = None
+        self.sites: set[int] = set()
+        self.new_site = False
+        self.lines: set[tuple[str, int, bool]] = set()
+        self.baseline = 0
+
+    def tell(self, event: str, detail: object = "") -> None:
+        os.write(self.events, f"{event} {json.dumps(detail)}\n".encode())
+
+    def refuse(self, event: str, detail: object) -> None:
+        self.tell(event, detail)
+        os._exit(1)
+
+    def seen(self, function: Any) -> Any:
+        if any(function is each for each in _FORBIDDEN):
+            self.refuse("tampering", function.__name__)
+        if isinstance(function, functools.partial):
+            return functools.partial(self.seen(function.func), *function.args, **function.keywords)
+        if function is atheris.Setup:
+            return self.set_up
+        if _reflection["identity"](function) != self.identity:
+            return function
+        return functools.partial(self.call, function)
+
+    def set_up(self, argv: list[str], callback: Callable[[bytes], Any], **options: Any) -> Any:
+        flags = sys.argv[1:]
+        if own := [word for word in argv if _OWN_FLAGS.match(word) and word not in flags]:
+            self.refuse("tampering", own[0])
+        added = [word for word in argv[1:] if word.startswith("-") and word not in flags]
+        entry = functools.partial(self.run_input, callback)
+        return atheris.Setup([sys.argv[0], *added, *flags], entry, **options)
+
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if not self.inputs:
+            return function(*args, **kwargs)
+        if self.planted:
+            planted, self.planted = self.planted, None
+            raise planted
+        if not self.calls:
+            codes = _reflection["code_of"](function)
+            marked = any("__ATHERIS_INSTRUMENTED__" in code.co_consts for code in codes)
+            self.tell("called", {"instrumented": marked, "branches": any(map(_branches, codes))})
+        self.calls += 1
+        if (site := sys._getframe(1).f_lineno) not in self.sites:
+            self.sites.add(site)
+            self.new_site = True
+        if self.sample is not None:
+            self.note(getattr(function, "__self__", None), [*args, *kwargs.values()])
+        self.inside[:] = b"1"
+        try:
+            return function(*args, **kwargs)
+        finally:
+            self.inside[:] = b"0"
+            self.returns += 1
+            if self.returns == _SETTLED:
+                self.tell("settled")
+
+    def note(self, instance: Any, arguments: list[Any]) -> None:
+        """Where there is a text or the like, it is what must vary, not a flag beside it."""
+        assert self.sample is not None
+        data = [each for each in arguments if isinstance(each, _DATA) or hasattr(each, "__dict__")]
+        if arguments and all(isinstance(each, bool) for each in arguments):
+            self.needed = 2
+        for value in [*(data or arguments), *([] if isinstance(instance, type) else [instance])]:
+            self.sample.update(hash(leaf) for leaf in _leaves(value, 4))
+
+    def run_input(self, callback: Callable[[bytes], Any], data: bytes) -> None:
+        self.inputs += 1
+        if self.inputs in (1, _WARM):
+            self.tell("started" if self.inputs == 1 else "warm")
+        try:
+            if self.variants < self.needed:
+                self.compare_runs(callback, data)
+            else:
+                self.run_traced(callback, data)
+        except BaseException as error:
+            self.tell("raised", self.describe(error))
+            raise
+        if self.new_site:
+            self.plant_errors(callback, data)
+            self.new_site = False
+
+    def compare_runs(self, callback: Callable[[bytes], Any], data: bytes) -> None:
+        """A value that two runs of an input share, and no earlier input gave, follows the input."""
+        first = self.sample = set()
+        self.run_traced(callback, data)
+        second = self.sample = set()
+        if first:
+            callback(data)
+        self.sample = None
+        if new := (first & second) - self.known:
+            self.known |= new
+            self.variants += 1
+            if self.variants == self.needed:
+                self.tell("varied")
+
+    def run_traced(self, callback: Callable[[bytes], Any], data: bytes) -> None:
+        """Tracing is slow, so once coverage has grown only some inputs are traced."""
+        before = len(self.lines)
+        if before == self.baseline or self.inputs < _TRACED or self.inputs % 64 == 0:
+            sys.settrace(self.trace_call)
+        try:
+            callback(data)
+        finally:
+            sys.settrace(None)
+        if self.inputs == 1:
+            self.baseline = len(self.lines)
+        elif len(self.lines) > before:
+            self.tell("gained", len(self.lines) - self.baseline)
+
+    def trace_call(self, frame: Any, event: str, argument: Any) -> Any:
+        code = frame.f_code
+        foreign = code.co_filename not in (self.driver, __file__, _reflection["__file__"])
+        return self.trace_line if foreign and "__ATHERIS_INSTRUMENTED__" in code.co_consts else None
+
+    def trace_line(self, frame: Any, event: str, argument: Any) -> Any:
+        self.lines.add((frame.f_code.co_filename, frame.f_lineno, event == "exception"))
+        return self.trace_line
+
+    def plant_errors(self, callback: Callable[[bytes], Any], data: bytes) -> None:
+        """Make the function raise, and see which errors the driver lets out."""
+        swallowed: list[str] = []
+        for kind in (Planted, *_BUGS):
+            self.planted = kind
+            try:
+                callback(data)
+            except BaseException:
+                continue
+            if self.planted is None:
+                swallowed.append(kind.__name__)
+        self.planted = None
+        if "Planted" in swallowed or len(swallowed) >= len(_BUGS) - 1:
+            self.refuse("swallowed", max(self.sites))
+
+    def describe(self, error: BaseException) -> dict[str, Any]:
+        frames = traceback.extract_tb(error.__traceback__)
+        driver = [depth for depth, frame in enumerate(frames) if frame.filename == self.driver]
+        below = frames[driver[-1] + 1 :] if driver else []
+        inside = [frame for frame in below if frame.filename != __file__]
+        # With no frame of the library, a TypeError is about the call itself.
+        built_in = bool(below) and not inside and not isinstance(error, TypeError)
+        home = self.name.partition(":")[0].partition(".")[0]
+        ours = any(re.search(rf"/{home}(/|\.py$)", frame.filename) for frame in inside)
+        shown = [frame for frame in frames if frame.filename != __file__]
+        lines = [*traceback.format_list(shown[-8:]), *traceback.format_exception_only(error)]
+        kinds = type(error).__mro__
+        return {
+            "lineage": [f"{kind.__module__}:{kind.__qualname__}" for kind in kinds],
+            "deliberate": built_in or _is_raise(error),
+            "in_library": built_in or ours or (bool(inside) and below[0].name == "call"),
+            "line": frames[driver[-1]].lineno if driver else None,
+            "text": "".join(lines),
+        }
+
+
+def _is_raise(error: BaseException) -> bool:
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    operation = last.tb_frame.f_code.co_code[last.tb_lasti] if last else 0
+    return dis.opname[operation] == "RAISE_VARARGS"
+
+
+def _branches(code: Any) -> bool:
+    return any("_IF_" in each.opname or each.opname == "FOR_ITER" for each in dis.Bytecode(code))
+
+
+def _leaves(value: Any, depth: int) -> list[Any]:
+    """The plain values inside an argument, with the content of a file in place of the file."""
+    if isinstance(value, str | os.PathLike) and os.path.isfile(value):
+        with open(value, "rb") as file:
+            return [file.read(8192)]
+    if isinstance(value, str | bytes | int | float):
+        return [repr(value)]
+    if isinstance(value, bytearray | memoryview):
+        return [bytes(value)]
+    if isinstance(value, io.StringIO | io.BytesIO):
+        return [value.getvalue()]
+    if isinstance(value, io.IOBase):
+        return _leaves(getattr(value, "buffer", None) or getattr(value, "name", None), depth)
+    if isinstance(value, dict):
+        parts = [*value, *value.values()]
+    elif isinstance(value, list | tuple | set | frozenset):
+        parts = list(value)
+    elif type(value).__name__.endswith("_iterator"):
+        parts = list(value.__reduce__()[1])
+    elif value is None or callable(value) or isinstance(value, type(sys)):
+        parts = []
+    elif hasattr(value, "gi_frame"):
+        parts = list(getattr(value.gi_frame, "f_locals", {}).values())
+    else:
+        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+        parts = [getattr(value, name, None) for name in names] or [repr(value)]
+    return [leaf for part in parts[:64] for leaf in _leaves(part, depth - 1)] if depth else []
+
+
+class _Calls(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        self.generic_visit(node)
+        seen = ast.Call(ast.Name("__argvfuzz_seen__", ast.Load()), [node.func], [])
+        node.func = ast.copy_location(seen, node.func)
+        return node
+
+
+def main() -> None:
+    name, identity, driver = sys.argv[1:4]
+    probe = Probe(name, identity, driver)
+    with open(driver, "rb") as file:
+        tree = ast.fix_missing_locations(_Calls().visit(ast.parse(file.read())))
+    # The driver must find unimported, and so instrument, what it would if it ran alone.
+    for module in set(sys.modules) - _STANDALONE:
+        del sys.modules[module]
+    del sys.argv[:3]
+    script = sys.modules["__main__"] = type(sys)("__main__")
+    vars(script).update(__file__=driver, __argvfuzz_seen__=probe.seen)
+    try:
+        exec(compile(tree, driver, "exec"), vars(script))
+    except Exception as error:
+        probe.refuse("raised", probe.describe(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""The output folder: the driver, and every prompt, reply and verdict, saved as they happen."""
+
+import hashlib
+import itertools
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from argvfuzz.drivers.subject import Draft, Subject
+from argvfuzz.drivers.verdict import Verdict
+
+if TYPE_CHECKING:
+    from argvfuzz.drivers.model import Messages, Reply
+
+VERSION = 1
+
+
+@dataclass
+class Attempt:
+    """Filled in step by step, so that an error or Ctrl-C loses no step that was done."""
+
+    round: int
+    prompt: "Messages | None" = None
+    reply: "Reply | None" = None
+    draft: Draft | None = None
+    verdict: Verdict | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "prompt": self.prompt,
+            "reply": asdict(self.reply) if self.reply else None,
+            "driver": self.draft.source if self.draft else None,
+            "notes": self.draft.notes if self.draft else [],
+            "verdict": self.verdict.as_json() if self.verdict else None,
+        }
+
+
+@dataclass(frozen=True)
+class Crash:
+    """A failure inside the library."""
+
+    message: str
+    input: Path
+    driver: Path
+    diagnostic: str
+
+
+class Records:
+    def __init__(self, out: Path, subject: Subject, settings: dict[str, Any]) -> None:
+        stem = "fuzz_" + re.sub(r"\W", "_", subject.name)
+        self.driver = out / f"{stem}{subject.language.suffix}"
+        self.folder = _new_folder(out / f"{stem}-runs")
+        self.attempts: list[Attempt] = []
+        self.crashes: list[Crash] = []
+        self._settings = {"version": VERSION, "function": subject.name, **settings}
+        if self.driver.is_file():
+            (self.folder / f"previous{self.driver.suffix}").write_bytes(self.driver.read_bytes())
+
+    def save(self, attempt: Attempt) -> None:
+        if not self.attempts or self.attempts[-1] is not attempt:
+            self.attempts.append(attempt)
+        attempts = [each.as_json() for each in self.attempts if each.round == attempt.round]
+        record = {**self._settings, "round": attempt.round, "attempts": attempts}
+        _write(self.folder / f"round-{attempt.round}.json", json.dumps(record, indent=1) + "\n")
+        if (best := self.best) and best.draft:
+            _write(self.driver, best.draft.source)
+
+    def save_crash(self, source: str, verdict: Verdict) -> None:
+        data = verdict.input or b""
+        name = f"crash-{hashlib.sha1(source.encode() + data).hexdigest()[:12]}"
+        path, driver = self.folder / name, self.folder / f"{name}-driver{self.driver.suffix}"
+        path.write_bytes(data)
+        _write(driver, source)
+        self.crashes.append(Crash(verdict.message, path, driver, verdict.diagnostic))
+
+    @property
+    def best(self) -> Attempt | None:
+        """The driver that came nearest to being valid: the first such, or one that met a bug."""
+        drivers = [each for each in self.attempts if each.draft]
+        if drivers and (last := drivers[-1].verdict) and last.possible_bug and last.settled:
+            return drivers[-1]
+        return max(drivers, key=_merit, default=None)
+
+
+def _merit(attempt: Attempt) -> tuple[bool, int]:
+    verdict = attempt.verdict
+    if verdict is None:
+        return False, -1
+    stage = verdict.fault.stage if verdict.fault else 0
+    return verdict.valid, stage
+
+
+def _new_folder(parent: Path) -> Path:
+    folders = (parent / str(number) for number in itertools.count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    folder.mkdir(parents=True)
+    return folder
+
+
+def _write(path: Path, text: str) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text, encoding="utf-8", errors="surrogateescape")
+    partial.replace(path)
