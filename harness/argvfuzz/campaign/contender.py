@@ -112,7 +112,7 @@ class Contender:
 
     def merge_corpus(self) -> None:
         self._staging.board.header[STOP] = 0
-        limit = 2 + self.seconds / 10
+        limit = 5 + self.seconds / 10
         self._corpus.merge(self._crew, self.flags(None), limit, self._clock.cancel)
 
     def close(self) -> None:

@@ -24,7 +24,6 @@ class WorkingCorpus:
             with contextlib.suppress(FileNotFoundError):  # Another run has merged it away.
                 (staging.corpus / name).write_bytes(path.read_bytes())
                 self._stored.add(name)
-        self._merged_size = len(self._stored)
 
     def save(self) -> None:
         """Store the new inputs."""
@@ -37,9 +36,8 @@ class WorkingCorpus:
                         self._stored.add(name)
 
     def merge(self, crew: Crew, flags: Flags, limit: float, cancel: threading.Event) -> None:
-        """Keep only the inputs that add coverage, if the corpus has grown and the time suffices."""
-        size = len(units(self._staging.corpus))
-        if size < max(_WORTH_MERGING, self._merged_size * 1.2):
+        """Keep only the inputs that add coverage, if many don't and the time suffices."""
+        if len(units(self._staging.corpus)) < max(_WORTH_MERGING, crew.useful_inputs * 1.25):
             return
         merged = self._staging.temporary / "merged"
         merged.mkdir()

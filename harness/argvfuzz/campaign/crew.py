@@ -11,7 +11,7 @@ from pathlib import Path
 from argvfuzz.engine.staging import Staging
 from argvfuzz.targets.processes import Group
 
-_EDGES = re.compile(rb"^#\d+.*? cov: (\d+) ft: (\d+)", re.MULTILINE)
+_STATUS = re.compile(rb"^#\d+.*? cov: (\d+) ft: (\d+) corp: (\d+)", re.MULTILINE)
 _LARGEST_LOG = 16 << 20
 _TAIL = 3000
 
@@ -24,6 +24,7 @@ class Crew:
         self._groups: list[Group] = []
         self.edges = 0
         self.features = 0
+        self.useful_inputs = 0  # Those of the corpus that libFuzzer holds on to.
         self.tail = b""  # The last of the output, for when a worker can't start.
         log.parent.mkdir(parents=True, exist_ok=True)
         log.write_bytes(b"")
@@ -75,9 +76,10 @@ class Crew:
         if not output:
             return
         self.tail = (self.tail + output)[-_TAIL:]
-        for edges, features in _EDGES.findall(output):
+        for edges, features, useful in _STATUS.findall(output):
             self.edges = max(self.edges, int(edges))
             self.features = max(self.features, int(features))
+            self.useful_inputs = int(useful)
         self._logged += len(output)
         # Past its limit the log starts again, since its end says the most.
         self._logged, mode = (self._logged, "ab") if self._logged < _LARGEST_LOG else (0, "wb")

@@ -4,6 +4,7 @@ import importlib.util
 import os
 import platform
 import sys
+import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,11 +43,17 @@ class Build:
     def environment(self) -> dict[str, str]:
         if self.folder is None:
             return {}
-        # LD_PRELOAD splits at spaces, so it gets a bare name, and the folder goes elsewhere.
+        # A preloaded libFuzzer binds its custom mutators as it loads, and silently does without
+        # those that Atheris would load later. So they are preloaded with it.
+        suffix = sysconfig.get_config_var("EXT_SUFFIX")
+        runtime = f"{'asan' if self.asan else 'ubsan'}_with_fuzzer.so"
+        # LD_PRELOAD splits at spaces, so it gets bare names, and their folders go elsewhere.
+        atheris = atheris_folder()
+        folders = [os.environ.get("LD_LIBRARY_PATH"), str(atheris.parent), str(atheris)]
         environment = {
             compiled.VARIABLE: str(self.folder),
-            "LD_LIBRARY_PATH": _library_path(),
-            "LD_PRELOAD": f"{'asan' if self.asan else 'ubsan'}_with_fuzzer.so",
+            "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
+            "LD_PRELOAD": f"{runtime} custom_mutator{suffix} custom_crossover{suffix}",
         }
         if self.asan:
             # Python's own allocator would hide its objects' bounds from the sanitizer.
@@ -85,7 +92,7 @@ def _native(spec: Spec, asan: bool, lenient: bool, notice: Callable[[str], None]
 
 
 def atheris_folder() -> Path:
-    """The folder that holds Atheris and its libFuzzer libraries, found without importing it."""
+    """Atheris's package, found without importing it."""
     found = importlib.util.find_spec("atheris")
     if found is None or found.origin is None:
         raise UserError(
@@ -93,9 +100,4 @@ def atheris_folder() -> Path:
             f" x86-64 only (this is {sys.platform} {platform.machine()}, Python"
             f" {platform.python_version()}); elsewhere, build it from source with clang."
         )
-    return Path(found.origin).parent.parent
-
-
-def _library_path() -> str:
-    folders = [os.environ.get("LD_LIBRARY_PATH"), str(atheris_folder())]
-    return os.pathsep.join(filter(None, folders))
+    return Path(found.origin).parent

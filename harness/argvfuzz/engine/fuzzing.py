@@ -6,7 +6,8 @@ from typing import NoReturn
 import atheris
 
 from argvfuzz import compiled
-from argvfuzz.engine.loop import Loop
+from argvfuzz.engine.loop import CustomMutator, Loop
+from argvfuzz.errors import UserError
 from argvfuzz.rng import Rng
 from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.protocol import Target
@@ -21,7 +22,6 @@ def make_loop(
     report: Callable[[list[str], Failure], None],
     header: memoryview,
     row: memoryview,
-    plan: str | None = None,
 ) -> Loop:
     from argvfuzz.mutation.mutators import VALUE_MUTATORS
 
@@ -29,13 +29,24 @@ def make_loop(
     byte_mutators = [*VALUE_MUTATORS, *[_libfuzzer_mutate] * len(VALUE_MUTATORS)]
     loop = Loop(target, report, byte_mutators, header, row)
     loop.deepens = spec.kind is not Kind.PROGRAM
-    if plan is not None:
-        import toolgrammar
-        from argvfuzz.mutation.loading import load_plan
-
-        grammar = toolgrammar.load(spec.grammar) if spec.grammar else None
-        loop.plan = load_plan(plan, grammar).custom_mutator
     return loop
+
+
+def plan_mutator(path: str, spec: Spec, give_up: Callable[[UserError], NoReturn]) -> CustomMutator:
+    """An error in the plan's own code goes to `give_up`: libFuzzer would blame the input."""
+    import toolgrammar
+    from argvfuzz.mutation.loading import blaming, load_plan
+
+    plan = load_plan(path, toolgrammar.load(spec.grammar) if spec.grammar else None)
+
+    def mutate(data: bytes, max_size: int, seed: int) -> bytes:
+        try:
+            with blaming(path):
+                return plan.custom_mutator(data, max_size, seed)
+        except UserError as error:
+            give_up(error)
+
+    return mutate
 
 
 def fuzz(argv: Sequence[str], loop: Loop) -> NoReturn:

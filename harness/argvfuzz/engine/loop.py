@@ -1,8 +1,8 @@
 """The three callbacks that libFuzzer calls for every input. The native build compiles them."""
 
-import os
 import zlib
 from collections.abc import Callable, Sequence
+from os import _exit  # Bound now: a program target replaces the one in `os`.
 from typing import Final
 
 from argvfuzz.argv.codec import decode, encode
@@ -49,7 +49,7 @@ class Loop:
 
     def test_one_input(self, data: bytes) -> None:
         if self.header[STOP]:
-            os._exit(0)
+            _exit(0)
         if self.avoided and data in self.avoided:
             return
         self.runs += 1

@@ -1,11 +1,13 @@
 """A fuzzing process under a supervisor. It notes a failure in the staging folder and goes on."""
 
 import collections
+import functools
 import json
 import os
 import sys
 import tempfile
-from typing import Any
+from os import _exit
+from typing import Any, NoReturn
 
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
@@ -54,7 +56,9 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     target = open_target(spec, FuzzingInstruments(row, board.goals), scratch, writable)
     from argvfuzz.engine import fuzzing
 
-    loop = fuzzing.make_loop(spec, target, report, board.header, row, job["plan"])
+    loop = fuzzing.make_loop(spec, target, report, board.header, row)
+    if job["plan"]:
+        loop.plan = fuzzing.plan_mutator(job["plan"], spec, functools.partial(_give_up, notes))
     for entry in os.scandir(os.path.join(staging, AVOID)):
         with open(entry, "rb") as fatal:
             loop.avoided.add(fatal.read())
@@ -66,14 +70,18 @@ def _note(notes: int, note: dict[str, Any]) -> None:
     os.write(notes, json.dumps(note, default=repr).encode() + b"\n")
 
 
+def _give_up(notes: int, error: UserError) -> NoReturn:
+    _note(notes, {"error": str(error)})
+    _exit(2)
+
+
 def main(launcher: str, *flags: str) -> None:
     staging = os.path.dirname(launcher)
     notes = out_of_reach(os.open(os.path.join(staging, NOTES), os.O_WRONLY | os.O_APPEND))
     try:
         work(staging, notes, [launcher, *flags])
     except UserError as error:
-        _note(notes, {"error": str(error)})
-        sys.exit(2)
+        _give_up(notes, error)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import os
 import re
 import select
 import signal
+import subprocess
 import sysconfig
 import tempfile
 import threading
@@ -21,6 +22,7 @@ from argvfuzz.targets.spec import Spec
 STARTUP_LIMIT = 120.0
 
 _TICK = 0.02
+_STACK_SAMPLES = 15
 _FRAME = re.compile(r'^  File "(.*)", line (\d+|\?+) in (.*)$', re.MULTILINE)
 _SANITIZER_SUMMARY = re.compile(r"^SUMMARY: (\w+: [\w-]+)(?:.* in (\S+))?", re.MULTILINE)
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
@@ -119,13 +121,11 @@ class Checker:
                 raise Cancelled
             if group.process.poll() is not None:
                 raise _NoAnswer(SIGNAL, _ending(group))
-            if waited > limit / 2:
-                group.process.send_signal(SAMPLE_SIGNAL)
             if group.resident_mb() > MEMORY_LIMIT_MB:
-                group.process.send_signal(SAMPLE_SIGNAL)
-                time.sleep(10 * _TICK)
+                _sample_stacks(group)
                 raise _NoAnswer(MEMORY, f"it used more than {MEMORY_LIMIT_MB} MB")
             if waited > limit:
+                _sample_stacks(group)
                 raise _NoAnswer(TIMEOUT, f"it was still running after {limit:g} s")
         reply = json.loads(line)
         if isinstance(reply, str):
@@ -144,7 +144,16 @@ class Checker:
         return Failure(silence.check, place, message, tuple(argv), traceback=trace or None)
 
 
+def _sample_stacks(group: Group) -> None:
+    """Only after the verdict: a signal cuts a sleep short."""
+    for _ in range(_STACK_SAMPLES):
+        group.process.send_signal(SAMPLE_SIGNAL)
+        time.sleep(0.01)
+
+
 def _ending(group: Group) -> str:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        group.process.wait(2)
     group.end()
     status = group.process.returncode
     if status >= 0:
@@ -166,10 +175,11 @@ def _lasting_frames(dumps: str) -> list[tuple[str, str, str]]:
     A loop is caught in a different callee each time; the function that loops is always there.
     """
     stacks = [_FRAME.findall(dump)[::-1] for dump in dumps.split("(most recent call first)")[1:]]
-    if len(stacks) > 2:
-        stacks.pop()  # It may be half written.
+    # A stack may be half written, or be taken after the signal has ended the wait.
+    stacks = [stack for stack in stacks if stack and stack[0] == stacks[0][0]]
+    stacks = [stack for stack in stacks if not is_ours(stack[-1][0])] or stacks
     lasting = []
-    for frames in zip(*filter(None, stacks), strict=False):
+    for frames in zip(*stacks, strict=False):
         if len({(file, name) for file, _, name in frames}) > 1:
             break
         lasting.append(frames[0])

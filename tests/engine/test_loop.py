@@ -1,0 +1,52 @@
+"""What libFuzzer's callbacks do, without libFuzzer."""
+
+from argvfuzz.argv.vocabulary import Vocabulary
+from argvfuzz.engine.board import RUNS, private_row
+from argvfuzz.engine.loop import Loop
+
+
+class Recorder:
+    def __init__(self, **vocabulary):
+        self.known = Vocabulary("tool", (), **vocabulary)
+        self.sampled, self.fully_checked = [], []
+
+    def vocabulary(self):
+        return self.known
+
+    def suggestion(self):
+        return None
+
+    def sample(self, argv, salt):
+        self.sampled.append(argv)
+
+    def failures(self, argv):
+        self.fully_checked.append(argv)
+        return []
+
+
+def loop_for(target, header=None):
+    return Loop(target, None, [], header or private_row(), private_row())
+
+
+def test_a_member_of_the_corpus_gets_every_check_once():
+    target = Recorder()
+    loop = loop_for(target)
+    for _ in range(5):
+        mutant = loop.mutate(b"member\0", 100, 1)
+        loop.test_one_input(mutant)
+        loop.test_one_input(loop.mutate(mutant, 100, 1))
+    assert target.fully_checked == [["member"]]
+    assert len(target.sampled) == 9
+    assert loop.row[RUNS] == 10
+
+
+def test_workers_share_the_seeds_between_them():
+    target, header = Recorder(seeds=(("a",), ("b", "c"))), private_row()
+    assert [loop_for(target, header).mutate(b"", 100, 1) for _ in range(2)] == [b"a\0", b"b\0c\0"]
+
+
+def test_a_mutant_is_never_empty_or_too_long():
+    loop = loop_for(Recorder(words=("\ud800", "long" * 50)))
+    data = b""
+    sizes = {len(data := loop.mutate(data, 20, 1)) for _ in range(2000)}
+    assert (min(sizes), max(sizes)) == (1, 20)
