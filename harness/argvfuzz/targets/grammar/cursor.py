@@ -85,7 +85,7 @@ class Cursor:
 
     def _whole_flag(self, scope: Scope, start: int, split: bool, abbreviate: bool) -> Cause | None:
         word = self.argv[start]
-        equals = word.find("=", 2) if split else -1  # `-=` is a flag.
+        equals = word.find("=") if split and word not in scope.flags else -1  # `-=` can be a flag.
         text, value = (word, None) if equals < 0 else (word[:equals], word[equals + 1 :])
         flag = scope.flags.get(text)
         if flag is None and abbreviate and text != "--":

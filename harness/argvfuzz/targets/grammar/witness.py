@@ -21,7 +21,8 @@ def forms(scope: Scope, flag: Flag, option: Option, model: Model) -> list[Form]:
     """The forms in which a flag can be written."""
     long = flag.text.startswith("--")
     letter = not long and not model.schema.single_dash
-    strips = scope.short_equals is ShortEquals.STRIP and flag.text.startswith("-")
+    splits = letter or (flag.text.startswith("-") and flag.text != "-=")
+    strips = splits and scope.short_equals is ShortEquals.STRIP
     mode = Mode.NONE if takes_nothing(flag, option) else option.mode
     attaches = mode is not Mode.NONE and mode is not Mode.UNTIL
     switch = mode is Mode.NONE or is_boolean(option)
