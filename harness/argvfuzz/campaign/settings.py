@@ -10,7 +10,7 @@ from argvfuzz.engine.board import MOST_WORKERS
 from argvfuzz.engine.flags import Flags
 from argvfuzz.errors import UserError
 from argvfuzz.targets.processes import MEMORY_LIMIT_MB
-from argvfuzz.targets.spec import Spec
+from argvfuzz.targets.spec import Kind, Spec
 
 DEFAULT_SECONDS = 30.0
 
@@ -81,5 +81,8 @@ class Settings:
             "print_funcs": "0",  # Naming each new function starts a symbolizer.
             "detect_leaks": "0",
         }
+        if spec.kind is Kind.GRAMMAR:
+            # Tracking rare features takes a quarter of the time when inputs are this cheap.
+            flags["entropic"] = "0"
         flags |= self.flags
         return flags

@@ -1,5 +1,6 @@
 """Hands a target to Atheris."""
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
@@ -54,6 +55,7 @@ def fuzz(argv: Sequence[str], loop: Loop) -> NoReturn:
     if not compiled.active():
         # With no coverage at all, as from a policy in another language, libFuzzer gives up.
         callback = atheris.instrument_func(lambda data: loop.test_one_input(data))
+    gc.freeze()  # What is loaded by now stays, so collections need not walk it.
     atheris.Setup(list(argv), callback, custom_mutator=loop.mutate, custom_crossover=loop.crossover)
     raise SystemExit(atheris.Fuzz())
 
