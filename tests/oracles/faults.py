@@ -5,6 +5,7 @@ import re
 import sys
 
 import toolgrammar
+from toolgrammar.reading import Cause
 
 UNMODELED = {"action": "unmodeled", "fields": {}, "effects": []}
 
@@ -25,18 +26,21 @@ def planted(fault):
 
 
 def skipping(pattern):
-    """A parser that, rather than give up, deletes the first match of the pattern in one word."""
+    """A parser that, rather than give up at an unknown flag, deletes the pattern from its word."""
 
-    def fault(parse, argv):
-        reading = parse(argv)
-        for index, word in enumerate(argv if reading["action"] == "unmodeled" else []):
-            rest = re.sub(pattern, "", word, count=1)
-            retry = parse([*argv[:index], *filter(None, [rest]), *argv[index + 1 :]])
-            if rest != word and retry["action"] != "unmodeled":
-                return retry
-        return reading
+    def factory(grammar_file):
+        grammar = toolgrammar.load(grammar_file)
 
-    return planted(fault)
+        def parse(argv):
+            reading = grammar.parse(argv)
+            if reading.action == "unmodeled" and reading.cause is Cause.UNKNOWN_FLAG:
+                rest = re.sub(pattern, "", argv[reading.index], count=1)
+                argv[reading.index : reading.index + 1] = filter(None, [rest])
+            return grammar.parse(argv).as_dict()
+
+        return parse
+
+    return factory
 
 
 skips_long_flags = skipping(r"^--und.*")
@@ -50,6 +54,11 @@ def folds_case(parse, argv):
     if reading["action"] != "unmodeled":
         return reading
     return parse([word.lower() if re.fullmatch("--[A-Z]+", word) else word for word in argv])
+
+
+@planted
+def forgives_its_command(parse, argv):
+    return parse([word for word in argv if word != "--undeclared"])
 
 
 @planted

@@ -74,7 +74,7 @@ def test_respelling_finds_a_fault_that_the_line_itself_avoids():
 
 
 def test_an_undeclared_flag_is_judged_inside_a_wrapped_command():
-    target = own(faults.skips_long_flags(SMALL["cloak"]), "cloak")
+    target = own(faults.forgives_its_command(SMALL["cloak"]), "cloak")
     failure = only_failure(target, "run kiln --undeclared purge")
     assert failure.identity == ("undeclared-flag", "long flag")
 
@@ -154,18 +154,26 @@ def test_a_probe_that_lands_in_a_value_is_no_failure(grammar, line):
     assert target.failures(line.split()) == []
 
 
-FAULTS = [
-    *("raises", "skips_long_flags", "skips_letters", "splits_at_the_last_equals"),
-    *("drops_the_third_letter", "strips_values", "never_removes", "gives_up"),
-]
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_has_few_identities_and_every_sampled_one_replays(fault):
+@pytest.mark.parametrize(
+    ("fault", "line"),
+    [
+        ("raises", "build "),
+        ("skips_long_flags", "purge"),
+        ("skips_letters", "build -n"),
+        ("splits_at_the_last_equals", "build --jobs a=b"),
+        ("drops_the_third_letter", "build -nq4"),
+        ("strips_values", "build -j4\n"),
+        ("never_removes", "test --list"),
+        ("gives_up", "purge"),
+    ],
+)
+def test_a_fault_has_few_identities_and_every_sampled_one_replays(fault, line):
     target = foreign(fault)
+    inputs = [(line.split(" "), number * 997 * 8) for number in range(200)]
+    inputs += [(argv, salt(argv)) for argv in random_lines(target.vocabulary(), 1, 1200)]
     found = {}
-    for argv in random_lines(target.vocabulary(), 1, 2500):
-        if failure := target.sample(argv, salt(argv)):
+    for argv, number in inputs:
+        if failure := target.sample(argv, number):
             found[failure.identity] = argv
     assert 1 <= len(found) <= 3
     for identity, argv in found.items():

@@ -11,6 +11,7 @@ from argvfuzz.targets.grammar.invariants import (
     Subject,
     accepted,
     holds,
+    holds_innermost,
     swallowed,
 )
 from argvfuzz.targets.grammar.line import Cause, Line
@@ -118,15 +119,13 @@ class Checks:
 
     def _try_probe(self, probe: Probe) -> None:
         reading = self.subject.read(probe.argv)
-        if reading is UNMODELED:
-            return
-        held = holds(reading, probe.argv[probe.position])
-        if held and not reading.commands:
+        word = probe.argv[probe.position]
+        if reading is UNMODELED or holds_innermost(reading, word):
             return
         # The word is gone, or else it is for an inner command's grammar to judge.
         line = self.model.read(probe.argv)
         self._try_line(line)
-        if not held and not swallowed(line, probe.position):
+        if not holds(reading, word) and not swallowed(line, probe.position):
             raise Broken(accepted(probe.argv, probe.flag, probe.in_cluster, reading))
 
     def _right(self, line: Line) -> Reading:

@@ -141,6 +141,13 @@ def holds(reading: Reading, word: str) -> bool:
     return False
 
 
+def holds_innermost(reading: Reading, word: str) -> bool:
+    """Whether a word is a value in a reading without inner commands: this one, or one inside it."""
+    if reading.commands:
+        return any(holds_innermost(inner, word) for _, inner in reading.commands)
+    return holds(reading, word)
+
+
 def swallowed(line: Line, position: int) -> bool:
     """Whether an option took the word, as a value that was later replaced or as a terminator."""
     return any(it.start < position < it.stop for it in line.occurrences)

@@ -1,8 +1,8 @@
 """What the mutator needs to know of a grammar."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from argvfuzz.argv import vocabulary as words
@@ -132,6 +132,7 @@ def _selector(slot: Slot) -> Operand:
     return Operand(Values(usual, edge), least=0)
 
 
+@cache  # Global options recur in every action.
 def _values(
     field: Option | Slot, usual: tuple[str, ...] = (), edge: tuple[str, ...] = ()
 ) -> Values:
@@ -159,7 +160,7 @@ def _corpora_beside(grammar: Path) -> list[Path]:
 
 def _seeds(paths: Iterable[Path], program: str) -> tuple[tuple[str, ...], ...]:
     lines: list[tuple[str, ...]] = []
-    for path in dict.fromkeys(path.resolve() for path in paths if os.path.isfile(path)):
+    for path in dict.fromkeys(path.resolve() for path in paths if path.is_file()):
         try:
             cases = load_corpus(path).cases
         except GrammarError as error:
