@@ -21,6 +21,7 @@ _PLUMBING = frozenset(
     pkg_resources platformdirs pydantic pygments rich setuptools six typing_extensions urllib3
     zipp""".split()  # noqa: SIM905
 )
+_DIGITS = b"0".ljust(256, b"1")
 _LOAD, _STORE = ast.Load(), ast.Store()
 
 
@@ -32,7 +33,7 @@ class BlockMap:
         self.before_first_input: Callable[[], None] | None = None
         self._in_parsers = 0  # The bits of the blocks that belong to parser libraries.
         self._package = package
-        self._blocks = 0
+        self._blocks = self._seen = 0
         self._allowance = {True: _OWN_BYTES, False: _LIBRARY_BYTES}
         setattr(builtins, _COUNTERS, self.counters)
 
@@ -58,7 +59,7 @@ class BlockMap:
                 first = self._blocks
                 self._visit(tree.body, False)
                 if is_parser(path):
-                    self._in_parsers |= (1 << 8 * self._blocks) - (1 << 8 * first)
+                    self._in_parsers |= (1 << self._blocks) - (1 << first)
                 return compile(tree, path, "exec", dont_inherit=True)
         finally:
             if collecting:
@@ -73,7 +74,14 @@ class BlockMap:
 
     def hits(self) -> int:
         """A set of bits, with one for each block outside a parser that ran since `clear`."""
-        return int.from_bytes(self.counters[: self._blocks], "little") & ~self._in_parsers
+        digits = self.counters[: self._blocks].translate(_DIGITS)[::-1]
+        return int(digits or b"0", 2) & ~self._in_parsers
+
+    def fresh(self) -> int:
+        """The blocks that have run for the first time since this was last asked."""
+        fresh = self.hits() & ~self._seen
+        self._seen |= fresh
+        return fresh
 
     def _visit(self, statements: list[ast.stmt], in_function: bool) -> None:
         for node in statements:

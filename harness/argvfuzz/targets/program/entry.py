@@ -1,5 +1,8 @@
 """A program, imported and ready to be run on any command line."""
 
+import functools
+import glob
+import os
 import sys
 from collections.abc import Callable
 from types import FrameType, ModuleType
@@ -16,6 +19,7 @@ Tracer = Callable[[FrameType, str, Any], Any]
 
 _IMPORT_LIMITS = Limits(seconds=60, sleep=60, megabytes=4096)
 _TRIAL_LIMITS = Limits(seconds=1, sleep=5, megabytes=512)
+_MODULE_SECONDS = 0.002
 _TRIAL_WORDS = ("--help", "--zqtrial", "zqtrial", "sample.txt")
 
 
@@ -50,6 +54,8 @@ class Entry:
             return self._works_at_import
         old, entry = self._unload(), self._entry
         outcome = self._import()
+        # Modules that are imported on demand are paid for later.
+        self.import_seconds = max(self.import_seconds, _MODULE_SECONDS * len(old))
         if outcome.error is not None or self._entry is None:
             sys.modules.update(old)
             self._entry, self._renewable = entry, False
@@ -66,6 +72,8 @@ class Entry:
         if stopped:
             self._works_at_import = True
             return
+        # The first import also pays for libraries and probes, which later ones don't.
+        self.import_seconds = min(self.import_seconds, _MODULE_SECONDS * len(self._own_modules()))
         read_at_import = self._argv.read
         self._ways = conventions(self._entry, self._name, self._location.program)
         if self._ways[0].parameter is not None:
@@ -123,10 +131,29 @@ class Entry:
         sys.argv = self._argv
 
     def _unload(self) -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in self._own_modules()}
+
+    def _own_modules(self) -> list[str]:
+        """The target's package and, in a project's folder, whatever lies beside it."""
         package = self._location.package
-        names = [name for name in sys.modules if name.partition(".")[0] == package]
-        # An extension module can't be loaded twice.
-        pure = [
-            n for n in names if not str(getattr(sys.modules[n], "__file__", "")).endswith(".so")
+        files = {
+            name: str(vars(module).get("__file__"))
+            for name, module in list(sys.modules.items())
+            if name not in self._foreign and type(module) is ModuleType
+        }
+        project = _project_folder(files.get(package, ""))
+        return [
+            name
+            for name, file in files.items()
+            if name.partition(".")[0] == package
+            or (project and file.startswith(project) and "-packages" not in file)
+            if not file.endswith(".so")  # An extension module can't be loaded twice.
         ]
-        return {name: sys.modules.pop(name) for name in pure if name not in self._foreign}
+
+
+@functools.cache
+def _project_folder(file: str) -> str | None:
+    """The folder from which a top-level module comes, unless libraries are installed there."""
+    folder = os.path.dirname(file.removesuffix("/__init__.py"))
+    shared = not folder or glob.glob("*.dist-info", root_dir=folder)
+    return None if shared else folder + os.sep

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Callable
 
 from argvfuzz.targets.program.world.watchdog import Limits
 
@@ -10,12 +11,14 @@ _LEAST_PATIENCE = 0.25
 _PATIENCE = 25  # In multiples of a usual input's time.
 _SLOW = 10
 _SLOW_SHARE = 0.15
+_MOST_TRAITS = 100_000
 
 
 class Pacer:
     """Learns which words make a line slow, and passes over them once they have had their share."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, progressing: Callable[[], bool]) -> None:
+        self._progressing = progressing
         self._timeout = timeout
         self._usual = 0.02
         self._seconds = self._slow_seconds = 0.0
@@ -24,7 +27,7 @@ class Pacer:
 
     def limits(self, patience: float = 1) -> Limits:
         seconds = max(_LEAST_PATIENCE, self._usual * _PATIENCE) * patience
-        return Limits(min(self._timeout, seconds), self._timeout, _MEGABYTES)
+        return Limits(min(self._timeout, seconds), self._timeout, _MEGABYTES, self._progressing)
 
     def shuns(self, argv: list[str]) -> bool:
         if self._slow_seconds <= self._seconds * _SLOW_SHARE:
@@ -40,7 +43,9 @@ class Pacer:
         if seconds > max(0.03, self._usual * _SLOW):
             self._slow_seconds += seconds
             self._slow_runs.update(traits)
-        self._runs.update(trait for trait in traits if trait in self._slow_runs)
+        self._runs.update(traits)
+        if len(self._runs) > _MOST_TRAITS:
+            self._runs = Counter({trait: self._runs[trait] for trait in self._slow_runs})
         self._usual += (min(seconds, self._usual * 4) - self._usual) / 20
 
 

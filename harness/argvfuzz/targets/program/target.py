@@ -1,16 +1,16 @@
 """A program behind the protocol of all targets."""
 
 import re
-from dataclasses import replace
+import sys
 
 from argvfuzz.argv.vocabulary import Vocabulary
-from argvfuzz.targets.failure import EXCEPTION, Failure, Identity
+from argvfuzz.targets.failure import TIMEOUT, Failure, Identity
 from argvfuzz.targets.processes import MEMORY_LIMIT_MB
 from argvfuzz.targets.program.blocks import BlockMap
 from argvfuzz.targets.program.entry import Entry
 from argvfuzz.targets.program.learning import parsers
 from argvfuzz.targets.program.learning.explorer import Explorer
-from argvfuzz.targets.program.learning.knowledge import Knowledge
+from argvfuzz.targets.program.learning.knowledge import Knowledge, Node
 from argvfuzz.targets.program.learning.study import Study, constants
 from argvfuzz.targets.program.learning.syntax import Syntax
 from argvfuzz.targets.program.learning.trials import Result
@@ -22,9 +22,10 @@ from argvfuzz.targets.program.world.watchdog import Limits, Overdue
 from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
 
-_LARGE_PRIME = 1_000_000_007
-_STUDY_PATIENCE = 6
+_STUDY_PATIENCE = 3
+_RECHECK_PATIENCE = 4
 _QUICK_IMPORT = 0.03
+_BEARABLE_IMPORT = 0.1
 _RENEWAL_SHARE = 0.1
 _VARYING = re.compile(r"""'[^']*'|"[^"]*"|\S*[/\\]\S*|\d+""")
 
@@ -39,7 +40,7 @@ class ProgramTarget:
         self._entry = Entry(spec.name, location, self._world)
         self._judge = Judge(location.package, spec.expect, spec.timeout)
         self._full_limits = Limits(spec.timeout, spec.timeout, MEMORY_LIMIT_MB)
-        self._pacer = Pacer(spec.timeout)
+        self._pacer = Pacer(spec.timeout, lambda: bool(self._blocks.fresh()))
         self._knowledge = Knowledge(location.program)
         self._explorer = Explorer(self._knowledge)
         self._seen_blocks = 0
@@ -55,48 +56,51 @@ class ProgramTarget:
         return self._explorer.suggestion(lambda argv: self.sample(argv, 0))
 
     def sample(self, argv: list[str], salt: int) -> Failure | None:
-        if self._pacer.shuns(argv):
-            return None
         trial = self._explorer.trial_for(argv)
+        if self._pacer.shuns(argv) or (trial is None and self._explorer.is_costly_repeat(argv)):
+            return None
         study = trial.study if trial else None
         quick = self._entry.import_seconds < _QUICK_IMPORT
         if quick and self._used_seconds * _RENEWAL_SHARE > self._entry.import_seconds:
             self._renew()
         outcome = self._run(argv, study)
-        failure = self._judge.failure(outcome.error, argv)
-        if failure and failure.check == EXCEPTION and failure.identity not in self._confirmed:
+        failure = None if _trips_argparse(argv) else self._judge.failure(outcome.error, argv)
+        if failure and failure.identity not in self._confirmed:
             outcome, failure = self._recheck(argv, outcome, failure, study)
         if outcome.refused:
             self._instruments.refused()
         if outcome.error is None and outcome.status == 0:
             self._last_good = argv
         result = self._result(argv, outcome)
-        if study is not None:
-            self._learn(argv, study)
-            result = replace(result, text=outcome.out + outcome.err)
+        if trial is not None and study is not None:
+            self._learn(argv, trial.line.node, study)
+        elif not result.fresh or isinstance(outcome.error, Overdue):  # First times are slow.
+            self._pacer.note(argv, outcome.seconds)
         self._explorer.observe(argv, result, salt)
-        # Being watched slows a line, so that it may seem to hang.
-        return None if study and isinstance(outcome.error, Overdue) else failure
+        return failure
 
     def failures(self, argv: list[str]) -> list[Failure]:
-        if self._used_seconds:
+        if self._used_seconds and self._entry.import_seconds < _BEARABLE_IMPORT:
             self._renew()
+        used, self._used_seconds = self._used_seconds, 1.0
         outcome = self._entry.run(argv, self._full_limits)
-        self._used_seconds = 1.0
+        failure = self._judge.failure(outcome.error, argv)
+        if used and failure and failure.identity not in self._confirmed:
+            self._renew()
+            return self.failures(argv)
         if outcome.refused:
             self._instruments.refused()
-        failure = self._judge.failure(outcome.error, argv)
-        return [] if failure is None else [failure]
+        self._confirmed.update([failure.identity] if failure else [])
+        return [failure] if failure else []
 
     def _renew(self) -> None:
         self._entry.renew()
         self._used_seconds = 0.0
 
-    def _run(self, argv: list[str], study: Study | None) -> Outcome:
+    def _run(self, argv: list[str], study: Study | None, patience: float = 1) -> Outcome:
         self._blocks.clear()
         if study is None:
-            outcome = self._entry.run(argv, self._pacer.limits())
-            self._pacer.note(argv, outcome.seconds)
+            outcome = self._entry.run(argv, self._pacer.limits(patience))
         else:
             outcome = self._entry.run(argv, self._pacer.limits(_STUDY_PATIENCE), study.on_call)
         self._used_seconds += outcome.seconds
@@ -105,7 +109,10 @@ class ProgramTarget:
     def _recheck(
         self, argv: list[str], outcome: Outcome, failure: Failure, study: Study | None
     ) -> tuple[Outcome, Failure | None]:
-        """Run a new failure again in a new import, in case earlier inputs are to blame."""
+        """Run a new failure again with more time, or in a new import: we may be to blame."""
+        if failure.check == TIMEOUT:
+            outcome = self._run(argv, None, _RECHECK_PATIENCE)
+            return outcome, self._confirm(outcome, argv)
         # That costs too much for a large program, unless it has stopped working altogether.
         good = self._last_good if self._entry.import_seconds >= _QUICK_IMPORT else None
         if good is not None and self._entry.run(good, self._pacer.limits()).error is None:
@@ -113,25 +120,29 @@ class ProgramTarget:
             return outcome, failure
         self._renew()
         outcome = self._run(argv, study)
-        again = self._judge.failure(outcome.error, argv)
-        if again is not None:
-            self._confirmed.add(again.identity)
-        return outcome, again
+        return outcome, self._confirm(outcome, argv)
+
+    def _confirm(self, outcome: Outcome, argv: list[str]) -> Failure | None:
+        failure = self._judge.failure(outcome.error, argv)
+        if failure is not None:
+            self._confirmed.add(failure.identity)
+        return failure
 
     def _result(self, argv: list[str], outcome: Outcome) -> Result:
         hits = self._blocks.hits()
         fresh = hits & ~self._seen_blocks
         self._seen_blocks |= hits
         return Result(
-            depth=hits.bit_count(),
-            route=hits % _LARGE_PRIME,
-            fresh=fresh.bit_count(),
+            text=outcome.out + outcome.err,
+            blocks=hits,
+            fresh=fresh,
             status=outcome.status,
             ending=_ending(argv, outcome),
             failed=outcome.error is not None,
+            seconds=outcome.seconds,
         )
 
-    def _learn(self, argv: list[str], study: Study) -> None:
+    def _learn(self, argv: list[str], node: Node, study: Study) -> None:
         found: list[tuple[list[str] | None, Syntax]] = []
         if study.sightings:
             # Listing a lazy group's commands runs the program's code.
@@ -145,14 +156,21 @@ class ProgramTarget:
             if place not in self._seen_codes and code.co_name != "<module>":
                 self._seen_codes.add(place)
                 self._knowledge.learn_words(constants(code))
-                if not self._knowledge.root.declared:
-                    self._knowledge.learn_flags(self._knowledge.root, constants(code))
+            if not node.declared and not found:
+                self._knowledge.learn_flags(node, constants(code))
+
+
+def _trips_argparse(argv: list[str]) -> bool:
+    """Before Python 3.13, argparse turns the value `--` into a list, which fells any program."""
+    attached = any(re.fullmatch(r"-.*=--|-\w+--", word) for word in argv)
+    affected = sys.version_info < (3, 13) and "argparse" in sys.modules
+    return affected and (attached or argv.count("--") > 1)
 
 
 def _ending(argv: list[str], outcome: Outcome) -> str:
     if outcome.status == 0:
         return ""
-    last = outcome.err.rstrip().rpartition("\n")[2][:300]
+    last = outcome.err.rstrip("\n ╰─╯│^").rpartition("\n")[2][:300]
     given = {part for word in argv for part in (word, *re.split(r"\W+", word))}
     kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in given]
-    return " ".join([str(outcome.status), *kept[:8]])
+    return " ".join([str(int(outcome.status)), *kept[:8]])

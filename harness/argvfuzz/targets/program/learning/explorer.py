@@ -1,27 +1,31 @@
 """Decides which line runs next: a task's, a neighbour of a good line, or the mutator's."""
 
-import itertools
-from collections import deque
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from argvfuzz.rng import Rng
 from argvfuzz.targets.program.learning.knowledge import Knowledge, Slot
 from argvfuzz.targets.program.learning.lines import Line, filled
+from argvfuzz.targets.program.learning.rota import Rota
 from argvfuzz.targets.program.learning.tasks import Tasks
 from argvfuzz.targets.program.learning.trials import Result, Task, Trial
 from argvfuzz.targets.program.learning.values import ANY_EDGES
 
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 30_000
 _MOST_ENDINGS = 2000
 _MOST_PIECES = 8
 _ATTEMPTS = 200
+# Time counts only in whole steps, so that a quick program's run repeats with its seed.
+_STEP_SECONDS = 0.01
+_STUDY_COST = 5
 
 
-@dataclass
-class _Running:
-    task: Task
-    last: Result | None = None
+class _Request(NamedTuple):
+    words: list[str]
+    trial: Trial
+    rota: Rota
 
 
 class Explorer:
@@ -33,128 +37,145 @@ class Explorer:
         self._endings: set[str] = set()
         self._good: dict[object, list[Line]] = {}  # Lines that did something new, by their shape.
         self._shapes: list[list[Line]] = []
-        self._asked: tuple[list[str], Trial, _Running | None] | None = None
+        self._request: _Request | None = None
         self._seeded = False
-        # Tasks in one queue take turns, so that every slot gets its likeliest values early.
-        self._openings: deque[_Running] = deque()
-        self._sweeps: deque[_Running] = deque()
-        self._probes: deque[_Running] = deque()
-        self._leads: deque[_Running] = deque()
-        self._follows: deque[_Running] = deque()
-        sweep, opening, lead = self._sweeps, self._openings, self._leads
-        self._turns = itertools.cycle(
-            [
-                *(opening, sweep, lead, opening, sweep, self._probes, opening, sweep),
-                *(lead, opening, sweep, self._follows, None, opening, sweep, lead, None),
-            ]
-        )
+        self._openings, self._sweeps, self._probes = Rota(40), Rota(6), Rota(3)
+        self._leads, self._follows, self._neighbours = Rota(4), Rota(4), Rota(2)
+        self._greetings, self._mutator = Rota(30), Rota(1)
+        self._neighbours.add(self._wander())
+        self._now = 0.0
+        self._usual_cost = 1.0
 
     def suggestion(self, run_now: Callable[[list[str]], object]) -> list[str] | None:
         """The next line, or nothing if it is the mutator's turn."""
-        if self._asked is not None:  # The engine has passed over the last one.
-            self._answer(Result())
+        self._answer(Result(), 1)  # If one is still open, the engine has passed over it.
         for _ in range(_ATTEMPTS):
             self._start_tasks()
-            queue = next(self._turns) if self._tasks.bases else self._openings
-            if queue is not None and not queue:
-                continue
-            if queue is None and (self._tasks.rng.chance(0.4) or not self._shapes):
-                return None
-            trial, running = self._neighbour() if queue is None else self._advance(queue)
+            rota = self._next_rota()
+            if rota is self._mutator:
+                break
+            trial = rota.next_trial()
             if trial is None:
                 continue
             words = trial.words()
-            self._asked = (words, trial, running)
+            self._request = _Request(words, trial, rota)
             if not self._is_unstudied(trial) and tuple(words) in self._results:
-                self._answer(self._results[tuple(words)])
+                self._answer(self._results[tuple(words)], 0.1)
             elif words:
                 return words
             else:
                 run_now(words)  # libFuzzer takes no empty line from a mutator.
+                self._answer(Result(), 1)
+        self._mutator.charge(Result(), self._usual_cost)
         return None
 
-    def _is_unstudied(self, trial: Trial) -> bool:
-        key = tuple(trial.words())
-        unstudied = trial.study is not None and key not in self._met
-        if unstudied:
-            self._met.add(key)
-        return unstudied
-
     def trial_for(self, argv: list[str]) -> Trial | None:
-        return self._asked[1] if self._asked and self._asked[0] == argv else None
+        return self._request.trial if self._request and self._request.words == argv else None
+
+    def is_costly_repeat(self, argv: list[str]) -> bool:
+        known = self._results.get(tuple(argv))
+        return known is not None and not known.failed and known.seconds > _STEP_SECONDS
 
     def observe(self, argv: list[str], result: Result, salt: int) -> None:
         trial = self.trial_for(argv)
+        cost = max(_STUDY_COST if trial and trial.study else 1, result.seconds // _STEP_SECONDS)
         if trial is not None:
-            self._answer(result)
-        elif argv and not self._seeded:
-            # The mutator's lines depend on the run's seed, which no target is told.
-            self._tasks.rng, self._seeded = Rng(salt), True
+            self._answer(result, cost)
+        elif argv:
+            self._usual_cost += (cost - self._usual_cost) / 8
+            if not self._seeded:
+                # The mutator's lines depend on the run's seed, which no target is told.
+                self._tasks.rng, self._seeded = Rng(salt), True
         if len(self._results) > _MOST_REMEMBERED:
             self._results.clear()
         self._results[tuple(argv)] = replace(result, text="", fresh=0)
         unheard = result.ending not in self._endings and len(self._endings) < _MOST_ENDINGS
         if unheard:
             self._endings.add(result.ending)
-        if result.fresh or unheard:
+        if (result.fresh or unheard) and not result.failed:
             exact = trial is not None and not trial.extra
             line = trial.line if trial and exact else Line.read(self._knowledge.root, argv)
-            self._keep(line, result)
+            hopeless = result.status and len(line.pieces) > _MOST_PIECES // 2
+            if not hopeless and not any(piece.slot.ends_run for piece in line.pieces):
+                self._leads.add(self._pursue(line, replace(result, text="")))
+                for slot in _complained_of(line, result.text) if unheard and result.status else ():
+                    self._leads.add(self._tasks.probe(slot, line))
 
-    def _keep(self, line: Line, result: Result) -> None:
-        ended = any(piece.slot.ends_run for piece in line.pieces)
-        if len(line.pieces) > _MOST_PIECES or result.failed or ended:
-            return
-        if line.shape not in self._good:
-            self._good[line.shape] = []
-            self._shapes.append(self._good[line.shape])
-        kin = self._good[line.shape]
-        kin.append(line)
-        # The hundredth lexer or format is less of a lead than a new mix of options.
-        follow = _Running(self._tasks.follow(line, result))
-        (self._follows.appendleft if len(kin) <= 3 else self._follows.append)(follow)
+    def _next_rota(self) -> Rota:
+        if not self._tasks.bases:
+            return self._openings
+        rotas = [self._openings, self._greetings, self._sweeps, self._probes]
+        rotas += [self._leads, self._follows]
+        ready = [*filter(None, rotas), self._neighbours, self._mutator]
+        for rota in ready:  # One that had nothing to do has not saved its time up.
+            rota.spent = max(rota.spent, self._now)
+        rota = min(ready, key=lambda each: each.spent)
+        self._now = rota.spent
+        return rota
 
-    def _answer(self, result: Result) -> None:
-        if self._asked is not None and self._asked[2] is not None:
-            self._asked[2].last = result
-        self._asked = None
+    def _is_unstudied(self, trial: Trial) -> bool:
+        key = tuple(trial.words())
+        unstudied = bool(trial.study or trial.extra) and key not in self._met
+        if unstudied:
+            self._met.add(key)
+        return unstudied
 
-    def _advance(self, queue: deque[_Running]) -> tuple[Trial | None, _Running]:
-        running = queue.popleft()
-        try:
-            trial = running.task.send(running.last)  # type: ignore[arg-type]
-        except StopIteration:
-            return None, running
-        (queue.appendleft if queue is self._openings else queue.append)(running)
-        return trial, running
+    def _answer(self, result: Result, cost: float) -> None:
+        if self._request is not None:
+            self._request.rota.charge(result, cost)
+            self._request = None
+
+    def _pursue(self, line: Line, result: Result) -> Task:
+        """Cut a line that did something new down to its cause, keep it, and follow it up."""
+        optional = [piece.slot for piece in line.pieces if not piece.slot.required]
+        for slot in dict.fromkeys(optional) if len(line.shape[1]) > 1 else ():
+            shorter = yield Trial(line.without(slot))
+            same = shorter.ending == result.ending and not shorter.failed
+            if same and (shorter.blocks & result.fresh or not result.fresh):
+                line = line.without(slot)
+        kin = self._good.setdefault(line.shape, [])
+        if line not in kin and len(line.pieces) <= _MOST_PIECES:
+            kin.append(line)
+            if len(kin) == 1:
+                self._shapes += [kin] * (1 if result.status else 3)
+            # The hundredth lexer or format is less of a lead than a new mix of options.
+            self._follows.add(self._tasks.follow(line, result), price=len(kin))
 
     def _start_tasks(self) -> None:
         knowledge, tasks = self._knowledge, self._tasks
-        self._leads.extend(map(_Running, tasks.spawned))
-        self._leads.extend(_Running(tasks.example(words)) for words in knowledge.examples)
+        for task in [*tasks.spawned, *map(tasks.example, knowledge.examples)]:
+            self._leads.add(task)
+        for task in tasks.probes:
+            self._probes.add(task)
         tasks.spawned.clear()
+        tasks.probes.clear()
         knowledge.examples.clear()
-        size = (knowledge.growth, len(tasks.bases))
-        if size in self._met:
+        extent = (knowledge.growth, len(tasks.bases))
+        if extent in self._met:
             return
-        self._met.add(size)
+        self._met.add(extent)
         for node in knowledge.nodes:
             if node not in self._met:
                 self._met.add(node)
-                self._openings.append(_Running(tasks.open(node)))
+                self._openings.add(tasks.open(node))
             for slot in node.slots if node in tasks.bases else ():
                 if slot not in self._met:
                     self._met.add(slot)
-                    self._sweeps.append(_Running(tasks.sweep(slot)))
+                    self._greetings.add(tasks.greet(slot))
+                    self._sweeps.add(tasks.sweep(slot))
                     if slot.open:
-                        self._probes.append(_Running(tasks.probe(slot)))
+                        self._probes.add(tasks.probe(slot))
 
-    def _neighbour(self) -> tuple[Trial, None]:
+    def _wander(self) -> Task:
+        while True:
+            yield Trial(self._neighbour())
+
+    def _neighbour(self) -> Line:
         """A good line, or a plain one, after a change or two that the parser will mostly accept."""
         rng = self._tasks.rng
-        line = rng.choice(rng.choice(self._shapes))
+        line = rng.choice(rng.choice(self._shapes or [[Line(self._knowledge.root)]]))
         slots = line.node.choices
-        for _ in range(rng.between(1, 2) if slots else 0):
+        for _ in range(1 + rng.chance(0.3) if slots else 0):
             present = rng.choice(line.pieces).slot if line.pieces else rng.choice(slots)
             slot = present if rng.chance(0.3) else rng.choice(slots)
             if rng.chance(0.15) and not present.required:
@@ -163,7 +184,7 @@ class Explorer:
                 line = line.plus(filled(slot, self._value(slot)))
             else:
                 line = line.setting(slot, self._value(slot))
-        return Trial(line), None
+        return line
 
     def _value(self, slot: Slot) -> str | None:
         rng, words = self._tasks.rng, self._knowledge.words
@@ -177,3 +198,10 @@ class Explorer:
         other = rng.choice(words if words and rng.chance(0.5) else ANY_EDGES)
         head, mark, _ = usual.rpartition("=" if "=" in usual else ":")
         return rng.choice((other, head + mark + other, usual + rng.choice(",:=.") + other))
+
+
+def _complained_of(line: Line, text: str) -> list[Slot]:
+    """The slots whose values an error message quotes."""
+    quoted = set(re.findall(r"""['"`]([^'"`\n]*)['"`]|: (\S+)$""", text[-300:], re.MULTILINE))
+    words = {a or b for a, b in quoted} | {(a or b).rpartition(".")[2] for a, b in quoted}
+    return [slot for slot, values in line.pieces if slot.open and words.intersection(values)]

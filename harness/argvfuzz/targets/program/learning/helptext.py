@@ -10,7 +10,7 @@ _DECORATION = re.compile(r"\x1b\[[\d;]*m|.\x08|[│|]\s*$|^\s*│", re.MULTILINE
 _ENTRY = re.compile(r"^[ \t]*(-{1,2}\w.*?)(?:(?:\s{2,}|\t| : )(.*))?$((?:\n {6,}[^-\s].*)*)", re.M)
 _INLINE = re.compile(rf"(?<![\w-])({FLAG.pattern})(=\S|[ ]<|[ ][A-Z]{{2,}}\b)?")
 _USAGE = re.compile(r"usage:\s*(.*?)(?:\n\s*\n|\Z)", re.IGNORECASE | re.DOTALL)
-_COMMANDS = re.compile(r"^.{0,30}\b(?:sub)?commands\b.{0,20}\n+((?:[ \t]+\S.*\n\n?)+)", re.I | re.M)
+_COMMANDS = re.compile(r"^.{0,40}commands\b.{0,30}\n+((?:[ \t]+\S.*\n\n?)+)", re.I | re.M)
 _MOST_EXAMPLES = 60
 
 
@@ -40,9 +40,9 @@ def _option(head: str, first: str, rest: str) -> Option:
 
 def _names(section: str) -> list[str]:
     """The first word of each of a list's entries, which are its least indented lines."""
-    entries = re.findall(r"^([ \t]+)([a-z][\w:-]*)", section, re.MULTILINE)
+    entries = re.findall(r"^([ \t]+)([\w:-]*\w)", section, re.MULTILINE)
     margin = min((len(indent) for indent, _ in entries), default=0)
-    return [name for indent, name in entries if len(indent) == margin]
+    return [name for indent, name in entries if len(indent) == margin and name[0].islower()]
 
 
 def _example(pattern: str) -> list[str]:

@@ -11,7 +11,7 @@ from argvfuzz.targets.program.learning.syntax import (
     undeclared_operands,
     undeclared_option,
 )
-from argvfuzz.targets.program.learning.values import NEAR_MISSES, interleaved, unique
+from argvfuzz.targets.program.learning.values import NEAR_MISSES, NUMBER, interleaved, unique
 
 _MOST_WORDS = 3000
 _MOST_VALUES = 300
@@ -29,6 +29,7 @@ class Slot:
     usual: list[str]
     edge: list[str]
     templates: list[str] = field(default_factory=list)  # Forms in which it takes keys.
+    accepted: dict[str, bool] = field(default_factory=dict)  # Of the words tried in a plain line.
     harmless: bool = False  # A line goes as far with it as without it.
 
     @property
@@ -43,6 +44,10 @@ class Slot:
     def open(self) -> bool:
         """Whether it takes a value, and its parser has no list of choices for it."""
         return len(self.form.values.edge) > NEAR_MISSES
+
+    @property
+    def numeric(self) -> bool:
+        return self.form.values.edge[-len(NUMBER.edge) :] == NUMBER.edge
 
     @property
     def ends_run(self) -> bool:
@@ -75,6 +80,11 @@ class Node:
     @property
     def chain(self) -> list["Node"]:
         return [*(self.parent.chain if self.parent else ()), self]
+
+    @property
+    def dispatches(self) -> bool:
+        """Whether its parser expects a subcommand."""
+        return self.declared and bool(self.children)
 
     @property
     def choices(self) -> list[Slot]:
@@ -115,15 +125,15 @@ class Knowledge:
             node = self._child(node, word)
         self._merge(node, syntax, declared=True)
 
-    def learn_help(self, node: Node, text: str) -> None:
+    def learn_help(self, node: Node, text: str) -> list[str]:
+        """Gives the words that the text seems to list as commands."""
         if text in self._met:
-            return
+            return []
         self._met.add(text)
         syntax = helptext.read(text)
-        if any(outer.declared and outer.children for outer in node.chain):
-            syntax.commands.clear()
+        names = [n for n in syntax.commands if not any(n in each.children for each in node.chain)]
+        syntax.commands.clear()
         for outer in node.chain[:-1]:
-            syntax.commands = {k: v for k, v in syntax.commands.items() if k not in outer.children}
             syntax.options = [o for o in syntax.options if o.flags[0] not in outer.options]
         if node.declared or node.children:
             syntax.examples.clear()
@@ -131,12 +141,18 @@ class Knowledge:
             # What the parser lacks is mostly a flag that the text mentions in passing.
             syntax.options = [o for o in syntax.options if o.flags[0] in node.options]
         self._merge(node, syntax, declared=False)
+        return [] if node.dispatches else names
+
+    def learn_command(self, node: Node, name: str) -> None:
+        # A word that means the same at every depth is no subcommand of itself.
+        if not any(name in outer.children for outer in node.chain):
+            self._merge(node, Syntax(commands={name: Syntax()}), declared=False)
 
     def learn_flags(self, node: Node, words: Iterable[str]) -> None:
         """Flags that a program without a parser compares its words with."""
         flags = unique(word.rstrip("=") for word in words if FLAG.fullmatch(word.rstrip("=")))
-        fresh = [f for f in flags if not any(f in outer.options for outer in node.chain)]
-        if fresh:
+        fresh = [flag for flag in flags if flag not in node.options]
+        if fresh and not any(outer.declared for outer in node.chain):
             self._merge(node, Syntax(list(map(undeclared_option, fresh))), declared=False)
 
     def learn_words(self, words: Iterable[str]) -> None:
@@ -151,14 +167,23 @@ class Knowledge:
             known[:] = unique(known, words)[:_MOST_VALUES]
         self._vocabulary = None
 
+    def grade(self, slot: Slot, word: str, accepted: bool) -> None:
+        """Once some word is known to work, those that don't are no longer usual."""
+        slot.accepted[word] = accepted or slot.accepted.get(word, False)
+        kept = [each for each in slot.usual if slot.accepted.get(each, True)]
+        if accepted and not any(map(slot.accepted.get, kept)):
+            kept.insert(0, word)
+        if slot.open and kept != slot.usual and any(map(slot.accepted.get, kept)):
+            self.prefer(slot, sorted(kept, key=lambda each: not slot.accepted.get(each)))
+
     def prefer(self, slot: Slot, good: list[str]) -> None:
         """Make these the slot's usual words, and the others edge values."""
         slot.usual, slot.edge = list(unique(good)), list(unique(slot.edge, slot.usual))
         self._vocabulary = None
 
     def ensure_operands(self, node: Node) -> None:
-        if not node.declared and not node.operands:
-            self._merge(node, Syntax(operands=undeclared_operands()), declared=False)
+        if not node.operands:
+            node.operands = [_slot(node, operand) for operand in undeclared_operands()]
 
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:
@@ -207,5 +232,5 @@ def _level(node: Node) -> Level:
     return Level(
         ((node.name,) if node.parent else (),),
         tuple(form for form in forms if isinstance(form, Option)),
-        tuple(operand for operand in operands if operand.least or not node.children),
+        tuple(operand for operand in operands if operand.least or not node.dispatches),
     )

@@ -13,16 +13,10 @@ from argvfuzz.targets.program.learning import helptext
 from argvfuzz.targets.program.learning.syntax import Syntax, switch, undeclared_operands
 from argvfuzz.targets.program.learning.values import guess, interleaved, one_of, unique
 
-# The functions that are given a command line, with the parameter that holds their description.
-PARSING = {
-    "parse_known_args": "self",
-    "_parse_known_args": "self",
-    "parse_args": "self",
-    "make_context": "self",
-    "getopt": "shortopts",
-    "gnu_getopt": "shortopts",
-    "docopt": "doc",
-}
+# The functions that are given a command line.
+PARSING = frozenset(
+    ("parse_args", "parse_known_args", "make_context", "getopt", "gnu_getopt", "docopt")
+) | {"parse_intermixed_args", "parse_known_intermixed_args"}
 _DEEPEST = 5
 _ARGPARSE_COUNTS = {None: (1, 1), "?": (0, 1), "*": (0, None), "+": (1, None), "...": (0, None)}
 
@@ -65,7 +59,7 @@ class _Reader:
             "option_list": self._optparse,
             "make_context": self._click,
         }
-        return next((read(parser) for mark, read in readers.items() if hasattr(parser, mark)), None)
+        return next((read(parser) for key, read in readers.items() if hasattr(parser, key)), None)
 
     def _argparse(self, parser: Any, depth: int = 0) -> Syntax:
         self._seen[id(parser)] = parser

@@ -70,7 +70,7 @@ class Study:
 
     def _sight(self, frame: FrameType) -> None:
         names = dict(frame.f_locals)
-        given = next((names[n] for n in ("args", "arg_strings", "argv") if n in names), None)
+        given = next((names[n] for n in ("args", "argv") if n in names), None)
         words = [str(word) for word in given] if isinstance(given, list | tuple) else None
         self.sightings.append(Sighting(frame.f_code.co_name, names, words))
 
@@ -132,10 +132,11 @@ def is_word(text: str) -> bool:
 
 
 def constants(code: CodeType) -> Iterator[str]:
-    """The strings in a function that could be words of a command line."""
+    """The constants of a function that could be words of a command line."""
     for constant in code.co_consts:
         group = constant if isinstance(constant, tuple | frozenset) else (constant,)
-        yield from sorted(word for word in group if isinstance(word, str) and is_word(word))
+        words = (str(item) for item in group if type(item) in (str, int))
+        yield from sorted(filter(is_word, words))
 
 
 @functools.cache

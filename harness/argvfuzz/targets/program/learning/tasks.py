@@ -1,15 +1,17 @@
 """The systematic part of a run. Each task yields the lines it wants run, and learns from them."""
 
+import itertools
 import re
 from collections.abc import Generator, Iterable
 
-from argvfuzz.rng import Rng
+from argvfuzz.argv.vocabulary import Takes
+from argvfuzz.rng import Rng, T
 from argvfuzz.targets.program.learning.knowledge import Knowledge, Node, Slot
 from argvfuzz.targets.program.learning.lines import Line, Piece, filled
 from argvfuzz.targets.program.learning.study import NUMBER_MARKER, WORD_MARKER, Study
 from argvfuzz.targets.program.learning.syntax import REVEALING_WEIGHT
 from argvfuzz.targets.program.learning.trials import Result, Task, Trial
-from argvfuzz.targets.program.learning.values import FILE, NUMBER, kinds_in, mentions, unique
+from argvfuzz.targets.program.learning.values import FILE, kinds_in, mentions, unique
 
 # Forms of a value that has keys, with the signs in a statement that suggest each.
 _TEMPLATES = {
@@ -20,6 +22,10 @@ _TEMPLATES = {
 _KEY_VALUES = ("1", "", "-1")
 _JSON_VALUES = ("1", "null", "[]", "{}", "[1]", '{"x": 1}')
 _MOST_TRIED = 48
+_LONG_LIST = 100
+_MOST_CONSTANTS = 200
+_MOST_KEYS = 12
+_NEARLY = 0.8
 _CLEARLY_DEEPER = 1.08
 
 
@@ -28,6 +34,7 @@ class Tasks:
         self.rng = rng
         self.bases: dict[Node, tuple[Line, Result]] = {}  # The deepest plain line of each command.
         self.spawned: list[Task] = []
+        self.probes: list[Task] = []  # Spawned too, but less pressing.
         self._knowledge = knowledge
         self._tried: set[object] = set()
 
@@ -35,10 +42,11 @@ class Tasks:
         """Meet a command: its parser, its help, and the plain line that gets furthest into it."""
         path = Line(node) if node.parent is None else Line(node, Line.least(node.parent).pieces)
         yield Trial(path, study=None if node.declared else Study(None))
+        names: list[str] = []
         for flag in ("--help", "-h"):
             if not node.declared or flag in node.options:
-                result = yield Trial(path, (flag,), Study(None))
-                self._knowledge.learn_help(node, result.text)
+                result = yield Trial(path, (flag,), None if node.declared else Study(None))
+                names += self._knowledge.learn_help(node, result.text)
                 if node.declared:
                     break
         if not node.declared:
@@ -47,8 +55,24 @@ class Tasks:
                 result = yield Trial(path, (word,), study)
                 self._knowledge.learn_flags(node, study.words)
                 self._knowledge.learn_help(node, result.text.replace(word, ""))
-        self._knowledge.ensure_operands(node)
+        if names:
+            self.spawned.append(self._confirm_commands(path, names))
+        if not node.declared:
+            self._knowledge.ensure_operands(node)
+        elif not node.operands and not node.children:
+            # A parser may hand on the words that it doesn't know.
+            without = yield Trial(Line.least(node))
+            result = yield Trial(Line.least(node), FILE.usual[:1])
+            if result.depth > without.depth:
+                self._knowledge.ensure_operands(node)
         self.bases[node] = yield from self._deepest(node)
+
+    def _confirm_commands(self, path: Line, names: list[str]) -> Task:
+        stranger = yield Trial(path, (WORD_MARKER,))
+        for name in unique(names):
+            result = yield Trial(path, (name,))
+            if result.blocks != stranger.blocks:
+                self._knowledge.learn_command(path.node, name)
 
     def _deepest(self, node: Node) -> Generator[Trial, Result, tuple[Line, Result]]:
         line = Line.least(node)
@@ -72,31 +96,55 @@ class Tasks:
         """A plain line for the slot. An outer command's slot gets any of the inner commands."""
         node = slot.node
         while node.children and (slot.flags or slot.required):
+            if not node.declared and self.rng.chance(1 / (1 + len(node.children))):
+                break
             node = self.rng.choice(list(node.children.values()))
         return self.bases.get(node) or (Line.least(node), Result())
 
-    def sweep(self, slot: Slot) -> Task:
-        """One slot in each state: usual, without its value, twice, and with every edge value."""
+    def greet(self, slot: Slot) -> Task:
+        """The few lines that every slot gets before any slot gets more."""
         line, plain = self.base(slot)
-        first = yield Trial(line.setting(slot))
-        slot.harmless = bool(slot.flags) and first.merit >= plain.merit * 0.97 > 0
         if not slot.valued:
-            yield Trial(Line.least(slot.node).setting(slot))
-            yield Trial(self._accompanied(line.setting(slot).plus(filled(slot))))
+            result = yield Trial(line.setting(slot))
+            slot.harmless = result.rivals(plain) and result.depth >= plain.depth * _NEARLY
             return
-        edges, usual = slot.edge.copy(), slot.usual[1:12]
-        for rank, value in enumerate(edges):
+        yield from self._graded(slot, slot.usual[0], accompanied=False)
+        if getattr(slot.form, "takes", None) is Takes.MAYBE_NEXT or not slot.node.declared:
+            yield Trial(line.without(slot).plus(Piece(slot, ())))
+        for value in slot.edge[:2] if slot.open else slot.usual[1:3]:
+            yield from self._graded(slot, value, accompanied=False)
+
+    def sweep(self, slot: Slot) -> Task:
+        """One slot in every other state: twice, alone, without its value, and with each value."""
+        edges, usual = slot.edge[2 * slot.open :], slot.usual[1:_MOST_TRIED]
+        for rank in range(max(len(edges), len(usual), 3)):
             line = self.base(slot)[0]
-            yield Trial((self._accompanied(line) if rank > 1 else line).setting(slot, value))
+            for value in edges[rank : rank + 1]:
+                yield from self._graded(slot, value, accompanied=True)
+            for value in usual[rank : rank + 1]:
+                yield from self._graded(slot, value, accompanied=False)
             if rank == 0:
-                yield Trial(line.without(slot).plus(Piece(slot, ())))
-            if rank == 3:
-                yield Trial(line.setting(slot).plus(filled(slot, slot.usual[-1])))
                 yield Trial(Line.least(slot.node).setting(slot))
-            if usual:
-                yield Trial(line.setting(slot, usual.pop(0)))
-        for value in usual:
-            yield Trial(line.setting(slot, value))
+            if rank == 1:
+                yield Trial(self._accompanied(line).without(slot).plus(Piece(slot, ())))
+            if rank == 2:
+                again = filled(slot, slot.usual[-1] if slot.valued else None)
+                yield Trial(self._accompanied(line).setting(slot).plus(again))
+        # The list grows meanwhile, as more of the program's code runs.
+        for word in itertools.islice(self._knowledge.words, _MOST_CONSTANTS if slot.open else 0):
+            if word.isdigit() or not slot.numeric:
+                yield Trial(self.base(slot)[0].setting(slot, word))
+
+    def _graded(self, slot: Slot, value: str, *, accompanied: bool) -> Task:
+        line, plain = self.base(slot)
+        if accompanied and any(slot.accepted.values()):
+            yield Trial(self._accompanied(line).setting(slot, value))
+            return
+        result = yield Trial(line.setting(slot, value))
+        if not result.failed:
+            self._knowledge.grade(slot, value, result.rivals(plain))
+        if value == slot.usual[0] and slot.flags:
+            slot.harmless = result.rivals(plain) and result.depth >= plain.depth * _NEARLY
 
     def _accompanied(self, line: Line) -> Line:
         """Options that stop nothing can ride along, which tries pairs at no cost."""
@@ -108,20 +156,20 @@ class Tasks:
     def probe(self, slot: Slot, line: Line | None = None, form: str | None = None) -> Task:
         """Find out what the program compares a value with, or a part of one, and try those."""
         line = line or self.base(slot)[0]
-        numeric = slot.form.values.edge[-len(NUMBER.edge) :] == NUMBER.edge
-        form = form or (NUMBER_MARKER if numeric else WORD_MARKER)
+        form = form or (NUMBER_MARKER if slot.numeric else WORD_MARKER)
         marker = WORD_MARKER if WORD_MARKER in form else NUMBER_MARKER
         study = Study(marker)
         marked = yield Trial(line.setting(slot, form), study=study)
         handling = "".join(study.statements)
         if form == WORD_MARKER:
             self._learn_type(slot, line, handling)
-        if not slot.node.declared:
-            self._knowledge.learn_flags(line.node, study.words)
+        self._knowledge.learn_flags(line.node, study.words)
         complaint = marked.text[max(0, marked.text.rfind(marker) - 200) :] * (marked.status != 0)
         words = unique(study.words, mentions(complaint) if marker in complaint else ())
         words = tuple(w for w in words if marker not in w and (slot.flags or w[0] != "-"))
-        if words:
+        context = (slot, form, hash(handling), marked.ending)
+        if words and context not in self._tried:
+            self._tried.add(context)
             self.spawned.append(self._try(slot, line, form, words, marked))
 
     def _learn_type(self, slot: Slot, line: Line, handling: str) -> None:
@@ -144,31 +192,31 @@ class Tasks:
     def _try(self, slot: Slot, line: Line, form: str, words: Iterable[str], marked: Result) -> Task:
         """Put each word where the marker was. One that takes another route means something."""
         marker = WORD_MARKER if WORD_MARKER in form else NUMBER_MARKER
-        context = (slot, form, line.shape, marked.ending)
-        values = [
-            form.replace(marker, word) for word in words if (context, word) not in self._tried
-        ]
-        self._tried.update((context, word) for word in words)
-        spare = [values.pop(self.rng.below(len(values))) for _ in values[_MOST_TRIED:]]
-        self._knowledge.learn_values(slot, edge=spare)
-        for value in values:
+        values = [form.replace(marker, word) for word in words]
+        # A long list is mostly of like things, such as languages, and each may be slow to load.
+        alike = len(values) > _LONG_LIST and form == marker
+        tried = self._some(values, _MOST_TRIED // 4 if alike else _MOST_TRIED)
+        self._knowledge.learn_values(slot, edge=values)
+        for value in tried[:_MOST_KEYS] if form in _TEMPLATES else ():
+            if (slot, value, "tail") not in self._tried:
+                self._tried.add((slot, value, "tail"))
+                self.probes.append(self.probe(slot, line, _marking_tail(value)))
+        commands = form == WORD_MARKER and not alike and slot.node.operands[:1] == [slot]
+        for value in tried:
             result = yield Trial(line.setting(slot, value))
-            if result.route == marked.route and result.ending == marked.ending:
+            if result.blocks == marked.blocks and result.ending == marked.ending:
                 continue
+            if commands and not slot.node.declared and re.fullmatch(r"[a-z][a-z_-]+", value):
+                self._knowledge.learn_command(slot.node, value)
             better = result.merit >= marked.merit
             self._knowledge.learn_values(slot, *([[value], []] if better else [[], [value]]))
-            if better and marked.status and not result.status and form == marker:
-                self._knowledge.prefer(slot, self._proven(slot, value))
+            if marked.status and not result.status:
+                self._knowledge.grade(slot, value, True)
             if form in _TEMPLATES and (slot, value) not in self._tried:
                 self._tried.add((slot, value))
                 variants = _other_values(value)
                 self._knowledge.learn_values(slot, edge=variants)
                 self.spawned.append(self._each(line.setting(slot, each) for each in variants))
-
-    def _proven(self, slot: Slot, value: str) -> list[str]:
-        """The slot's words that have been seen to work where a made-up one doesn't."""
-        self._tried.add((slot, value, True))
-        return [word for word in slot.usual if (slot, word, True) in self._tried]
 
     def follow(self, line: Line, result: Result) -> Task:
         """The neighbours of a line that did something new, the most promising first."""
@@ -177,19 +225,33 @@ class Tasks:
         if result.status and not result.failed:
             for slot in [s for s in unused if getattr(s.form, "weight", 1) == REVEALING_WEIGHT][:3]:
                 yield Trial(line.setting(slot))
-        if not result.fresh or result.failed:
+        if not result.fresh:
             return
-        for slot in [*used, *unused]:
-            for template in slot.templates:
-                yield from self.probe(slot, line, template)
+        if any(not slot.flags and word.isalpha() for slot, words in line.pieces for word in words):
+            yield Trial(line, study=Study(None))  # The word may lead to another parser.
+        steps = [self._vary(line, [*used], unused), self._look_closer(line, [*used], unused)]
+        for step in steps if result.status else steps[::-1]:
+            yield from step
+
+    def _vary(self, line: Line, used: list[Slot], unused: list[Slot]) -> Task:
+        for slot in used:
+            yield Trial(line.setting(slot))
+            yield Trial(line.without(slot))
+        for slot in self._some(unused.copy(), _MOST_TRIED):
+            yield Trial(line.setting(slot))
+
+    def _look_closer(self, line: Line, used: list[Slot], unused: list[Slot]) -> Task:
         for slot, values in line.pieces:
             if values and slot.templates and (form := _marking_tail(values[-1])):
                 yield from self.probe(slot, line, form)
-        for slot in self._some([s for s in [*used, *unused] if s.open], 6):
+        for slot in self._some([slot for slot in used if slot.open], 3):
             yield from self.probe(slot, line)
+        for slot in self._some([slot for slot in used + unused if slot.templates], 3):
+            yield from self.probe(slot, line, self.rng.choice(slot.templates))
 
-    def _some(self, slots: list[Slot], most: int) -> list[Slot]:
-        return [slots.pop(self.rng.below(len(slots))) for _ in slots[:most]]
+    def _some(self, items: list[T], most: int) -> list[T]:
+        """Take items out at random."""
+        return [items.pop(self.rng.below(len(items))) for _ in items[:most]]
 
     def example(self, words: list[str]) -> Task:
         yield Trial(Line(self._knowledge.root), tuple(words), Study(None))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from argvfuzz.targets.program.learning.lines import Line
 from argvfuzz.targets.program.learning.study import Study
 
+_USAGE_STATUS = 2
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -19,18 +21,27 @@ class Trial:
 
 @dataclass(frozen=True)
 class Result:
-    depth: int = 0  # How many blocks ran.
-    route: int = 0  # A hash of which.
-    fresh: int = 0  # How many of them had never run.
+    blocks: int = 0  # A bit for each that ran.
+    fresh: int = 0  # Those that had never run.
     status: int = 1
     ending: str = ""  # The status and the last complaint, without the line's own words.
-    text: str = ""  # Only of a study.
+    text: str = ""
     failed: bool = False
+    seconds: float = 0.0
+
+    @property
+    def depth(self) -> int:
+        return self.blocks.bit_count()
 
     @property
     def merit(self) -> float:
         """How far into the program the line got."""
         return 0 if self.failed else (self.depth + 1) * (1.3 if self.status == 0 else 1)
+
+    def rivals(self, plain: "Result") -> bool:
+        """Whether the line was accepted. A checker exits 1 on a good line, so depth counts too."""
+        same = self.status == plain.status and self.depth >= plain.depth * 0.9
+        return not self.failed and (self.status == 0 or (same and self.status != _USAGE_STATUS))
 
 
 Task = Generator[Trial, Result, None]

@@ -1,5 +1,6 @@
 """Words that suit a value, guessed from what the program calls it and says about it."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterable
@@ -162,9 +163,14 @@ def guess(name: str, description: str = "", type_name: str = "", default: object
     """For a value that has no fixed choices. Its type says most, then its name."""
     if type(default) in (int, float) and not type_name:
         type_name = "int"
+    word = str(default) if type(default) in (str, int, float) else ""
+    usable = word and word.isprintable() and not word.startswith(("/", "=="))
+    return _guess(name, description, type_name, (word,) if usable else ())
+
+
+@functools.cache
+def _guess(name: str, description: str, type_name: str, given: tuple[str, ...]) -> Values:
     typed = kinds_in(type_name)
-    given = [str(default)] if isinstance(default, str | int | float) and default != "" else []
-    given = [word for word in given if word.isprintable() and not word.startswith(("/", "=="))]
     if typed == [NUMBER]:
         return Values(unique(NUMBER.usual, given), NUMBER.edge)
     named = typed + kinds_in(name)
@@ -172,7 +178,10 @@ def guess(name: str, description: str = "", type_name: str = "", default: object
     mentioned = mentions(f"{name} {description}")
     usual = unique(*(kind.usual for kind in named[:2] or described[:2] or [_ANY]), given)
     edges = [kind.edge for kind in list(dict.fromkeys(named + described))[:4]]
-    return Values(unique(usual, mentioned[:6]), interleaved(*edges, _ANY.edge, mentioned))
+    return Values(
+        unique(usual, [word for word in mentioned if " " not in word][:6]),
+        interleaved(*edges, _ANY.edge, mentioned),
+    )
 
 
 def one_of(choices: Iterable[object]) -> Values:

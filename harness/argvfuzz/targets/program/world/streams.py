@@ -40,6 +40,19 @@ class _Device(io.RawIOBase):
         """Stay open: modules keep the streams that they saw at import."""
 
 
+class _Reader(io.BufferedReader):
+    def close(self) -> None:
+        pass
+
+
+class _Writer(io.BufferedWriter):
+    def close(self) -> None:
+        self.flush()
+
+    def detach(self) -> Any:
+        return self.raw
+
+
 class _Text(io.TextIOWrapper):
     def close(self) -> None:
         self.flush()
@@ -53,7 +66,7 @@ class Streams:
         # The second is also stderr's descriptor, since the real one carries libFuzzer's log.
         self._devices = _Device("<stdin>", 0), _Device("<stdout>", 1), _Device("<stderr>", 1)
         source, *sinks = self._devices
-        buffers = [io.BufferedReader(source), *map(io.BufferedWriter, sinks)]
+        buffers = [_Reader(source), *map(_Writer, sinks)]
         self._texts = [_Text(buffer, "utf-8") for buffer in buffers]  # type: ignore[arg-type]
         for text, mode in zip(self._texts, "rww", strict=True):
             text.mode = mode  # type: ignore[misc]

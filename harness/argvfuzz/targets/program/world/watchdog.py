@@ -15,6 +15,7 @@ from argvfuzz.sandbox import kernel
 from argvfuzz.targets.program.sources import is_harness
 
 _TICK_NANOSECONDS = 20_000_000
+_IDLE_SECONDS = 0.001  # A thread that has worked less than this in a tick is waiting.
 _TO_THREAD = 4
 
 
@@ -34,6 +35,8 @@ class Limits:
     seconds: float  # Of work and waiting. Time lost to other processes doesn't count.
     sleep: float  # Seconds in `time.sleep`, which a fuzzing run skips.
     megabytes: int
+    # Asked when the time is up. A run that is getting somewhere has its time again.
+    progressing: Callable[[], bool] = bool
 
 
 class Watchdog:
@@ -80,7 +83,9 @@ class Watchdog:
             stack = _stack(frame)
             lasting = set(stack if self._stack is None else self._stack)
             self._stack = [frame for frame in stack if frame in lasting]
-            if self._spent > 1:
+            if self._spent > 1 and share < 1 and self._limits.progressing():
+                self._spent, self._stack = 0.0, None
+            elif self._spent > 1:
                 raise Overdue(self._stack)
 
     def _set_timer(self, nanoseconds: int) -> None:
@@ -96,8 +101,8 @@ class Watchdog:
         self.on_tick()
         # An import that is cut short can leave a module broken for all later inputs.
         importing = any(f.f_code.co_name == "_find_and_load" for f in _stack(frame))
-        seconds = max(worked, _TICK_NANOSECONDS / 1e9) / (10 if importing else 1)
-        self._spend(seconds / self._limits.seconds, frame)
+        seconds = _TICK_NANOSECONDS / 1e9 if worked < _IDLE_SECONDS else worked
+        self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
 
 
 def _stack(frame: FrameType | None) -> list[FrameType]:

@@ -1,0 +1,33 @@
+"""A fuzzing loop without libFuzzer or the mutator, so that only what the target learns counts."""
+
+import json
+import sys
+
+from argvfuzz.engine.board import REFUSED, private_row
+from argvfuzz.engine.feedback import FuzzingInstruments
+from argvfuzz.targets.opening import open_target
+from argvfuzz.targets.spec import Spec
+
+
+def explore(spec, scratch, runs, wanted):
+    row = private_row()
+    target = open_target(Spec.from_json(json.loads(spec), "/"), FuzzingInstruments(row), scratch)
+    failures = {}
+    for salt in range(int(runs)):
+        argv = target.suggestion() if salt else []
+        if argv is not None and (failure := target.sample(argv, salt)):
+            failures.setdefault(failure.identity, failure.as_json())
+        if len(failures) >= int(wanted):
+            break
+    options = {
+        " ".join(word for level in command.levels for word in level.spellings[0]): {
+            option.flags[0]: [option.takes.value, *option.values.usual]
+            for option in command.levels[-1].options
+        }
+        for command in target.vocabulary().commands
+    }
+    return {"failures": list(failures.values()), "options": options, "refused": row[REFUSED]}
+
+
+if __name__ == "__main__":
+    print(json.dumps(explore(*sys.argv[1:])))

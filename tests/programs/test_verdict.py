@@ -1,0 +1,74 @@
+import pytest
+
+from argvfuzz.errors import UserError
+from argvfuzz.targets.program.settings import accepted_errors
+
+TOOL = """
+    import json, re, sys
+    class Unfit(ValueError): pass
+    def main():
+        verb, word = sys.argv[1:]
+        if verb == "open": open(word)
+        if verb == "match": re.compile(word)
+        if verb == "json": json.loads(word)
+        if verb == "yaml": import yaml; yaml.safe_load(word)
+        if verb == "int": int(word)
+        if verb == "float": float(word)
+        if verb == "own": raise Unfit(word)
+"""
+
+
+def test_one_bug_is_one_identity_whatever_the_value(replayer):
+    run = replayer(TOOL)
+    for verb, words in {"open": ["missing", "."], "match": ["(", "\\"], "yaml": ["{", "@"]}.items():
+        first, second = (run(verb, word) for word in words)
+        assert first.identity == second.identity
+        assert (first.exception, first.frame) != (second.exception, second.frame)
+    assert run("int", "x").identity != run("float", "x").identity
+
+
+def test_a_traceback_has_the_programs_frames_and_the_last(replayer):
+    failure = replayer(TOOL)("json", "")
+    assert failure.frame == "decoder.py:raw_decode"
+    files = [line.split('"')[1] for line in failure.traceback.splitlines() if "File" in line]
+    assert [file.rpartition("/")[2] for file in files] == ["tool.py", "decoder.py"]
+
+
+def test_expected_errors_match_by_any_name_or_base(replayer):
+    run = replayer(TOOL, expect=("json.JSONDecodeError", "tool.Unfit", "OSError"))
+    assert [run("json", ""), run("own", ""), run("open", "missing")] == [None] * 3
+    assert run("int", "x").exception == "ValueError"
+
+
+def test_an_error_that_the_programs_hook_explains_is_no_failure(replayer):
+    run = replayer(TOOL + "    sys.excepthook = lambda kind, error, trace: print(error)")
+    assert run("own", "x") is None
+    assert run("int", "x").exception == "ValueError"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("[project]\nname = 'a'", ()),
+        ("\ufeff[tool.argvfuzz]\r\nexpect = ['A', 'b.C']\r\n", ("A", "b.C")),
+        ("[tool.argvfuzz]\nexpect = 'A'", ("A",)),
+    ],
+)
+def test_accepted_errors_come_from_the_nearest_pyproject(tmp_path, text, names):
+    (tmp_path / "pyproject.toml").write_text(text, encoding="utf-8")
+    assert accepted_errors(str(tmp_path / "inner"), "tool") == names
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[tool.argvfuzz", "can't be read"),
+        ("[tool.argvfuzz]\nexpects = []", 'Did you mean "expect"'),
+        ("[tool.argvfuzz]\nexpect = [3]", "names no exception"),
+        ("[tool.argvfuzz.expect]\nother = [3]", "names no exception"),
+    ],
+)
+def test_a_bad_setting_is_explained(tmp_path, text, cause):
+    (tmp_path / "pyproject.toml").write_text(text)
+    with pytest.raises(UserError, match=f"pyproject.toml: .*{cause}"):
+        accepted_errors(str(tmp_path), "tool")
