@@ -7,7 +7,7 @@ import pytest
 from argvfuzz.errors import UserError
 from argvfuzz.targets.grammar.checks import Checks
 from argvfuzz.targets.grammar.foreign import ParserTarget, reading_from
-from argvfuzz.targets.grammar.reading import UNMODELED
+from argvfuzz.targets.grammar.reading import UNMODELED, Reading
 from argvfuzz.targets.grammar.target import GrammarTarget
 from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
@@ -62,15 +62,28 @@ def test_a_disagreement_shows_both_readings():
 
 
 def test_the_model_finds_a_misreading_that_no_spelling_explains():
-    failure = only_failure(own(faults.strips_values(SMALL["kiln"])), "b -nj4\n")
-    assert failure.identity == ("model", "an option's value is altered")
-    assert failure.argv == ("build", "-n", "--jobs", "4\n")
+    failure = only_failure(own(faults.never_removes(SMALL["kiln"])), "-qpA test --list")
+    assert failure.identity == ("model", "an effect is added")
+    assert failure.argv == ("test", "--quiet", "--profile", "a", "--list")
 
 
 def test_respelling_finds_a_fault_that_the_line_itself_avoids():
-    failure = only_failure(own(faults.splits_at_the_last_equals(SMALL["kiln"])), "build --jobs a=b")
-    assert failure.identity == ("respelling", "a value after =")
-    assert (failure.argv, failure.other) == (("build", "--jobs=a=b"), ("build", "--jobs", "a=b"))
+    failure = only_failure(own(faults.drops_the_third_letter(SMALL["kiln"])), "build -nq -4")
+    assert failure.identity == ("respelling", "a cluster")
+    assert (failure.argv, failure.other) == (("build", "-nq4"), ("build", "-n", "-q", "-4"))
+
+
+@pytest.mark.parametrize(
+    ("fault", "line", "trait"),
+    [
+        ("strips_values", "b -nj4\n", "white space or a control character"),
+        ("strips_values", "restore \té=", "white space or a control character"),
+        ("splits_at_the_last_equals", "build --jobs=a=b", "an = in a value"),
+        ("splits_at_the_last_equals", "build --color=A=", "an = in a value"),
+    ],
+)
+def test_a_fault_that_needs_an_odd_value_is_named_for_it(fault, line, trait):
+    assert only_failure(foreign(fault), line).identity == ("disagreement", trait)
 
 
 def test_an_undeclared_flag_is_judged_inside_a_wrapped_command():
@@ -207,3 +220,18 @@ def test_a_parser_that_cannot_be_made_is_the_users_error(name, message):
 def test_a_bad_grammar_is_the_users_error(tmp_path):
     with pytest.raises(UserError, match=r"missing\.grammar\.yaml"):
         GrammarTarget(Spec(grammar=str(tmp_path / "missing.grammar.yaml")), Instruments())
+
+
+@pytest.mark.parametrize("grammar", SMALL)
+def test_any_line_can_be_diagnosed(grammar):
+    """A parser that is wrong on every line takes each of them through every step."""
+    sound = sound_target(grammar)
+    modeled = Reading(sound.model.schema.actions[0].name, {}, frozenset(), [], False)
+
+    def contrary(argv):
+        return modeled if sound.model.read(argv).cause else UNMODELED
+
+    checks = Checks(sound.model, contrary)
+    for argv in random_lines(sound.vocabulary(), 1, 150):
+        (failure,) = checks.failures(sound.model.read(argv))
+        assert failure.check in ("model", "undeclared-flag")

@@ -19,6 +19,7 @@ from argvfuzz.targets.grammar.model import Model
 from argvfuzz.targets.grammar.probes import VARIANTS, Probe, Probes
 from argvfuzz.targets.grammar.reading import UNMODELED, Reading
 from argvfuzz.targets.grammar.respelling import plainer, respelling, respellings
+from argvfuzz.targets.grammar.taming import tamer
 
 MODEL: Final = "model"
 RESPELLING: Final = "respelling"
@@ -153,14 +154,18 @@ class Checks:
         return accepted(line.argv, culprit.stray, in_cluster, reading)
 
     def _misreading(self, line: Line, reading: Reading) -> Failure:
-        """Blames the spelling without which the line reads right; else names the difference."""
+        """Blames the trait or spelling without which the line reads right; else the difference."""
+        for trait, tame in tamer(self.model, line):
+            if self._agrees(tame):
+                return self._failure(line, reading, trait, None)
+            line, reading = tame, self.subject.read(tame.argv)
         for rewrite, plain in plainer(self.model, line):
             if self._agrees(plain):
                 return self._failure(line, reading, rewrite.undoes, plain)
             line, reading = plain, self.subject.read(plain.argv)
         return self._failure(line, reading, "", None)
 
-    def _failure(self, line: Line, wrong: Reading, spelling: str, plain: Line | None) -> Failure:
+    def _failure(self, line: Line, wrong: Reading, blamed: str, plain: Line | None) -> Failure:
         right = self._right(line)
         shape, particulars = difference(line, right, wrong)
         message = f"{shape} ({particulars[:_LONG_MESSAGE]})"
@@ -170,8 +175,8 @@ class Checks:
             check, judge = DISAGREEMENT, "toolgrammar"
         return Failure(
             check,
-            spelling or shape,
-            f"with {spelling}, {message}" if spelling else message,
+            blamed or shape,
+            f"with {blamed}, {message}" if blamed else message,
             tuple(line.argv),
             other=None if plain is None else tuple(plain.argv),
             readings={"parser": wrong.as_dict(), judge: right.as_dict()},
