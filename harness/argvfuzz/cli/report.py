@@ -1,0 +1,51 @@
+"""`argvfuzz report`."""
+
+from pathlib import Path
+
+import click
+
+from argvfuzz.argv.quoting import printable
+from argvfuzz.errors import UserError
+from argvfuzz.report.gathering import gather
+from argvfuzz.report.markup import counted
+from argvfuzz.report.page import page
+from argvfuzz.store.files import write_atomically
+
+
+@click.command("report")
+@click.option(
+    "--dir",
+    "project",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="Holds crashes/ and the working corpus.",
+)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="argvfuzz-report.html",
+    show_default=True,
+    help="The page to write.",
+)
+def command(project: Path, out: Path) -> None:
+    """Write findings and coverage as one HTML page.
+
+    Line coverage comes from running each Python target again, confined, on its working corpus.
+    """
+    dossiers = gather(project)
+    if not dossiers:
+        raise UserError(
+            f"{project.absolute()}: there is no run or finding to report. Begin with argvfuzz run,"
+            " or name the run's folder with --dir."
+        )
+    for dossier in dossiers:
+        for remark in dossier.remarks:
+            click.echo(printable(f"{dossier.slug}: {remark}"), err=True)
+    document = page(dossiers).encode()
+    if out.exists() and not out.is_file():  # Such as /dev/stdout, which must not be replaced.
+        out.write_bytes(document)
+        return
+    write_atomically(out, document)
+    findings = counted(sum(len(dossier.findings) for dossier in dossiers), "finding")
+    click.echo(printable(f"Wrote {out}: {findings} in {counted(len(dossiers), 'target')}."))

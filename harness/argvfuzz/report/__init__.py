@@ -1,0 +1,1 @@
+"""The HTML page of a project's findings and coverage."""

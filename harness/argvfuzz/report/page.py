@@ -1,0 +1,102 @@
+"""The whole page. It has no script and loads nothing, and its policy forbids both."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from argvfuzz.report.cards import card
+from argvfuzz.report.gathering import Dossier
+from argvfuzz.report.maps import grammar_map, line_map
+from argvfuzz.report.markup import Html, counted, duration, gauge, tag
+from argvfuzz.report.plot import plot
+from argvfuzz.store.state import LastRun
+from argvfuzz.targets.spec import Spec
+
+_MOST_OPEN_TARGETS = 3
+_COLUMNS = ("Target", "Findings", "Inputs", "Time", "Edges", "Grammar", "Lines")
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+"""
+
+
+def page(dossiers: list[Dossier]) -> str:
+    style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    cards = [card(saved, dossier) for dossier in dossiers for saved in dossier.findings]
+    subject = dossiers[0].slug if len(dossiers) == 1 else counted(len(dossiers), "target")
+    verdict = f"{counted(len(cards), 'finding') if cards else 'No findings'} in {subject}"
+    opened = len(dossiers) <= _MOST_OPEN_TARGETS
+    main = tag(
+        "main",
+        tag("header", tag("p.brand", "argvfuzz report"), tag("h1", verdict)),
+        _overview(dossiers),
+        (tag("p.remark", tag("b", it.slug), " ", text) for it in dossiers for text in it.remarks),
+        [tag("h2", "Findings"), cards] if cards else None,
+        tag("h2", "Coverage"),
+        (_section(dossier, opened) for dossier in dossiers),
+    )
+    head = _HEAD.format(policy=policy) + tag("title", f"argvfuzz: {verdict}")
+    return f"{head}\n{tag('style', Html(style))}\n{main}\n</html>\n"
+
+
+def _overview(dossiers: list[Dossier]) -> Html:
+    rows = [_figures(dossier) for dossier in dossiers]
+    columns = [name for name in _COLUMNS if any(name in row for row in rows)]
+    head = tag("thead", tag("tr", (tag("th", name) for name in columns)))
+    body = (tag("tr", (tag("td", row.get(name)) for name in columns)) for row in rows)
+    return tag("div.overview", tag("table", head, tag("tbody", body)))
+
+
+def _figures(dossier: Dossier) -> dict[str, str]:
+    found = len(dossier.findings)
+    row: dict[str, str] = {
+        "Target": tag("a", dossier.slug, href=f"#target-{dossier.slug}"),
+        "Findings": tag("span.check" if found else "span.muted", f"{found:,}"),
+    }
+    if dossier.run:
+        end = dossier.run.timeline[-1]
+        row |= {"Inputs": f"{end.runs:,}", "Time": duration(end.seconds), "Edges": f"{end.edges:,}"}
+        if goals := _goals(dossier.run):
+            row["Grammar"] = gauge(end.goals, goals)
+    if dossier.lines:
+        row["Lines"] = gauge(dossier.lines.reached, dossier.lines.statements)
+    return row
+
+
+def _goals(run: LastRun) -> int:
+    return int(run.timeline[-1].goals) + len(run.unreached)
+
+
+def _section(dossier: Dossier, opened: bool) -> Html:
+    summary = tag("summary", tag("b", dossier.slug), tag("span.muted", _description(dossier.spec)))
+    # A link to an element inside a closed <details> opens it.
+    body = tag("div", _coverage(dossier), id=f"target-{dossier.slug}")
+    return tag("details.target", summary, body, open=opened)
+
+
+def _description(spec: Spec | None) -> str:
+    if spec is None:
+        return ""
+    code = spec.program or spec.parser or spec.policy or spec.policy_command
+    return f"{spec.kind} {code or spec.name}"
+
+
+def _coverage(dossier: Dossier) -> Iterator[Html]:
+    if run := dossier.run:
+        yield tag("p.legend", f"The last run began at {run.started}, on the {run.build} build.")
+        plots = [plot("Edges of code", [(it.seconds, int(it.edges)) for it in run.timeline])]
+        if goals := _goals(run):
+            points = [(it.seconds, int(it.goals)) for it in run.timeline]
+            plots.append(plot("Goals of the grammar", points, goals))
+        yield tag("div.plots", plots)
+    else:
+        yield tag("p.legend", "This folder has no figures of a run of this target.")
+    if dossier.areas:
+        yield grammar_map(dossier.areas)
+    if dossier.lines:
+        yield line_map(dossier.lines)
