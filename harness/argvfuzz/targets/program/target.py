@@ -173,4 +173,4 @@ def _ending(argv: list[str], outcome: Outcome) -> str:
     last = outcome.err.rstrip("\n ╰─╯│^").rpartition("\n")[2][:300]
     given = {part for word in argv for part in (word, *re.split(r"\W+", word))}
     kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in given]
-    return " ".join([str(int(outcome.status)), *kept[:8]])
+    return " ".join([str(int(outcome.status)), *kept[:12]])

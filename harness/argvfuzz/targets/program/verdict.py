@@ -73,7 +73,7 @@ class Judge:
         elif library not in (self._package, *sys.stdlib_module_names):
             # A library that rejects a value does so in many places and with many classes.
             callers = [frame for frame in frames if f"/{library}/" not in frame.filename]
-            if any(f"/{self._package}" in frame.filename for frame in callers):
+            if any(map(_is_shown, callers)):
                 frames = callers
                 kind = [base for base in kind.__mro__ if _package(base) == library][-1]
         frame = _blamed(frames)

@@ -114,7 +114,7 @@ class Explorer:
         return rota
 
     def _is_unstudied(self, trial: Trial) -> bool:
-        key = tuple(trial.words())
+        key = (*trial.words(), trial.extra, trial.study is None)
         unstudied = bool(trial.study or trial.extra) and key not in self._met
         if unstudied:
             self._met.add(key)
@@ -178,6 +178,8 @@ class Explorer:
         for _ in range(1 + rng.chance(0.3) if slots else 0):
             present = rng.choice(line.pieces).slot if line.pieces else rng.choice(slots)
             slot = present if rng.chance(0.3) else rng.choice(slots)
+            if slot.fatal and rng.chance(0.9):
+                continue
             if rng.chance(0.15) and not present.required:
                 line = line.without(present)
             if rng.chance(0.1):

@@ -30,6 +30,7 @@ class Slot:
     edge: list[str]
     templates: list[str] = field(default_factory=list)  # Forms in which it takes keys.
     accepted: dict[str, bool] = field(default_factory=dict)  # Of the words tried in a plain line.
+    fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.
 
     @property
@@ -175,6 +176,12 @@ class Knowledge:
             kept.insert(0, word)
         if slot.open and kept != slot.usual and any(map(slot.accepted.get, kept)):
             self.prefer(slot, sorted(kept, key=lambda each: not slot.accepted.get(each)))
+
+    def retire(self, slot: Slot, word: str) -> None:
+        """Stop drawing a word that has shown its bug."""
+        if slot.open and word in slot.edge and len(slot.edge) > NEAR_MISSES:
+            slot.edge.remove(word)
+            self._vocabulary = None
 
     def prefer(self, slot: Slot, good: list[str]) -> None:
         """Make these the slot's usual words, and the others edge values."""

@@ -11,7 +11,7 @@ from argvfuzz.targets.program.learning.lines import Line, Piece, filled
 from argvfuzz.targets.program.learning.study import NUMBER_MARKER, WORD_MARKER, Study
 from argvfuzz.targets.program.learning.syntax import REVEALING_WEIGHT
 from argvfuzz.targets.program.learning.trials import Result, Task, Trial
-from argvfuzz.targets.program.learning.values import FILE, kinds_in, mentions, unique
+from argvfuzz.targets.program.learning.values import FILE, SAMPLES, kinds_in, mentions, unique
 
 # Forms of a value that has keys, with the signs in a statement that suggest each.
 _TEMPLATES = {
@@ -27,6 +27,11 @@ _MOST_CONSTANTS = 200
 _MOST_KEYS = 12
 _NEARLY = 0.8
 _CLEARLY_DEEPER = 1.08
+_ENOUGH_ALIKE = 4
+_MOST_DEMANDS = 4
+_DEMAND = re.compile(r"requir|must|specif|missing|need|provide|given|mandatory|expected", re.I)
+
+Search = Generator[Trial, Result, tuple[Line, Result]]
 
 
 class Tasks:
@@ -74,23 +79,51 @@ class Tasks:
             if result.blocks != stranger.blocks:
                 self._knowledge.learn_command(path.node, name)
 
-    def _deepest(self, node: Node) -> Generator[Trial, Result, tuple[Line, Result]]:
+    def _deepest(self, node: Node) -> Search:
         line = Line.least(node)
         best = yield Trial(line, study=Study(None))
         slots = [slot for slot in node.slots if slot.required or not (slot.flags or node.children)]
         for slot in slots:
             start, good = line, list[str]()
-            files = FILE.edge if FILE.usual[0] in slot.usual else ()
-            samples = [name for name in files if name.startswith("sample.")]
+            samples = SAMPLES if FILE.usual[0] in slot.usual else ()
+            routes: list[int] = []
             many = slot.required or slot is node.operands[0]
             for value in unique(slot.usual[:8], samples)[: None if many else 2]:
                 result = yield Trial(start.setting(slot, value))
+                routes.append(result.blocks)
+                if result.status == 0 and routes == routes[:1] * _ENOUGH_ALIKE:
+                    break
                 if result.merit > best.merit * _CLEARLY_DEEPER:
                     line, best = start.setting(slot, value), result
                     good.insert(0, value)
             if good:
                 self._knowledge.prefer(slot, [good[0], *slot.usual])
+        for _ in range(_MOST_DEMANDS):
+            if best.status and _DEMAND.search(best.ending):
+                line, best = yield from self._appease(line, best)
         return line, best
+
+    def _appease(self, line: Line, refusal: Result) -> Search:
+        """Add the option that the program demands, though its parser doesn't."""
+
+        def mentioned(slot: Slot) -> int:
+            parts = re.findall(r"\w{3,}", " ".join(slot.flags).lower())
+            words = refusal.ending.lower().split()
+            return sum(part in refusal.ending.lower() for part in parts) + sum(
+                flag in words for flag in slot.flags
+            )
+
+        used = line.shape[1]
+        slots = [
+            s for s in line.node.choices if s.flags and s not in used and (s.valued or mentioned(s))
+        ]
+        for slot in sorted(slots, key=mentioned, reverse=True)[:_MOST_KEYS]:
+            for value in slot.usual[:3] if slot.valued else [None]:
+                result = yield Trial(line.setting(slot, value))
+                further = result.depth >= refusal.depth and result.ending != refusal.ending
+                if further and not result.failed and (mentioned(slot) or not result.status):
+                    return line.setting(slot, value), result
+        return line, refusal
 
     def base(self, slot: Slot) -> tuple[Line, Result]:
         """A plain line for the slot. An outer command's slot gets any of the inner commands."""
@@ -105,8 +138,7 @@ class Tasks:
         """The few lines that every slot gets before any slot gets more."""
         line, plain = self.base(slot)
         if not slot.valued:
-            result = yield Trial(line.setting(slot))
-            slot.harmless = result.rivals(plain) and result.depth >= plain.depth * _NEARLY
+            _rate(slot, (yield Trial(line.setting(slot))), plain)
             return
         yield from self._graded(slot, slot.usual[0], accompanied=False)
         if getattr(slot.form, "takes", None) is Takes.MAYBE_NEXT or not slot.node.declared:
@@ -132,19 +164,19 @@ class Tasks:
                 yield Trial(self._accompanied(line).setting(slot).plus(again))
         # The list grows meanwhile, as more of the program's code runs.
         for word in itertools.islice(self._knowledge.words, _MOST_CONSTANTS if slot.open else 0):
-            if word.isdigit() or not slot.numeric:
+            if not slot.fatal and (word.isdigit() or not slot.numeric):
                 yield Trial(self.base(slot)[0].setting(slot, word))
 
     def _graded(self, slot: Slot, value: str, *, accompanied: bool) -> Task:
         line, plain = self.base(slot)
-        if accompanied and any(slot.accepted.values()):
-            yield Trial(self._accompanied(line).setting(slot, value))
-            return
-        result = yield Trial(line.setting(slot, value))
-        if not result.failed:
+        alone = not (accompanied and any(slot.accepted.values()))
+        result = yield Trial((line if alone else self._accompanied(line)).setting(slot, value))
+        if alone and not plain.failed:
             self._knowledge.grade(slot, value, result.rivals(plain))
-        if value == slot.usual[0] and slot.flags:
-            slot.harmless = result.rivals(plain) and result.depth >= plain.depth * _NEARLY
+        if result.failed and not plain.failed:
+            self._knowledge.retire(slot, value)
+        if alone and value == slot.usual[0]:
+            _rate(slot, result, plain)
 
     def _accompanied(self, line: Line) -> Line:
         """Options that stop nothing can ride along, which tries pairs at no cost."""
@@ -260,6 +292,13 @@ class Tasks:
     def _each(lines: Iterable[Line]) -> Task:
         for line in lines:
             yield Trial(line)
+
+
+def _rate(slot: Slot, result: Result, plain: Result) -> None:
+    slot.fatal = result.failed and not plain.failed
+    slot.harmless = (
+        bool(slot.flags) and result.rivals(plain) and result.depth >= plain.depth * _NEARLY
+    )
 
 
 def _other_values(keyed: str) -> list[str]:

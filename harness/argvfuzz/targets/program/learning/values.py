@@ -16,6 +16,7 @@ class Kind(NamedTuple):
     edge: tuple[str, ...]  # The likeliest to break something come first.
 
 
+SAMPLES = tuple(name for name in FILES if name.startswith("sample."))
 NUMBER = Kind(
     r"int|integer|float|decimal|num|number|n|count|size|width|height|len|length|max|min|limit"
     r"|depth|jobs|port|timeout|seconds|interval|index|offset|indent|columns|precision|ratio",
@@ -31,7 +32,7 @@ FILE = Kind(
     ("sample.txt", "sample.py", "sample.json"),
     (
         *("missing", "folder", "binary.bin", "empty.txt", "", "-", ".", "missing/new.txt"),
-        *(name for name in FILES if name.startswith("sample.")),
+        *SAMPLES,
         *("missing.py", "vacant", "sample.txt/x", "a" * 300, "*.txt", "~", "~nobody7", "/dev/null"),
     ),
 )
