@@ -67,8 +67,8 @@ class Contender:
         self._staging.board.header[STOP] = 0
         while len(self._crew) < (1 if settings.fork else settings.jobs):
             flags = self.flags(seconds)
-            if runs is not None:
-                flags["runs"] = str(runs if settings.fork else -(-runs // settings.jobs))
+            if runs is not None and not settings.fork:
+                flags["runs"] = str(-(-runs // settings.jobs))
             if not settings.fork:  # Its jobs would all get the one seed.
                 flags["seed"] = str((settings.seed + 1_000_003 * self._launches) % 2**31 or 2**30)
             self._launches += 1
@@ -94,7 +94,7 @@ class Contender:
             self._false_starts = 0
             argv = decode(data)
             self.triage.offer(argv, Failure(check, "", "it ended a worker", tuple(argv)))
-        if any(statuses):
+        if any(statuses) and not self._staging.board.header[STOP]:
             self._false_starts = self._false_starts + 1 if self.runs == self._runs_at_launch else 0
         if self._false_starts >= _MOST_FALSE_STARTS:
             raise self.start_error(f"its workers end with status {statuses[-1]}")

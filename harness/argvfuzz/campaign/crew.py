@@ -11,7 +11,7 @@ from pathlib import Path
 from argvfuzz.engine.staging import Staging
 from argvfuzz.targets.processes import Group
 
-_STATUS = re.compile(rb"^#\d+.*? cov: (\d+) ft: (\d+) corp: (\d+)", re.MULTILINE)
+_STATUS = re.compile(rb"^#\d+\t\w+ +cov: (\d+) ft: (\d+) corp: (\d+)", re.MULTILINE)
 _LARGEST_LOG = 16 << 20
 _TAIL = 3000
 

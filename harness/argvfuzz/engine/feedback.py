@@ -25,5 +25,8 @@ class FuzzingInstruments(Instruments):
     def reach(self, goal: int) -> None:
         self._goals[goal] = 1
 
+    def reached(self, goal: int) -> bool:
+        return bool(self._goals[goal])
+
     def refused(self) -> None:
         self._row[REFUSED] += 1

@@ -15,6 +15,8 @@ from argvfuzz.targets.protocol import Target
 CustomMutator = Callable[[bytes, int, int], bytes]
 
 _MOST_REMEMBERED: Final = 200_000
+# A young corpus gains members faster than they can be checked, so they wait their turn.
+_RUNS_BETWEEN_DEEPENINGS: Final = 100
 
 
 class Loop:
@@ -44,6 +46,7 @@ class Loop:
         self.deepens = True  # Whether `failures` checks more than `sample` does.
         self.thorough = False  # Whether the next input gets every check.
         self.deepened: set[int] = set()
+        self.next_deepening = 0
         self.last = b""
         self.look_again = 1
 
@@ -64,9 +67,11 @@ class Loop:
 
     def mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer passes its last mutant or a member of the corpus, and doesn't say when one
-        # joins. So a member gets every check when it is first passed, in place of a mutation.
-        self.thorough = self.deepens and data != self.last and self._is_new(data)
+        # joins. So a member gets every check once when it is passed, in place of a mutation.
+        due = self.deepens and self.runs >= self.next_deepening
+        self.thorough = due and data != self.last and self._is_new(data)
         if self.thorough and data:
+            self.next_deepening = self.runs + _RUNS_BETWEEN_DEEPENINGS
             self.last = data
             return data
         self.thorough = False

@@ -24,20 +24,33 @@ TEMPORARY = "tmp"
 SCRATCH = "scratch"
 WRITTEN_BY_LIBFUZZER = (ARTIFACTS, CORPUS, TEMPORARY)
 
+# libFuzzer's parent would delete a job's log, so its jobs inherit its own under this number.
+_SUPERVISORS_LOG = 199
+_INTERRUPTED = 72  # A job that ends with this status ends the parent too.
+_SHORTEST_JOB = 30  # libFuzzer's first jobs last a second or two, less than a worker's start-up.
+
 
 def work(staging: str, notes: int, argv: list[str]) -> None:
     compiled.activate()
-    from argvfuzz.engine.board import Board
+    from argvfuzz.engine.board import STOP, Board, private_row
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags
     from argvfuzz.targets.failure import Failure, Identity
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
 
-    if Flags.among(argv).delegate():
+    flags = Flags.among(argv)
+    if flags.delegate():
         from argvfuzz.engine.fuzzing import start_children
 
+        os.dup2(2, _SUPERVISORS_LOG)
         start_children(argv)
+    board = Board.open(os.path.join(staging, BOARD))
+    if "stop_file" in flags:  # A job of -fork.
+        if board.header[STOP]:
+            _exit(_INTERRUPTED)
+        os.dup2(_SUPERVISORS_LOG, 2)
+        argv.append(f"-max_total_time={max(_SHORTEST_JOB, flags.number('max_total_time'))}")
     with open(os.path.join(staging, JOB)) as file:
         job = json.load(file)
     hits: collections.Counter[Identity] = collections.Counter()
@@ -49,14 +62,15 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
             _note(notes, {"argv": words, "failure": failure.as_json()})
 
     spec = Spec.from_json(job["target"], "/")
-    board = Board.open(os.path.join(staging, BOARD))
-    row = board.claim_row()
+    # A merge runs old inputs again, and has to finish when the fuzzing has stopped.
+    merging = "merge_inner" in flags
+    header, row = (private_row(), private_row()) if merging else (board.header, board.claim_row())
     scratch = tempfile.mkdtemp(dir=os.path.join(staging, SCRATCH))
     writable = [os.path.join(staging, name) for name in WRITTEN_BY_LIBFUZZER]
     target = open_target(spec, FuzzingInstruments(row, board.goals), scratch, writable)
     from argvfuzz.engine import fuzzing
 
-    loop = fuzzing.make_loop(spec, target, report, board.header, row)
+    loop = fuzzing.make_loop(spec, target, report, header, row)
     if job["plan"]:
         loop.plan = fuzzing.plan_mutator(job["plan"], spec, functools.partial(_give_up, notes))
     for entry in os.scandir(os.path.join(staging, AVOID)):

@@ -35,5 +35,9 @@ class Instruments:
     def reach(self, goal: int) -> None:
         """Note that the current input reached a goal."""
 
+    def reached(self, goal: int) -> bool:
+        """Whether any worker of this run has reached a goal."""
+        return False
+
     def refused(self) -> None:
         """Note that the sandbox refused something to the current input."""
