@@ -16,7 +16,6 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-import argvfuzz
 from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler
 from argvfuzz.errors import UserError
 from argvfuzz.targets.opening import READING_MODULES
@@ -98,7 +97,7 @@ def _packages(path: Sequence[str]) -> dict[str, Path]:
     assert parser is not None
     return {
         "toolgrammar": Path(parser.origin or "").parent,
-        "argvfuzz": Path(argvfuzz.__file__).parent,
+        "argvfuzz": Path(__file__).parents[1],
     }
 
 
