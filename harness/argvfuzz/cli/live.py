@@ -11,6 +11,7 @@ from rich.text import Text
 from argvfuzz.argv.quoting import printable
 from argvfuzz.campaign.events import Progress
 from argvfuzz.cli.plain import PlainReporter
+from argvfuzz.cli.summary import counted
 
 _RATE_WINDOW = 12  # Progress events.
 
@@ -18,13 +19,8 @@ _RATE_WINDOW = 12  # Progress events.
 class LiveReporter(PlainReporter):
     def __init__(self, as_json: bool) -> None:
         super().__init__(as_json)
-        self._live = Live(
-            console=Console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
+        self._console = Console(stderr=True)
+        self._live: Live | None = None
         self._recent: collections.deque[tuple[float, int]] = collections.deque(maxlen=_RATE_WINDOW)
 
     def say(self, text: str, result: bool = True) -> None:
@@ -33,12 +29,16 @@ class LiveReporter(PlainReporter):
         super().say(text, result)
 
     def progress(self, event: Progress) -> None:
-        self._live.update(self._view(event))
-        self._live.start()
-        self._live.refresh()
+        if self._live is None:
+            # A view that is started again would erase as many lines as it last had.
+            self._live = Live(console=self._console, auto_refresh=False, transient=True)
+            self._live.start()
+        self._live.update(self._view(event), refresh=True)
 
     def close(self) -> None:
-        self._live.stop()
+        if self._live is not None:
+            self._live.stop()
+            self._live = None
 
     def _view(self, event: Progress) -> RenderableType:
         current, everyone = event.current, event.standings
@@ -51,7 +51,7 @@ class LiveReporter(PlainReporter):
         if event.seconds_left is not None:
             rows["time left"] = Text(_clock(event.seconds_left))
         rows["inputs"] = Text(f"{runs:,} ({rate:,.0f}/s)" if current.runs else "starting")
-        rows["code"] = Text(f"{current.edges:,} edges")
+        rows["code"] = Text(counted(current.edges, "edge"))
         if current.goals:
             share = 100 * current.goals_reached // current.goals
             rows["grammar"] = Text(f"{share}% ({current.goals_reached:,}/{current.goals:,})")
