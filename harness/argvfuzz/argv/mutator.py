@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from argvfuzz.argv.codec import decode, encode
+from argvfuzz.argv.routes import Route, Stretch, is_short
 from argvfuzz.argv.vocabulary import Option, Values, Vocabulary
-from argvfuzz.argv.writer import Route, Stretch, is_short, writer_for
+from argvfuzz.argv.writer import writer_for
 from argvfuzz.rng import Rng
 
 ByteMutator = Callable[[bytes, Rng], bytes]
@@ -23,10 +24,11 @@ class Mutator:
         self.rng = rng
         self.writer = writer_for(vocabulary, rng)
         self.byte_mutators = list(byte_mutators)
+        self.themed = vocabulary.themed
         self.by_last_word: dict[str, list[Route]] = {}
         self.wordless: list[Route] = []
-        for route in self.writer.routes:
-            for spelling in route.stretches[-1].level.spellings:
+        for route in self.writer.atlas.routes:
+            for spelling in route.own.level.spellings:
                 if spelling:
                     self.by_last_word.setdefault(spelling[-1], []).append(route)
                 else:
@@ -34,7 +36,7 @@ class Mutator:
         careless = round(8 * vocabulary.mischief)
         self.edits = [*_CAREFUL_EDITS, *_CAREFUL_EDITS, *(_CARELESS_EDITS * max(1, careless))]
         # The line under change: its command, and where that command's own words begin.
-        self.route = self.writer.routes[0]
+        self.route = self.writer.atlas.routes[0]
         self.tail = 0
 
     def generate(self) -> list[str]:
@@ -42,9 +44,9 @@ class Mutator:
 
     def mutate(self, words: list[str]) -> list[str]:
         rng = self.rng
-        if rng.chance(_FRESH_LINES):
+        if rng.chance(_FRESH_LINES + self.themed / 4 + (0.4 if len(words) > _LONG_LINE else 0.0)):
             return self.generate()
-        words = words.copy() or self.generate() or [self.writer.odd_word()]
+        words = words.copy() or self.generate() or [self.writer.words.odd()]
         self.writer.set_mood()
         self._recognise(words)
         if len(words) > _LONG_LINE and rng.chance(0.5):
@@ -58,6 +60,8 @@ class Mutator:
     def crossover(self, first: list[str], second: list[str]) -> list[str]:
         """The first line with a run of the second's words, in its tail or in place of its end."""
         rng = self.rng
+        if rng.chance(self.themed):  # libFuzzer gives crossover every second input.
+            return self.mutate(first)
         self._recognise(second)
         start = rng.between(self.tail if rng.chance(0.8) else 0, len(second))
         self._recognise(first)
@@ -67,7 +71,7 @@ class Mutator:
         return first[:at] + second[start : start + rng.between(1, 3)] + first[at:]
 
     def _recognise(self, words: list[str]) -> None:
-        routes = self.wordless or self.writer.routes
+        routes = self.wordless or self.writer.atlas.routes
         self.tail = 0
         for index, word in enumerate(words):
             found = self.by_last_word.get(word)
@@ -91,9 +95,6 @@ class Mutator:
         start = self.tail if self.tail < len(words) and self.rng.chance(0.85) else 0
         return self.rng.between(start, len(words) - 1)
 
-    def own(self) -> Stretch:
-        return self.route.stretches[-1]
-
     def option_for(self, flag: str) -> Option | None:
         for stretch in reversed(self.route.stretches):
             option = stretch.by_flag.get(flag)
@@ -102,7 +103,7 @@ class Mutator:
         return None
 
     def operand_values(self) -> Values:
-        operands = self.own().level.operands
+        operands = self.route.own.level.operands
         return operands[self.rng.below(len(operands))].values if operands else _ANY_VALUES
 
     def insert_option(self, stretch: Stretch, words: list[str], at: int) -> None:
@@ -113,7 +114,7 @@ class Mutator:
 
 def _add_option(mutator: Mutator, words: list[str]) -> None:
     at = mutator.gap(words) if mutator.rng.chance(0.6) else min(mutator.tail, len(words))
-    mutator.insert_option(mutator.own(), words, at)
+    mutator.insert_option(mutator.route.own, words, at)
 
 
 def _add_outer_option(mutator: Mutator, words: list[str]) -> None:
@@ -125,7 +126,7 @@ def _add_outer_option(mutator: Mutator, words: list[str]) -> None:
 
 
 def _add_operand(mutator: Mutator, words: list[str]) -> None:
-    words.insert(mutator.gap(words), mutator.writer.value(mutator.operand_values()))
+    words.insert(mutator.gap(words), mutator.writer.words.value(mutator.operand_values()))
 
 
 def _repeat_option(mutator: Mutator, words: list[str]) -> None:
@@ -144,13 +145,13 @@ def _change_value(mutator: Mutator, words: list[str]) -> None:
     flag, equals, _ = words[at].partition("=")
     option = mutator.option_for(flag)
     if option is not None and equals:
-        words[at] = flag + "=" + mutator.writer.value(option.values)
+        words[at] = flag + "=" + mutator.writer.words.value(option.values)
     elif option is not None:
         words[at : at + 1] = mutator.writer.option(option)
     else:
         option = mutator.option_for(words[at - 1]) if at else None
         values = mutator.operand_values() if option is None else option.values
-        words[at] = mutator.writer.value(values)
+        words[at] = mutator.writer.words.value(values)
 
 
 def _change_bytes(mutator: Mutator, words: list[str]) -> None:
@@ -212,17 +213,38 @@ def _add_separator(mutator: Mutator, words: list[str]) -> None:
 
 def _add_odd_word(mutator: Mutator, words: list[str]) -> None:
     at = mutator.rng.between(0, len(words))
-    words[at : at + mutator.rng.below(2)] = [mutator.writer.odd_word()]
+    words[at : at + mutator.rng.below(2)] = [mutator.writer.words.odd()]
 
 
 def _bend_word(mutator: Mutator, words: list[str]) -> None:
     at = mutator.rng.below(len(words))
-    words[at] = mutator.writer.bent(words[at])
+    words[at] = mutator.writer.words.bent(words[at])
 
 
 def _add_foreign_option(mutator: Mutator, words: list[str]) -> None:
-    route = mutator.writer.routes[mutator.rng.below(len(mutator.writer.routes))]
-    mutator.insert_option(route.stretches[-1], words, mutator.rng.between(0, len(words)))
+    route = mutator.writer.atlas.route(mutator.rng)
+    mutator.insert_option(route.own, words, mutator.rng.between(0, len(words)))
+
+
+def _add_foreign_opening(mutator: Mutator, words: list[str]) -> None:
+    """A toolchain or global options, whether or not this command takes them."""
+    words[:0] = mutator.writer.opening(mutator.writer.atlas.route(mutator.rng))
+
+
+def _bend_command(mutator: Mutator, words: list[str]) -> None:
+    """Misspell, repeat, swap or interrupt the command words."""
+    rng = mutator.rng
+    at = max(0, min(mutator.tail, len(words)) - rng.between(1, 2))
+    word = words[at]
+    kind = rng.below(6)
+    if kind < 3:
+        words[at] = mutator.writer.words.bent(word)
+    elif kind == 3:
+        words.insert(at, rng.choice(("--", "", "-", word)))
+    elif kind == 4:
+        words[at : at + 2] = words[at : at + 2][::-1]
+    else:
+        words[at : at + 2] = [rng.choice((" ", "-", "_")).join(words[at : at + 2])]
 
 
 def _cut_short(mutator: Mutator, words: list[str]) -> None:
@@ -238,5 +260,5 @@ _CAREFUL_EDITS: Final[list[Edit]] = [
 ]
 _CARELESS_EDITS: Final[list[Edit]] = [
     *(_move_word, _copy_words, _join_words, _split_word, _add_separator, _add_odd_word),
-    *(_bend_word, _add_foreign_option, _cut_short),
+    *(_bend_word, _bend_word, _bend_command, _add_foreign_option, _add_foreign_opening, _cut_short),
 ]

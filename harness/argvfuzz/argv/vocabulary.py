@@ -22,6 +22,7 @@ class Values:
     usual: tuple[str, ...] = ()  # These get past the parser. If empty, any word does.
     edge: tuple[str, ...] = ()  # Near misses, and the extremes of the value's type.
     command: bool = False  # The words in this place form a command line of `Vocabulary.inner`.
+    closed: bool = False  # Few words but the usual ones get past the parser.
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Option:
     required: bool = False
     numeric: bool = False  # Also written as a dash and digits.
     weight: int = 1
+    once: bool = False  # A second occurrence may be refused.
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Operand:
     least: int = 1
     most: int | None = 1  # None: no limit.
     late: bool = False  # Stands after `--`.
+    prefix: str = ""  # Begins each word, as + does a toolchain.
 
 
 @dataclass(frozen=True)
@@ -75,3 +78,7 @@ class Vocabulary:
     dashless: bool = False  # The first word may be a cluster without its dash.
     # The share of choices that aim at the parser (odd words, broken forms). The rest aim past it.
     mischief: float = 0.25
+    # The share of fresh lines that have a theme. They cost more, and each tries more.
+    themed: float = 0.1
+    constants: tuple[str, ...] = ()  # Text in the target's code, which may be part of a word.
+    limits: tuple[int, ...] = ()  # Numbers in its code, which may bound a count or a length.

@@ -2,78 +2,50 @@
 
 from typing import Final
 
-from argvfuzz.argv.awkward import AWKWARD_CHARACTERS, AWKWARD_WORDS, LOOK_ALIKES, PLAIN_WORDS
-from argvfuzz.argv.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
+from argvfuzz.argv.routes import Atlas, Route, Stretch, is_short
+from argvfuzz.argv.themes import Outline, Themes
+from argvfuzz.argv.vocabulary import Operand, Option, Takes, Values, Vocabulary
+from argvfuzz.argv.words import Words
 from argvfuzz.rng import Rng
 
 _DEEPEST_COMMAND: Final = 10
 _MOST_TURNS: Final = 40
 
 
-class Stretch:
-    """A level with its options laid out for drawing."""
-
-    def __init__(self, level: Level) -> None:
-        self.level = level
-        self.options = [option for option in level.options for _ in range(option.weight)]
-        self.required = [option for option in level.options if option.required]
-        self.by_flag = {flag: option for option in level.options for flag in option.flags}
-        self.letters = [
-            flag[1]
-            for option in level.options
-            if option.takes is Takes.NOTHING or option.takes is Takes.MAYBE_NEXT
-            for flag in option.flags + option.negations
-            if is_short(flag)
-        ]
-
-
-class Route:
-    """A command as the stretches that a line passes through."""
-
-    def __init__(self, command: Command, known: dict[int, Stretch]) -> None:
-        self.weight = command.weight
-        self.stretches: list[Stretch] = []
-        for level in command.levels:
-            if id(level) not in known:
-                known[id(level)] = Stretch(level)
-            self.stretches.append(known[id(level)])
-
-
-def is_short(flag: str) -> bool:
-    return len(flag) == 2 and flag.startswith("-") and flag != "--"
-
-
 class Writer:
     def __init__(self, vocabulary: Vocabulary, rng: Rng) -> None:
         self.vocabulary = vocabulary
         self.rng = rng
-        known: dict[int, Stretch] = {}
-        commands = vocabulary.commands or (Command((Level(operands=(Operand(least=0, most=None),)),)),)
-        self.routes = [Route(command, known) for command in commands]
-        self.draws = [route for route in self.routes for _ in range(max(1, _share(route)))]
-        self.flags = [flag for stretch in known.values() for flag in stretch.by_flag]
-        self.command_words = [
-            word
-            for stretch in known.values()
-            for spelling in stretch.level.spellings
-            for word in spelling
-        ]
+        self.atlas = Atlas(vocabulary)
+        self.words = Words(vocabulary, self.atlas, rng)
+        self.themes: Themes | None = None
         self.inner: list[Writer] = []
         self.depth = 0
-        # Drawn anew for each line: a deep fault needs the rest of its line to be in order.
-        self.mischief = vocabulary.mischief
+        self.mischief = vocabulary.mischief  # How often a form is broken, in this line.
+        self.given: set[str] = set()  # The options of a tidy line that must not come again.
 
     def set_mood(self) -> None:
         self.mischief = self.vocabulary.mischief * 2 * self.rng.random() ** 2
+        self.words.oddity = self.mischief
+        self.words.tidy = False
+        self.words.palette = []
 
     def line(self) -> list[str]:
-        self.set_mood()
-        stretches = self.draws[self.rng.below(len(self.draws))].stretches
+        outline = self._outline()
         words: list[str] = []
-        for stretch in stretches:
-            self._stretch(stretch, stretch is stretches[-1], words)
+        for stretch in outline.route.stretches:
+            self._stretch(outline, stretch, words)
         if self.vocabulary.dashless and words and self.rng.chance(0.4):
-            return self._dashless(stretches[-1]) + words
+            return self._dashless(outline.route.own) + words
+        return words
+
+    def opening(self, route: Route) -> list[str]:
+        """What may stand before a route's command words."""
+        words: list[str] = []
+        for stretch in route.stretches[:-1]:
+            words += self._operands(Outline(route), stretch)[0]
+            for occurrence in self._options(stretch, self.rng.below(3)):
+                words += occurrence
         return words
 
     def option(self, option: Option) -> list[str]:
@@ -83,82 +55,60 @@ class Writer:
             return [rng.choice(option.negations)]
         if option.numeric and rng.chance(0.3):
             return [f"-{rng.below(1000 if rng.chance(0.5) else 10)}"]
-        flag = rng.choice(option.flags)
+        flag: str = rng.choice(option.flags)
         takes = option.takes
         if rng.chance(self.mischief * 0.2):
-            return [rng.choice((flag, flag + "=", flag + "=" + self.value(option.values)))]
-        if takes is Takes.NOTHING:
+            return [rng.choice((flag, flag + "=", flag + "=" + self.words.value(option.values)))]
+        bare = (takes is Takes.ATTACHED or takes is Takes.MAYBE_NEXT) and rng.chance(0.35)
+        if bare or takes is Takes.NOTHING:
             return [flag]
-        if takes is Takes.UNTIL:
-            ending = rng.choice(option.terminators) if option.terminators else ()
-            return [flag, *self._values(option.values, self._turns(1)), *ending]
-        if (takes is Takes.ATTACHED or takes is Takes.MAYBE_NEXT) and rng.chance(0.35):
-            return [flag]
-        if takes is Takes.ATTACHED or (rng.chance(0.45) and not self.vocabulary.single_dash):
-            glue = "" if is_short(flag) and not rng.chance(0.05) else "="
-            words = [flag + glue + self.value(option.values)]
-            return words + self._values(option.values, option.count - 1)
-        count = self._turns(1) if takes is Takes.MANY else option.count
-        return [flag, *self._values(option.values, count)]
+        count = self._turns(1) if takes is Takes.MANY or takes is Takes.UNTIL else option.count
+        return self._spelled(option, flag, self._values(option.values, count))
 
     def option_of(self, stretch: Stretch, option: Option) -> list[str]:
         """An occurrence that may also be abbreviated, or end a cluster of the level's letters."""
         words = self.option(option)
         head = words[0]
         rng = self.rng
+        letters = stretch.switches if self.words.tidy else stretch.letters
         if head.startswith("--"):
             if rng.chance(0.2 if stretch.level.abbreviations else self.mischief * 0.1):
                 flag, equals, value = head.partition("=")
                 words[0] = flag[: rng.between(3, max(3, len(flag) - 1))] + equals + value
-        elif stretch.letters and not self.vocabulary.single_dash and rng.chance(0.35):
-            words[0] = "-" + self._letters(stretch) + head[1:]
+        elif letters and not self.vocabulary.single_dash and rng.chance(0.35):
+            words[0] = "-" + self._letters(letters) + head[1:]
         return words
 
-    def value(self, values: Values) -> str:
-        rng = self.rng
-        if rng.chance(self.mischief):
-            return self.odd_word() if rng.chance(0.7) else self.bent(self._usual(values))
-        if values.edge and rng.chance(0.35):
-            return rng.choice(values.edge)
-        return self._usual(values)
+    def _outline(self) -> Outline:
+        self.set_mood()
+        if not self.rng.chance(self.vocabulary.themed):
+            return Outline(self.atlas.route(self.rng))
+        self.mischief = 0.0
+        self.themes = self.themes or Themes(self.atlas, self.words)
+        outline = self.themes.outline()
+        self.given.clear()
+        if outline.focus is not None and outline.focus.option is not None:
+            self._is_welcome(outline.focus.option)
+        return outline
 
-    def odd_word(self) -> str:
-        """A word that is out of place anywhere: awkward, or meant for somewhere else."""
-        rng = self.rng
-        kind = rng.below(10)
-        if kind == 0 and self.flags:
-            return rng.choice(self.flags)
-        if kind == 1 and self.command_words:
-            return rng.choice(self.command_words)
-        if kind < 4 and self.vocabulary.words:
-            return rng.choice(self.vocabulary.words)
-        return rng.choice(AWKWARD_WORDS)
-
-    def bent(self, word: str) -> str:
-        """A near miss of the word."""
-        rng = self.rng
-        at = rng.below(len(word) + 1)
-        before, char, after = word[:at], word[at : at + 1], word[at + 1 :]
-        kind = rng.below(10)
-        if kind == 0:
-            return word.upper() if rng.chance(0.7) else word.lower()
-        if kind == 1:
-            return before + char.swapcase() + after
-        if kind == 2:
-            return before + LOOK_ALIKES.get(char, char + char) + after
-        if kind == 3:
-            return before + after
-        if kind == 4:
-            return before if rng.chance(0.5) else char + after
-        if kind == 5:
-            return word * rng.between(2, 3)
-        extra: str = rng.choice(AWKWARD_CHARACTERS)
-        if kind == 6:
-            return extra + word
-        return word + extra if kind == 7 else before + extra + char + after
-
-    def _usual(self, values: Values) -> str:
-        return self.rng.choice(values.usual or PLAIN_WORDS)
+    def _spelled(self, option: Option, flag: str, values: list[str]) -> list[str]:
+        """The flag with its values, the first attached or not."""
+        rng, takes = self.rng, option.takes
+        if takes is Takes.UNTIL:
+            return [flag, *values, *(rng.choice(option.terminators) if option.terminators else ())]
+        if takes is Takes.NOTHING or not values:
+            return [flag]
+        first, short = values[0], is_short(flag)
+        attached = rng.chance(0.45) and not self.vocabulary.single_dash
+        if self.words.tidy:
+            if takes is not Takes.VALUE and _is_dashed(first):
+                attached = True
+            elif len(values) > option.count or (short and _cannot_follow_letter(option, first)):
+                attached = False
+        if not attached and takes is not Takes.ATTACHED:
+            return [flag, *values]
+        glue = "" if short and not rng.chance(self.mischief * 0.3) else "="
+        return [flag + glue + first, *values[1 : option.count]]
 
     def _values(self, values: Values, count: int) -> list[str]:
         if values.command and count > 0 and self.inner and self.depth < _DEEPEST_COMMAND:
@@ -168,7 +118,7 @@ class Writer:
             words = [writer.vocabulary.program, *writer.line()]
             writer.depth = depth
             return words
-        return [self.value(values) for _ in range(count)]
+        return [self.words.value(values) for _ in range(count)]
 
     def _turns(self, least: int) -> int:
         """How often to do something: mostly once or twice, now and then many times."""
@@ -177,12 +127,11 @@ class Writer:
             return least + rng.below(12 if rng.chance(0.8) else _MOST_TURNS)
         return least + int(4 * rng.random() ** 2)
 
-    def _letters(self, stretch: Stretch) -> str:
-        letters = stretch.letters
+    def _letters(self, letters: list[str]) -> str:
         return "".join([letters[self.rng.below(len(letters))] for _ in range(self._turns(1))])
 
     def _dashless(self, stretch: Stretch) -> list[str]:
-        letters = self._letters(stretch) if stretch.letters else ""
+        letters = self._letters(stretch.letters) if stretch.letters else ""
         values: list[str] = []
         for _ in range(self.rng.below(12) if stretch.options else 0):
             option = stretch.options[self.rng.below(len(stretch.options))]
@@ -191,24 +140,18 @@ class Writer:
                 values += self._values(option.values, option.count)
         return [letters, *values] if letters else []
 
-    def _stretch(self, stretch: Stretch, last: bool, words: list[str]) -> None:
-        rng = self.rng
-        level = stretch.level
-        words.extend(rng.choice(level.spellings))
-        options = self._options(stretch, self._turns(0) if last or rng.chance(0.25) else 0)
-        early: list[str] = []
-        late: list[str] = []
-        ordered = level.options_first
-        for operand in level.operands:
-            (late if operand.late else early).extend(self._operand(operand))
-            ordered = ordered or operand.values.command
-        if not last and not level.spellings[0] and early and early[0].startswith("+"):
-            words.append(early.pop(0))  # A toolchain selector comes before all else.
-        if last and not late and rng.chance(0.08):
-            cut = rng.below(len(early) + 1)
-            early, late = early[:cut], ["--", *early[cut:]]
-        elif late:
-            late.insert(0, "--")
+    def _stretch(self, outline: Outline, stretch: Stretch, words: list[str]) -> None:
+        rng, level = self.rng, stretch.level
+        last = stretch is outline.route.own
+        self._command_words(outline.route, rng.choice(level.spellings), words)
+        count = self._turns(0) if last or rng.chance(0.25) else 0
+        options = self._options(stretch, count + outline.crowd if last else count)
+        focus = outline.focus
+        if focus is not None and focus.stretch is stretch and focus.option is not None:
+            at = rng.below(len(options) + 1)
+            options[at:at] = self._focused(outline, focus.option)
+        early, late = self._operands(outline, stretch)
+        ordered = level.options_first or any(it.values.command for it in level.operands)
         placed = 0
         for occurrence in options:
             if placed < len(early) and not ordered and rng.chance(0.3):
@@ -219,20 +162,76 @@ class Writer:
         words.extend(early[placed:])
         words.extend(late)
 
+    def _command_words(self, route: Route, spelling: tuple[str, ...], words: list[str]) -> None:
+        """Options may stand between them: mostly those that are read there."""
+        rng = self.rng
+        for index, word in enumerate(spelling):
+            while index and rng.chance(0.3 if route.anywhere else 0.1):
+                pool = route.anywhere if route.anywhere and rng.chance(0.85) else self.atlas.outer
+                option = pool[rng.below(len(pool))] if pool else None
+                if option is not None and self._is_welcome(option):
+                    words.extend(self.option(option))
+            words.append(word)
+
+    def _is_welcome(self, option: Option) -> bool:
+        if not (self.words.tidy and option.once):
+            return True
+        known = len(self.given)
+        self.given.add(option.flags[0])
+        return len(self.given) > known
+
     def _options(self, stretch: Stretch, count: int) -> list[list[str]]:
         rng = self.rng
         chosen = [option for option in stretch.required if not rng.chance(self.mischief * 0.1)]
         for _ in range(count if stretch.options else 0):
             pool = chosen if chosen and rng.chance(0.12) else stretch.options
             chosen.insert(rng.below(len(chosen) + 1), pool[rng.below(len(pool))])
-        return [self.option_of(stretch, option) for option in chosen]
+        return [self.option_of(stretch, option) for option in chosen if self._is_welcome(option)]
 
-    def _operand(self, operand: Operand) -> list[str]:
+    def _focused(self, outline: Outline, option: Option) -> list[list[str]]:
+        """The occurrences of the option that the line is about."""
+        rng, values = self.rng, outline.values
+        if outline.letters:
+            flag = next(flag for flag in option.flags if is_short(flag))
+            words = self._spelled(option, flag, self._values(option.values, option.count))
+            return [["-" + outline.letters + words[0][1:], *words[1:]]]
+        if not values or option.count > 1 or option.values.command:
+            return [self.option(option)]
+        if option.takes is Takes.MANY and rng.chance(0.8 if option.once else 0.5):
+            return [self._spelled(option, rng.choice(option.flags), values)]
+        return [self._spelled(option, rng.choice(option.flags), [value]) for value in values]
+
+    def _operands(self, outline: Outline, stretch: Stretch) -> tuple[list[str], list[str]]:
+        """The operands before `--`, and the rest with the `--`."""
+        rng, level, focus = self.rng, stretch.level, outline.focus
+        early: list[str] = []
+        late: list[str] = []
+        borders = [0]
+        for operand in level.operands:
+            if focus is not None and focus.operand is operand:
+                values = outline.values[: operand.most] or self._values(operand.values, 1)
+            elif focus is not None and focus.operand is not None and rng.chance(0.8):
+                values = self._operand(operand, 1 if operand.most == 1 else operand.least)
+            else:
+                values = self._operand(operand, operand.least)
+            if operand.prefix:
+                values = [operand.prefix + value for value in values]
+            (late if operand.late else early).extend(values)
+            borders.append(len(early))
+        if late or stretch is not outline.route.own:
+            return early, ["--", *late] if late else []
+        cut = -1
+        if rng.chance(0.2 if self.words.tidy else 0.08):
+            cut = rng.choice(borders) if rng.chance(0.5) else rng.below(len(early) + 1)
+        if self.words.tidy:
+            for index, word in enumerate(early[:1] if level.options_first else early):
+                if _is_dashed(word) and not 0 <= cut <= index:
+                    cut = max([border for border in borders if border <= index])
+        return (early, []) if cut < 0 else (early[:cut], ["--", *early[cut:]])
+
+    def _operand(self, operand: Operand, least: int) -> list[str]:
         most = operand.most
-        if most is None:
-            count = self._turns(operand.least)
-        else:
-            count = self.rng.between(operand.least, most)
+        count = self._turns(least) if most is None else self.rng.between(least, most)
         if operand.values.command and self.rng.chance(0.9):
             count = 1
         if self.rng.chance(self.mischief * 0.1):
@@ -240,16 +239,19 @@ class Writer:
         return self._values(operand.values, count)
 
 
-def _share(route: Route) -> int:
-    """A command with more options needs more lines, though not in proportion."""
-    return route.weight * int((len(route.stretches[-1].by_flag) + 1) ** 0.5)
+def _is_dashed(word: str) -> bool:
+    return len(word) > 1 and word.startswith("-")
+
+
+def _cannot_follow_letter(option: Option, value: str) -> bool:
+    return not value or value.startswith("=") or option.values.closed
 
 
 def writer_for(vocabulary: Vocabulary, rng: Rng) -> Writer:
     """A writer whose wrapped commands are written by writers of their own."""
     writer = Writer(vocabulary, rng)
     inner = [Writer(other, rng) for other in vocabulary.inner]
-    draws = [other for other in inner for _ in range(min(8, 1 + len(other.draws) // 20))]
+    draws = [other for other in inner for _ in range(min(8, 1 + len(other.atlas.draws) // 20))]
     for each in [writer, *inner]:
         each.inner = draws
     return writer
