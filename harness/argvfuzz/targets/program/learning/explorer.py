@@ -40,7 +40,7 @@ class Explorer:
         self._request: _Request | None = None
         self._seeded = False
         self._openings, self._sweeps, self._probes = Rota(40), Rota(6), Rota(3)
-        self._leads, self._follows, self._neighbours = Rota(4), Rota(4), Rota(2)
+        self._leads, self._follows, self._neighbours = Rota(8), Rota(4), Rota(2)
         self._greetings, self._mutator = Rota(30), Rota(1)
         self._neighbours.add(self._wander())
         self._now = 0.0
@@ -127,6 +127,8 @@ class Explorer:
 
     def _pursue(self, line: Line, result: Result) -> Task:
         """Cut a line that did something new down to its cause, keep it, and follow it up."""
+        if result.status:
+            yield from self._tasks.reveal(line)
         optional = [piece.slot for piece in line.pieces if not piece.slot.required]
         for slot in dict.fromkeys(optional) if len(line.shape[1]) > 1 else ():
             shorter = yield Trial(line.without(slot))
@@ -139,7 +141,8 @@ class Explorer:
             if len(kin) == 1:
                 self._shapes += [kin] * (1 if result.status else 3)
             # The hundredth lexer or format is less of a lead than a new mix of options.
-            self._follows.add(self._tasks.follow(line, result), price=len(kin))
+            if result.fresh:
+                self._follows.add(self._tasks.follow(line, result), price=len(kin))
 
     def _start_tasks(self) -> None:
         knowledge, tasks = self._knowledge, self._tasks

@@ -1,21 +1,21 @@
 """Shares a run's time fairly: whoever has had least goes next."""
 
+import contextlib
 import heapq
 import itertools
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from argvfuzz.targets.program.learning.trials import Result, Task, Trial
 
 _order = itertools.count()
 
 
-@dataclass(order=True)
-class Turn:
+class Turn(NamedTuple):
     spent: float
     order: int
-    task: Task = field(compare=False)
-    price: float = field(compare=False)  # The higher, the fewer its turns.
-    last: Result | None = field(default=None, compare=False)
+    task: Task
+    price: float  # The higher, the fewer its turns.
+    trial: Trial | None  # Nothing, until the task has begun.
 
 
 class Rota:
@@ -26,25 +26,23 @@ class Rota:
         self._share = share
         self._waiting: list[Turn] = []
         self._current: Turn | None = None
-        self._now = 0.0
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
     def add(self, task: Task, price: float = 1) -> None:
-        heapq.heappush(self._waiting, Turn(self._now + price - 1, next(_order), task, price))
+        now = self._current.spent if self._current else 0
+        heapq.heappush(self._waiting, Turn(now + price - 1, next(_order), task, price, None))
 
     def next_trial(self) -> Trial | None:
-        """Nothing, if the task whose turn it is has ended."""
+        """Nothing, if the task whose turn it is has no line to run."""
         self._current = turn = heapq.heappop(self._waiting)
-        self._now = turn.spent
-        try:
-            return turn.task.send(turn.last)  # type: ignore[arg-type]
-        except StopIteration:
-            return None
+        return turn.trial or next(turn.task, None)
 
     def charge(self, result: Result, cost: float) -> None:
+        """Give the last trial's result to its task, which acts on it at once."""
         self.spent += cost / self._share
         if (turn := self._current) is not None:
-            turn.spent, turn.order, turn.last = turn.spent + cost * turn.price, next(_order), result
-            heapq.heappush(self._waiting, turn)
+            with contextlib.suppress(StopIteration):
+                later = turn._replace(spent=turn.spent + cost * turn.price, order=next(_order))
+                heapq.heappush(self._waiting, later._replace(trial=turn.task.send(result)))

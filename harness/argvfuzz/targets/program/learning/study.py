@@ -8,12 +8,14 @@ word shows, in its literals and variables, what the program would rather have be
 import enum
 import functools
 import itertools
+import keyword
 import linecache
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 from types import CodeType, FrameType, MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from argvfuzz.targets.program.learning.parsers import PARSING, Sighting
 from argvfuzz.targets.program.sources import is_parser, is_program
@@ -27,9 +29,11 @@ _LOOKUP = re.compile(r"[=!]=|[<>]| in |\w\[|\.(get|pop|index|\w+with)\(|attr\(|^
 _FRUITLESS_CALLS = 3
 _FRUITLESS_VISITS = 4
 _MOST_VISITS = 2000
+_MOST_HELD = 20
 _MOST_ITEMS = 1000
 _LONGEST_WORD = 40
 _SEQUENCES = (list, tuple, set, frozenset)
+_PLAIN = frozenset((type(None), str, int, dict, *_SEQUENCES))
 _MAPPINGS = (dict, MappingProxyType)
 
 
@@ -64,7 +68,7 @@ class Study:
         self._calls[key] = calls = self._calls.get(key, 0) + 1
         if calls > _FRUITLESS_CALLS:
             values = frame.f_locals.values() if calls < _MOST_VISITS else ()
-            if not any(type(value) is str and self._marker in value for value in values):
+            if not any(type(value) in (str, dict) and self._marker in value for value in values):
                 return None
         return self._on_line
 
@@ -88,9 +92,9 @@ class Study:
         return self._on_line
 
     def _examine(self, statement: Statement, frame: FrameType) -> None:
-        scopes = (frame.f_locals, frame.f_globals)
-        values = [_resolve(chain, scopes) for chain in statement.chains]
-        marked = [value for value in values if self._holds(value, statement)]
+        local, module = frame.f_locals, frame.f_globals
+        values = [_resolve(chain, local, module) for chain in statement.chains]
+        marked = [v for v in values if v is not None and self._holds(v, statement)]
         if not marked:
             return
         self.statements[statement.text] = None
@@ -109,8 +113,9 @@ class Study:
         if isinstance(value, dict):
             named = (dict.get(value, literal) for literal in statement.literals)
             return dict.__contains__(value, self._marker) or any(map(self._is_marked, named))
-        if type(value) in _SEQUENCES:
-            return any(map(self._is_marked, itertools.islice(value, 20)))  # type: ignore[call-overload]
+        if type(value) in _SEQUENCES or value is sys.argv:
+            items = cast(Iterable[object], value)
+            return any(map(self._is_marked, itertools.islice(items, _MOST_HELD)))
         return self._is_marked(value)
 
     def _is_marked(self, value: object) -> bool:
@@ -155,15 +160,20 @@ def _statement(filename: str, number: int) -> Statement:
     near = tuple(str(number + step) for number in numbers for step in (0, 1, -1))
     # A formatted string has variables inside it.
     names = _CHAIN.findall(" ".join([bare, *re.findall(r"\{([\w.]+)", text)]))
-    return Statement(text, literals, near, tuple(tuple(n.split(".")) for n in dict.fromkeys(names)))
+    chains = tuple(tuple(n.split(".")) for n in dict.fromkeys(names) if not keyword.iskeyword(n))
+    return Statement(text, literals, near, chains)
 
 
-def _resolve(chain: tuple[str, ...], scopes: Iterable[Mapping[str, Any]]) -> object:
+def _resolve(chain: tuple[str, ...], local: Mapping[str, Any], module: Mapping[str, Any]) -> object:
     """The value of the longest part of a dotted name that can be had without running any code."""
-    value = next((scope[chain[0]] for scope in scopes if chain[0] in scope), None)
-    for name in chain[1:] if value is not None else ():
-        owners = value.__mro__ if isinstance(value, type) else (value, *type(value).__mro__)
-        found = next((each[name] for each in map(_attributes, owners) if name in each), None)
+    value = local[chain[0]] if chain[0] in local else module.get(chain[0])
+    for name in chain[1:]:
+        if type(value) in _PLAIN:
+            break
+        found = _attributes(value).get(name)
+        if found is None:
+            kinds = (value if isinstance(value, type) else type(value)).__mro__
+            found = next((vars(kind)[name] for kind in kinds if name in vars(kind)), None)
         if found is None or hasattr(type(found), "__get__"):
             break
         value = found

@@ -41,6 +41,9 @@ class Tasks:
         self.spawned: list[Task] = []
         self.probes: list[Task] = []  # Spawned too, but less pressing.
         self._knowledge = knowledge
+        self._studied: dict[
+            tuple[Slot, str], int
+        ] = {}  # The blocks that ran with each marked form.
         self._tried: set[object] = set()
 
     def open(self, node: Node) -> Task:
@@ -190,8 +193,14 @@ class Tasks:
         line = line or self.base(slot)[0]
         form = form or (NUMBER_MARKER if slot.numeric else WORD_MARKER)
         marker = WORD_MARKER if WORD_MARKER in form else NUMBER_MARKER
-        study = Study(marker)
-        marked = yield Trial(line.setting(slot, form), study=study)
+        line, study = line.setting(slot, form), Study(marker)
+        if (slot, form) in self._studied:
+            # A study costs as much as ten runs, and can show nothing new in the same code.
+            glance = yield Trial(line)
+            if not glance.blocks & ~self._studied[slot, form]:
+                return
+        marked = yield Trial(line, study=study)
+        self._studied[slot, form] = self._studied.get((slot, form), 0) | marked.blocks
         handling = "".join(study.statements)
         if form == WORD_MARKER:
             self._learn_type(slot, line, handling)
@@ -227,8 +236,8 @@ class Tasks:
         values = [form.replace(marker, word) for word in words]
         # A long list is mostly of like things, such as languages, and each may be slow to load.
         alike = len(values) > _LONG_LIST and form == marker
-        tried = self._some(values, _MOST_TRIED // 4 if alike else _MOST_TRIED)
-        self._knowledge.learn_values(slot, edge=values)
+        tried = self._some(values, _MOST_TRIED // 4) if alike else values[:_LONG_LIST]
+        self._knowledge.learn_values(slot, edge=values if alike else ())
         for value in tried[:_MOST_KEYS] if form in _TEMPLATES else ():
             if (slot, value, "tail") not in self._tried:
                 self._tried.add((slot, value, "tail"))
@@ -250,15 +259,15 @@ class Tasks:
                 self._knowledge.learn_values(slot, edge=variants)
                 self.spawned.append(self._each(line.setting(slot, each) for each in variants))
 
+    def reveal(self, line: Line) -> Task:
+        """A line that ends in a new complaint, with each flag that may turn off a catch-all."""
+        slots = [s for s in line.node.choices if getattr(s.form, "weight", 1) == REVEALING_WEIGHT]
+        yield from self._each(line.setting(slot) for slot in slots[:3])
+
     def follow(self, line: Line, result: Result) -> Task:
         """The neighbours of a line that did something new, the most promising first."""
         used = dict.fromkeys(piece.slot for piece in line.pieces)
         unused = [slot for slot in line.node.choices if slot not in used]
-        if result.status and not result.failed:
-            for slot in [s for s in unused if getattr(s.form, "weight", 1) == REVEALING_WEIGHT][:3]:
-                yield Trial(line.setting(slot))
-        if not result.fresh:
-            return
         if any(not slot.flags and word.isalpha() for slot, words in line.pieces for word in words):
             yield Trial(line, study=Study(None))  # The word may lead to another parser.
         steps = [self._vary(line, [*used], unused), self._look_closer(line, [*used], unused)]
