@@ -5,13 +5,17 @@ python -m argvfuzz.engine.standalone --target=git [-flag=value...] [CORPUS_DIR..
 
 import json
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Sequence
-from typing import NoReturn
+from dataclasses import replace
+from types import FunctionType
+from typing import Any, NoReturn
 
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
+from argvfuzz.targets.spec import Kind, Spec
 
 _USAGE = "Usage: python -m argvfuzz.engine.standalone --target=TARGET [LIBFUZZER_ARGUMENT...]"
 _OUTPUT_FLAGS = {"artifact_prefix", "exact_artifact_path", "features_dir", "merge_control_file"}
@@ -31,7 +35,6 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     from argvfuzz.engine.flags import Flags
     from argvfuzz.targets.failure import Failure
     from argvfuzz.targets.opening import open_target
-    from argvfuzz.targets.spec import Kind, Spec
 
     if Flags.among(argv).delegate():
         from argvfuzz.engine.fuzzing import start_children
@@ -41,7 +44,11 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     def crash(words: list[str], failure: Failure) -> None:
         line = shell_line([program, *failure.argv])
         details = failure.traceback or failure.message
-        raise FailureFound(printable(f"{failure.check}: {line}\n{details}"))
+        error = FailureFound(printable(f"{failure.check}: {line}\n{details}"))
+        # ClusterFuzz tells crashes apart by the names of their three innermost frames.
+        name = re.sub(r"\W+", "_", "_".join(failure.identity))
+        renamed = FunctionType(_descend.__code__.replace(co_name=name), {})
+        renamed(renamed, 3, error)
 
     spec = Spec.from_json(json.loads(settings), project)
     writable: list[str] = []
@@ -63,6 +70,12 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     fuzzing.fuzz(argv, loop)
 
 
+def _descend(itself: Any, frames: int, error: Exception) -> None:
+    if frames == 1:
+        raise error
+    itself(itself, frames - 1, error)
+
+
 def _confined_paths(argv: Sequence[str]) -> tuple[list[str], list[str]]:
     """The arguments with absolute paths, as a target may change folder; and where they write.
 
@@ -71,10 +84,11 @@ def _confined_paths(argv: Sequence[str]) -> tuple[list[str], list[str]]:
     from argvfuzz.engine.flags import Flags
 
     flags = Flags.among(argv)
-    if "artifact_prefix" not in flags and "exact_artifact_path" not in flags:
+    paths = [os.path.abspath(word) for word in argv[1:] if not word.startswith("-")]
+    replaying = paths and all(map(os.path.isfile, paths))
+    if not replaying and "artifact_prefix" not in flags and "exact_artifact_path" not in flags:
         os.makedirs("artifacts", exist_ok=True)
         flags["artifact_prefix"] = "artifacts/"
-    paths = [os.path.abspath(word) for word in argv[1:] if not word.startswith("-")]
     writable = paths[:1] if paths and os.path.isdir(paths[0]) else []
     for name in flags.keys() & _OUTPUT_FLAGS:
         flags[name] = os.path.join(os.getcwd(), flags[name])
@@ -82,21 +96,20 @@ def _confined_paths(argv: Sequence[str]) -> tuple[list[str], list[str]]:
     return [argv[0], *flags.words(), *paths], writable
 
 
-def _relaunch(target: str, wanted: str, words: list[str]) -> NoReturn:
+def _relaunch(spec: Spec, wanted: str, words: list[str]) -> NoReturn:
     """Start again through an executable, which `-fork` needs, and with nothing imported."""
     from argvfuzz.engine.builds import choose
     from argvfuzz.engine.launcher import LAUNCHER, run_folder, write_launcher
-    from argvfuzz.targets.naming import resolve
     from argvfuzz.targets.processes import python_module
 
-    spec = resolve(target)
     build = choose(spec, wanted, False, lambda notice: print(notice, file=sys.stderr))
     folder, lock = run_folder()
     os.set_inheritable(lock, True)
     launcher = folder / LAUNCHER
     own = [f"--settings={json.dumps(spec.as_json('/'))}", f"--launcher={launcher}"]
     command = [*python_module("argvfuzz.engine.standalone"), *own]
-    write_launcher(launcher, command, {"TMPDIR": str(folder), **build.environment()})
+    environment = {"TMPDIR": str(folder), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    write_launcher(launcher, command, environment | build.environment())
     os.execv(launcher, [str(launcher), *words])
 
 
@@ -106,9 +119,27 @@ def main(*words: str) -> NoReturn:
     rest = [word for word in words if not word.startswith("--")]
     if "settings" in own:
         fuzz(own["settings"], "/", [own["launcher"], *rest])
-    if not own.get("target"):
+    spec = _target(own)
+    if own.get("sandbox") == "if-possible" and spec.sandbox and spec.kind is not Kind.GRAMMAR:
+        from argvfuzz.sandbox import unavailable
+
+        if reason := unavailable():
+            print(f"WARNING: the target runs unconfined: {reason}.", file=sys.stderr)
+            spec = replace(spec, sandbox=False)
+    _relaunch(spec, own.get("build", "python"), rest)
+
+
+def _target(own: dict[str, str]) -> Spec:
+    """Exported fuzzers pass --exported and --root, so every later release has to take them."""
+    from argvfuzz.targets.naming import resolve
+
+    if "exported" in own:
+        spec = Spec.from_json(json.loads(own["exported"]), own.get("root", "."))
+    elif own.get("target"):
+        spec = resolve(own["target"])
+    else:
         raise UserError(_USAGE)
-    _relaunch(own["target"], own.get("build", "python"), rest)
+    return replace(spec, sandbox=False) if "no-sandbox" in own else spec
 
 
 if __name__ == "__main__":

@@ -1,0 +1,39 @@
+"""`argvfuzz export`."""
+
+from pathlib import Path
+
+import click
+
+from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.cli.options import target_options
+from argvfuzz.export.exporting import WORKFLOW, export
+from argvfuzz.targets.naming import resolve
+from argvfuzz.targets.spec import Spec
+
+
+@click.command("export")
+@click.argument("target")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the files go. ClusterFuzzLite looks in .clusterfuzzlite.",
+)
+@target_options
+@click.option("--force", is_flag=True, help="Overwrite files that have been edited.")
+def command(target: str, out: Path, options: Spec, force: bool) -> None:
+    """Write a target's files for OSS-Fuzz and ClusterFuzzLite.
+
+    TARGET and its options are those of run. Several targets can share one DIR.
+    """
+    done = export(resolve(target, options), out, force)
+    lines = [
+        *(f"Copied {path}, which lies outside {done.root}." for path in done.copied),
+        *(f"Kept your changes to {out / name}." for name in done.kept),
+        f"Wrote {done.fuzzer}, and beside it all that builds it.",
+        f"  try it: {shell_line(['python', str(done.fuzzer), '-max_total_time=30'])}",
+    ]
+    if out.resolve() == done.root / ".clusterfuzzlite":
+        lines.append(f"  for GitHub: copy {out / WORKFLOW} to .github/workflows/")
+    click.echo(printable("\n".join(lines)))

@@ -1,0 +1,1 @@
+"""A target's files for OSS-Fuzz and ClusterFuzzLite."""

@@ -1,0 +1,70 @@
+"""Puts an export together."""
+
+import json
+import math
+import os
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from argvfuzz.export.inputs import dictionary, seed_corpus
+from argvfuzz.export.luggage import Luggage
+from argvfuzz.export.packing import pack
+from argvfuzz.export.survey import survey
+from argvfuzz.export.wheel import own_wheel
+from argvfuzz.export.writing import File, write
+from argvfuzz.targets.spec import Spec
+
+WORKFLOW = "cflite_pr.yml"
+
+
+@dataclass(frozen=True)
+class Export:
+    fuzzer: Path
+    root: Path  # The folder that the Docker image copies.
+    copied: list[Path]  # What the target needs from outside the root.
+    kept: list[str]  # Files that the user has edited.
+
+
+def export(spec: Spec, out: Path, force: bool) -> Export:
+    # ClusterFuzz runs no fuzzer with another character in its name.
+    name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.slug}_fuzzer").lstrip("_")
+    found = survey(spec)
+    luggage = Luggage(Path(spec.folder), out, name)
+    packed = pack(spec, found.modules, luggage)
+    here = os.path.relpath(luggage.out, luggage.root)
+    wheel_name, wheel = own_wheel()
+    values = {
+        "NAME": name,
+        "SETTINGS": _literal(packed.spec.as_json(str(luggage.root))),
+        "ROOT": json.dumps(os.path.relpath(luggage.root, luggage.out)),
+        "HERE": shlex.quote(here),
+        "BUILD_SCRIPT": json.dumps(os.path.normpath(f"{here}/build.sh"), ensure_ascii=False),
+        "REQUIREMENTS": "\n".join(packed.requirements),
+        "TIMEOUT": str(math.ceil(spec.timeout)),
+    }
+    files = {
+        f"{name}.py": File(_filled("fuzzer.py", values), executable=True),
+        f"{name}_seed_corpus.zip": File(seed_corpus(spec, Path(spec.folder), found.seeds)),
+        f"{name}.dict": File(dictionary(spec, found.words)),
+        f"{name}.options": File(_filled("options", values)),
+        f"{name}.requirements.txt": File(_filled("requirements.txt", values)),
+        "build.sh": File(_filled("build.sh", values), executable=True),
+        **{it: File(_filled(it, values)) for it in ("Dockerfile", "project.yaml", WORKFLOW)},
+        wheel_name: File(wheel),
+    }
+    for place, source in luggage.copies.items():
+        files[str(place)] = File(source.read_bytes(), os.access(source, os.X_OK))
+    ours = (f"{luggage.folder}/", "argvfuzz-")
+    kept = write(out, files, lambda old: old.startswith(ours), force)
+    return Export(out / f"{name}.py", luggage.root, luggage.carried, kept)
+
+
+def _filled(template: str, values: dict[str, str]) -> bytes:
+    text = (Path(__file__).parent / "templates" / f"{template}.in").read_text(encoding="utf-8")
+    return os.fsencode(re.sub(r"@([A-Z_]+)@", lambda mark: values[mark[1]], text))
+
+
+def _literal(settings: dict[str, object]) -> str:
+    return "{\n" + "".join(f"    {key!a}: {value!a},\n" for key, value in settings.items()) + "}"

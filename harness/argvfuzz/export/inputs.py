@@ -1,0 +1,54 @@
+"""What an exported fuzzer starts from: its seed corpus and its dictionary."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from argvfuzz.argv.codec import decode, encode
+from argvfuzz.export.archive import zipped
+from argvfuzz.export.packing import local_path_in
+from argvfuzz.store.state import State, units
+from argvfuzz.targets.checker import Checker
+from argvfuzz.targets.spec import Kind, Spec
+
+_CHECKING_SECONDS = 20.0
+_LONGEST_ENTRY = 64  # libFuzzer's limit.
+_SCRATCH = "/argvfuzz-"  # Begins the name of each run's temporary folder.
+
+
+def seed_corpus(spec: Spec, project: Path, seeds: list[list[str]]) -> bytes:
+    """The golden corpus and the working one, as a zip file."""
+    working = sorted(units(State(project, spec.slug).corpus).values())
+    lines = [[], *seeds, *(decode(path.read_bytes()) for path in working)]
+    lines = [argv for argv in lines if all(_travels(word, spec) for word in argv)]
+    passing = lines if spec.kind is Kind.GRAMMAR else _passing(spec, lines)
+    return zipped({hashlib.sha1(data).hexdigest(): data for data in map(encode, passing)})
+
+
+def _passing(spec: Spec, lines: list[list[str]]) -> Iterator[list[str]]:
+    """A seed that fails would end every session at its start. Those not tried in time stay out."""
+    deadline = time.monotonic() + _CHECKING_SECONDS
+    with Checker(spec) as checker:
+        for argv in lines:
+            if time.monotonic() < deadline and not checker.failures(argv):
+                yield argv
+
+
+def dictionary(spec: Spec, words: Iterable[str]) -> bytes:
+    entries = (encode([word])[:-1] for word in ("--", *words) if _travels(word, spec))
+    fitting = sorted({entry for entry in entries if 0 < len(entry) <= _LONGEST_ENTRY})
+    return "".join(f'"{"".join(map(_escape, entry))}"\n' for entry in fitting).encode()
+
+
+def _escape(byte: int) -> str:
+    return chr(byte) if 0x20 <= byte < 0x7F and chr(byte) not in '"\\' else f"\\x{byte:02x}"
+
+
+def _travels(word: str, spec: Spec) -> bool:
+    """Whether a word can be an argument, and says nothing of this machine."""
+    try:
+        encode([word])
+    except UnicodeEncodeError:
+        return False
+    return _SCRATCH not in word and not local_path_in(word + "/", spec)
