@@ -42,6 +42,11 @@ def _construct(spec: Spec, instruments: Instruments, scratch: str) -> Target:
 
         _make_importable(spec)
         return ParserTarget(spec, instruments)
+    if spec.kind is Kind.POLICY:
+        from argvfuzz.targets.policy.target import PolicyTarget
+
+        _make_importable(spec)
+        return PolicyTarget(spec, instruments, scratch)
     from argvfuzz.targets.program import ProgramTarget
 
     _make_importable(spec)

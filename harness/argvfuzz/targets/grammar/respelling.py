@@ -1,6 +1,6 @@
 """Other spellings of a line. The model confirms each one, as many only look equivalent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from argvfuzz.targets.grammar.line import Line
@@ -13,10 +13,12 @@ _MOST_STEPS: Final = 40
 _LARGEST: Final = 48
 
 
-def respellings(model: Model, line: Line) -> Iterator[tuple[Rewrite, Line]]:
+def respellings(
+    model: Model, line: Line, rewrites: Sequence[Rewrite] = REWRITES
+) -> Iterator[tuple[Rewrite, Line]]:
     """Each equivalent line that is one edit away. A long or Unmodeled line has none."""
     if _is_respelled(line):
-        for rewrite in REWRITES:
+        for rewrite in rewrites:
             for edit in _edits(rewrite, line)[:_MOST_EDITS]:
                 other = _confirmed(model, line, [edit])
                 if other is not None:

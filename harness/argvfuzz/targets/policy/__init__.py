@@ -1,0 +1,1 @@
+"""An allow/deny rule for command lines as a target."""

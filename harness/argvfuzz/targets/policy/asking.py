@@ -1,0 +1,69 @@
+"""Puts lines to a policy, and keeps the ones that it chokes on from using up a run."""
+
+import time
+from dataclasses import replace
+from typing import Protocol
+
+from argvfuzz.targets.failure import Failure
+from argvfuzz.targets.program.pacing import Pacer
+
+BAD_ANSWER = "bad-answer"
+
+_LOST_SHARE = 0.2
+_MOST_REMEMBERED = 50_000
+
+
+class NoVerdict(Exception):
+    """The policy did not say yes or no. Without a failure, that is not its fault."""
+
+    def __init__(self, failure: Failure | None, hung: bool = False) -> None:
+        self.failure = failure
+        self.hung = hung
+
+
+class Policy(Protocol):
+    files: list[str]  # Those that may hold its source.
+
+    def allows(self, words: list[str], patience: float) -> bool:
+        """The verdict on a line with its program's name. Raises NoVerdict."""
+
+
+class Asker:
+    def __init__(self, policy: Policy, timeout: float, fuzzing: bool) -> None:
+        self._policy = policy
+        self._fuzzing = fuzzing
+        # The whole input has `timeout`, and a hang has to be noticed and cleared up within that.
+        self._patience = timeout / 2
+        self._pacer = Pacer(self._patience, progressing=lambda: False)
+        self._has_hung = False
+        self._began = time.monotonic()
+        self._lost = 0.0  # Seconds spent on lines without a verdict, but for the first hang.
+        self._verdicts: dict[tuple[str, ...], bool | None] = {}
+
+    def ask(self, program: str, argv: list[str]) -> bool | Failure | None:
+        """The verdict on an input, or what went wrong; nothing if the input is passed over."""
+        start = time.monotonic()
+        wasteful = self._fuzzing and self._lost > (start - self._began) * _LOST_SHARE
+        if wasteful and self._pacer.shuns(argv):
+            return None
+        patience = self._pacer.limits().seconds if self._has_hung else self._patience
+        try:
+            return self._policy.allows([program, *argv], patience)
+        except NoVerdict as trouble:
+            if trouble.hung and not self._has_hung:
+                self._has_hung, self._began = True, time.monotonic()
+            else:
+                self._lost += time.monotonic() - start
+            return trouble.failure and replace(trouble.failure, argv=tuple(argv))
+        finally:
+            self._pacer.note(argv, time.monotonic() - start)
+
+    def verdict(self, program: str, argv: list[str]) -> bool | None:
+        """The verdict, if there is one, on a line that is derived from an input."""
+        key = (program, *argv)
+        if key not in self._verdicts:
+            if len(self._verdicts) > _MOST_REMEMBERED:
+                self._verdicts.clear()
+            answer = self.ask(program, argv)
+            self._verdicts[key] = answer if isinstance(answer, bool) else None
+        return self._verdicts[key]
