@@ -46,7 +46,7 @@ class Scanner(Record):
         equals = word.find("=")
         if equals < 0 or not scope.strips_equals:
             return self._refuse(UNKNOWN_FLAG, index)
-        flag = scope.words.get(word[:equals], UNKNOWN_FLAG)
+        flag = scope.flags.get(word[:equals], UNKNOWN_FLAG)
         return self._attached(flag, word[equals + 1 :], index)
 
     def dashless(self, scope: Scope) -> int:

@@ -72,6 +72,7 @@ class Scope:
         self.single_dash = single_dash
         self.strips_equals = short_equals is ShortEquals.STRIP
         self.refuses_equals = short_equals is ShortEquals.REFUSE
+        self.flags = flags
         self.letters = {word[1]: flag for word, flag in flags.items() if len(word) == 2}
         self.numeric: Flag | None = None
         for flag in flags.values():

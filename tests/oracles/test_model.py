@@ -5,7 +5,9 @@ import re
 
 import pytest
 
+import toolgrammar
 from argvfuzz.targets.grammar.line import Cause, Form
+from argvfuzz.targets.grammar.model import Model
 from argvfuzz.targets.grammar.wildcard import matches
 from tests.oracles.lines import SMALL, sound_target
 from toolgrammar.corpus import load_corpus
@@ -55,3 +57,18 @@ def test_only_ascii_letters_fold():
 
 def test_many_wildcards_do_not_backtrack():
     assert not matches("*a" * 40 + "*b*", "a" * 4000, False)
+
+
+def test_a_digit_flag_with_a_value_is_no_number(tmp_path):
+    path = tmp_path / "tool.grammar.yaml"
+    path.write_text(
+        """
+        {format: 2, version: 1, name: tool, program: tool,
+         syntax: {single_dash: true, short_equals: strip},
+         shell: {run: {usage: "tool [options]", options: {
+           lines: {flag: -n, value: required, numeric: true}, first: {flag: -1, value: required}}}}}
+        """
+    )
+    grammar = toolgrammar.load(path)
+    argv, fields = ["-1=a", "-1"], {"first": "a", "lines": "1"}
+    assert Model(grammar).read(argv).reading.fields == grammar.parse(argv).fields == fields
