@@ -24,12 +24,19 @@ class Pacer:
         self._seconds = self._slow_seconds = 0.0
         self._runs: Counter[object] = Counter()
         self._slow_runs: Counter[object] = Counter()
+        self._deadly: set[object] = set()
 
     def limits(self, patience: float = 1) -> Limits:
         seconds = max(_LEAST_PATIENCE, self._usual * _PATIENCE) * patience
         return Limits(min(self._timeout, seconds), self._timeout, _MEGABYTES, self._progressing)
 
+    def condemn(self, argv: list[str]) -> None:
+        """This line has ended an earlier worker. Blame what no other line has had."""
+        self._deadly.update(trait for trait in _traits(argv) if not self._runs[trait])
+
     def shuns(self, argv: list[str]) -> bool:
+        if self._deadly and not self._deadly.isdisjoint(_traits(argv)):
+            return True
         if self._slow_seconds <= self._seconds * _SLOW_SHARE:
             return False
         slow = self._slow_runs

@@ -46,6 +46,7 @@ class ProgramTarget:
         self._seen_blocks = 0
         self._seen_codes: set[tuple[str, int]] = set()
         self._confirmed: set[Identity] = set()
+        self._awaited: list[str] | None = None
         self._last_good: list[str] | None = None
         self._used_seconds = 0.0  # Since the program was last imported.
 
@@ -53,10 +54,13 @@ class ProgramTarget:
         return self._knowledge.vocabulary()
 
     def suggestion(self) -> list[str] | None:
-        return self._explorer.suggestion(lambda argv: self.sample(argv, 0))
+        if self._awaited is not None:  # The engine skips only what has been fatal.
+            self._pacer.condemn(self._awaited)
+        self._awaited = self._explorer.suggestion(lambda argv: self.sample(argv, 0))
+        return self._awaited
 
     def sample(self, argv: list[str], salt: int) -> Failure | None:
-        trial = self._explorer.trial_for(argv)
+        trial, self._awaited = self._explorer.trial_for(argv), None
         if self._pacer.shuns(argv) or (trial is None and self._explorer.is_costly_repeat(argv)):
             return None
         study = trial.study if trial else None
@@ -170,7 +174,9 @@ def _trips_argparse(argv: list[str]) -> bool:
 def _ending(argv: list[str], outcome: Outcome) -> str:
     if outcome.status == 0:
         return ""
-    last = outcome.err.rstrip("\n ╰─╯│^").rpartition("\n")[2][:300]
+    # What a checker prints on stdout is its findings, unless it is a single line.
+    said = outcome.err or (outcome.out if outcome.out.count("\n") < 2 else "")
+    last = said.rstrip("\n ╰─╯│^").rpartition("\n")[2][:300]
     given = {part for word in argv for part in (word, *re.split(r"\W+", word))}
     kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in given]
     return " ".join([str(int(outcome.status)), *kept[:12]])

@@ -1,25 +1,28 @@
-"""Decides which line runs next: a task's, a neighbour of a good line, or the mutator's."""
+"""Decides which line runs next: a task's, or the mutator's."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from argvfuzz.rng import Rng
-from argvfuzz.targets.program.learning.knowledge import Knowledge, Slot
-from argvfuzz.targets.program.learning.lines import Line, filled
+from argvfuzz.targets.program.learning.knowledge import Knowledge
+from argvfuzz.targets.program.learning.lines import Line
 from argvfuzz.targets.program.learning.rota import Rota
-from argvfuzz.targets.program.learning.tasks import Tasks
-from argvfuzz.targets.program.learning.trials import Result, Task, Trial
-from argvfuzz.targets.program.learning.values import ANY_EDGES
+from argvfuzz.targets.program.learning.tasks.agenda import Agenda
+from argvfuzz.targets.program.learning.tasks.following import Follower
+from argvfuzz.targets.program.learning.tasks.opening import open_command, try_example
+from argvfuzz.targets.program.learning.tasks.probing import probe
+from argvfuzz.targets.program.learning.tasks.sweeping import greet, sweep
+from argvfuzz.targets.program.learning.trials import Result, Trial
 
 _MOST_REMEMBERED = 30_000
 _MOST_ENDINGS = 2000
-_MOST_PIECES = 8
+_LONGEST_COMPLAINT = 300
 _ATTEMPTS = 200
 # Time counts only in whole steps, so that a quick program's run repeats with its seed.
 _STEP_SECONDS = 0.01
 _STUDY_COST = 5
+_RECALL_COST = 0.1
 
 
 class _Request(NamedTuple):
@@ -31,25 +34,23 @@ class _Request(NamedTuple):
 class Explorer:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._tasks = Tasks(knowledge, Rng(0))
-        self._met: set[object] = set()
+        self._agenda = Agenda(knowledge)
         self._results: dict[tuple[str, ...], Result] = {}
         self._endings: set[str] = set()
-        self._good: dict[object, list[Line]] = {}  # Lines that did something new, by their shape.
-        self._shapes: list[list[Line]] = []
         self._request: _Request | None = None
-        self._seeded = False
-        self._openings, self._sweeps, self._probes = Rota(40), Rota(6), Rota(3)
-        self._leads, self._follows, self._neighbours = Rota(8), Rota(4), Rota(2)
-        self._greetings, self._mutator = Rota(30), Rota(1)
-        self._neighbours.add(self._wander())
         self._now = 0.0
-        self._usual_cost = 1.0
+        self._mutant_cost = 1.0
+        self._rotas = [Rota(share) for share in (40, 30, 8, 6, 4, 3, 2)]
+        self._openings, self._greetings, self._leads, self._sweeps = self._rotas[:4]
+        follows, self._probes, neighbours = self._rotas[4:]
+        self._mutator = Rota(1)
+        self._follower = Follower(self._agenda, follows)
+        neighbours.add(self._follower.wander())
 
     def suggestion(self, run_now: Callable[[list[str]], object]) -> list[str] | None:
         """The next line, or nothing if it is the mutator's turn."""
-        self._answer(Result(), 1)  # If one is still open, the engine has passed over it.
         for _ in range(_ATTEMPTS):
+            self._answer(Result(), 1)  # A request that is still open has been passed over.
             self._start_tasks()
             rota = self._next_rota()
             if rota is self._mutator:
@@ -59,14 +60,13 @@ class Explorer:
                 continue
             words = trial.words()
             self._request = _Request(words, trial, rota)
-            if not self._is_unstudied(trial) and tuple(words) in self._results:
-                self._answer(self._results[tuple(words)], 0.1)
+            if not self._needs_watching(trial) and tuple(words) in self._results:
+                self._answer(self._results[tuple(words)], _RECALL_COST)
             elif words:
                 return words
             else:
                 run_now(words)  # libFuzzer takes no empty line from a mutator.
-                self._answer(Result(), 1)
-        self._mutator.charge(Result(), self._usual_cost)
+        self._mutator.charge(Result(), self._mutant_cost)
         return None
 
     def trial_for(self, argv: list[str]) -> Trial | None:
@@ -82,10 +82,10 @@ class Explorer:
         if trial is not None:
             self._answer(result, cost)
         elif argv:
-            self._usual_cost += (cost - self._usual_cost) / 8
-            if not self._seeded:
+            self._mutant_cost += (cost - self._mutant_cost) / 8
+            if self._agenda.is_first("mutant"):
                 # The mutator's lines depend on the run's seed, which no target is told.
-                self._tasks.rng, self._seeded = Rng(salt), True
+                self._agenda.rng = Rng(salt)
         if len(self._results) > _MOST_REMEMBERED:
             self._results.clear()
         self._results[tuple(argv)] = replace(result, text="", fresh=0)
@@ -95,118 +95,42 @@ class Explorer:
         if (result.fresh or unheard) and not result.failed:
             exact = trial is not None and not trial.extra
             line = trial.line if trial and exact else Line.read(self._knowledge.root, argv)
-            hopeless = result.status and len(line.pieces) > _MOST_PIECES // 2
-            if not hopeless and not any(piece.slot.ends_run for piece in line.pieces):
-                self._leads.add(self._pursue(line, replace(result, text="")))
-                for slot in _complained_of(line, result.text) if unheard and result.status else ():
-                    self._leads.add(self._tasks.probe(slot, line))
+            complaint = result.text[-_LONGEST_COMPLAINT:] if unheard and result.status else ""
+            self._follower.consider(line, replace(result, text=""), complaint)
 
     def _next_rota(self) -> Rota:
-        if not self._tasks.bases:
+        if not self._agenda.bases:
             return self._openings
-        rotas = [self._openings, self._greetings, self._sweeps, self._probes]
-        rotas += [self._leads, self._follows]
-        ready = [*filter(None, rotas), self._neighbours, self._mutator]
+        ready = [*filter(None, self._rotas), self._mutator]
         for rota in ready:  # One that had nothing to do has not saved its time up.
             rota.spent = max(rota.spent, self._now)
         rota = min(ready, key=lambda each: each.spent)
         self._now = rota.spent
         return rota
 
-    def _is_unstudied(self, trial: Trial) -> bool:
-        key = (*trial.words(), trial.extra, trial.study is None)
-        unstudied = bool(trial.study or trial.extra) and key not in self._met
-        if unstudied:
-            self._met.add(key)
-        return unstudied
+    def _needs_watching(self, trial: Trial) -> bool:
+        """Whether the task wants more than a remembered result has: the output, or a study."""
+        key = (trial.line, trial.extra, trial.study is None)
+        return bool(trial.study or trial.extra) and self._agenda.is_first(*key)
 
     def _answer(self, result: Result, cost: float) -> None:
         if self._request is not None:
             self._request.rota.charge(result, cost)
             self._request = None
 
-    def _pursue(self, line: Line, result: Result) -> Task:
-        """Cut a line that did something new down to its cause, keep it, and follow it up."""
-        if result.status:
-            yield from self._tasks.reveal(line)
-        optional = [piece.slot for piece in line.pieces if not piece.slot.required]
-        for slot in dict.fromkeys(optional) if len(line.shape[1]) > 1 else ():
-            shorter = yield Trial(line.without(slot))
-            same = shorter.ending == result.ending and not shorter.failed
-            if same and (shorter.blocks & result.fresh or not result.fresh):
-                line = line.without(slot)
-        kin = self._good.setdefault(line.shape, [])
-        if line not in kin and len(line.pieces) <= _MOST_PIECES:
-            kin.append(line)
-            if len(kin) == 1:
-                self._shapes += [kin] * (1 if result.status else 3)
-            # The hundredth lexer or format is less of a lead than a new mix of options.
-            if result.fresh:
-                self._follows.add(self._tasks.follow(line, result), price=len(kin))
-
     def _start_tasks(self) -> None:
-        knowledge, tasks = self._knowledge, self._tasks
-        for task in [*tasks.spawned, *map(tasks.example, knowledge.examples)]:
-            self._leads.add(task)
-        for task in tasks.probes:
-            self._probes.add(task)
-        tasks.spawned.clear()
-        tasks.probes.clear()
-        knowledge.examples.clear()
-        extent = (knowledge.growth, len(tasks.bases))
-        if extent in self._met:
+        knowledge, agenda = self._knowledge, self._agenda
+        while knowledge.examples:
+            self._leads.add(try_example(knowledge.root, knowledge.examples.pop(0)))
+        for tasks, rota in ((agenda.leads, self._leads), (agenda.probes, self._probes)):
+            while tasks:
+                rota.add(tasks.pop(0))
+        if not agenda.is_first(knowledge.growth, len(agenda.bases)):
             return
-        self._met.add(extent)
-        for node in knowledge.nodes:
-            if node not in self._met:
-                self._met.add(node)
-                self._openings.add(tasks.open(node))
-            for slot in node.slots if node in tasks.bases else ():
-                if slot not in self._met:
-                    self._met.add(slot)
-                    self._greetings.add(tasks.greet(slot))
-                    self._sweeps.add(tasks.sweep(slot))
-                    if slot.open:
-                        self._probes.add(tasks.probe(slot))
-
-    def _wander(self) -> Task:
-        while True:
-            yield Trial(self._neighbour())
-
-    def _neighbour(self) -> Line:
-        """A good line, or a plain one, after a change or two that the parser will mostly accept."""
-        rng = self._tasks.rng
-        line = rng.choice(rng.choice(self._shapes or [[Line(self._knowledge.root)]]))
-        slots = line.node.choices
-        for _ in range(1 + rng.chance(0.3) if slots else 0):
-            present = rng.choice(line.pieces).slot if line.pieces else rng.choice(slots)
-            slot = present if rng.chance(0.3) else rng.choice(slots)
-            if slot.fatal and rng.chance(0.9):
-                continue
-            if rng.chance(0.15) and not present.required:
-                line = line.without(present)
-            if rng.chance(0.1):
-                line = line.plus(filled(slot, self._value(slot)))
-            else:
-                line = line.setting(slot, self._value(slot))
-        return line
-
-    def _value(self, slot: Slot) -> str | None:
-        rng, words = self._tasks.rng, self._knowledge.words
-        if not slot.valued:
-            return None
-        usual = rng.choice(slot.usual)
-        if rng.chance(0.6) or not slot.open:
-            return usual
-        if rng.chance(0.6):
-            return rng.choice(slot.edge)
-        other = rng.choice(words if words and rng.chance(0.5) else ANY_EDGES)
-        head, mark, _ = usual.rpartition("=" if "=" in usual else ":")
-        return rng.choice((other, head + mark + other, usual + rng.choice(",:=.") + other))
-
-
-def _complained_of(line: Line, text: str) -> list[Slot]:
-    """The slots whose values an error message quotes."""
-    quoted = set(re.findall(r"""['"`]([^'"`\n]*)['"`]|: (\S+)$""", text[-300:], re.MULTILINE))
-    words = {a or b for a, b in quoted} | {(a or b).rpartition(".")[2] for a, b in quoted}
-    return [slot for slot, values in line.pieces if slot.open and words.intersection(values)]
+        for node in filter(agenda.is_first, knowledge.nodes):
+            self._openings.add(open_command(agenda, node))
+        for slot in (slot for node in agenda.bases for slot in node.slots if agenda.is_first(slot)):
+            self._greetings.add(greet(agenda, slot))
+            self._sweeps.add(sweep(agenda, slot))
+            if slot.open:
+                self._probes.add(probe(agenda, slot))

@@ -30,6 +30,7 @@ class Slot:
     edge: list[str]
     templates: list[str] = field(default_factory=list)  # Forms in which it takes keys.
     accepted: dict[str, bool] = field(default_factory=dict)  # Of the words tried in a plain line.
+    studied: dict[str, int] = field(default_factory=dict)  # The blocks seen with each marked form.
     fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.
 

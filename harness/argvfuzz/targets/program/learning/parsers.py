@@ -11,7 +11,7 @@ from typing import Any
 from argvfuzz.argv.vocabulary import Operand, Option, Takes, Values
 from argvfuzz.targets.program.learning import helptext
 from argvfuzz.targets.program.learning.syntax import Syntax, switch, undeclared_operands
-from argvfuzz.targets.program.learning.values import guess, interleaved, one_of, unique
+from argvfuzz.targets.program.learning.values import FILE, guess, interleaved, one_of, unique
 
 # The functions that are given a command line.
 PARSING = frozenset(
@@ -78,6 +78,8 @@ class _Reader:
             else:
                 least, most = _ARGPARSE_COUNTS.get(action.nargs) or _exactly(action.nargs)
                 syntax.operands.append(Operand(_argparse_values(action), least, most))
+        for prefix in (parser.fromfile_prefix_chars or "")[:1] if not depth else ():
+            syntax.examples = [[prefix + name] for name in ("sample.txt", *FILE.edge[:5])]
         groups = [group for group in parser._mutually_exclusive_groups if group.required]
         needed = {tuple(a.option_strings) for group in groups for a in group._group_actions[:1]}
         syntax.options = [

@@ -5,6 +5,7 @@ or a module. So a line is run with a made-up word in one place. Each statement t
 word shows, in its literals and variables, what the program would rather have been given.
 """
 
+import contextlib
 import enum
 import functools
 import itertools
@@ -50,7 +51,6 @@ class Study:
         self.codes: dict[int, CodeType] = {}
         self.words: dict[str, None] = {}  # What the marked word was compared with or sought among.
         self.statements: dict[str, None] = {}  # Those that handled it.
-        self.literals: set[str] = set()  # Of those statements.
         self._marker = marker
         self._calls: dict[int, int] = {}
         self._visits: dict[tuple[int, int], int] = {}
@@ -86,7 +86,8 @@ class Study:
             statement = _statement(frame.f_code.co_filename, frame.f_lineno)
             patient = late_call or statement.text in self.statements
             if visits <= (_MOST_VISITS if patient else _FRUITLESS_VISITS):
-                self._examine(statement, frame)
+                with contextlib.suppress(Exception):  # A proxy may raise at the merest look.
+                    self._examine(statement, frame)
             elif visits > _MOST_VISITS:
                 frame.f_trace_lines = False
         return self._on_line
@@ -98,7 +99,6 @@ class Study:
         if not marked:
             return
         self.statements[statement.text] = None
-        self.literals.update(statement.literals)
         self._calls[id(frame.f_code)] = 0
         keyed = any(isinstance(value, dict) and self._marker in value for value in marked)
         others = [value for value in values if not any(value is each for each in marked)]

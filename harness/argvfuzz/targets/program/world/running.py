@@ -27,7 +27,7 @@ class Outcome:
     out: str = ""
     err: str = ""
     refused: bool = False
-    seconds: float = 0.0  # Of processor time.
+    seconds: float = 0.0  # Of work and waiting.
 
 
 class World:
@@ -78,7 +78,8 @@ class World:
             error, refused = None, True
         if error is not None and any(map(_is_unanswered_prompt, causes(error))):
             error = None
-        return Outcome(error, status, out, err, refused, time.process_time() - started)
+        seconds = time.process_time() - started + self._watchdog.waited
+        return Outcome(error, status, out, err, refused, seconds)
 
     def _attempt(
         self, action: Callable[[], object], argv: list[str], limits: Limits

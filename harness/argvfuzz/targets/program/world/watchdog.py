@@ -49,6 +49,7 @@ class Watchdog:
         self._stack: list[FrameType] | None = None
         self._timer: int | None = None
         self._armed = False
+        self.waited = 0.0  # By the last input, in seconds.
         if kernel.MACHINE in kernel.MACHINES:
             number = signal.SIGRTMIN + 5
             signal.signal(number, self._tick)
@@ -60,7 +61,7 @@ class Watchdog:
     @contextlib.contextmanager
     def watching(self, limits: Limits) -> Iterator[None]:
         self._limits, self._spent, self._stack = limits, 0.0, None
-        self._last_cpu = time.thread_time()
+        self._last_cpu, self.waited = time.thread_time(), 0.0
         before = resource.getrlimit(resource.RLIMIT_DATA)
         if self._timer is not None and before[0] == resource.RLIM_INFINITY:
             most = _data_bytes() + (limits.megabytes << 20)
@@ -102,6 +103,7 @@ class Watchdog:
         # An import that is cut short can leave a module broken for all later inputs.
         importing = any(f.f_code.co_name == "_find_and_load" for f in _stack(frame))
         seconds = _TICK_NANOSECONDS / 1e9 if worked < _IDLE_SECONDS else worked
+        self.waited += seconds - worked
         self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
 
 

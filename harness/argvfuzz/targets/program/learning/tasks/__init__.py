@@ -1,0 +1,1 @@
+"""The systematic part of a run. Each task yields the lines it wants run, and learns from them."""
