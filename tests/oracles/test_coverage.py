@@ -1,6 +1,6 @@
 import pytest
 
-from argvfuzz.targets.grammar.coverage import Chart, Goal, goals
+from argvfuzz.targets.grammar.coverage import Chart, Goal, goals, numbered_goals
 from argvfuzz.targets.grammar.examples import patterns
 from argvfuzz.targets.grammar.line import Cause
 from argvfuzz.targets.grammar.target import GrammarTarget
@@ -13,18 +13,18 @@ class Counting(Instruments):
     fuzzing = True
 
     def declare_goals(self, count):
-        self.count, self.reached = count, set()
+        self.count, self.shown = count, set()
 
     def reach(self, goal):
-        self.reached.add(goal)
+        self.shown.add(goal)
 
 
 def shown(grammar, line):
     instruments = Counting()
     target = GrammarTarget(Spec(grammar=SMALL[grammar]), instruments)
     target.failures(line.split())
-    every = goals(target.grammar)
-    return {str(every[index]) for index in instruments.reached}
+    every = numbered_goals(target.grammar)
+    return {str(every[index]) for index in instruments.shown}
 
 
 def test_a_line_reaches_what_it_shows():
@@ -64,9 +64,10 @@ def test_each_cause_is_a_goal_of_some_grammar():
 def test_every_goal_has_a_line_and_no_pattern_is_left_out(name):
     model = sound_target(name).model
     chart = Chart(model)
-    assert [str(aim.goal) for aim in chart.aims if chart.witness(aim) is None] == []
-    every = {aim.goal for aim in chart.aims}
-    assert len(every) == len(chart.aims)
+    aims = [aim for aim in chart.aims if chart.is_possible(aim)]
+    assert [str(aim.goal) for aim in aims if not aim.doubtful and not chart.witness(aim)] == []
+    every = {aim.goal for aim in aims}
+    assert len(every) == len(aims)
     for layout in model.layouts.values():
         for field in layout.fields.values():
             for pattern in patterns(field):
@@ -79,11 +80,12 @@ def test_suggestions_count_when_they_are_run_and_then_end(name):
     target = GrammarTarget(Spec(grammar=SMALL[name]), instruments)
     while target.suggestion() is None:
         pass
-    assert instruments.reached == set()
+    assert instruments.shown == set()
 
     target = GrammarTarget(Spec(grammar=SMALL[name]), instruments)
     for _ in range(4 * instruments.count):
         if (argv := target.suggestion()) is not None:
             assert target.sample(argv, salt(argv)) is None
-    assert instruments.reached == set(range(instruments.count))
+    possible = {index for index, goal in enumerate(numbered_goals(target.grammar)) if goal}
+    assert instruments.shown == possible
     assert [target.suggestion() for _ in range(4)] == [None] * 4

@@ -11,7 +11,7 @@ from argvfuzz.campaign.crew import Crew
 from argvfuzz.campaign.events import Standing
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.triage import Clock, Triage
-from argvfuzz.engine.board import FAILED, REFUSED, RUNS, STOP
+from argvfuzz.engine.board import FAILED, NO_GOAL, REACHED, REFUSED, RUNS, STOP
 from argvfuzz.engine.builds import Build
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.staging import Staging
@@ -38,6 +38,9 @@ class Contender:
         _require_writable(self.crashes)
         self.triage = Triage(spec, build, self._program, self.crashes, executor, clock)
         self._staging = Staging(spec, build, settings.plan, len(self._goals))
+        for index, goal in enumerate(self._goals):
+            if not goal:
+                self._staging.board.goals[index] = NO_GOAL
         self._crew = Crew(self._staging, self._state.log)
         self._corpus = WorkingCorpus(self._state.corpus, self._staging)
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
@@ -134,7 +137,7 @@ class Contender:
             seconds=self.seconds,
             edges=sample.edges,
             goals_reached=sample.goals,
-            goals=len(self._goals),
+            goals=len(self._goals) - self._goals.count(""),
             quiet_seconds=self.seconds - self._news_at,
             refusals=board.total(REFUSED),
             always_fails=1 < sample.runs <= board.total(FAILED) + self._fatal,
@@ -143,7 +146,7 @@ class Contender:
         )
 
     def _sample(self) -> Sample:
-        reached = bytes(self._staging.board.goals).count(1)
+        reached = bytes(self._staging.board.goals).count(REACHED)
         return Sample(round(self.seconds, 2), self.runs, self._crew.edges, reached)
 
     def _take_sample(self) -> None:
@@ -158,14 +161,14 @@ class Contender:
 
 
 def _describe(spec: Spec) -> tuple[str, list[str]]:
-    """The first word of the target's lines, and the names of its goals."""
+    """The first word of the target's lines, and the names of its goals: empty for an impossible one."""
     if spec.grammar is None:
         return spec.name, []
     import toolgrammar
-    from argvfuzz.targets.grammar.coverage import goals
+    from argvfuzz.targets.grammar.coverage import numbered_goals
 
     grammar = toolgrammar.load(spec.grammar)
-    return grammar.program, [str(goal) for goal in goals(grammar)]
+    return grammar.program, [str(goal or "") for goal in numbered_goals(grammar)]
 
 
 def _require_writable(folder: Path) -> None:

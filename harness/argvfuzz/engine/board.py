@@ -20,6 +20,9 @@ SEEDS_TRIED: Final = 1
 RUNS: Final = 0
 FAILED: Final = 1
 REFUSED: Final = 2
+# What a goal's byte holds, if not 0.
+REACHED: Final = 1
+NO_GOAL: Final = 2
 
 _ROW: Final = 8
 _GOALS_OFFSET: Final = (1 + MOST_WORKERS) * _ROW * 8

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from argvfuzz.engine import instrument
-from argvfuzz.engine.board import REFUSED
+from argvfuzz.engine.board import REACHED, REFUSED
 from argvfuzz.targets.protocol import Instruments
 
 
@@ -23,7 +23,7 @@ class FuzzingInstruments(Instruments):
             self._goals = memoryview(bytearray(count))
 
     def reach(self, goal: int) -> None:
-        self._goals[goal] = 1
+        self._goals[goal] = self._goals[goal] or REACHED
 
     def reached(self, goal: int) -> bool:
         return bool(self._goals[goal])

@@ -33,11 +33,11 @@ class Goal:
 class Aim:
     """A goal, and the lines to try for it. A doubtful one counts only if one of these shows it."""
 
-    def __init__(self, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> None:
+    def __init__(self, index: int, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> None:
         self.goal = goal
         self.lines = lines
         self.doubtful = doubtful
-        self.index = -1
+        self.index = index
         self.reached = False
 
 
@@ -66,9 +66,8 @@ class Chart:
                 goal = Goal("", "", f"Unmodeled for {cause.value}")
                 self._causes[cause] = self._add(goal, partial(iter, [examples[cause]]), False)
 
-        self.aims = [it for it in self.aims if not it.doubtful or self.witness(it) is not None]
-        for index, aim in enumerate(self.aims):
-            aim.index = index
+    def is_possible(self, aim: Aim) -> bool:
+        return not aim.doubtful or self.witness(aim) is not None
 
     def witness(self, aim: Aim) -> list[str] | None:
         """A line that shows the goal."""
@@ -116,7 +115,7 @@ class Chart:
         ]
 
     def _add(self, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> Aim:
-        self.aims.append(Aim(goal, lines, doubtful))
+        self.aims.append(Aim(len(self.aims), goal, lines, doubtful))
         return self.aims[-1]
 
     def _add_action(self, layout: Layout) -> None:
@@ -194,7 +193,16 @@ def _has_form(occurrence: Occurrence, form: Form) -> bool:
 
 def goals(grammar: Grammar) -> list[Goal]:
     """Each action and alias, each flag in each form, each pattern both ways, each cause."""
-    return [aim.goal for aim in Chart(Model(grammar)).aims]
+    return [goal for goal in numbered_goals(grammar) if goal is not None]
+
+
+def numbered_goals(grammar: Grammar) -> list[Goal | None]:
+    """The goals by the numbers that workers report, which spare themselves the search for lines.
+
+    None stands for one that no line can show.
+    """
+    chart = Chart(Model(grammar))
+    return [aim.goal if chart.is_possible(aim) else None for aim in chart.aims]
 
 
 class Coverage:
@@ -203,16 +211,18 @@ class Coverage:
     def __init__(self, model: Model, instruments: Instruments) -> None:
         self.chart = Chart(model)
         self._instruments = instruments
-        self._unreached = len(self.chart.aims)
-        instruments.declare_goals(self._unreached)
-        # Workers are short-lived and several, so each begins with other goals.
+        instruments.declare_goals(len(self.chart.aims))
+        # Shuffled, so that a short run gets to every action.
         self._waiting = self.chart.aims.copy()
-        random.Random().shuffle(self._waiting)
+        random.Random(0).shuffle(self._waiting)
+        for aim in self._waiting:
+            aim.reached = instruments.reached(aim.index)
+        self._unreached = sum([not aim.reached for aim in self._waiting])
 
     def count(self, line: Line) -> None:
         """Report each goal that the line is the first in this process to show."""
         for aim in self.chart.shown(line) if self._unreached else []:
-            if aim.index >= 0 and not aim.reached:
+            if not aim.reached:
                 aim.reached = True
                 self._unreached -= 1
                 self._instruments.reach(aim.index)
@@ -221,7 +231,8 @@ class Coverage:
         """A line for a goal that is not reached yet. Each goal is offered once."""
         while self._waiting:
             aim = self._waiting.pop()
-            argv = None if aim.reached else self.chart.witness(aim)
+            done = aim.reached or self._instruments.reached(aim.index)
+            argv = None if done else self.chart.witness(aim)
             if argv is not None:
                 return argv
         return None
