@@ -65,7 +65,7 @@ def test_every_goal_has_a_line_and_no_pattern_is_left_out(name):
     model = sound_target(name).model
     chart = Chart(model)
     aims = [aim for aim in chart.aims if chart.is_possible(aim)]
-    assert [str(aim.goal) for aim in aims if not aim.doubtful and not chart.witness(aim)] == []
+    assert [str(aim.goal) for aim in aims if chart.witness(aim) is None] == []
     every = {aim.goal for aim in aims}
     assert len(every) == len(aims)
     for layout in model.layouts.values():

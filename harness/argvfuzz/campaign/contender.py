@@ -161,7 +161,7 @@ class Contender:
 
 
 def _describe(spec: Spec) -> tuple[str, list[str]]:
-    """The first word of the target's lines, and the names of its goals: empty for an impossible one."""
+    """The first word of the target's lines, and its goals' names, empty if impossible."""
     if spec.grammar is None:
         return spec.name, []
     import toolgrammar
