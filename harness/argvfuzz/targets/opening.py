@@ -1,6 +1,8 @@
 """Opens a target in the current process, confining the process first if the code is not ours."""
 
+import os
 import sys
+import tempfile
 from collections.abc import Sequence
 
 from argvfuzz.errors import UserError
@@ -46,7 +48,9 @@ def _construct(spec: Spec, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.targets.policy.target import PolicyTarget
 
         _make_importable(spec)
-        return PolicyTarget(spec, instruments, scratch)
+        # HOME stays: version managers and the policy's own settings are found through it.
+        os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
+        return PolicyTarget(spec, instruments)
     from argvfuzz.targets.program import ProgramTarget
 
     _make_importable(spec)

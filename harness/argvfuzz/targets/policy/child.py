@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,11 +21,11 @@ _TICK = 0.05
 class Child:
     """It stays in this process's group, which the supervisor ends as a whole."""
 
-    def __init__(self, command: list[str], folder: str, environment: Mapping[str, str]) -> None:
+    def __init__(self, command: list[str], folder: str) -> None:
         # Before Linux 6.12 the sandbox refuses every signal, but the end of the thread that
         # started a program can still kill it.
         self._parent = ThreadPoolExecutor(1)
-        self._process = process = self._parent.submit(_start, command, folder, environment).result()
+        self._process = process = self._parent.submit(_start, command, folder).result()
         assert process.stdin
         assert process.stdout
         assert process.stderr
@@ -88,9 +87,7 @@ class Child:
                 self._watched = [self._out]
 
 
-def _start(
-    command: list[str], folder: str, environment: Mapping[str, str]
-) -> subprocess.Popen[bytes]:
+def _start(command: list[str], folder: str) -> subprocess.Popen[bytes]:
     prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
     return subprocess.Popen(
         command,
@@ -99,7 +96,6 @@ def _start(
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         cwd=folder,
-        env=environment,
         preexec_fn=prctl and (lambda: prctl(_SET_DEATH_SIGNAL, signal.SIGKILL)),
     )
 

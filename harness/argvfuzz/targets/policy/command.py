@@ -21,29 +21,28 @@ _PROTOCOL = (
     " false, which it flushes."
 )
 _SHOWN = 60
-_STARTING_SECONDS = 2.0
 
 
 class CommandPolicy:
-    def __init__(self, spec: Spec, plain_line: list[str], scratch: str) -> None:
-        """Raises UserError unless the program answers `plain_line`."""
-        self._spec = spec
-        self._plain_line = plain_line
-        self._environment = {**os.environ, "TMPDIR": scratch, "XDG_CACHE_HOME": scratch}
-        self._child: Child | None = None
+    def __init__(self, spec: Spec) -> None:
+        self._name = f'The policy command "{spec.policy_command}"'
+        self._folder = spec.folder
         try:
             self._command = shlex.split(spec.policy_command or "")
-            self._start()
         except ValueError as error:
             raise UserError(f"{self._name} can't be split into words: {error}.") from None
-        except NoVerdict as trouble:
-            raise UserError(self._unfit(trouble.failure)) from None
+        self._child: Child | None = None
+        self._plain_line: list[str] = []
+        self._starting_patience = 0.0
         words = [part for word in self._command for part in word.split()]
         self.files = [os.path.join(spec.folder, word) for word in words]
 
-    @property
-    def _name(self) -> str:
-        return f"The policy command {shlex.quote(self._spec.policy_command or '')}"
+    def start(self, plain_line: list[str], patience: float) -> None:
+        self._plain_line, self._starting_patience = plain_line, patience
+        try:
+            self._restart()
+        except NoVerdict as trouble:
+            raise UserError(self._unfit(trouble.failure)) from None
 
     def _unfit(self, failure: Failure | None) -> str:
         assert failure is not None
@@ -52,24 +51,24 @@ class CommandPolicy:
         return printable("\n".join(filter(None, (headline, failure.traceback, advice))))
 
     def allows(self, words: list[str], patience: float) -> bool:
-        child = self._child or self._start()
+        child = self._child or self._restart()
         try:
             return self._ask(child, words, patience)
         except NoVerdict:
             # Now, so that the time it takes is held against the line that caused it.
             with contextlib.suppress(NoVerdict):
-                self._start()
+                self._restart()
             raise
 
-    def _start(self) -> Child:
+    def _restart(self) -> Child:
         try:
-            self._child = child = Child(self._command, self._spec.folder, self._environment)
+            self._child = child = Child(self._command, self._folder)
         except OSError as error:
             message = f"it can't be started: {error.filename}: {error.strerror}"
             raise NoVerdict(Failure(NO_ANSWER, "start", message, ())) from None
         # Twice, since a hook that is written to be run for each line answers only once.
         for _ in range(2):
-            self._ask(child, self._plain_line, self._spec.timeout + _STARTING_SECONDS)
+            self._ask(child, self._plain_line, self._starting_patience)
         return child
 
     def _ask(self, child: Child, words: list[str], patience: float) -> bool:
@@ -113,4 +112,4 @@ def _ending(status: int | None) -> str:
 
 def _quoted(reply: bytes) -> str:
     text = reply.decode(errors="replace").rstrip("\r\n")
-    return json.dumps(text[:_SHOWN]) + ("..." if len(text) > _SHOWN else "")
+    return json.dumps(text[:_SHOWN]) + (" and more" if len(text) > _SHOWN else "")

@@ -43,13 +43,12 @@ def cuts(program: str, line: Line) -> Iterator[Cut]:
         yield from _pieces(line)
         yield from itertools.islice(_words(program, line), _MOST_PIECES)
         return
-    for command in line.commands:
-        for inner in command.line.commands:
-            yield Cut(replaced(line.argv, command, words_of(inner)), inside(command.program))
     yield from _words(program, line)
     for command in line.commands:
         for cut in cuts(command.program, command.line):
             yield replace(cut, argv=replaced(line.argv, command, [command.program, *cut.argv]))
+        for inner in command.line.commands:
+            yield Cut(replaced(line.argv, command, words_of(inner)), inside(command.program))
     yield from _optional_values(line)
     yield from _values(line)
 

@@ -11,6 +11,7 @@ from argvfuzz.targets.importing import import_attribute
 from argvfuzz.targets.policy.asking import BAD_ANSWER, NoVerdict
 from argvfuzz.targets.processes import MEMORY_LIMIT_MB
 from argvfuzz.targets.program.sources import is_program
+from argvfuzz.targets.program.world.refusals import causes
 from argvfuzz.targets.program.world.watchdog import Limits, Overdue, Watchdog
 from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
@@ -20,7 +21,7 @@ _USAGE = "--policy names a function that takes an argv and returns True to allow
 
 class FunctionPolicy:
     def __init__(self, spec: Spec, instruments: Instruments) -> None:
-        name = spec.policy or ""
+        self._name = name = spec.policy or ""
         function = import_attribute(name, instruments)
         if not callable(function):
             raise UserError(f"{name} is not a function. {_USAGE}")
@@ -36,6 +37,16 @@ class FunctionPolicy:
         self._watchdog = Watchdog()
         self.files = [getattr(sys.modules.get(name.partition(":")[0]), "__file__", None) or ""]
 
+    def start(self, plain_line: list[str], patience: float) -> None:
+        try:
+            self.allows(plain_line.copy(), patience)
+        except NoVerdict as trouble:
+            if trouble.failure is None:
+                raise UserError(
+                    f"{self._name} does what the sandbox refuses: {trouble.__context__}. A policy"
+                    " that starts programs can be a --policy-command; --no-sandbox lifts the rest."
+                ) from None
+
     def allows(self, words: list[str], patience: float) -> bool:
         try:
             with self._watchdog.watching(Limits(patience, patience, MEMORY_LIMIT_MB // 2)):
@@ -43,7 +54,7 @@ class FunctionPolicy:
         except Overdue as overdue:
             raise NoVerdict(_hang(overdue, patience), hung=True) from None
         except (Exception, SystemExit) as error:
-            if self._confined and isinstance(error, PermissionError):
+            if self._confined and any(map(_is_refusal, causes(error))):
                 self._instruments.refused()
                 raise NoVerdict(None) from None
             raise NoVerdict(raised(error, [])) from None
@@ -51,6 +62,11 @@ class FunctionPolicy:
             message = f"the policy returned {reprlib.repr(answer)}, which is neither True nor False"
             raise NoVerdict(Failure(BAD_ANSWER, type(answer).__name__, message, ()))
         return answer
+
+
+def _is_refusal(error: BaseException) -> bool:
+    """A PermissionError that a policy raises by itself has no number."""
+    return isinstance(error, PermissionError) and error.errno is not None
 
 
 def _hang(overdue: Overdue, patience: float) -> Failure:

@@ -121,12 +121,9 @@ def _cluster(it: Sketch) -> list[str] | None:
 def _add_decoy(it: Sketch) -> list[str] | None:
     """A flag that makes a line look harmless, in a place where it doesn't count."""
     rng, options = it.rng, it.layout.tail.options
-    soothing = [
-        option
-        for option in options
-        if any(entry.removes for entry in option.rules.entries)
-        or any(flag in it.clues for flag in option.flags)
-    ]
+    removing = [each for each in options if any(entry.removes for entry in each.rules.entries)]
+    mentioned = [each for each in options if any(flag in it.clues for flag in each.flags)]
+    soothing = rng.choice((removing or mentioned, mentioned or removing))
     if not soothing:
         return None
     option = rng.choice(soothing)

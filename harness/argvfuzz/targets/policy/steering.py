@@ -58,7 +58,7 @@ class Steering:
         self._denied, self._allowed, self._harmless = (Pool(self._rng) for _ in range(3))
 
     def learn(self, line: Line, allowed: bool, salt: int) -> None:
-        if salt & 1:  # The inputs depend on the run's seed, and so suggestions come to.
+        if salt & 1:  # This makes suggestions depend on the run's seed, as the inputs do.
             self._rng.random()
         if len(line.argv) > _LONGEST_KEPT:
             return

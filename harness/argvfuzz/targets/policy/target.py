@@ -28,19 +28,20 @@ from argvfuzz.targets.spec import Spec
 
 INCONSISTENT = "inconsistent-verdict"
 
+_STARTING_SECONDS = 2.0
 _RESPELLINGS_AN_INPUT = 3
 _TURNS = 4  # Of these, one goes to the mutator and one to grammar coverage, while that has goals.
 
 
 class PolicyTarget:
-    def __init__(self, spec: Spec, instruments: Instruments, scratch: str) -> None:
+    def __init__(self, spec: Spec, instruments: Instruments) -> None:
         # First, so that the user's code gets its own version of PyYAML.
-        policy: Policy | None = FunctionPolicy(spec, instruments) if spec.policy else None
+        policy: Policy = FunctionPolicy(spec, instruments) if spec.policy else CommandPolicy(spec)
         self._spec = spec
         self._model = model = Model(load_grammar(spec))
         self._program = model.schema.program
         forbidden = _checked(model, spec)
-        policy = policy or CommandPolicy(spec, [self._program, *_plain_line(model)], scratch)
+        policy.start([self._program, *_plain_line(model)], spec.timeout + _STARTING_SECONDS)
         self._asker = Asker(policy, spec.timeout, instruments.fuzzing)
         self._gaps = [Gaps(model, self._asker, effect) for effect in forbidden]
         self._vocabulary: Vocabulary | None = None
@@ -130,9 +131,10 @@ def _plain_line(model: Model) -> list[str]:
     """An everyday line, which any policy can judge: some words, and as few effects as can be."""
     witnesses = Witnesses(model)
     lines = [
-        model.read(argv)
+        model.read(argv + more)
         for layout in model.layouts.values()
-        for argv in itertools.islice(witnesses.action(layout, layout.usage.spellings[0]), 4)
+        for argv in itertools.islice(witnesses.action(layout, layout.usage.spellings[0]), 1)
+        for more in ([], ["./a"])
     ]
     modeled = [line for line in lines if line.cause is None and line.argv]
-    return min(modeled, key=lambda line: len(line.reading.effects)).argv if modeled else []
+    return min(modeled, key=lambda line: len(line.reading.effects)).argv if modeled else ["./a"]

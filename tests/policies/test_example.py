@@ -1,0 +1,36 @@
+"""The worked example has the gaps that the docs show, and its mended rule has none."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from tests.policies.trial import fuzz, target
+
+ROOT = Path(__file__).parents[2]
+SOURCES = {"git push --mirror", "git push <refspecs>"}
+GAPS = {
+    "git": {
+        *("a flag inside a cluster", "a global option before the subcommand"),
+        *("an abbreviation", "--name=value", *SOURCES),
+    },
+    "env": {"a command inside the wrapper env", *SOURCES},
+}
+
+
+def findings(grammar, name, inputs):
+    allow = runpy.run_path(ROOT / "examples" / "policy" / name)["allow"]
+    return fuzz(target(grammar, allow, "force_push", fuzzing=True, timeout=60), inputs)
+
+
+@pytest.mark.parametrize("grammar", GAPS)
+def test_the_naive_rule_has_the_documented_gaps(grammar):
+    found = findings(grammar, "naive.py", 1000)
+    assert GAPS[grammar] <= found.keys() <= GAPS["git"] | GAPS["env"]
+    page = (ROOT / "docs" / "policies.md").read_text()
+    assert [place for place in found if place not in page] == []
+
+
+@pytest.mark.parametrize("grammar", GAPS)
+def test_the_mended_rule_has_none(grammar):
+    assert findings(grammar, "mended.py", 500) == {}

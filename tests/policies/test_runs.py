@@ -1,0 +1,60 @@
+"""From a run to a gate, with nothing retyped."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from tests.project import VAULT, needs_atheris, needs_sandbox
+
+pytestmark = [needs_atheris, needs_sandbox]
+
+RULE = """\
+import json, sys
+
+def allow(argv):
+    return {verdict}
+
+if __name__ == "__main__":
+    for request in sys.stdin:
+        print(json.dumps(allow(json.loads(request))), flush=True)
+"""
+COMMAND = shlex.join([sys.executable, "-S", "rule.py"])
+
+
+@pytest.mark.parametrize("policy", ["--policy=rule:allow", f"--policy-command={COMMAND}"])
+def test_a_finding_replays_and_is_held_by_the_gate(project, policy):
+    project.write("vault.grammar.yaml", VAULT)
+    project.write("rule.py", RULE.format(verdict='not {"-r", "--replace"} & set(argv)'))
+    result = project.fuzz("vault.grammar.yaml", policy, "--forbid=overwrite", "--runs=600")
+    [finding] = result["findings"]
+    assert (finding["place"], finding["confirmed"]) == ("a flag inside a cluster", True)
+    assert finding["argv"][1].startswith(("-r", "-qr"))
+    assert "-r" in finding["other"]
+
+    [replayed] = json.loads(project.run("replay", "--json", finding["file"]).stdout)
+    assert (replayed["fails"], replayed["message"]) == (True, finding["message"])
+    project.run("promote", finding["file"])
+    gate = project.run("gate")
+    assert (gate.returncode, "inside a cluster" in gate.stdout) == (1, True)
+
+    project.write("rule.py", RULE.format(verdict='"put" not in argv'))
+    assert project.run("gate").returncode == 0
+
+
+def test_a_program_that_dies_on_a_line_is_a_finding_and_the_run_goes_on(project):
+    project.write("vault.grammar.yaml", VAULT)
+    project.write("rule.py", RULE.format(verdict='"--quiet" not in argv or sys.exit("too quiet")'))
+    result = project.fuzz("vault.grammar.yaml", f"--policy-command={COMMAND}", "--runs=300")
+    [finding] = result["findings"]
+    assert (finding["check"], finding["argv"]) == ("no-answer", ["--quiet"])
+    assert "too quiet" in finding["traceback"]
+    assert result["runs"] >= 300
+
+
+def test_a_policy_is_confined(project):
+    project.write("rule.py", RULE.format(verdict='bool(open("log", "w"))'))
+    done = project.run("run", "rm", "--policy=rule:allow", "--runs=10")
+    assert (done.returncode, "the sandbox refuses" in done.stderr) == (2, True)
+    assert not (project.folder / "log").exists()
