@@ -166,3 +166,11 @@ def test_a_help_text_gives_options_commands_and_examples():
     assert {"always", "never"} <= set(syntax.options[2].values.usual)
     assert list(syntax.commands) == ["ship", "mine"]
     assert syntax.examples == [["ship", "a", "move", "a"], ["mine", "set", "sample.txt"]]
+
+
+def test_each_docopt_pattern_is_a_command():
+    commands = helptext.read_docopt(HELP).commands
+    assert [option.flags for option in commands["ship"].options] == [("--speed",)]
+    assert [operand.least for operand in commands["ship"].operands] == [1, 1, 1]
+    assert commands["ship"].operands[1].values.usual == ("move",)
+    assert commands["mine"].operands[0].values.usual == ("set", "remove")

@@ -15,6 +15,7 @@ HARMLESS = [
     "raise KeyboardInterrupt",
     "os.kill(os.getpid(), signal.SIGTERM)",
     "input('Sure?')",
+    "io.TextIOWrapper(sys.stdin.buffer).read(); assert sys.stdin.closed",
     "getpass.getpass()",
     "open('/dev/tty').read()",
     "print('\\udcff'); sys.stdout.buffer.write(b'\\xff'); os.write(sys.stderr.fileno(), b'x')",
@@ -25,6 +26,7 @@ HARMLESS = [
     "os.fork()",
     "import multiprocessing; multiprocessing.Pool(2)",
     "socket.socket()",
+    "for pause in 0, 0, 999:\n try: socket.socket()\n except OSError: time.sleep(pause)",
     "try: socket.socket()\nexcept OSError as error: raise RuntimeError('offline') from error",
     "try: socket.socket()\nexcept OSError as error: text = str(error)\nraise RuntimeError(text)",
 ]
@@ -71,6 +73,7 @@ def test_errors_that_a_user_would_see_are_failures(replayer):
     assert run("open('missing')").exception == "FileNotFoundError"
     assert run("os.chmod('missing', 0)").exception == "FileNotFoundError"
     assert run("time.sleep(-1)").exception == "ValueError"
+    assert run("sys.stdout.close(); print()").exception == "ValueError"
     assert run(hidden_refusal).exception == "IndexError"
     assert run("threading.Thread(target=lambda: 1 / 0).start()").exception == "ZeroDivisionError"
 
@@ -80,13 +83,14 @@ def test_errors_that_a_user_would_see_are_failures(replayer):
     [
         ("while True: step()", "timeout"),
         ("time.sleep(3600)", "timeout"),
+        ("with contextlib.suppress(BaseException): time.sleep(3600)", "timeout"),
         ("threading.Event().wait()", "timeout"),
         ("bytearray(3 << 30)", "out-of-memory"),
     ],
 )
 def test_a_runaway_is_placed_in_its_function(replayer, body, check):
     source = f"""
-        import threading, time
+        import contextlib, threading, time
         def step(): return sum(range(99))
         def work():
             {body}

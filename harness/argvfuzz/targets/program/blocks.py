@@ -4,6 +4,7 @@ import ast
 import builtins
 import gc
 import os
+import re
 import warnings
 from collections.abc import Callable
 from types import CodeType
@@ -21,6 +22,7 @@ _PLUMBING = frozenset(
     pkg_resources platformdirs pydantic pygments rich setuptools six typing_extensions urllib3
     zipp""".split()  # noqa: SIM905
 )
+_VENDORED = re.compile(r".*\._?vendor(ed)?\.")
 _DIGITS = b"0".ljust(256, b"1")
 _LOAD, _STORE = ast.Load(), ast.Store()
 
@@ -38,7 +40,7 @@ class BlockMap:
         setattr(builtins, _COUNTERS, self.counters)
 
     def __call__(self, module: str, path: str) -> bool:
-        package = module.partition(".")[0]
+        package = _VENDORED.sub("", module).partition(".")[0]
         own = package == self._package
         if module in STANDARD_PARSERS or is_parser(path):
             return True

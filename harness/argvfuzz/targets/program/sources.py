@@ -29,4 +29,6 @@ def is_parser(filename: str) -> bool:
 def is_program(filename: str) -> bool:
     """Whether a file is the program's or a library's, not the interpreter's or the fuzzer's."""
     standard = filename.startswith(_STANDARD) and "-packages" + os.sep not in filename
-    return not (standard or filename.startswith("<") or is_harness(filename))
+    # Code with no absolute path came from the command line, as a string or a sample file.
+    given = not os.path.isabs(filename) or "/world/work/" in filename
+    return not (standard or given or is_harness(filename))

@@ -42,7 +42,7 @@ class ProgramTarget:
         self._full_limits = Limits(spec.timeout, spec.timeout, MEMORY_LIMIT_MB)
         self._pacer = Pacer(spec.timeout, lambda: bool(self._blocks.fresh()))
         self._knowledge = Knowledge(location.program)
-        self._explorer = Explorer(self._knowledge)
+        self._explorer = Explorer(self._knowledge, self._pacer.shuns)
         self._seen_blocks = 0
         self._seen_codes: set[tuple[str, int]] = set()
         self._confirmed: set[Identity] = set()
@@ -61,7 +61,7 @@ class ProgramTarget:
 
     def sample(self, argv: list[str], salt: int) -> Failure | None:
         trial, self._awaited = self._explorer.trial_for(argv), None
-        if self._pacer.shuns(argv) or (trial is None and self._explorer.is_costly_repeat(argv)):
+        if trial is None and (self._pacer.shuns(argv) or self._explorer.is_costly_repeat(argv)):
             return None
         study = trial.study if trial else None
         quick = self._entry.import_seconds < _QUICK_IMPORT

@@ -32,7 +32,8 @@ class _Request(NamedTuple):
 
 
 class Explorer:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, shuns: Callable[[list[str]], bool]) -> None:
+        self._shuns = shuns
         self._knowledge = knowledge
         self._agenda = Agenda(knowledge)
         self._results: dict[tuple[str, ...], Result] = {}
@@ -62,6 +63,8 @@ class Explorer:
             self._request = _Request(words, trial, rota)
             if not self._needs_watching(trial) and tuple(words) in self._results:
                 self._answer(self._results[tuple(words)], _RECALL_COST)
+            elif self._shuns(words):
+                self._answer(Result(failed=True), _RECALL_COST)
             elif words:
                 return words
             else:
@@ -133,4 +136,5 @@ class Explorer:
             self._greetings.add(greet(agenda, slot))
             self._sweeps.add(sweep(agenda, slot))
             if slot.open:
-                self._probes.add(probe(agenda, slot))
+                first = [slot] == slot.node.operands[:1]  # It may name a command.
+                (self._leads if first else self._probes).add(probe(agenda, slot))

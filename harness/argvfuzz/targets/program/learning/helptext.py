@@ -1,16 +1,21 @@
 """Reads a help text, in the manner of GNU tools, argparse, click or docopt."""
 
 import re
+from dataclasses import replace
 
-from argvfuzz.argv.vocabulary import Option, Takes
+from argvfuzz.argv.vocabulary import Operand, Option, Takes
 from argvfuzz.targets.program.learning.syntax import FLAG, Syntax, switch, undeclared_operands
-from argvfuzz.targets.program.learning.values import guess
+from argvfuzz.targets.program.learning.values import guess, one_of
 
 _DECORATION = re.compile(r"\x1b\[[\d;]*m|.\x08|[│|]\s*$|^\s*│", re.MULTILINE)
 _ENTRY = re.compile(r"^[ \t]*(-{1,2}\w.*?)(?:(?:\s{2,}|\t| : )(.*))?$((?:\n {6,}[^-\s].*)*)", re.M)
 _INLINE = re.compile(rf"(?<![\w-])({FLAG.pattern})(=\S|[ ]<|[ ][A-Z]{{2,}}\b)?")
 _USAGE = re.compile(r"usage:\s*(.*?)(?:\n\s*\n|\Z)", re.IGNORECASE | re.DOTALL)
 _COMMANDS = re.compile(r"^.{0,40}commands\b.{0,30}\n+((?:[ \t]+\S.*\n\n?)+)", re.I | re.M)
+_PLACEHOLDER = r"<[^>]*>|(?<![\w-])[A-Z][A-Z_]+\b"
+_OPERAND = re.compile(
+    rf"({_PLACEHOLDER}|(?<![\w-])[a-z][\w-]*(?: ?\| ?[a-z][\w-]*)*)[\]) ]*(\.\.\.)?"
+)
 _MOST_EXAMPLES = 60
 
 
@@ -27,6 +32,37 @@ def read(text: str) -> Syntax:
     examples = [_example(line) for line in usage.splitlines()[:_MOST_EXAMPLES]]
     options = [option for option in options if option.flags]
     return Syntax(options, undeclared_operands(usage), commands, list(filter(None, examples)))
+
+
+def read_docopt(text: str) -> Syntax:
+    """For docopt the usage patterns are the parser, so each becomes a command."""
+    options = read(text).options
+    words = " ".join(_USAGE.findall(text + "\n")).split()
+    patterns = f" {' '.join(words)} ".split(f" {words[0]} ")[1:]
+    syntax = Syntax()
+    for number, pattern in enumerate(patterns):
+        name = re.sub(r"(?s)^([a-z][\w-]*)?.*", r"\1", pattern, count=1)
+        key = name if name and name not in syntax.commands else f"{name}#{number}"
+        syntax.commands[key] = _pattern(pattern.removeprefix(name), options)
+    return syntax
+
+
+def _pattern(pattern: str, options: list[Option]) -> Syntax:
+    bare = _required_part(pattern)
+    syntax = Syntax()
+    for option in options:
+        if "[options]" in pattern or not {*option.flags}.isdisjoint(FLAG.findall(pattern)):
+            needed = not {*option.flags}.isdisjoint(FLAG.findall(bare))
+            syntax.options.append(replace(option, required=needed))
+        for flag in option.flags:
+            value = "" if option.takes is Takes.NOTHING else r"(?:[= ]?(?:<[^>]*>|[A-Z_]+))?"
+            pattern = re.sub(rf"(?<![\w-]){flag}(?![a-z-]){value}", "", pattern)
+    for word, more in _OPERAND.findall(pattern.replace("[options]", "")):
+        literal = word[0].islower()
+        values = one_of(re.findall(r"[\w-]+", word)) if literal else guess(word)
+        least = int(word.partition("|")[0].strip() in bare)
+        syntax.operands.append(Operand(values, least, None if more else 1))
+    return syntax
 
 
 def _option(head: str, first: str, rest: str) -> Option:
@@ -46,10 +82,14 @@ def _names(section: str) -> list[str]:
 
 
 def _example(pattern: str) -> list[str]:
-    """A line that fits a usage pattern: no optional part, and the first of any alternatives."""
+    """A line that fits a usage pattern."""
+    filled = re.sub(_PLACEHOLDER, lambda m: guess(m[0]).usual[0], _required_part(pattern))
+    return filled.split()[1:]
+
+
+def _required_part(pattern: str) -> str:
+    """No optional part, and the first of any alternatives."""
     count = 1
     while count:
         pattern, count = re.subn(r"\[[^\[\]]*\]", "", pattern)
-    pattern = re.sub(r"\s*\|[^)]*|[()]|\.\.\.", "", pattern)
-    filled = re.sub(r"<[^>]*>|(?<![\w-])[A-Z][A-Z_]+\b", lambda m: guess(m[0]).usual[0], pattern)
-    return filled.split()[1:]
+    return re.sub(r"\s*\|[^)]*|[()]|\.\.\.", "", pattern)

@@ -7,6 +7,7 @@ from argvfuzz.argv.vocabulary import Command, Level, Operand, Option, Takes, Val
 from argvfuzz.targets.program.learning import helptext
 from argvfuzz.targets.program.learning.syntax import (
     FLAG,
+    LOOSE,
     Syntax,
     undeclared_operands,
     undeclared_option,
@@ -85,13 +86,24 @@ class Node:
 
     @property
     def dispatches(self) -> bool:
-        """Whether its parser expects a subcommand."""
-        return self.declared and bool(self.children)
+        """Whether it expects a subcommand."""
+        return bool(self.children) and not self.loose
+
+    @property
+    def loose(self) -> bool:
+        """Whether the program makes sense of its operands without a parser's help."""
+        return [slot.form.most for slot in self.operands if isinstance(slot.form, Operand)] == LOOSE
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Its name, without the `#` and number that tell apart usage patterns of one name."""
+        return tuple(self.name.partition("#")[0].split())
 
     @property
     def choices(self) -> list[Slot]:
         """The slots, here and further out, that are worth adding to a line."""
-        return [slot for node in self.chain for slot in node.slots if not slot.ends_run]
+        outer = [s for node in self.chain[:-1] for s in node.slots if s.flags or not node.loose]
+        return [slot for slot in outer + self.slots if not slot.ends_run]
 
     @property
     def slots(self) -> list[Slot]:
@@ -196,8 +208,12 @@ class Knowledge:
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:
             levels = {node: _level(node) for node in self.nodes}
+            outer = {node: _as_outer(level) for node, level in levels.items()}
             commands = [
-                Command(tuple(levels[each] for each in node.chain), 1 if node.children else 3)
+                Command(
+                    (*map(outer.__getitem__, node.chain[:-1]), levels[node]),
+                    1 if node.children else 3,
+                )
                 for node in self.nodes
             ]
             words = tuple(self.words)
@@ -222,7 +238,7 @@ class Knowledge:
         better = (not node.declared or not node.operands) if declared else not node.declared
         if syntax.operands and better and (declared or not node.operands):
             node.operands = [_slot(node, operand) for operand in syntax.operands]
-        node.declared |= declared and bool(syntax.options or syntax.operands)
+        node.declared |= declared and bool(syntax.options or syntax.operands or syntax.commands)
         self.examples += syntax.examples
         for name, child in syntax.commands.items():
             if len(self.nodes) < _MOST_COMMANDS and len(node.chain) <= _DEEPEST:
@@ -233,12 +249,16 @@ def _slot(node: Node, form: Option | Operand) -> Slot:
     return Slot(node, form, list(form.values.usual or ("a",)), list(form.values.edge))
 
 
+def _as_outer(level: Level) -> Level:
+    """Before a subcommand, an operand that can be left out would mostly be taken for one."""
+    return replace(level, operands=tuple(operand for operand in level.operands if operand.least))
+
+
 def _level(node: Node) -> Level:
     slots = [slot for slot in node.slots if not slot.ends_run]
     forms = [replace(s.form, values=Values(tuple(s.usual), tuple(s.edge))) for s in slots]
-    operands = [form for form in forms if isinstance(form, Operand)]
     return Level(
-        ((node.name,) if node.parent else (),),
+        (node.words,),
         tuple(form for form in forms if isinstance(form, Option)),
-        tuple(operand for operand in operands if operand.least or not node.dispatches),
+        tuple(form for form in forms if isinstance(form, Operand)),
     )

@@ -84,7 +84,7 @@ class Line:
         for node in self.node.chain:
             own = [piece for piece in self.pieces if piece.slot.node is node]
             own.sort(key=_rank)
-            words += [node.name] if node.parent else []
+            words += node.words
             words += [word for piece in own for word in piece.words()]
         return words
 

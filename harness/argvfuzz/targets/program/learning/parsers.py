@@ -48,7 +48,7 @@ class _Reader:
     def read(self, sighting: Sighting) -> Syntax | None:
         names = sighting.variables
         if sighting.function == "docopt":
-            return helptext.read(names.get("doc") or names["docstring"])
+            return helptext.read_docopt(names.get("doc") or names["docstring"])
         if sighting.function.endswith("getopt"):
             return _getopt(names["shortopts"], names["longopts"])
         parser = names["self"]

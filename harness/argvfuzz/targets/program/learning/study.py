@@ -133,7 +133,8 @@ class Study:
 
 
 def is_word(text: str) -> bool:
-    return 0 < len(text) <= _LONGEST_WORD and text.isprintable() and " " not in text
+    plain = text.isprintable() and " " not in text and not text.startswith("__")
+    return plain and 0 < len(text) <= _LONGEST_WORD
 
 
 def constants(code: CodeType) -> Iterator[str]:

@@ -10,6 +10,7 @@ FLAG = re.compile(r"--?[A-Za-z][\w-]*")
 # Such a flag tends to switch off a program's catch-all, or to switch on code that is seldom run.
 _REVEALING = re.compile(r"verbos|debug|trace ?back|stack ?trace|strict", re.IGNORECASE)
 REVEALING_WEIGHT = 3
+LOOSE = [1, 1, 1, None]  # How many words each of a command's undeclared operands takes.
 
 
 @dataclass
@@ -34,4 +35,4 @@ def undeclared_operands(usage: str = "") -> list[Operand]:
     """For a parser that hands on whatever isn't an option."""
     values = guess("file", usage)
     values = Values((*values.usual, "a", "1"), values.edge)
-    return [Operand(values, 0, 1), Operand(values, 0, 1), Operand(values, 0, None)]
+    return [Operand(values, 0, most) for most in LOOSE]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from argvfuzz.targets.program.world.scratch import Scratch
-from argvfuzz.targets.program.world.watchdog import Stop
+from argvfuzz.targets.program.world.watchdog import Overdue, Stop
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _AF_UNIX = 1
@@ -47,7 +47,7 @@ class Refusals:
             "os.kill": self._on_kill,
             "os.exec": self._on_exec,
         }
-        self._noticed = False
+        self._noticed = 0
         self._listed = 0
         listening = self._listening
 
@@ -58,16 +58,18 @@ class Refusals:
         sys.addaudithook(hear)
 
     def start(self) -> None:
-        self._noticed, self._listed = False, 0
+        self._noticed = self._listed = 0
         self._listening.update(self._listeners)
 
     def finish(self) -> bool:
         """Whether anything was refused since `start`."""
         self._listening.clear()
-        return self._noticed
+        return bool(self._noticed)
 
     def caused(self, error: BaseException) -> bool:
         """Whether the error is a refusal, wraps one, or is what a hidden refusal leads to."""
+        if isinstance(error, Overdue):
+            return self._noticed > 1  # It keeps trying, and would not have to.
         return any(map(self._is_refusal, causes(error)))
 
     def _is_refusal(self, error: BaseException) -> bool:
@@ -76,14 +78,14 @@ class Refusals:
         if isinstance(error, RuntimeError) and error.args == ("can't start new thread",):
             return True  # Stacks count against the limit on memory.
         if isinstance(error, OSError):
-            return self._noticed or (self._confined and error.errno in _DENIALS)
+            return bool(self._noticed) or (self._confined and error.errno in _DENIALS)
         if not self._noticed:
             return False
         relayed = type(error).__module__.partition(".")[0] in ("subprocess", "sqlite3")
         return relayed or any(_DENIAL_TEXT.search(a) for a in error.args if isinstance(a, str))
 
     def _on_refused(self, event: str, arguments: tuple[Any, ...]) -> None:
-        self._noticed = self._confined
+        self._noticed += self._confined
 
     def _on_change(self, event: str, arguments: tuple[Any, ...]) -> None:
         self._scratch.touched = True
@@ -91,7 +93,7 @@ class Refusals:
             name = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else "."
             if "\0" not in name and name != os.devnull and not self._scratch.holds(name):
                 # Making a folder that is there already is no attempt at a change.
-                self._noticed |= self._confined and not (
+                self._noticed += self._confined and not (
                     event == "os.mkdir" and os.path.isdir(name)
                 )
 
@@ -103,13 +105,13 @@ class Refusals:
             self._on_change(event, arguments)
 
     def _on_socket(self, event: str, arguments: tuple[Any, ...]) -> None:
-        self._noticed |= self._confined and arguments[1] != _AF_UNIX
+        self._noticed += self._confined and arguments[1] != _AF_UNIX
 
     def _on_kill(self, event: str, arguments: tuple[Any, ...]) -> None:
-        self._noticed |= self._confined and arguments[0] != os.getpid()
+        self._noticed += self._confined and arguments[0] != os.getpid()
 
     def _on_exec(self, event: str, arguments: tuple[Any, ...]) -> None:
-        self._noticed = self._confined
+        self._noticed += self._confined
         if not self._confined:
             raise Stop  # The program ends here, and the fuzzer must not.
 

@@ -74,6 +74,7 @@ class World:
             out, err = self._streams.collect()
             self._ours.restore()
             os.chdir(self._home)
+        error = self._watchdog.overdue or error
         if error is not None and self._refusals.caused(error):
             error, refused = None, True
         if error is not None and any(map(_is_unanswered_prompt, causes(error))):

@@ -1,5 +1,7 @@
 """The files that each input finds. Saved findings name them, so none may ever change or go."""
 
+import io
+import zipfile
 import zlib
 
 _TEXTS = {
@@ -28,10 +30,19 @@ _PIXEL = bytes.fromhex(
     "0000000a49444154789c636000000002000148afa4710000000049454e44ae426082"
 )
 
+
+def _archive() -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("inner.txt"), "inner\n")
+    return data.getvalue()
+
+
 FILES = {
     **{name: text.encode() for name, text in _TEXTS.items()},
     "binary.bin": b"\x00\x01\x80\xfe\xff\n",
     "sample.png": _PIXEL,
+    "sample.zip": _archive(),
     "sample.gz": zlib.compress(b"packed\n", wbits=31),
 }
 FOLDERS = ("folder", "vacant")

@@ -1,5 +1,6 @@
 """The interpreter's settings, which programs change as if nothing came after them."""
 
+import _csv
 import gc
 import locale
 import logging
@@ -8,6 +9,7 @@ import sys
 import tempfile
 import threading
 import warnings
+from collections.abc import Callable
 
 _ATTRIBUTES = [
     *((sys, name) for name in ("argv", "path", "excepthook", "displayhook", "unraisablehook")),
@@ -18,6 +20,11 @@ _ATTRIBUTES = [
     (warnings, "showwarning"),
     (warnings, "formatwarning"),
     (logging, "raiseExceptions"),
+]
+_LIMITS: list[tuple[Callable[[], int], Callable[[int], object]]] = [
+    (sys.getrecursionlimit, sys.setrecursionlimit),
+    (sys.get_int_max_str_digits, sys.set_int_max_str_digits),
+    (_csv.field_size_limit, _csv.field_size_limit),
 ]
 _NEW_LOGGER: tuple[int, bool, bool, list[logging.Handler], list[object]]
 _NEW_LOGGER = (logging.NOTSET, True, False, [], [])
@@ -33,7 +40,7 @@ class State:
         self._raw_environment = _raw_environment().copy()
         self._filters = list(warnings.filters)
         self._locale = locale.setlocale(locale.LC_ALL)
-        self._recursion_limit = sys.getrecursionlimit()
+        self._limits = [get() for get, _ in _LIMITS]
         self._collecting = gc.isenabled()
         self._umask = os.umask(0o022)
         os.umask(self._umask)
@@ -60,7 +67,8 @@ class State:
             warnings.filters[:] = self._filters  # type: ignore[index]
         if locale.setlocale(locale.LC_ALL) != self._locale:
             locale.setlocale(locale.LC_ALL, self._locale)
-        sys.setrecursionlimit(self._recursion_limit)
+        for (_, put), limit in zip(_LIMITS, self._limits, strict=True):
+            put(limit)
         (gc.enable if self._collecting else gc.disable)()
         os.umask(self._umask)
         self._restore_logging()

@@ -18,6 +18,7 @@ class _Device(io.RawIOBase):
         self.name = name
         self.mode = "wb" if descriptor else "rb"
         self.kept = bytearray()
+        self.shut = False
         self._descriptor = descriptor
 
     def readable(self) -> bool:
@@ -36,29 +37,36 @@ class _Device(io.RawIOBase):
         self.kept += data[: _MOST_KEPT - len(self.kept)]
         return len(data)
 
+    @property
+    def closed(self) -> bool:
+        return self.shut
+
     def close(self) -> None:
-        """Stay open: modules keep the streams that they saw at import."""
+        self.shut = True
 
 
-class _Reader(io.BufferedReader):
-    def close(self) -> None:
-        pass
+class _Lasting:
+    """Is closed only until the next input: modules keep the streams that they saw at import."""
+
+    def close(self: Any) -> None:
+        if not self.closed:
+            self.flush()
+            self.detach().close()
+
+    def detach(self: Any) -> Any:
+        return self.buffer if isinstance(self, io.TextIOWrapper) else self.raw
 
 
-class _Writer(io.BufferedWriter):
-    def close(self) -> None:
-        self.flush()
-
-    def detach(self) -> Any:
-        return self.raw
+class _Reader(_Lasting, io.BufferedReader):
+    pass
 
 
-class _Text(io.TextIOWrapper):
-    def close(self) -> None:
-        self.flush()
+class _Writer(_Lasting, io.BufferedWriter):
+    pass
 
-    def detach(self) -> Any:
-        return self.buffer
+
+class _Text(_Lasting, io.TextIOWrapper):
+    pass
 
 
 class Streams:
@@ -81,11 +89,12 @@ class Streams:
             setattr(sys, f"__{name}__", text)
 
     def reset(self) -> None:
+        for device in self._devices:
+            device.shut = False
+            device.kept.clear()
         for text in self._texts[1:]:
             # With a strict encoding, any program that echoes a word would seem to have a bug.
             text.reconfigure(encoding="utf-8", errors="backslashreplace")
-        for device in self._devices:
-            device.kept.clear()
 
     def collect(self) -> tuple[str, str]:
         """What was written to stdout and stderr. Descriptors that were closed are open again."""

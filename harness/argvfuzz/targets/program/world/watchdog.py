@@ -49,6 +49,7 @@ class Watchdog:
         self._stack: list[FrameType] | None = None
         self._timer: int | None = None
         self._armed = False
+        self.overdue: Overdue | None = None  # Kept, since a catch-all may swallow it.
         self.waited = 0.0  # By the last input, in seconds.
         if kernel.MACHINE in kernel.MACHINES:
             number = signal.SIGRTMIN + 5
@@ -61,7 +62,7 @@ class Watchdog:
     @contextlib.contextmanager
     def watching(self, limits: Limits) -> Iterator[None]:
         self._limits, self._spent, self._stack = limits, 0.0, None
-        self._last_cpu, self.waited = time.thread_time(), 0.0
+        self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
         before = resource.getrlimit(resource.RLIMIT_DATA)
         if self._timer is not None and before[0] == resource.RLIM_INFINITY:
             most = _data_bytes() + (limits.megabytes << 20)
@@ -87,7 +88,8 @@ class Watchdog:
             if self._spent > 1 and share < 1 and self._limits.progressing():
                 self._spent, self._stack = 0.0, None
             elif self._spent > 1:
-                raise Overdue(self._stack)
+                self.overdue = Overdue(self._stack)
+                raise self.overdue
 
     def _set_timer(self, nanoseconds: int) -> None:
         self._armed = bool(nanoseconds)
@@ -96,9 +98,9 @@ class Watchdog:
 
     def _tick(self, number: int, frame: FrameType | None) -> None:
         cpu = time.thread_time()
-        worked, self._last_cpu = cpu - self._last_cpu, cpu
         if not self._armed or frame is None or is_harness(frame.f_code.co_filename):
             return
+        worked, self._last_cpu = cpu - self._last_cpu, cpu
         self.on_tick()
         # An import that is cut short can leave a module broken for all later inputs.
         importing = any(f.f_code.co_name == "_find_and_load" for f in _stack(frame))

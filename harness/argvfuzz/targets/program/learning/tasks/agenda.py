@@ -22,7 +22,7 @@ class Agenda:
         """A plain line for the slot. An outer command's slot gets any of the inner commands."""
         node = slot.node
         while node.children and (slot.flags or slot.required):
-            if not node.declared and self.rng.chance(1 / (1 + len(node.children))):
+            if node.loose and self.rng.chance(1 / (1 + len(node.children))):
                 break
             node = self.rng.choice(list(node.children.values()))
         return self.bases.get(node) or (Line.least(node), Result())

@@ -17,6 +17,7 @@ _ENOUGH_ALIKE = 4
 _MOST_USUAL = 8
 _MOST_DEMANDS = 4
 _MOST_OFFERS = 12
+_LAST_RESORTS = ("empty.txt", "new.txt", "vacant")
 _DEMAND = re.compile(r"requir|must|specif|missing|need|provide|given|mandatory|expected", re.I)
 
 
@@ -49,7 +50,7 @@ def _confirm_commands(knowledge: Knowledge, path: Line, names: list[str]) -> Tas
     stranger = yield Trial(path, (WORD_MARKER,))
     for name in unique(names):
         result = yield Trial(path, (name,))
-        if result.blocks != stranger.blocks:
+        if (result.blocks, result.ending) != (stranger.blocks, stranger.ending):
             knowledge.learn_command(path.node, name)
 
 
@@ -69,7 +70,7 @@ def _find_leftovers(knowledge: Knowledge, path: Line) -> Task:
     if not node.operands and not node.children:
         without = yield Trial(Line.least(node))
         result = yield Trial(Line.least(node), FILE.usual[:1])
-        if result.depth > without.depth:
+        if result.blocks & ~without.blocks and "unrecognized" not in result.ending:
             knowledge.ensure_operands(node)
 
 
@@ -80,6 +81,8 @@ def _fill(knowledge: Knowledge, node: Node) -> Search:
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
         for value in _candidates(slot):
+            if value in _LAST_RESORTS and value not in slot.usual and best.status == 0:
+                break
             result = yield Trial(start.setting(slot, value))
             routes.append(result.blocks)
             if result.merit > best.merit * _CLEARLY_DEEPER:
@@ -95,7 +98,9 @@ def _candidates(slot: Slot) -> tuple[str, ...]:
         return ()
     if not slot.required and slot is not slot.node.operands[0]:
         return tuple(slot.usual[:2])
-    return unique(slot.usual[:_MOST_USUAL], SAMPLES if FILE.usual[0] in slot.usual else ())
+    return unique(
+        slot.usual[:_MOST_USUAL], (*SAMPLES, *_LAST_RESORTS) if FILE.usual[0] in slot.usual else ()
+    )
 
 
 def _appease(line: Line, refusal: Result) -> Search:

@@ -82,9 +82,7 @@ def _try(
     if form in _TEMPLATES:
         keyed = [value for value in values[:_FEW] if agenda.is_first(slot, "tail", value)]
         agenda.probes += [probe(agenda, slot, line, marking_tail(value)) for value in keyed]
-    dispatching = (
-        form == WORD_MARKER and not slot.node.declared and [slot] == slot.node.operands[:1]
-    )
+    dispatching = form == WORD_MARKER and slot.node.loose and [slot] == slot.node.operands[:1]
     for value in agenda.some(values, _FEW) if alike else values[:_LONG_LIST]:
         result = yield Trial(line.setting(slot, value))
         if result.blocks == marked.blocks and result.ending == marked.ending:
