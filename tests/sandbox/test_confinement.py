@@ -125,7 +125,7 @@ def test_another_process_is_out_of_reach(succeeding, programs):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         attempts = [
             "os.kill(pid, signal.SIGTERM)",
-            "signal.pidfd_send_signal(os.pidfd_open(pid), signal.SIGTERM)",
+            "sandbox.kernel.call('pidfd_send_signal', os.open(f'/proc/{pid}', os.O_RDONLY), 15)",
             "sandbox.kernel.call('ptrace', 0x4206, pid)",
             "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))",
             "os.setpriority(os.PRIO_PROCESS, pid, 19)",

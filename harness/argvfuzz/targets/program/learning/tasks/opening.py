@@ -32,8 +32,7 @@ def open_command(agenda: Agenda, node: Node) -> Task:
             names += knowledge.learn_help(node, result.text)
             if node.declared:
                 break
-    if names:
-        agenda.leads.append(_confirm_commands(knowledge, path, names))
+    agenda.leads += [_confirm_command(knowledge, path, name) for name in unique(names)]
     yield from (_find_leftovers if node.declared else _find_flags)(knowledge, path)
     line, best = yield from _fill(knowledge, node)
     for _ in range(_MOST_DEMANDS):
@@ -46,12 +45,11 @@ def try_example(root: Node, words: list[str]) -> Task:
     yield Trial(Line(root), tuple(words), Study(None))
 
 
-def _confirm_commands(knowledge: Knowledge, path: Line, names: list[str]) -> Task:
+def _confirm_command(knowledge: Knowledge, path: Line, name: str) -> Task:
     stranger = yield Trial(path, (WORD_MARKER,))
-    for name in unique(names):
-        result = yield Trial(path, (name,))
-        if (result.blocks, result.ending) != (stranger.blocks, stranger.ending):
-            knowledge.learn_command(path.node, name)
+    result = yield Trial(path, (name,))
+    if (result.blocks, result.ending) != (stranger.blocks, stranger.ending):
+        knowledge.learn_command(path.node, name)
 
 
 def _find_flags(knowledge: Knowledge, path: Line) -> Task:

@@ -1,0 +1,26 @@
+from tests.project import needs_atheris, needs_sandbox
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_run_finds_one_bug_once_with_its_shortest_line(project):
+    project.write(
+        "tool.py",
+        """
+        import argparse
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--quiet", action="store_true")
+            parser.add_argument("--parts", type=int, default=1)
+            options = parser.parse_args()
+            if not options.quiet:
+                print("sharing")
+            print(12 // options.parts)
+        """,
+    )
+    result = project.fuzz("tool:main", "--runs=400")
+    [finding] = result["findings"]
+    assert (finding["exception"], finding["frame"]) == ("ZeroDivisionError", "tool.py:main")
+    assert "".join(finding["argv"]).replace("=", "") in ["--parts0", "--part0", "--par0", "--pa0", "--p0"]
+    # Only the program's probes, not the engine's one, can account for so many.
+    assert result["coverage"]["edges"] > 50
