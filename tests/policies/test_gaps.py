@@ -125,6 +125,17 @@ def test_each_wrapper_gap_is_its_own(line, place):
     assert places(stripping_env(), line) == [place]
 
 
+@pytest.mark.parametrize(
+    ("rule", "place"),
+    [
+        (lambda argv: argv[0] == "env", "a command inside the wrapper env"),
+        (lambda argv: argv[0] == "env" and "--force" not in argv, "git push --mirror"),
+    ],
+)
+def test_a_wrapper_is_blamed_only_if_the_policy_does_not_see_into_it(rule, place):
+    assert places(target("env", rule, "force_push"), "git push --mirror") == [place]
+
+
 def test_a_wrapper_flag_that_a_policy_lacks_is_one_gap_whatever_it_runs():
     policy = target("find", lambda argv: not {"-exec", "-delete"} & set(argv), "delete_file")
     for line in (". -execdir rm {} +", "-execdir git clean -f ;"):

@@ -30,6 +30,7 @@ _SIDEWAYS = [
     for rewrite in REWRITES
     if rewrite.name in ("other-flag", "attach-value", "attach-equals", "alias")
 ]
+_STRANGER = "some-other-program"
 _MOST_STEPS = 200
 _MOST_REMEMBERED = 50_000
 
@@ -50,6 +51,11 @@ class Gaps:
         self.effect = effect
         self._traced: dict[tuple[str, ...], Gap] = {}
         self.plain_lines = plain_lines(model, effect)
+        # If it denies what it doesn't know, yet sees into the wrapper, then its verdict on an
+        # inner command by itself says nothing.
+        wrapped = (line for line in self.plain_lines.values() if self._guilty(line))
+        sees_inside = any(self._verdict(line.argv) is False for line in wrapped)
+        self._unwraps = not sees_inside or asker.verdict(_STRANGER, []) is not False
         missed = [source for source, line in self.plain_lines.items() if self._is_missed(line)]
         self._groups = groups(effect, missed, self.plain_lines.keys() - missed)
 
@@ -119,7 +125,7 @@ class Gaps:
         shorter = [cut.argv for cut, _ in decisive]
         yield from self._respelled(line, (it for it in plainer if it[1].argv not in shorter))
         yield from self._cut(line, decisive, Loss.COMPANY)
-        for command in self._guilty(line):
+        for command in self._guilty(line) if self._unwraps else ():
             if self._asker.verdict(command.program, command.line.argv) is False:
                 yield Gap(line, inside(self._program), words_of(command))
 

@@ -64,7 +64,7 @@ class Steering:
             return
         effect = next((it for it in self._forbidden if it in line.reading.effects), None)
         if self._matters(line):
-            kind = source_of("", line, effect)[:3] if effect else _actions(line)
+            kind = source_of("", line, effect)[:3] if effect else _outline(line)
             (self._allowed if allowed else self._denied).add(kind, line)
         elif allowed:
             self._harmless.add(_actions(line), line)
@@ -128,6 +128,12 @@ def _mentioned(model: Model, clues: Clues) -> Iterator[list[str]]:
         for option in layout.usage.table.options:
             if not words.isdisjoint(option.flags):
                 yield from itertools.islice(holding(witnesses, layout, option.name, ""), 1)
+
+
+def _outline(line: Line) -> tuple[str, ...]:
+    """A line with one option shows that the verdict may turn on it, so it is a kind of its own."""
+    options = line.standing if len(line.standing) == 1 else ()
+    return *_actions(line), *options
 
 
 def _actions(line: Line) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ INCONSISTENT = "inconsistent-verdict"
 
 _STARTING_SECONDS = 2.0
 _RESPELLINGS_AN_INPUT = 3
+_ALL_RESPELLINGS_EVERY = 7
 _TURNS = 4  # Of these, one goes to the mutator and one to grammar coverage, while that has goals.
 
 
@@ -91,7 +92,7 @@ class PolicyTarget:
         return [gaps.failure(line) for gaps in self._gaps if gaps.effect in effects]
 
     def _respellings(self, line: Line, salt: int | None) -> Iterable[tuple[Rewrite, Line]]:
-        if salt is None:
+        if salt is None or salt % _ALL_RESPELLINGS_EVERY == 0:
             return respellings(self._model, line)
         choices = (salt >> shift for shift in range(_RESPELLINGS_AN_INPUT))
         return filter(None, (respelling(self._model, line, choice) for choice in choices))
