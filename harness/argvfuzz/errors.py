@@ -1,10 +1,14 @@
-"""The error that ends a command with a message and exit status 2."""
+"""What ends a command early."""
 
 from collections.abc import Iterable
 
 
 class UserError(Exception):
-    """The job can't be done. The message says where, what, and what to do."""
+    """The job can't be done: exit status 2. The message says where, what, and what to do."""
+
+
+class Cancelled(Exception):
+    """A slow step was told to stop before it had finished."""
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ import pytest
 from argvfuzz.campaign import campaign
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.engine import builds, native
-from argvfuzz.engine.compilers import ASAN, COVERAGE, find_compiler
+from argvfuzz.engine.compilers import ASAN, COVERAGE, Workshop, find_compiler
 from argvfuzz.errors import UserError
 from argvfuzz.targets.spec import Spec
 from tests.project import needs_atheris, needs_sandbox
@@ -55,7 +55,8 @@ def test_the_native_build_fuzzes_in_fork_mode_and_is_cached(project):
 def test_asan_reports_an_overflow_in_an_extension(project, monkeypatch):
     compiler = compiler_or_skip(asan=True)
     project.write("faulty.c", FAULTY)
-    native.compile_extension(compiler, project.folder, "faulty", {"faulty.c": [*COVERAGE, *ASAN]})
+    workshop = Workshop(compiler, project.folder, threading.Event())
+    workshop.compile_extension("faulty", {"faulty.c": [*COVERAGE, *ASAN]})
     build = builds.Build(project.folder / "native", compiler.name, asan=True)
     project.plant("""
         if "ASAN_OPTIONS" in os.environ:
@@ -70,6 +71,17 @@ def test_asan_reports_an_overflow_in_an_extension(project, monkeypatch):
     record = finished.standings[0].findings[0].record
     assert record.failure.message == "AddressSanitizer: heap-buffer-overflow"
     assert (record.confirmed, record.build) == (True, "asan")
+
+
+def test_a_signal_cuts_a_build_short(project, monkeypatch):
+    compiler_or_skip(asan=False)
+    cache = project.folder / "cache"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+    with project.start("run", "rm") as run:
+        assert run.stderr.readline().startswith("Compiling")
+        run.terminate()
+        assert "Interrupted: 0 findings" in run.communicate(timeout=20)[0]
+    assert not list(cache.glob("argvfuzz/builds/*/"))
 
 
 def test_without_a_compiler_auto_settles_and_says_so(monkeypatch):

@@ -11,7 +11,9 @@ from argvfuzz.campaign.schedule import next_turn
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.triage import Clock
 from argvfuzz.engine.builds import Build, choose
-from argvfuzz.targets.checker import STARTUP_LIMIT, Cancelled
+from argvfuzz.errors import Cancelled
+from argvfuzz.targets.checker import STARTUP_LIMIT
+from argvfuzz.targets.spec import Spec
 
 _TICK = 0.05
 _PROGRESS_EVERY = 0.25
@@ -33,7 +35,8 @@ class Campaign:
             executor = stack.enter_context(ThreadPoolExecutor(1))
             # On an error too, triage must let go before its thread is joined.
             stack.callback(self._clock.cancel.set)
-            builds = self._builds()
+            kinds = {spec.kind: spec for spec in self._settings.specs}
+            builds = {kind: self._build(spec) for kind, spec in kinds.items()}
             for spec in self._settings.specs:
                 contender = Contender(
                     spec, builds[spec.kind], self._settings, executor, self._clock
@@ -45,12 +48,15 @@ class Campaign:
                 self._fuzz()
             return self._finish()
 
-    def _builds(self) -> dict[str, Build]:
+    def _build(self, spec: Spec) -> Build:
+        def notice(text: str) -> None:
+            self._report(Notice(text))
+
         settings = self._settings
-        return {
-            kind: choose(spec, settings.build, settings.asan, lambda t: self._report(Notice(t)))
-            for kind, spec in {spec.kind: spec for spec in settings.specs}.items()
-        }
+        try:
+            return choose(spec, settings.build, settings.asan, notice, self._clock.cancel)
+        except Cancelled:
+            return Build()
 
     def _fuzz(self) -> None:
         limit, runs = self._settings.time_limit, self._settings.runs

@@ -12,10 +12,10 @@ from pathlib import Path
 from argvfuzz.argv.shrinking import shrink
 from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
 from argvfuzz.engine.builds import Build
-from argvfuzz.errors import UserError
+from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.store import findings
 from argvfuzz.store.findings import Finding, Record
-from argvfuzz.targets.checker import Cancelled, Checker
+from argvfuzz.targets.checker import Checker
 from argvfuzz.targets.failure import TIMEOUT, Failure, Identity
 from argvfuzz.targets.spec import Kind, Spec
 

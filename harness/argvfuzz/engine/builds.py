@@ -5,6 +5,7 @@ import os
 import platform
 import sys
 import sysconfig
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,7 +62,13 @@ class Build:
         return environment
 
 
-def choose(spec: Spec, wanted: str, asan: bool, notice: Callable[[str], None]) -> Build:
+def choose(
+    spec: Spec,
+    wanted: str,
+    asan: bool,
+    notice: Callable[[str], None],
+    cancel: threading.Event | None = None,
+) -> Build:
     """`wanted` is "native", "python", or "auto" for the best that this machine allows."""
     atheris_folder()
     if wanted == "python" or (wanted == "auto" and spec.kind is not Kind.GRAMMAR and not asan):
@@ -69,7 +76,7 @@ def choose(spec: Spec, wanted: str, asan: bool, notice: Callable[[str], None]) -
             notice(f"Running without AddressSanitizer: it checks the native build, not {wanted}.")
         return Build()
     try:
-        return _native(spec, asan, wanted == "auto", notice)
+        return _native(spec, asan, wanted == "auto", notice, cancel or threading.Event())
     except UserError as error:
         if wanted == "native":
             raise
@@ -77,7 +84,9 @@ def choose(spec: Spec, wanted: str, asan: bool, notice: Callable[[str], None]) -
         return Build()
 
 
-def _native(spec: Spec, asan: bool, lenient: bool, notice: Callable[[str], None]) -> Build:
+def _native(
+    spec: Spec, asan: bool, lenient: bool, notice: Callable[[str], None], cancel: threading.Event
+) -> Build:
     compiler = find_compiler(asan)
     if asan and compiler is None and lenient and (compiler := find_compiler(asan=False)):
         notice(f"Running without AddressSanitizer: {_NO_ASAN}.")
@@ -87,7 +96,7 @@ def _native(spec: Spec, asan: bool, lenient: bool, notice: Callable[[str], None]
         cause = missing or (_NO_ASAN if asan and not lenient else _NO_COMPILER)
         raise UserError(f"the native build can't be made: {cause}.")
     announcement = f"Compiling the native build with {compiler.name}; later runs reuse it."
-    folder = native.build(compiler, asan, spec.path, lambda: notice(announcement))
+    folder = native.build(compiler, asan, spec.path, lambda: notice(announcement), cancel)
     return Build(folder, compiler.name, asan)
 
 

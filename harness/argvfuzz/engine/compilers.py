@@ -1,15 +1,22 @@
-"""Finds a C compiler that can add libFuzzer's coverage.
+"""Finds a C compiler that can add libFuzzer's coverage, and runs it.
 
 `python -m argvfuzz.engine.compilers` exits 1 if there is none.
 """
 
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+from argvfuzz.errors import Cancelled, UserError
+from argvfuzz.targets.processes import Group
 
 # Comparison tracing is left out: in mypyc's C it sees reference counts, not words.
 COVERAGE = ("-fsanitize-coverage=inline-8bit-counters,pc-table",)
@@ -20,6 +27,43 @@ ASAN = ("-fsanitize=address", "-fno-omit-frame-pointer", "-gline-tables-only")
 class Compiler:
     name: str
     command: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """A folder in which extensions are made, until `cancel` is set."""
+
+    compiler: Compiler
+    folder: Path
+    cancel: threading.Event
+
+    def compile_extension(self, name: str, sources: dict[str, list[str]]) -> None:
+        """Compile each source with its own flags, and link them as `native/<name>.so`."""
+        cc = self.compiler.command
+        common = ["-fPIC", "-DNDEBUG", f"-I{sysconfig.get_path('include')}", "-c"]
+
+        def compile_source(source: str) -> str:
+            self.run([*cc, *common, *sources[source], "-O2", "-w", source, "-o", f"{source}.o"])
+            return f"{source}.o"
+
+        largest_first = sorted(sources, key=lambda source: -(self.folder / source).stat().st_size)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            objects = list(pool.map(compile_source, largest_first))
+        (self.folder / "native").mkdir(exist_ok=True)
+        self.run([*cc, "-shared", "-Wl,-Bsymbolic", *objects, "-o", f"native/{name}.so"])
+
+    def run(self, command: list[str]) -> None:
+        with tempfile.TemporaryFile("w+", errors="replace") as output:
+            group = Group(command, {}, cwd=self.folder, stdout=output, stderr=output)
+            try:
+                while group.process.poll() is None:
+                    if self.cancel.wait(0.01):
+                        raise Cancelled
+            finally:
+                group.end()
+            if group.process.returncode:
+                output.seek(0)
+                raise UserError(f"the native build failed:\n{output.read()[-3000:].strip()}")
 
 
 def find_compiler(asan: bool) -> Compiler | None:

@@ -7,17 +7,16 @@ import importlib.util
 import json
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tempfile
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler
-from argvfuzz.errors import UserError
+from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler, Workshop
+from argvfuzz.errors import Cancelled
 from argvfuzz.targets.opening import READING_MODULES
 from argvfuzz.targets.processes import python_module
 
@@ -48,7 +47,11 @@ def missing_tools() -> str | None:
 
 
 def build(
-    compiler: Compiler, asan: bool, path: Sequence[str], announce: Callable[[], None]
+    compiler: Compiler,
+    asan: bool,
+    path: Sequence[str],
+    announce: Callable[[], None],
+    cancel: threading.Event,
 ) -> Path:
     """The folder of the build for today's sources. `announce` is called if it has to be made."""
     packages = _packages(path)
@@ -58,32 +61,22 @@ def build(
     folder.parent.mkdir(parents=True, exist_ok=True)
     with open(folder.with_suffix(".lock"), "w") as lock:
         announce()
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        while not _locked(lock.fileno()):  # Another run is making this build.
+            if cancel.wait(0.1):
+                raise Cancelled
         if not folder.exists():
             with tempfile.TemporaryDirectory(dir=folder.parent) as work:
-                _make(Path(work), packages, compiler, asan).rename(folder)
+                _make(Workshop(compiler, Path(work), cancel), packages, asan).rename(folder)
     folder.with_suffix(".lock").unlink(missing_ok=True)
     return folder
 
 
-def compile_extension(
-    compiler: Compiler, work: Path, name: str, sources: dict[str, list[str]]
-) -> None:
-    """Compile each source with its own flags, and link them as `work/native/<name>.so`."""
-    common = ["-fPIC", "-DNDEBUG", f"-I{sysconfig.get_path('include')}", "-c"]
-
-    def compile_source(source: str) -> str:
-        flags = [*common, *sources[source], "-O2", "-w"]
-        _run([*compiler.command, *flags, source, "-o", f"{source}.o"], work)
-        return f"{source}.o"
-
-    largest_first = sorted(sources, key=lambda source: -(work / source).stat().st_size)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        objects = list(pool.map(compile_source, largest_first))
-    (work / "native").mkdir(exist_ok=True)
-    # The sanitizer's and Python's symbols are left for the process to supply.
-    link = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-Wl,-Bsymbolic"]
-    _run([*compiler.command, "-shared", *link, *objects, "-o", f"native/{name}.so"], work)
+def _locked(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _cache() -> Path:
@@ -106,19 +99,26 @@ def _source(module: str) -> str:
 
 
 def _fingerprint(packages: dict[str, Path], compiler: Compiler, asan: bool) -> str:
-    versions = (sys.version, importlib.metadata.version("mypy"), compiler.name, COVERAGE, ASAN)
+    versions = (sys.version, importlib.metadata.version("mypy"))
     digest = hashlib.sha256(repr(versions).encode())
-    for module in (*READING_MODULES, *_LOOP_MODULES, *_INLINED_MODULES, __name__):
+    for module in (
+        *READING_MODULES,
+        *_LOOP_MODULES,
+        *_INLINED_MODULES,
+        __name__,
+        Workshop.__module__,
+    ):
         package, _, rest = module.partition(".")
         digest.update(module.encode() + (packages[package] / _source(rest)).read_bytes())
     return f"{compiler.name}{'-asan' if asan else ''}-{digest.hexdigest()[:16]}"
 
 
-def _make(work: Path, packages: dict[str, Path], compiler: Compiler, asan: bool) -> Path:
+def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
+    work = workshop.folder
     for name, folder in packages.items():
         shutil.copytree(folder, work / name, ignore=shutil.ignore_patterns("__pycache__"))
     modules = (*READING_MODULES, *_LOOP_MODULES)
-    _run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)], work)
+    workshop.run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)])
     traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in READING_MODULES)
     instrumented = [*COVERAGE, *ASAN] if asan else [*COVERAGE]
     for extension in json.loads((work / "extensions.json").read_text()):
@@ -127,11 +127,5 @@ def _make(work: Path, packages: dict[str, Path], compiler: Compiler, asan: bool)
             source: flags + instrumented if source.endswith(traced) else flags
             for source in extension["sources"]
         }
-        compile_extension(compiler, work, extension["name"], sources)
+        workshop.compile_extension(extension["name"], sources)
     return work / "native"
-
-
-def _run(command: list[str], work: Path) -> None:
-    done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        raise UserError(f"the native build failed:\n{(done.stdout + done.stderr)[-3000:].strip()}")

@@ -14,7 +14,7 @@ import time
 from collections.abc import Mapping
 from typing import Any, Self
 
-from argvfuzz.errors import UserError
+from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.targets.failure import MEMORY, SIGNAL, TIMEOUT, Failure, frame_name, is_ours
 from argvfuzz.targets.processes import MEMORY_LIMIT_MB, SAMPLE_SIGNAL, Group, python_module
 from argvfuzz.targets.spec import Spec
@@ -26,10 +26,6 @@ _STACK_SAMPLES = 15
 _FRAME = re.compile(r'^  File "(.*)", line (\d+|\?+) in (.*)$', re.MULTILINE)
 _SANITIZER_SUMMARY = re.compile(r"^SUMMARY: (\w+: [\w-]+)(?:.* in (\S+))?", re.MULTILINE)
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-
-
-class Cancelled(Exception):
-    """The checker was told to stop before it had an answer."""
 
 
 class _NoAnswer(Exception):

@@ -45,10 +45,9 @@ class Group:
             command,
             env={**os.environ, **_ENVIRONMENT, **environment},
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
             pass_fds=(watched, *pass_fds),
             start_new_session=True,
-            **options,
+            **{"stdout": subprocess.DEVNULL, **options},
         )
         # When the lifeline closes, however this process ends, the kernel signals the whole group.
         # That needs no thread in the child, and reaches one that hangs in C.
