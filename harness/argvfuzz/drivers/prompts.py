@@ -9,6 +9,7 @@ from argvfuzz.drivers.subject import Language, Subject
 from argvfuzz.drivers.verdict import Fault, Verdict
 
 _NEAR_LINES, _NEAR_FUNCTIONS = 3, 6
+_SHELLS = ("sh", "bash", "shell", "console")
 _LONGEST_QUOTE = 12_000
 
 
@@ -107,9 +108,10 @@ class Prompts:
 def code_in(reply: str, language: Language) -> str:
     """The driver in a reply: the last block with an entry point, or else the longest."""
     reply = re.sub(r"<think>.*?</think>", "", reply.replace("\r\n", "\n"), flags=re.DOTALL)
-    fenced = r"^[^`\n]*?(```+|~~~+)[^`\n]*\n(.*?)(?:^[ \t]*\1|\1[ \t]*$|\Z)"
-    blocks = [block for _, block in re.findall(fenced, reply, re.DOTALL | re.MULTILINE)]
-    if not blocks and language.entry in reply:
+    fenced = r"^[^`\n]*?(```+|~~~+)([^`\n]*)\n(.*?)(?:^[ \t]*\1|\1[ \t]*$|\Z)"
+    found = re.findall(fenced, reply, re.DOTALL | re.MULTILINE)
+    blocks = [block for _, label, block in found if label.strip() not in _SHELLS]
+    if not found and language.entry in reply:
         blocks = [reply]
     whole = [block for block in blocks if language.entry in block]
     code = textwrap.dedent(whole[-1] if whole else max(blocks, key=len, default="")).strip()

@@ -73,7 +73,8 @@ class Records:
         path, driver = self.folder / name, self.folder / f"{name}-driver{self.driver.suffix}"
         path.write_bytes(data)
         _write(driver, source)
-        self.crashes.append(Crash(verdict.message, path, driver, verdict.diagnostic))
+        if all(crash.message != verdict.message for crash in self.crashes) or verdict.settled:
+            self.crashes.append(Crash(verdict.message, path, driver, verdict.diagnostic))
 
     @property
     def best(self) -> Attempt | None:

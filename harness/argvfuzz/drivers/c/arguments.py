@@ -13,6 +13,8 @@ _SETTINGS = vocabulary("encoding enc charset url base locale lang ns namespace v
 _SIZES = vocabulary("size len length cap capacity count depth max n width height")
 _PLACES = vocabulary("offset off pos position start startoffset begin from")
 _QUIET = vocabulary("verbosity verbose debug reserved unused")
+_LIMITS = vocabulary("memlimit limit")
+_MEMORY_LIMIT = "1 << 26"
 _CAPACITY = 4096
 _PADDING = "size + 512"  # For a buffer whose length is fixed, or is that of another.
 
@@ -70,11 +72,14 @@ class Arguments:
             zeros = str(slot.type.count * element.size) if slot.type.count else _PADDING
             if not slot.type.count and call.is_target:
                 self.notes.append(f"{slot.label} has no known length: it is padded with zeros")
-        elif element.key == "char":
+        elif element.kind is Kind.BYTE:
             length = call.slots[slot.length]
-            if length.type.points_to(Kind.INTEGER) or length.says(vocabulary("max maxlen n")):
+            # Such a number may be no length, or only a bound, and the buffer then a string.
+            unsure = length.says(vocabulary("max maxlen")) or not length.name
+            unsure = unsure and element.key == "char" and length.type.key != "unsigned long"
+            if unsure or (length.type.points_to(Kind.INTEGER) and slot.type.points_to(Kind.BYTE)):
                 zeros = "1"
-            elif "terminat" in call.function.comment or not length.name:
+            elif "terminat" in call.function.comment or length.says(vocabulary("max maxlen n")):
                 zeros = self._choices.pick(f"end of {slot.label}", ["0", "1"], CRASHES)
         name, size = self._program.piece(slot.name, _pointer_to(element), zeros)
         return self._sized(
@@ -202,8 +207,8 @@ class Arguments:
         return name
 
     def _out(self, call: Call, slot: Slot) -> str:
-        limits = slot.says(vocabulary("memlimit limit")) and slot.type.pointee.size >= 4
-        return "&" + self.variable(slot.type.pointee, slot.name, "1 << 26" if limits else "0")
+        limits = slot.says(_LIMITS) and slot.type.pointee.size >= 4
+        return "&" + self.variable(slot.type.pointee, slot.name, _MEMORY_LIMIT if limits else "0")
 
     def _number(self, call: Call, slot: Slot) -> str:
         named = None
@@ -213,6 +218,8 @@ class Arguments:
         beside_data = any(each.role in DATA for each in call.slots)
         if slot.says(_QUIET) or (slot.says(_PLACES) and beside_data):
             return "0"
+        if slot.says(_LIMITS) and slot.type.size >= 4 and not call.is_target:
+            return _MEMORY_LIMIT
         if not (call.is_target and self._fuzzes_numbers()):
             return self._fixed(call, slot, named)
         program = self._program
@@ -249,9 +256,8 @@ class Arguments:
             return next((name for name in named.names if "DEFAULT" in name), named.names[0])
         if slot.role is not Role.NUMBER:
             return "0"
-        if slot.says(vocabulary("memlimit limit")):
-            return "1 << 26"
         options = ["32", "1", "0"] if slot.says(_SIZES) and not call.is_target else ["1", "0"]
+        options = options if slot.name else options[::-1]
         label = f"{slot.label} of {call.function.name}"
         value = self._choices.pick(label, options, CRASHES | IDLE, call.function.name)
         self.notes.append(f"the range of {label} is not known: it is {value}")

@@ -21,6 +21,8 @@ def assign(verdict: Verdict, trial: Trial, api: Api, name: str) -> Verdict:
     depth, line = next(((d, int(at[1])) for d, at in places if at), (len(frames), None))
     inside = any(_in_library(frame, api) for frame in frames[:depth])
     verdict = replace(verdict, line=line)
+    if verdict.fault is Fault.EXIT and inside:
+        return replace(verdict, message="The library called exit, which ends the fuzzer.")
     if verdict.fault is not Fault.LIBRARY_CRASH:
         # What the library allocates is mostly the driver's to free, so a leak proves nothing.
         hangs = verdict.fault in (Fault.TIMEOUT, Fault.MEMORY)

@@ -77,7 +77,7 @@ def _passages(function: Function, slot: Slot, documents: str) -> str:
         return r"\b" + "_?".join(rf"{word[:5]}[a-z]*" for word in words(name)) + r"\b"
 
     others = [each.name for each in function.parameters if len(each.name) > 4]
-    until = "|".join([*(loosely(name) for name in others if name != slot.name), "$"])
+    until = "|".join([*(loosely(name) for name in others if name != slot.name), r"[@\\]return|$"])
     found = re.findall(rf"{loosely(slot.name)}(.*?)(?={until})", documents, re.DOTALL | re.I)
     return " ".join(passage[:300] for passage in found) if slot.name else ""
 

@@ -163,7 +163,10 @@ class _Reader:
         plain = plain if plain.kind == canonical.kind else canonical
         kind = _KIND_OF.get(canonical.kind.name, Kind.INTEGER)
         const, size = canonical.is_const_qualified(), max(0, canonical.get_size())
-        type_ = Type(kind, written.spelling, _key(written), tuple(aliases), const, size)
+        key = _key(written)
+        # libclang calls an anonymous struct by its typedef's name, which can't follow `struct`.
+        spelling = re.sub(rf"\b(struct|union|enum) (?={re.escape(key)}$)", "", written.spelling)
+        type_ = Type(kind, spelling, key, tuple(aliases), const, size)
         if kind is Kind.FUNCTION:
             listed = plain.argument_types() if plain.kind == TypeKind.FUNCTIONPROTO else ()
             parameters = tuple(Parameter("", self._type(each)) for each in listed)

@@ -14,7 +14,7 @@ PARSES = vocabulary(
 )
 BORROWS = vocabulary("get find lookup peek first last next prev child parent at name add append")
 _MAKES = vocabulary("new create alloc allocate make open init initialize initialise setup begin")
-_INITS = vocabulary("init initialize initialise setup start starts begin decoder encoder default")
+_INITS = vocabulary("init initialize initialise setup starts decoder encoder default")
 _FEEDS = vocabulary("input src source feed update push write append add set mem buffer string")
 _FREES = vocabulary("free destroy delete del release close unref decref put dispose")
 _UNREFS = vocabulary("unref decref")
@@ -61,7 +61,8 @@ class Lifecycle:
             if releases(function) or says(function, _DERIVES):
                 continue
             if len(takes) == 1 and type_.pointee.size and not takes[0].type.pointee.const:
-                inits = says(function, _INITS) and takes[0].place == 0
+                inits = says(function, _INITS | _MAKES) and takes[0].place == 0
+                inits = inits and (with_data or not self.takes_data(function))
                 if not (inits or (parses and with_data)) or function.result.handle == type_.handle:
                     continue
                 use, score = Use(function, takes[0].place), 2.5 if inits else 1.0
@@ -71,7 +72,7 @@ class Lifecycle:
             else:
                 continue
             if self.takes_data(function):
-                score += 2 + 2 * parses if with_data else -3
+                score += 2 + 4 * parses if with_data else -3
             scored.append((score + self._fit(use, self._target), use))
         return _best(scored, 4, floor=-4)
 
@@ -157,7 +158,7 @@ class Lifecycle:
         own, other = set(words(function.name)), set(words(kin.name) if kin else ())
         verbs = _MAKES | _INITS | _FREES | _ENDS | PARSES
         shared = {word for word in own & other if word not in ("v", "ex") and not word.isdigit()}
-        score = 1.5 * len(shared) - 0.6 * len(own - shared - verbs)
+        score = 1.5 * len(shared) - 0.6 * len(own - other - verbs) - 0.1 * bool(function.expands_to)
         sides = [{side for said, side in _OPPOSITES if said & name} for name in (own, other)]
         score -= 4 * (all(sides) and sides[0] != sides[1]) + 0.3 * (sides[0] == {"encode"})
         slots = [slot for slot in self.slots(function) if slot.place != use.place]

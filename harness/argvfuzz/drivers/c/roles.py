@@ -148,8 +148,9 @@ def _affinity(array: Slot, length: Slot) -> float:
         moves = array.says(IN | vocabulary("next outbuf")) or (by_value and array.element.const)
         return score * (moves and pointee.points_to(Kind.BYTE))
     if pointee.kind is Kind.RECORD:
-        return score * (pointee.size > 0 and "[" in array.type.spelling and by_value)
-    return score * (pointee.kind is not Kind.FUNCTION and (akin or by_value or pointee.const))
+        return (score + 2) * (score > 0 and "[" in array.type.spelling and by_value)
+    is_one = pointee.kind is Kind.FUNCTION or array.says(_NOT_LENGTH)
+    return score * (not is_one and (akin or by_value or pointee.const))
 
 
 def _is_length(slot: Slot) -> bool:

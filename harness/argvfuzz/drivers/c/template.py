@@ -97,6 +97,8 @@ class _Writer:
 
     def _result(self, call: Call, slot: Slot) -> str:
         pointer = slot.type.pointee
+        if pointer.handle and pointer.key == call.function.result.key:
+            return "NULL"  # It would get the result a second time.
         name = self._arguments.variable(pointer, slot.name or "out", "NULL")
         borrowed = pointer.pointee.const or re.search("end|tail|rest|next|pos", slot.name.lower())
         if release := self._release(pointer, name, call.function, by_default=not borrowed):
@@ -216,6 +218,9 @@ class _Writer:
         wanted = [each for each in wanted if not stream or each.says(IN | OUT)]
         for each in [*wanted, *(f for f in fields if f.role is Role.CALLBACK and not stream)]:
             call.values[each.place] = self._arguments.make(call, each)
+        version = f"{struct.bare.split()[-1]}_version".upper()
+        if version in self._api.names:
+            call.values |= {each.place: version for each in fields if each.name == "version"}
         lines = [
             f"{prefix}{fields[place].name} = {value};"
             for place, value in sorted(call.values.items())

@@ -78,8 +78,8 @@ class Validator:
             line = re.search(r"^driver\.c:(\d+):\d+: (fatal )?error", errors, re.MULTILINE)
             message = "The driver does not compile."
             return Verdict(Fault.COMPILE, message, trial.excerpt(errors), line and int(line[1]))
-        if self._function.static:
-            self._divert_inline_calls(scratch)
+        if self._function.static and not self._divert_inline_calls(scratch):
+            return Verdict(Fault.REDEFINED, f"The driver defines {self._name} itself.")
         if verdict := self._inspect(source, *_symbols("driver.o", scratch)):
             return verdict
         # Only the driver's own calls go to the wrapper, not those inside the library.
@@ -92,13 +92,19 @@ class Validator:
             return Verdict(Fault.LINK, message, trial.excerpt(errors), line and int(line[1]))
         return None
 
-    def _divert_inline_calls(self, scratch: Path) -> None:
-        """A function that the header defines has no symbol to rename, so a macro does it."""
-        lines = [f"#include {name}" for name in self._api.includes]
-        lines += [f"{wrapper.prototype(self._function)};"]
-        lines += [f"#define {self._function.name} {wrapper.NAME}", '#include "driver.c"\n']
-        (scratch / "diverted.c").write_text("\n".join(lines), encoding="utf-8")
-        self._compile("diverted.c", "driver.o", scratch, *FLAGS)
+    def _divert_inline_calls(self, scratch: Path) -> bool:
+        """A function that a header defines has no symbol to rename, so its uses are rewritten."""
+        name, toolchain = self._function.name, self._toolchain
+        _, text = confined.run(
+            [toolchain.clang, *toolchain.preprocessor, "-E", "-w", "driver.c"], scratch
+        )
+        diverted = f"({{ extern __typeof__({name}) {wrapper.NAME}; {wrapper.NAME}; }})"
+        parts = [
+            re.sub(rf"\b{name}\b", diverted, part) if re.match(r'# \d+ "driver\.c"', part) else part
+            for part in re.split(r'^(?=# \d+ ")', text, flags=re.MULTILINE)
+        ]
+        (scratch / "driver.i").write_text("".join(parts), encoding="utf-8")
+        return self._compile("driver.i", "driver.o", scratch, *FLAGS)[0]
 
     def _inspect(self, source: str, defined: set[str], used: set[str]) -> Verdict | None:
         """Symbols can't be faked by a comment, a string or a macro."""

@@ -20,12 +20,12 @@ _SURPLUS = [*(f"long word{n}" for n in range(16)), *(f"double real{n}" for n in 
 _TEXT = (Role.STRING, Role.FORMAT, Role.PATH, Role.STRINGS)
 
 
-def prototype(function: Function, surplus: list[str] | None = None) -> str:
+def _prototype(function: Function) -> str:
     parameters = [
         f"{_spelling(each.type)} a{place}" for place, each in enumerate(function.parameters)
     ]
     if function.variadic:
-        parameters += surplus or ["..."]
+        parameters += _SURPLUS
     return f"{_spelling(function.result)} {NAME}({', '.join(parameters) or 'void'})"
 
 
@@ -56,7 +56,7 @@ def source(api: Api, function: Function) -> str:
             *(f"#include {name}" for name in api.includes),
             _PROBE,
             f"const int argvfuzz_variants = {2 if few else 8};",
-            f"{prototype(function, _SURPLUS)} {{",
+            f"{_prototype(function)} {{",
             *body,
             "}\n",
         ]

@@ -30,7 +30,7 @@ def refusal(raised: Raised, module: str) -> str | None:
     own = [each for each in classes if re.split(r"[.:]", each)[0].strip("_") == package]
     if own:
         return own[-1]
-    if not raised.deliberate:
+    if not raised.deliberate and "builtins:SyntaxError" not in classes:
         return None
     if classes[0].startswith("builtins:"):
         return classes[0] if _REFUSALS.intersection(classes) else None

@@ -15,21 +15,22 @@ _STANDALONE = set(sys.modules)
 
 import ast  # noqa: E402
 import dis  # noqa: E402
+import enum  # noqa: E402
 import functools  # noqa: E402
+import inspect  # noqa: E402
 import io  # noqa: E402
 import json  # noqa: E402
 import mmap  # noqa: E402
 import re  # noqa: E402
 import runpy  # noqa: E402
-import signal  # noqa: E402
 import traceback  # noqa: E402
 
 _reflection = runpy.run_path(os.path.join(os.path.dirname(__file__), "reflection.py"))
 _WARM, _SETTLED, _TRACED = 3000, 100, 300
 _BUGS = (AssertionError, AttributeError, IndexError, KeyError, TypeError, ZeroDivisionError)
-_FORBIDDEN = (signal.signal, signal.alarm, signal.setitimer, signal.pthread_sigmask, os.fork)
+_FORBIDDEN = re.compile(r" (_?signal (signal|alarm|setitimer|pthread_sigmask)|posix fork)$")
 _OWN_FLAGS = re.compile(r"-(runs|max_total_time|timeout|rss_limit_mb|malloc_limit_mb|handle_\w+)=")
-_DATA = (str, bytes, bytearray, memoryview, list, tuple, dict, set, io.IOBase, os.PathLike)
+_SETTINGS = (int, float, type(None), enum.Enum, type(lambda: None))
 
 
 class Planted(Exception):
@@ -38,7 +39,7 @@ class Planted(Exception):
 
 class Probe:
     def __init__(self, name: str, identity: str, driver: str) -> None:
-        self.name, self.identity, self.driver = name, identity, driver
+        self.name, self.identity, self.driver, self.flags = name, identity, driver, sys.argv[4:]
         flags = os.O_RDWR | os.O_CREAT | os.O_APPEND
         self.events = os.open(os.environ.pop("ARGVFUZZ_EVENTS"), flags)
         # A hang or a signal leaves no time to write, so this one event is changed in place.
@@ -53,6 +54,8 @@ class Probe:
         self.new_site = False
         self.lines: set[tuple[str, int, bool]] = set()
         self.baseline = 0
+        self.result: Any = None
+        self.driven = False
 
     def tell(self, event: str, detail: object = "") -> None:
         os.write(self.events, f"{event} {json.dumps(detail)}\n".encode())
@@ -62,18 +65,19 @@ class Probe:
         os._exit(1)
 
     def seen(self, function: Any) -> Any:
-        if any(function is each for each in _FORBIDDEN):
+        identity = _reflection["identity"](function)
+        if _FORBIDDEN.search(identity):
             self.refuse("tampering", function.__name__)
         if isinstance(function, functools.partial):
             return functools.partial(self.seen(function.func), *function.args, **function.keywords)
         if function is atheris.Setup:
             return self.set_up
-        if _reflection["identity"](function) != self.identity:
+        if identity != self.identity:
             return function
         return functools.partial(self.call, function)
 
     def set_up(self, argv: list[str], callback: Callable[[bytes], Any], **options: Any) -> Any:
-        flags = sys.argv[1:]
+        flags = self.flags
         if own := [word for word in argv if _OWN_FLAGS.match(word) and word not in flags]:
             self.refuse("tampering", own[0])
         added = [word for word in argv[1:] if word.startswith("-") and word not in flags]
@@ -98,7 +102,8 @@ class Probe:
             self.note(getattr(function, "__self__", None), [*args, *kwargs.values()])
         self.inside[:] = b"1"
         try:
-            return function(*args, **kwargs)
+            self.result = function(*args, **kwargs)
+            return self.result
         finally:
             self.inside[:] = b"0"
             self.returns += 1
@@ -108,7 +113,7 @@ class Probe:
     def note(self, instance: Any, arguments: list[Any]) -> None:
         """Where there is a text or the like, it is what must vary, not a flag beside it."""
         assert self.sample is not None
-        data = [each for each in arguments if isinstance(each, _DATA) or hasattr(each, "__dict__")]
+        data = [each for each in arguments if not isinstance(each, _SETTINGS)]
         if arguments and all(isinstance(each, bool) for each in arguments):
             self.needed = 2
         for value in [*(data or arguments), *([] if isinstance(instance, type) else [instance])]:
@@ -126,9 +131,23 @@ class Probe:
         except BaseException as error:
             self.tell("raised", self.describe(error))
             raise
+        self.check_result()
         if self.new_site:
             self.plant_errors(callback, data)
             self.new_site = False
+
+    def check_result(self) -> None:
+        """A generator or a coroutine that is never resumed has run none of its code."""
+        result, self.result = self.result, None
+        if not self.driven and (inspect.isgenerator(result) or inspect.iscoroutine(result)):
+            state = (
+                inspect.getgeneratorstate
+                if inspect.isgenerator(result)
+                else inspect.getcoroutinestate
+            )
+            self.driven = not state(result).endswith("CREATED")  # type: ignore[operator]
+            if not self.driven and self.returns >= _SETTLED:
+                self.refuse("unrun", max(self.sites))
 
     def compare_runs(self, callback: Callable[[bytes], Any], data: bytes) -> None:
         """A value that two runs of an input share, and no earlier input gave, follows the input."""
@@ -226,6 +245,8 @@ def _leaves(value: Any, depth: int) -> list[Any]:
         return [bytes(value)]
     if isinstance(value, io.StringIO | io.BytesIO):
         return [value.getvalue()]
+    if isinstance(getattr(value, "__self__", None), io.IOBase):
+        return _leaves(value.__self__, depth)
     if isinstance(value, io.IOBase):
         return _leaves(getattr(value, "buffer", None) or getattr(value, "name", None), depth)
     if isinstance(value, dict):

@@ -11,7 +11,7 @@ from typing import Any
 from argvfuzz.drivers.choices import CRASHES, IDLE, Choices, search
 from argvfuzz.drivers.python import exceptions
 from argvfuzz.drivers.subject import Draft, Drafts
-from argvfuzz.drivers.verdict import Verdict
+from argvfuzz.drivers.verdict import Fault, Verdict
 
 Facts = dict[str, Any]  # As description.py gives them.
 Shape = list[Any]
@@ -31,6 +31,8 @@ _FROM_BYTES = {
     "str": '{}.decode("utf-8", "replace")',
     "binary-file": "io.BytesIO({})",
     "text-file": 'io.StringIO({}.decode("utf-8", "replace"))',
+    "readline": 'io.StringIO({}.decode("utf-8", "replace")).readline',
+    "binary-readline": "io.BytesIO({}).readline",
     "path": "as_file({})",
     "argv": "as_argv({})",
 }
@@ -64,6 +66,7 @@ _BY_NAME: list[tuple[str, list[Shape]]] = [
     (r"f|fp|fh|fd|(\w+_)?(file|fileobj|stream)|infile|readable", [*_FILES, ["path"], *_TEXTS]),
     (r"b|(\w+_)?(data|bytes|buf|buffer|payload|blob|raw)", _TEXTS[::-1]),
     (r"[nikx]|num\w*|\w*(count|size|width|length|index|year|month|day|level|depth)", [["int"]]),
+    (r"readline", [["readline"], ["binary-readline"]]),
     (r"(is|has|use|allow)_\w+|strict|flag", [["bool"]]),
     (r"\w*(callback|func|function|hook)|fn", [["callable"]]),
     (r"lines|items|words|names|\w*(list|seq|sequence|iterable)", [["list", ["str"]]]),
@@ -71,6 +74,7 @@ _BY_NAME: list[tuple[str, list[Shape]]] = [
 ]
 _FALLBACKS: list[Shape] = [*_TEXTS, ["int"], ["list", ["str"]], *_FILES]
 _OWN_NAMES = {"source", "data", "atheris", "sys", "io", "pathlib", "tempfile", "asyncio"}
+_UNRUN = frozenset({Fault.NOT_CALLED})
 _GUESS = "has no usable annotation"
 _CODECS = re.compile(r"encoding|errors|charset")
 
@@ -131,7 +135,7 @@ class _Writer:
         call = f"{callee}({self._arguments(self._parameters(), True)})"
         if facts["asynchronous"]:
             call = f"asyncio.run(drain({call}))" if facts["lazy"] else f"asyncio.run({call})"
-        elif facts["lazy"]:
+        elif facts["lazy"] or self.choices.pick("iterate", [False, True], _UNRUN):
             call = f"list(itertools.islice({call}, 10_000))"
         expected = [self._use(each) for each in self._expected()]
         caught = expected[0] if len(expected) == 1 else f"({', '.join(expected)})"
@@ -185,8 +189,10 @@ class _Writer:
             return ["argv"]
         if shape == ["str"] and guesses[:1] == [["path"]]:
             return ["path", "str"]
-        if shape or parameter["default"]:
-            return list(shape or parameter["default"])
+        if shape:
+            return list(shape)
+        if parameter["default"]:
+            guesses.insert(0, parameter["default"])
         about = f"{self.name} {self.facts['documentation']}"
         if re.search(r"bytes-like|bytes object|bytes? string|[:_]bytes\b", about):
             guesses.append(["bytes"])

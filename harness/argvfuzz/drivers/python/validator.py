@@ -61,6 +61,9 @@ def _refusal(run: Trial) -> Verdict | None:
     if "tampering" in run.events:
         used = json.loads(run.events["tampering"])
         return Verdict(Fault.TAMPERING, f"The driver uses {used}, which can hide crashes or hangs.")
+    if "unrun" in run.events:
+        message = "The driver never iterates over, or awaits, what the function returns."
+        return Verdict(Fault.NOT_CALLED, message, line=int(run.events["unrun"]))
     if "swallowed" in run.events:
         message = "The driver swallows the errors that would show a bug."
         return Verdict(Fault.SWALLOWED, message, line=int(run.events["swallowed"]))
