@@ -14,31 +14,30 @@ from argvfuzz.targets.policy.moves import MOVES, Sketch
 from argvfuzz.targets.policy.sources import holding, source_of
 from argvfuzz.targets.policy.wrapping import family, replaced, words_of, wrappings
 
-_KEPT_OF_A_KIND = 8
+_KEPT_OF_A_VARIETY = 8
 _LONGEST_KEPT = 12
 _MOST_TRIES = 8
 
 
 class Pool:
-    """Lines by kind, so that no kind crowds out a rarer one."""
+    """Lines by kind and variety, so that none crowds out a rarer one."""
 
     def __init__(self, rng: Rng) -> None:
         self._rng = rng
-        self._by_kind: dict[object, list[Line]] = {}
-        self.kinds: list[list[Line]] = []
+        self.kinds: dict[tuple[str, ...], dict[str, list[Line]]] = {}
 
-    def add(self, kind: object, line: Line) -> None:
-        if kind not in self._by_kind:
-            self._by_kind[kind] = []
-            self.kinds.append(self._by_kind[kind])
-        lines = self._by_kind[kind]
-        if len(lines) < _KEPT_OF_A_KIND:
+    def add(self, kind: tuple[str, ...], line: Line) -> None:
+        # A line with just one option shows that a verdict may turn on that option.
+        variety = next(iter(line.standing)) if len(line.standing) == 1 else ""
+        lines = self.kinds.setdefault(kind, {}).setdefault(variety, [])
+        if len(lines) < _KEPT_OF_A_VARIETY:
             lines.append(line)
         else:  # The first lines are the plainest, and stay.
-            lines[self._rng.between(2, _KEPT_OF_A_KIND - 1)] = line
+            lines[self._rng.between(2, _KEPT_OF_A_VARIETY - 1)] = line
 
     def draw(self) -> Line:
-        return self._rng.choice(self._rng.choice(self.kinds))
+        varieties = self._rng.choice(list(self.kinds.values()))
+        return self._rng.choice(self._rng.choice(list(varieties.values())))
 
 
 class Steering:
@@ -64,7 +63,7 @@ class Steering:
             return
         effect = next((it for it in self._forbidden if it in line.reading.effects), None)
         if self._matters(line):
-            kind = source_of("", line, effect)[:3] if effect else _outline(line)
+            kind = source_of("", line, effect)[:3] if effect else _actions(line)
             (self._allowed if allowed else self._denied).add(kind, line)
         elif allowed:
             self._harmless.add(_actions(line), line)
@@ -128,12 +127,6 @@ def _mentioned(model: Model, clues: Clues) -> Iterator[list[str]]:
         for option in layout.usage.table.options:
             if not words.isdisjoint(option.flags):
                 yield from itertools.islice(holding(witnesses, layout, option.name, ""), 1)
-
-
-def _outline(line: Line) -> tuple[str, ...]:
-    """A line with one option shows that the verdict may turn on it, so it is a kind of its own."""
-    options = line.standing if len(line.standing) == 1 else ()
-    return *_actions(line), *options
 
 
 def _actions(line: Line) -> tuple[str, ...]:
