@@ -1,3 +1,16 @@
-from argvfuzz.cli.main import main
+import sys
 
-main()
+from argvfuzz.cli.overview import OVERVIEW
+
+
+def main() -> None:
+    if sys.argv[1:] in (["--help"], ["-h"]):
+        print(OVERVIEW)
+        return
+    from argvfuzz.cli import main as verbs
+
+    verbs.main()
+
+
+if __name__ == "__main__":
+    main()
