@@ -17,6 +17,7 @@ from argvfuzz.targets.policy.wrapping import family, replaced, words_of, wrappin
 _KEPT_OF_A_VARIETY = 8
 _LONGEST_KEPT = 12
 _MOST_TRIES = 8
+_MOST_PREFIXED = 1000
 
 
 class Pool:
@@ -51,9 +52,12 @@ class Steering:
         self._model = model
         self._forbidden = forbidden
         self._mutators: dict[Model, Mutator] = {}
-        self._untried = [*clues.lines, *_mentioned(model, clues), *(line.argv for line in plain)][
-            ::-1
-        ]
+        self._untried = [
+            *clues.lines,
+            *_mentioned(model, clues),
+            *(line.argv for line in plain),
+            *itertools.islice(_behind_prefixes(model, clues, plain), _MOST_PREFIXED),
+        ][::-1]
         self._denied, self._allowed, self._harmless = (Pool(self._rng) for _ in range(3))
 
     def learn(self, line: Line, allowed: bool, salt: int) -> None:
@@ -127,6 +131,14 @@ def _mentioned(model: Model, clues: Clues) -> Iterator[list[str]]:
         for option in layout.usage.table.options:
             if not words.isdisjoint(option.flags):
                 yield from itertools.islice(holding(witnesses, layout, option.name, ""), 1)
+
+
+def _behind_prefixes(model: Model, clues: Clues, plain: Sequence[Line]) -> Iterator[list[str]]:
+    """Each plain line's tail, after each line of its action that the policy mentions."""
+    for prefix in (model.read(list(words)) for words in dict.fromkeys(map(tuple, clues.lines))):
+        for line in plain if prefix.argv[prefix.tail :] else ():
+            if line.layout is prefix.layout:
+                yield prefix.argv + line.argv[line.tail :]
 
 
 def _actions(line: Line) -> tuple[str, ...]:
