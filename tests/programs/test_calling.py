@@ -94,3 +94,9 @@ def test_an_installed_script_runs_as_main(replayer, tmp_path):
 def test_a_target_that_cannot_start_is_explained(replayer, source, cause):
     with pytest.raises(UserError, match=cause):
         replayer(source)()
+
+
+def test_a_module_of_the_standard_library_can_be_the_program(replayer):
+    failure = replayer("", "zipfile:main")("--list", "missing")
+    assert "zipfile" in failure.traceback.splitlines()[0]
+    assert ", in main" in failure.traceback.splitlines()[0]

@@ -17,6 +17,14 @@ PLANTED = {
             grow.add_argument("--by", type=int, required=True)
             if parser.parse_args().by < 0: raise LookupError
     """,
+    "one of several exclusive options": """
+        import argparse
+        def main():
+            parser = argparse.ArgumentParser()
+            group = parser.add_mutually_exclusive_group(required=True)
+            for name in "pack", "list", "test": group.add_argument("--" + name)
+            if parser.parse_args().test == "{a}": raise LookupError
+    """,
     "a pair of options in optparse": """
         import optparse
         def main():

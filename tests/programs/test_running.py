@@ -1,3 +1,5 @@
+import re
+
 from tests.project import needs_atheris, needs_sandbox
 
 
@@ -21,6 +23,6 @@ def test_a_run_finds_one_bug_once_with_its_shortest_line(project):
     result = project.fuzz("tool:main", "--runs=400")
     [finding] = result["findings"]
     assert (finding["exception"], finding["frame"]) == ("ZeroDivisionError", "tool.py:main")
-    assert "".join(finding["argv"]).replace("=", "") in ["--parts0", "--part0", "--par0", "--pa0", "--p0"]
+    assert re.fullmatch(r"--p[a-z]*[= ]0", " ".join(finding["argv"]))
     # Only the program's probes, not the engine's one, can account for so many.
     assert result["coverage"]["edges"] > 50

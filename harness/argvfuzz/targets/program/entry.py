@@ -11,6 +11,7 @@ from typing import Any
 from argvfuzz.errors import UserError
 from argvfuzz.targets.program.calling import Convention, WatchedArgv, call, conventions
 from argvfuzz.targets.program.locating import Location, Missing
+from argvfuzz.targets.program.sources import adopt, is_standard
 from argvfuzz.targets.program.verdict import cause_of
 from argvfuzz.targets.program.world.running import Outcome, World
 from argvfuzz.targets.program.world.watchdog import Limits
@@ -31,6 +32,9 @@ class Entry:
         self._world = world
         # One object throughout, since modules bind it at import.
         self._argv = WatchedArgv([location.program])
+        if location.package in sys.stdlib_module_names:
+            adopt(location.package)
+            sys.modules.pop(location.module, None)  # A copy that we have imported has no probes.
         self._foreign = set(sys.modules)
         self._entry: object = None
         self._ways = [Convention()]
@@ -155,5 +159,5 @@ class Entry:
 def _project_folder(file: str) -> str | None:
     """The folder from which a top-level module comes, unless libraries are installed there."""
     folder = os.path.dirname(file.removesuffix("/__init__.py"))
-    shared = not folder or glob.glob("*.dist-info", root_dir=folder)
+    shared = not folder or is_standard(file) or glob.glob("*.dist-info", root_dir=folder)
     return None if shared else folder + os.sep

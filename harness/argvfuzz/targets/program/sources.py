@@ -9,9 +9,19 @@ from argvfuzz.targets.failure import is_ours
 STANDARD_PARSERS = ("argparse", "optparse", "getopt")
 
 _STANDARD = os.path.dirname(os.__file__) + os.sep
+_adopted: list[str] = []
 _PARSER_FILE = re.compile(r"/(argparse|optparse|getopt|docopt)\.py$|/(click|typer|docopt)/")
 # The parts of the fuzzer that stand between a program and the interpreter.
 _HARNESS = re.compile(r"/targets/program/|/engine/instrument\.py$")
+
+
+def adopt(package: str) -> None:
+    """Count a part of the standard library as the program, since it is the target."""
+    _adopted.extend((f"{_STANDARD}{package}.py", f"{_STANDARD}{package}{os.sep}"))
+
+
+def is_standard(filename: str) -> bool:
+    return filename.startswith(_STANDARD) and "-packages" + os.sep not in filename
 
 
 @functools.cache
@@ -28,7 +38,7 @@ def is_parser(filename: str) -> bool:
 @functools.cache
 def is_program(filename: str) -> bool:
     """Whether a file is the program's or a library's, not the interpreter's or the fuzzer's."""
-    standard = filename.startswith(_STANDARD) and "-packages" + os.sep not in filename
+    standard = is_standard(filename) and not filename.startswith(tuple(_adopted))
     # Code with no absolute path came from the command line, as a string or a sample file.
     given = not os.path.isabs(filename) or "/world/work/" in filename
     return not (standard or given or is_harness(filename))

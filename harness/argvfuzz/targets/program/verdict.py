@@ -68,8 +68,9 @@ class Judge:
             names = [_name(frame) for frame in frames]
             return f"{kind.__name__} in {max(sorted(set(names)), key=names.count)}"
         library = _package(kind)
-        if isinstance(error, OSError):
-            kind = OSError  # Which subclass depends on the path, not on the bug.
+        if isinstance(error, OSError | UnicodeError):
+            # Which subclass depends on the path or the encoding, not on the bug.
+            kind = OSError if isinstance(error, OSError) else UnicodeError
         elif library not in (self._package, *sys.stdlib_module_names):
             # A library that rejects a value does so in many places and with many classes.
             callers = [frame for frame in frames if f"/{library}/" not in frame.filename]

@@ -32,6 +32,7 @@ class Slot:
     templates: list[str] = field(default_factory=list)  # Forms in which it takes keys.
     accepted: dict[str, bool] = field(default_factory=dict)  # Of the words tried in a plain line.
     studied: dict[str, int] = field(default_factory=dict)  # The blocks seen with each marked form.
+    barred: set["Slot"] = field(default_factory=set)  # Those that can't share a line with it.
     fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.
 
@@ -235,6 +236,10 @@ class Knowledge:
                 node.options |= dict.fromkeys(option.flags, _slot(node, option))
             elif not declared and known.open:
                 known.edge[:] = interleaved(tuple(known.edge), option.values.usual)
+        for flags in syntax.exclusive:
+            group = {node.options[flag] for flag in flags if flag in node.options}
+            for slot in group:
+                slot.barred |= group - {slot}
         better = (not node.declared or not node.operands) if declared else not node.declared
         if syntax.operands and better and (declared or not node.operands):
             node.operands = [_slot(node, operand) for operand in syntax.operands]

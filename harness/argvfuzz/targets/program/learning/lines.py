@@ -77,7 +77,8 @@ class Line:
         earlier = [] if slot.flags else _before(slot)
         used = {piece.slot for piece in self.pieces}
         gaps = [filled(each) for each in earlier if each not in used]
-        return self.without(slot).plus(*gaps, filled(slot, value))
+        kept = [p for p in self.pieces if p.slot is not slot and p.slot not in slot.barred]
+        return Line(self.node, (*kept, *gaps, filled(slot, value)))
 
     def words(self) -> list[str]:
         words: list[str] = []

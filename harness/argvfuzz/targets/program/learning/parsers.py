@@ -80,7 +80,9 @@ class _Reader:
                 syntax.operands.append(Operand(_argparse_values(action), least, most))
         for prefix in (parser.fromfile_prefix_chars or "")[:1] if not depth else ():
             syntax.examples = [[prefix + name] for name in ("sample.txt", *FILE.edge[:5])]
-        groups = [group for group in parser._mutually_exclusive_groups if group.required]
+        groups = parser._mutually_exclusive_groups
+        syntax.exclusive = [[f for a in g._group_actions for f in a.option_strings] for g in groups]
+        groups = [group for group in groups if group.required]
         needed = {tuple(a.option_strings) for group in groups for a in group._group_actions[:1]}
         syntax.options = [
             replace(o, required=o.required or o.flags in needed) for o in syntax.options

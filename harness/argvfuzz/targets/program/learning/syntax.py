@@ -18,6 +18,7 @@ class Syntax:
     options: list[Option] = field(default_factory=list)
     operands: list[Operand] = field(default_factory=list)
     commands: dict[str, "Syntax"] = field(default_factory=dict)
+    exclusive: list[list[str]] = field(default_factory=list)  # Flags that bar one another.
     examples: list[list[str]] = field(default_factory=list)
 
 

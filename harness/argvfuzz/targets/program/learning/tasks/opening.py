@@ -65,6 +65,7 @@ def _find_flags(knowledge: Knowledge, path: Line) -> Task:
 def _find_leftovers(knowledge: Knowledge, path: Line) -> Task:
     """A parser that declares no operand may still hand on the words that it doesn't know."""
     node = path.node
+    yield Trial(Line.least(node), (f"--{WORD_MARKER}",))
     if not node.operands and not node.children:
         without = yield Trial(Line.least(node))
         result = yield Trial(Line.least(node), FILE.usual[:1])

@@ -23,6 +23,9 @@ def greet(agenda: Agenda, slot: Slot) -> Task:
         _rate(slot, (yield Trial(line.setting(slot))), plain)
         return
     yield from _grade(agenda, slot, slot.usual[0])
+    # A parser rejects all bad values in the same way, so one of them can't wait and the rest can.
+    if (slot.numeric or not slot.open) and agenda.is_first("rejected", slot.node, slot.open):
+        yield Trial(line.setting(slot, "x"))
     if getattr(slot.form, "takes", None) is Takes.MAYBE_NEXT or not slot.node.declared:
         yield Trial(line.without(slot).plus(Piece(slot, ())))
     for value in slot.edge[:_FIRST_EDGES] if slot.open else slot.usual[1:3]:
