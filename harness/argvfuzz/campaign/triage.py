@@ -79,15 +79,16 @@ class Triage:
             except UserError as error:
                 emit(Notice(str(error)))
                 continue
-            if saved.record is None or saved.record.failure.identity in self._confirmed:
+            if saved.record is None:
                 continue
-            finding = Finding(path, saved.argv, saved.record)
-            failure, build = self._reproduce(saved.argv, saved.record.failure, same_only=True)
-            if failure is not None:
-                record = Record(self._spec, failure, True, build.name)
-                finding = self._confirmed[failure.identity] = Finding(path, saved.argv, record)
-            if failure is not None or saved.record.confirmed is not False:
-                emit(Rechecked(finding, self._program, fails=failure is not None))
+            failure, build = self._reproduce(saved.argv, saved.record.failure)
+            if failure is None:
+                if saved.record.confirmed is not False:
+                    emit(Rechecked(Finding(path, saved.argv, saved.record), self._program, False))
+            elif failure.identity not in self._confirmed:
+                finding = Finding(path, saved.argv, Record(self._spec, failure, True, build.name))
+                self._confirmed[failure.identity] = finding
+                emit(Rechecked(finding, self._program, True))
 
     def offer(self, argv: list[str], failure: Failure) -> None:
         identity = failure.identity
@@ -117,7 +118,7 @@ class Triage:
         try:
             if self._is_known_hang(saved):
                 return self._discard(saved)
-            failure, build = self._reproduce(saved.argv, claimed, same_only=False)
+            failure, build = self._reproduce(saved.argv, claimed)
         except Cancelled:
             self._unconfirmed.setdefault(claimed.identity, saved)
             return None
@@ -154,15 +155,13 @@ class Triage:
         with self._checker(Build()) as checker:
             return any(f.identity in hangs for f in checker.failures(saved.argv, _BRIEF_TIMEOUT))
 
-    def _reproduce(
-        self, argv: list[str], claimed: Failure, same_only: bool
-    ) -> tuple[Failure | None, Build]:
+    def _reproduce(self, argv: list[str], claimed: Failure) -> tuple[Failure | None, Build]:
         """The failure in a fresh process: on plain Python, which all can replay, if it shows."""
         for build in dict.fromkeys([Build(), self._build]):
             with self._checker(build) as checker:
                 failures = checker.failures(argv)
             same = [failure for failure in failures if failure.identity == claimed.identity]
-            if same or (failures and not same_only):
+            if failures:
                 return (same or failures)[0], build
         return None, self._build
 

@@ -8,7 +8,7 @@ from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
 
-_MOST_UNREACHED = 10
+_MOST_UNREACHED = 8
 
 
 def counted(number: int, noun: str) -> str:
@@ -84,7 +84,9 @@ def _target_lines(standing: Standing, unreached: Sequence[str]) -> Iterator[str]
     for finding in standing.unrepeatable:
         yield f"  Not a finding, as it did not fail in a fresh process: {shown_path(finding.path)}"
     if standing.runs:
-        yield from (f"  never reached: {goal}" for goal in unreached[:_MOST_UNREACHED])
+        yield from (
+            f"  never reached: {goal}".replace("\n", "\\n") for goal in unreached[:_MOST_UNREACHED]
+        )
         if len(unreached) > _MOST_UNREACHED:
             more = len(unreached) - _MOST_UNREACHED
             yield f"  and {more:,} more, which --json and argvfuzz report list"
