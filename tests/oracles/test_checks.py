@@ -39,7 +39,7 @@ def only_failure(target, line):
         ("exits", "build -n", "exception", "build -n"),
         ("remembers", "build", "nondeterministic", "build"),
         ("skips_long_flags", "purge", "undeclared-flag", "--undeclared purge"),
-        ("skips_short_flags", "build -n", "undeclared-flag", "-Y build -n"),
+        ("skips_short_flags", "build -n", "undeclared-flag", "-Y build"),
         ("skips_letters", "build -n4", "undeclared-letter", "build -nY4"),
         ("skips_letters", "build -nY", "undeclared-letter", "build -nY"),
         ("folds_case", "test --list", "undeclared-flag", "test --LIST"),
@@ -64,7 +64,7 @@ def test_a_disagreement_shows_both_readings():
 def test_the_model_finds_a_misreading_that_no_spelling_explains():
     failure = only_failure(own(faults.never_removes(SMALL["kiln"])), "-qpA test --list")
     assert failure.identity == ("model", "an effect is added")
-    assert failure.argv == ("test", "--quiet", "--profile", "a", "--list")
+    assert failure.argv == ("test", "--list")
 
 
 def test_respelling_finds_a_fault_that_the_line_itself_avoids():

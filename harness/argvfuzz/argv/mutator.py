@@ -222,29 +222,13 @@ def _bend_word(mutator: Mutator, words: list[str]) -> None:
 
 
 def _add_foreign_option(mutator: Mutator, words: list[str]) -> None:
-    route = mutator.writer.atlas.route(mutator.rng)
+    route = mutator.writer.atlas.draw(mutator.rng).route
     mutator.insert_option(route.own, words, mutator.rng.between(0, len(words)))
 
 
 def _add_foreign_opening(mutator: Mutator, words: list[str]) -> None:
     """A toolchain or global options, whether or not this command takes them."""
-    words[:0] = mutator.writer.opening(mutator.writer.atlas.route(mutator.rng))
-
-
-def _bend_command(mutator: Mutator, words: list[str]) -> None:
-    """Misspell, repeat, swap or interrupt the command words."""
-    rng = mutator.rng
-    at = max(0, min(mutator.tail, len(words)) - rng.between(1, 2))
-    word = words[at]
-    kind = rng.below(6)
-    if kind < 3:
-        words[at] = mutator.writer.words.bent(word)
-    elif kind == 3:
-        words.insert(at, rng.choice(("--", "", "-", word)))
-    elif kind == 4:
-        words[at : at + 2] = words[at : at + 2][::-1]
-    else:
-        words[at : at + 2] = [rng.choice((" ", "-", "_")).join(words[at : at + 2])]
+    words[:0] = mutator.writer.opening()
 
 
 def _cut_short(mutator: Mutator, words: list[str]) -> None:
@@ -260,5 +244,5 @@ _CAREFUL_EDITS: Final[list[Edit]] = [
 ]
 _CARELESS_EDITS: Final[list[Edit]] = [
     *(_move_word, _copy_words, _join_words, _split_word, _add_separator, _add_odd_word),
-    *(_bend_word, _bend_word, _bend_command, _add_foreign_option, _add_foreign_opening, _cut_short),
+    *(_bend_word, _bend_word, _add_foreign_option, _add_foreign_opening, _cut_short),
 ]

@@ -32,6 +32,7 @@ class Stretch:
         self.options = [option for option in level.options for _ in range(option.weight)]
         self.required = [option for option in level.options if option.required]
         self.by_flag = {flag: option for option in level.options for flag in option.flags}
+        self.valued = [it for it in level.options if not is_switch(it)]
         self.switches = _letters([it for it in level.options if is_switch(it)])
         self.letters = _letters(
             [it for it in level.options if it.takes in (Takes.NOTHING, Takes.MAYBE_NEXT)]
@@ -52,6 +53,7 @@ class Route:
         self.share = max(1, command.weight * int((len(self.own.by_flag) + 1) ** 0.5))
         self.outer = [option for stretch in self.stretches[:-1] for option in stretch.options]
         self.anywhere = [option for option in self.outer if option.flags[0] in self.own.by_flag]
+        self.shared_flags = {flag for option in self.anywhere for flag in option.flags}
 
 
 class Place:
@@ -70,36 +72,48 @@ class Place:
         self.operand = operand
         field = option or operand
         self.values = _NO_VALUES if field is None else field.values
+        self.family = self._family()
+        self.kind = self._kind()
 
-    def kind(self) -> object:
-        """Places of one kind are read by the same code."""
-        level, option, values = self.stretch.level, self.option, self.values
-        where = (self.stretch is self.route.own, bool(values.usual), values.closed)
+    def _family(self) -> object:
+        """Places of one family take their words in the same way."""
+        if self.option is None:
+            return self.operand is None
+        return self.option.takes, self.values.closed
+
+    def _kind(self) -> object:
+        """Places of one kind are read by the same code throughout."""
+        level, option = self.stretch.level, self.option
+        where = (self.stretch is self.route.own, bool(self.values.usual))
         if option is not None:
-            shared = any(it.flags == option.flags for it in self.route.anywhere)
-            return where, shared, option.takes, option.once, option.count, option.weight > 1
-        words = {min(len(spelling), 3) for spelling in level.spellings}
-        slots = [(it.least, it.most, it.late) for it in level.operands]
-        return where, self.operand is None, level.options_first, frozenset(words), tuple(slots)
+            shared = option.flags[0] in self.route.shared_flags
+            return where, shared, option.once, option.count, option.weight > 1
+        words = frozenset([min(len(spelling), 3) for spelling in level.spellings])
+        slots = tuple([(it.least, it.most, it.late) for it in level.operands])
+        return where, level.options_first, words, slots, len(self.route.stretches)
 
 
 class Kinds:
-    """Draws a kind of place first, so one `many` option is not lost among 500 switches."""
+    """Draws a family, a kind, then a place, so one `many` option is not lost among 500 switches."""
 
-    def __init__(self, groups: list[list[Place]], wanted: Callable[[Place], bool]) -> None:
-        kept = [[place for place in group if wanted(place)] for group in groups]
-        self.groups = [group for group in kept if group] or groups
+    def __init__(self, places: list[Place], wanted: Callable[[Place], bool]) -> None:
+        families: dict[object, dict[object, list[Place]]] = {}
+        for place in [place for place in places if wanted(place)] or places:
+            families.setdefault(place.family, {}).setdefault(place.kind, []).append(place)
+        self.families = [list(kinds.values()) for kinds in families.values()]
 
     def draw(self, rng: Rng) -> Place:
-        group = self.groups[rng.below(len(self.groups))]
-        return group[rng.below(len(group))]
+        kinds = self.families[rng.below(len(self.families))]
+        places = kinds[rng.below(len(kinds))]
+        return places[rng.below(len(places))]
 
 
 class Atlas:
     def __init__(self, vocabulary: Vocabulary) -> None:
         known: dict[int, Stretch] = {}
         self.routes = [Route(it, known) for it in vocabulary.commands or (_ANY_OPERANDS,)]
-        self.draws = [route for route in self.routes for _ in range(route.share)]
+        self.commands = [Place(route, route.own) for route in self.routes]
+        self.draws = [place for place in self.commands for _ in range(place.route.share)]
         self.outer = [option for route in self.routes for option in route.outer]
         self.flags = [flag for stretch in known.values() for flag in stretch.by_flag]
         self.command_words = [
@@ -109,11 +123,12 @@ class Atlas:
             for word in spelling
         ]
 
-    def route(self, rng: Rng) -> Route:
+    def draw(self, rng: Rng) -> Place:
+        """A command, by its share."""
         return self.draws[rng.below(len(self.draws))]
 
     def places(self) -> list[Place]:
-        places = [Place(route, route.own) for route in self.routes]
+        places = self.commands.copy()
         for route in self.routes:
             for stretch in route.stretches:
                 places += [Place(route, stretch, option=it) for it in stretch.level.options]

@@ -7,15 +7,17 @@ choices alike does, and since the parser accepts it, all of it shows in the read
 from collections.abc import Callable
 from typing import Final
 
-from argvfuzz.argv.awkward import SYNTAX_WORDS, TWINS, UNSORTED_WORDS
-from argvfuzz.argv.routes import Atlas, Kinds, Place, Route, is_short
-from argvfuzz.argv.vocabulary import Takes, Values
+from argvfuzz.argv.awkward import SYNTAX_WORDS
+from argvfuzz.argv.palettes import palette
+from argvfuzz.argv.routes import Atlas, Kinds, Place, is_short
+from argvfuzz.argv.vocabulary import Option, Takes, Values
 from argvfuzz.argv.words import Words
 
 # Each is the size that most stay under, and the largest.
 _VALUES: Final = (20, 280)
 _LETTERS: Final = (24, 300)
 _CHARACTERS: Final = (1200, 4000)
+_CROWD: Final = 60
 _STRIDE: Final = 1_000_003  # A prime: it steps through any shorter list in a scattered order.
 _PADDING: Final = ("a", "a", "a", "1", "é", "a/", "a ", "=", "-", "\n", "a.")
 
@@ -23,12 +25,14 @@ _PADDING: Final = ("a", "a", "a", "1", "é", "a/", "a ", "=", "-", "\n", "a.")
 class Outline:
     """What a line must have. The writer draws the rest."""
 
-    def __init__(self, route: Route, focus: Place | None = None) -> None:
-        self.route = route
+    def __init__(self, focus: Place) -> None:
+        self.route = focus.route
         self.focus = focus
         self.values: list[str] = []  # For the focus. An option occurs once for each.
         self.letters = ""  # Stand before the focus in its cluster.
-        self.crowd = 0  # Further options of the command.
+        self.spelling: list[str] | None = None  # In place of the command words.
+        self.flawed: list[str] | None = None  # In place of the focus.
+        self.crowd: list[Option] = []  # Further options of the command.
 
 
 class Themes:
@@ -37,17 +41,17 @@ class Themes:
         self.words = words
         self.rng = words.rng
         places = atlas.places()
-        kinds: dict[object, list[Place]] = {}
         by_values: dict[Values, list[Place]] = {}
         for place in places:
-            kinds.setdefault(place.kind(), []).append(place)
             if place.values.edge or place.values.usual:
                 by_values.setdefault(place.values, []).append(place)
-        groups = list(kinds.values())
-        self.any = Kinds(groups, lambda place: True)
-        self.valued = Kinds(groups, _takes_words)
-        self.plural = Kinds(groups, _takes_many)
-        self.clustered = Kinds(groups, _ends_cluster)
+        self.any = Kinds(places, lambda place: True)
+        self.valued = Kinds(places, _takes_words)
+        self.edged = Kinds(places, lambda place: bool(place.values.edge))
+        self.commands = Kinds(places, lambda place: place.option is None and place.operand is None)
+        self.options = Kinds(places, lambda place: place.option is not None)
+        self.plural = Kinds(places, _takes_many)
+        self.clustered = Kinds(places, _ends_cluster)
         self.examples = [
             (group, word)
             for values, group in by_values.items()
@@ -61,13 +65,22 @@ class Themes:
         words.tidy = True
         words.oddity = 0.6 * rng.random() ** 2
         outline = _SHAPES[rng.below(len(_SHAPES))](self)
-        if rng.chance(0.5):
-            words.palette = _PALETTES[rng.below(len(_PALETTES))](words, outline)
+        if not words.palette and rng.chance(0.5):
+            words.palette = palette(words, outline.focus)
         return outline
 
+    def command(self) -> Outline:
+        rng = self.rng
+        return Outline(self.atlas.draw(rng)) if rng.chance(0.6) else self.focus(self.commands)
+
+    def some(self, options: list[Option]) -> list[Option]:
+        """Many of the options, or all, each once and in any order."""
+        rng, left = self.rng, options.copy()
+        count = min(len(left), rng.between(2, min(_CROWD, 2 * len(left) + 2)))
+        return [left.pop(rng.below(len(left))) for _ in range(count)]
+
     def focus(self, kinds: Kinds) -> Outline:
-        place = kinds.draw(self.rng)
-        return Outline(place.route, place)
+        return Outline(kinds.draw(self.rng))
 
 
 def _takes_words(place: Place) -> bool:
@@ -87,10 +100,6 @@ def _ends_cluster(place: Place) -> bool:
     return option is not None and bool(place.stretch.switches) and any(map(is_short, option.flags))
 
 
-def _values_of(outline: Outline) -> Values:
-    return Values() if outline.focus is None else outline.focus.values
-
-
 def _rare_place(themes: Themes) -> Outline:
     return themes.focus(themes.any)
 
@@ -101,16 +110,74 @@ def _next_example(themes: Themes) -> Outline:
         return _odd_value(themes)
     themes.turn = (themes.turn + _STRIDE) % len(themes.examples)
     places, word = themes.examples[themes.turn]
-    place = places[themes.rng.below(len(places))]
-    outline = Outline(place.route, place)
+    outline = Outline(places[themes.rng.below(len(places))])
     outline.values = [word]
+    return outline
+
+
+def _edge_value(themes: Themes) -> Outline:
+    outline = themes.focus(themes.edged)
+    values = outline.focus.values
+    word: str = themes.rng.choice(values.edge or SYNTAX_WORDS)
+    outline.values = [themes.words.misspelled(word) if themes.rng.chance(0.3) else word]
+    return outline
+
+
+def _odd_command(themes: Themes) -> Outline:
+    """The command words with one misspelled, missing, out of turn, or behind a stray word."""
+    rng = themes.rng
+    outline = themes.focus(themes.commands)
+    spelling = outline.spelling = list(rng.choice(outline.route.own.level.spellings))
+    if not spelling:
+        return outline
+    at = rng.below(len(spelling))
+    kind = rng.below(10)
+    if kind < 4:
+        spelling[at] = themes.words.misspelled(spelling[at])
+    elif kind < 6:
+        spelling.insert(at, rng.choice(("--", "--", "", "-", "+a", spelling[at])))
+    elif kind < 8:
+        options = themes.atlas.outer if rng.chance(0.7) else outline.route.own.options
+        if options:
+            spelling.insert(at, rng.choice(options[rng.below(len(options))].flags))
+    elif kind == 8:
+        spelling.insert(rng.below(len(spelling)), spelling.pop(at))
+    else:
+        spelling[at : at + 2] = [rng.choice((" ", "-", "_")).join(spelling[at : at + 2])]
+    return outline
+
+
+def _odd_option(themes: Themes) -> Outline:
+    """One option in a form that it may not have."""
+    rng, words = themes.rng, themes.words
+    outline = themes.focus(themes.options)
+    option = outline.focus.option
+    if option is not None:
+        flag: str = rng.choice(option.flags)
+        value = words.value(option.values) if rng.chance(0.6) else rng.choice(SYNTAX_WORDS)
+        if rng.chance(0.35):
+            flag = words.misspelled(flag)
+        forms = [[flag], [flag + "=" + value], [flag + value], [flag, value]]
+        outline.flawed = forms[rng.below(len(forms))]
+    return outline
+
+
+def _follower(themes: Themes) -> Outline:
+    """A flag, then a word that it may or may not take."""
+    rng, words = themes.rng, themes.words
+    outline = themes.focus(themes.options)
+    option = outline.focus.option
+    if option is not None:
+        taken = [words.value(option.values)] if rng.chance(0.2) else []
+        follower = rng.choice(SYNTAX_WORDS) if rng.chance(0.7) else words.odd()
+        outline.flawed = [rng.choice(option.flags), *taken, follower]
     return outline
 
 
 def _odd_value(themes: Themes) -> Outline:
     rng, words = themes.rng, themes.words
     outline = themes.focus(themes.valued)
-    word = words.odd() if rng.chance(0.6) else words.bent(words.usual(_values_of(outline)))
+    word = words.odd() if rng.chance(0.6) else words.bent(words.usual(outline.focus.values))
     outline.values = [words.bent(word) if rng.chance(0.25) else word]
     return outline
 
@@ -119,12 +186,12 @@ def _long_value(themes: Themes) -> Outline:
     """The padding goes inside a value, so that both its ends still mean something."""
     rng, words = themes.rng, themes.words
     outline = themes.focus(themes.valued)
-    word = words.value(_values_of(outline))
+    word = words.value(outline.focus.values)
     padding: str = rng.choice(_PADDING)
     length = max(0, words.size(_CHARACTERS[0], _CHARACTERS[1]) - len(word))
     at = rng.below(len(word) + 1)
     outline.values = [word[:at] + (padding * length)[:length] + word[at:]]
-    if rng.chance(0.2) and outline.focus is not None and _takes_many(outline.focus):
+    if rng.chance(0.2) and _takes_many(outline.focus):
         outline.values.append(outline.values[0] + "b")
     return outline
 
@@ -132,9 +199,11 @@ def _long_value(themes: Themes) -> Outline:
 def _twice(themes: Themes) -> Outline:
     """An option comes again, whether or not it may: with the same value, another or none."""
     rng = themes.rng
-    outline = themes.focus(themes.any)
-    values = _values_of(outline)
+    outline = themes.focus(themes.options)
+    values = outline.focus.values
     pair = [themes.words.value(values), themes.words.value(values), ""]
+    if values.closed:
+        pair[2] = pair[1]
     outline.values = [pair[rng.below(3)] for _ in range(3 if rng.chance(0.2) else 2)]
     return outline
 
@@ -143,7 +212,7 @@ def _heap(themes: Themes) -> Outline:
     """Many distinct, dull values and one that matters, which would hide behind a second such."""
     rng, words = themes.rng, themes.words
     outline = themes.focus(themes.plural)
-    values = _values_of(outline)
+    values = outline.focus.values
     count = words.size(_VALUES[0], _VALUES[1])
     if values.closed or rng.chance(0.25):
         outline.values = [words.value(values) for _ in range(count)]
@@ -158,18 +227,18 @@ def _few_values(themes: Themes) -> Outline:
     """Values that are related, side by side in one field."""
     rng, words = themes.rng, themes.words
     outline = themes.focus(themes.plural)
-    values = _values_of(outline)
+    values = outline.focus.values
     if not values.closed:
-        palette = _PALETTES[rng.below(len(_PALETTES))](words, outline)
+        words.palette = palette(words, outline.focus)
         stem = words.usual(values) if rng.chance(0.25) else ""
-        outline.values = [stem + rng.choice(palette) for _ in range(rng.between(2, 6))]
+        outline.values = [stem + rng.choice(words.palette) for _ in range(rng.between(2, 6))]
     return outline
 
 
 def _long_cluster(themes: Themes) -> Outline:
     rng = themes.rng
     outline = themes.focus(themes.clustered)
-    switches = [] if outline.focus is None else outline.focus.stretch.switches
+    switches = outline.focus.stretch.switches
     if switches:
         pool = switches if rng.chance(0.5) else [rng.choice(switches), rng.choice(switches)]
         count = themes.words.size(_LETTERS[0], _LETTERS[1]) - 1
@@ -179,58 +248,21 @@ def _long_cluster(themes: Themes) -> Outline:
 
 def _crowd(themes: Themes) -> Outline:
     """A line of n options tries n² pairs."""
-    rng = themes.rng
-    outline = Outline(themes.atlas.route(rng))
-    outline.crowd = rng.between(2, min(40, 2 + len(outline.route.own.level.options)))
+    outline = themes.command()
+    outline.crowd = themes.some(list(outline.route.own.level.options))
     return outline
 
 
-def _one_word(words: Words, outline: Outline) -> list[str]:
-    rng = words.rng
-    return [rng.choice(SYNTAX_WORDS) if rng.chance(0.6) else words.odd()]
-
-
-def _syntax(words: Words, outline: Outline) -> list[str]:
-    return list(SYNTAX_WORDS)
-
-
-def _near_misses(words: Words, outline: Outline) -> list[str]:
-    word = words.value(_values_of(outline))
-    return [word, word, words.bent(word), words.bent(word), word.swapcase()]
-
-
-def _twins(words: Words, outline: Outline) -> list[str]:
-    return list(TWINS[words.rng.below(len(TWINS))])
-
-
-def _unsorted(words: Words, outline: Outline) -> list[str]:
-    return list(UNSORTED_WORDS)
-
-
-def _own_words(words: Words, outline: Outline) -> list[str]:
-    """The line's own flags and command words, as values."""
-    rng, own = words.rng, outline.route.own
-    found = [word for spelling in own.level.spellings for word in spelling]
-    focus = None if outline.focus is None else outline.focus.option
-    if focus is not None:
-        found += focus.flags
-    if own.options:
-        found += own.options[rng.below(len(own.options))].flags
-    return [*found, words.vocabulary.program]
-
-
-def _odd_words(words: Words, outline: Outline) -> list[str]:
-    constants = words.vocabulary.constants
-    if constants:
-        return [words.around(words.rng.choice(constants)) for _ in range(6)]
-    return [words.odd(), words.odd()]
+def _chorus(themes: Themes) -> Outline:
+    """Many options with odd values of one sort: the line tries each option with that sort."""
+    outline = themes.command()
+    outline.crowd = themes.some(outline.route.own.valued)
+    themes.words.palette = palette(themes.words, outline.focus)
+    return outline
 
 
 _SHAPES: Final[list[Callable[[Themes], Outline]]] = [
     *(_rare_place, _rare_place, _rare_place, _next_example, _next_example, _next_example),
     *(_odd_value, _odd_value, _long_value, _twice, _heap, _few_values, _long_cluster),
-    *(_crowd, _crowd),
-]
-_PALETTES: Final[list[Callable[[Words, Outline], list[str]]]] = [
-    *(_one_word, _syntax, _near_misses, _twins, _unsorted, _own_words, _odd_words),
+    *(_crowd, _crowd, _chorus, _chorus, _edge_value, _odd_command, _odd_option, _follower),
 ]

@@ -79,6 +79,6 @@ class Vocabulary:
     # The share of choices that aim at the parser (odd words, broken forms). The rest aim past it.
     mischief: float = 0.25
     # The share of fresh lines that have a theme. They cost more, and each tries more.
-    themed: float = 0.1
+    themed: float = 0.06
     constants: tuple[str, ...] = ()  # Text in the target's code, which may be part of a word.
     limits: tuple[int, ...] = ()  # Numbers in its code, which may bound a count or a length.

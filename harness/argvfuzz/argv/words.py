@@ -78,6 +78,16 @@ class Words:
             return word + extra
         return extra + word + extra if kind == 8 else before + extra + char + after
 
+    def misspelled(self, word: str) -> str:
+        """A near miss of a flag or command word, of the sort that a lenient parser forgives."""
+        rng = self.rng
+        kind = rng.below(8)
+        if kind < 2:
+            return word.swapcase() if kind else word.title()
+        if kind == 2:
+            return word[: rng.between(len(word) // 2, len(word) - 1)]
+        return self._look_alike(word, rng.below(len(word))) if kind == 3 else self.bent(word)
+
     def _look_alike(self, word: str, start: int) -> str:
         for step in range(len(word)):
             at = (start + step) % len(word)

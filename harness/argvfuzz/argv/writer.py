@@ -39,12 +39,13 @@ class Writer:
             return self._dashless(outline.route.own) + words
         return words
 
-    def opening(self, route: Route) -> list[str]:
-        """What may stand before a route's command words."""
+    def opening(self) -> list[str]:
+        """What may stand before the words of some command."""
+        outline = Outline(self.atlas.draw(self.rng))
         words: list[str] = []
-        for stretch in route.stretches[:-1]:
-            words += self._operands(Outline(route), stretch)[0]
-            for occurrence in self._options(stretch, self.rng.below(3)):
+        for stretch in outline.route.stretches[:-1]:
+            words += self._operands(outline, stretch)[0]
+            for occurrence in self._options(stretch, self.rng.below(3), []):
                 words += occurrence
         return words
 
@@ -82,12 +83,12 @@ class Writer:
     def _outline(self) -> Outline:
         self.set_mood()
         if not self.rng.chance(self.vocabulary.themed):
-            return Outline(self.atlas.route(self.rng))
+            return Outline(self.atlas.draw(self.rng))
         self.mischief = 0.0
         self.themes = self.themes or Themes(self.atlas, self.words)
         outline = self.themes.outline()
         self.given.clear()
-        if outline.focus is not None and outline.focus.option is not None:
+        if outline.focus.option is not None:
             self._is_welcome(outline.focus.option)
         return outline
 
@@ -143,11 +144,14 @@ class Writer:
     def _stretch(self, outline: Outline, stretch: Stretch, words: list[str]) -> None:
         rng, level = self.rng, stretch.level
         last = stretch is outline.route.own
-        self._command_words(outline.route, rng.choice(level.spellings), words)
+        if last and outline.spelling is not None:
+            words.extend(outline.spelling)
+        else:
+            self._command_words(outline.route, rng.choice(level.spellings), words)
         count = self._turns(0) if last or rng.chance(0.25) else 0
-        options = self._options(stretch, count + outline.crowd if last else count)
+        options = self._options(stretch, count, outline.crowd if last else [])
         focus = outline.focus
-        if focus is not None and focus.stretch is stretch and focus.option is not None:
+        if focus.stretch is stretch and focus.option is not None:
             at = rng.below(len(options) + 1)
             options[at:at] = self._focused(outline, focus.option)
         early, late = self._operands(outline, stretch)
@@ -180,9 +184,10 @@ class Writer:
         self.given.add(option.flags[0])
         return len(self.given) > known
 
-    def _options(self, stretch: Stretch, count: int) -> list[list[str]]:
+    def _options(self, stretch: Stretch, count: int, crowd: list[Option]) -> list[list[str]]:
         rng = self.rng
         chosen = [option for option in stretch.required if not rng.chance(self.mischief * 0.1)]
+        chosen += crowd
         for _ in range(count if stretch.options else 0):
             pool = chosen if chosen and rng.chance(0.12) else stretch.options
             chosen.insert(rng.below(len(chosen) + 1), pool[rng.below(len(pool))])
@@ -191,6 +196,8 @@ class Writer:
     def _focused(self, outline: Outline, option: Option) -> list[list[str]]:
         """The occurrences of the option that the line is about."""
         rng, values = self.rng, outline.values
+        if outline.flawed is not None:
+            return [outline.flawed]
         if outline.letters:
             flag = next(flag for flag in option.flags if is_short(flag))
             words = self._spelled(option, flag, self._values(option.values, option.count))
@@ -208,9 +215,9 @@ class Writer:
         late: list[str] = []
         borders = [0]
         for operand in level.operands:
-            if focus is not None and focus.operand is operand:
+            if focus.operand is operand:
                 values = outline.values[: operand.most] or self._values(operand.values, 1)
-            elif focus is not None and focus.operand is not None and rng.chance(0.8):
+            elif focus.operand is not None and rng.chance(0.8):
                 values = self._operand(operand, 1 if operand.most == 1 else operand.least)
             else:
                 values = self._operand(operand, operand.least)

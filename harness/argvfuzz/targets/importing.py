@@ -32,5 +32,13 @@ def import_attribute(name: str, instruments: Instruments) -> object:
         raise UserError(f'{name}: {module_name} has no "{attribute}".{near}') from error
 
 
+def traced_files(name: str, earlier: set[str]) -> list[str]:
+    """The source files of the named module, and of the user's others that were not `earlier`."""
+    named = name.partition(":")[0]
+    modules = dict.fromkeys([named, *(module for module in sys.modules if module not in earlier)])
+    paths = {module: getattr(sys.modules.get(module), "__file__", None) or "" for module in modules}
+    return [it for module, it in paths.items() if it.endswith(".py") and _traced(module, it, named)]
+
+
 def _traced(module: str, path: str, named: str) -> bool:
     return module == named or not (module.partition(".")[0] in _UNTRACED or is_ours(path))

@@ -46,6 +46,16 @@ class Checks:
         self._reference = reference
         self._probes = Probes(model)
 
+    def glance(self, argv: list[str]) -> Failure | None:
+        """One parse, held against the reference, which keeps the invariants itself."""
+        try:
+            reading = self.subject.read(argv)
+            if self._reference is not None and not reading.same(self._reference(argv)):
+                self._compare(argv, self.subject.vet(argv, reading), None)
+        except Broken as broken:
+            return broken.failure
+        return None
+
     def sample(
         self, argv: list[str], salt: int, line: Line | None, respell: bool
     ) -> Failure | None:
@@ -140,7 +150,22 @@ class Checks:
             return
         line = line or self.model.read(argv)
         if not reading.same(self._right(line)):
+            line, reading = self._essence(line, reading)
             raise Broken(self._stray_flag(line, reading) or self._misreading(line, reading))
+
+    def _essence(self, line: Line, reading: Reading) -> tuple[Line, Reading]:
+        """Without the words that play no part, which would give one fault many identities."""
+        argv = line.argv
+        for size in (max(len(argv) // 4, 2), 1):
+            for start in list(range(len(argv) - size, -1, -size))[:_MOST_POSITIONS]:
+                fewer = argv[:start] + argv[start + size :]
+                read = self.subject.read(fewer)
+                right = (
+                    self._reference(fewer) if self._reference else self.model.read(fewer).reading
+                )
+                if not read.same(right):
+                    argv, reading = fewer, read
+        return line if argv is line.argv else self.model.read(argv), reading
 
     def _stray_flag(self, line: Line, reading: Reading) -> Failure | None:
         """An undeclared flag that came with the line is the same fault as one that a probe adds."""

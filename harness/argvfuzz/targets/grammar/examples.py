@@ -34,8 +34,8 @@ def nearly_matching(pattern: str) -> list[str]:
     plain, tight = "x".join(parts), "".join(parts)
     found = [filler.join(parts) for filler in _ODD_FILLERS]
     found += [pattern, plain.upper(), plain.lower(), plain.title(), plain.swapcase()]
-    found += [plain + end for end in ("\n", "x", " ", "/")]
-    found += [start + plain for start in ("x", "\n", "x\n", " ")]
+    found += [plain + end for end in ("\n", "x", " ", "/", ",x", ".x", "=x", ":x", "-x")]
+    found += [start + plain for start in ("x", "\n", "x\n", " ", "x,", "x/", "./")]
     # A literal that appears again inside the wildcard misleads a search for its first or last.
     found += [tight.join(parts), plain + plain, parts[-1].join(parts), "x".join(reversed(parts))]
     found += _overlaps(parts)

@@ -1,41 +1,70 @@
 """Someone else's parser of a grammar as a target: `--parser module:function`."""
 
 import reprlib
+import sys
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from argvfuzz.argv.vocabulary import Vocabulary
 from argvfuzz.errors import UserError
-from argvfuzz.targets.failure import Failure, raised
+from argvfuzz.targets.failure import TIMEOUT, Failure, raised
+from argvfuzz.targets.grammar.constants import constants_in
 from argvfuzz.targets.grammar.invariants import Malformed
+from argvfuzz.targets.grammar.patience import Patience, Spinning
 from argvfuzz.targets.grammar.reading import UNMODELED, Reading
 from argvfuzz.targets.grammar.target import GrammarTarget
-from argvfuzz.targets.importing import import_attribute
+from argvfuzz.targets.importing import import_attribute, traced_files
 from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
 
 _DEEPEST = 20
+# Every check of a line takes time in the square of its length.
+_MOST_WORDS = 8
+_MOST_CHARACTERS = 100
 
 
 class ParserTarget:
     def __init__(self, spec: Spec, instruments: Instruments) -> None:
         name = spec.parser or ""
         # First, so that the user's code gets its own version of PyYAML.
+        earlier = set(sys.modules)
         factory = import_attribute(name, instruments)
         self._target = GrammarTarget(spec, instruments, lambda argv: reading_from(parse(argv)))
         self.grammar = self._target.grammar
         parse = _make_parser(name, factory, str(self.grammar.path))
+        self._files = traced_files(name, earlier)
+        self._fuzzing = instruments.fuzzing
+        if self._fuzzing:
+            parse = Patience(parse).parse
+        self._vocabulary: Vocabulary | None = None
 
     def vocabulary(self) -> Vocabulary:
-        return self._target.vocabulary()
+        if self._vocabulary is None:
+            texts, limits = constants_in(self._files)
+            self._vocabulary = replace(self._target.vocabulary(), constants=texts, limits=limits)
+        return self._vocabulary
 
     def suggestion(self) -> list[str] | None:
         return self._target.suggestion()
 
     def sample(self, argv: list[str], salt: int) -> Failure | None:
-        return self._target.sample(argv, salt)
+        try:
+            return self._target.sample(argv, salt)
+        except Spinning as spinning:
+            return None if spinning.known else _hang(argv)
 
     def failures(self, argv: list[str]) -> list[Failure]:
-        return self._target.failures(argv)
+        if self._fuzzing and (len(argv) > _MOST_WORDS or sum(map(len, argv)) > _MOST_CHARACTERS):
+            return list(filter(None, [self.sample(argv, 0)]))
+        try:
+            return self._target.failures(argv)
+        except Spinning as spinning:
+            return [] if spinning.known else [_hang(argv)]
+
+
+def _hang(argv: list[str]) -> Failure:
+    """It has no place yet: the process that confirms it finds where the time goes."""
+    return Failure(TIMEOUT, "", "one parse takes more than 1 s of CPU time", tuple(argv))
 
 
 def _make_parser(name: str, factory: object, grammar_file: str) -> Callable[[list[str]], object]:

@@ -53,7 +53,9 @@ class Subject:
 
     def check(self, argv: list[str]) -> Reading:
         """A reading that is declared, and that a second parse repeats."""
-        reading = self.read(argv)
+        return self.vet(argv, self.read(argv))
+
+    def vet(self, argv: list[str], reading: Reading) -> Reading:
         self.check_repeats(argv, reading)
         flaw = undeclared(self.model, reading)
         if flaw is not None:

@@ -41,7 +41,8 @@ def tamer(model: Model, line: Line) -> Iterator[tuple[str, Line]]:
 def _outline(line: Line) -> object:
     reading = line.reading
     inner = [_outline(command.line) for command in line.commands]
-    return line.cause, reading.action, reading.fields.keys(), reading.effects, inner
+    sizes = {name: isinstance(it, tuple) and len(it) for name, it in reading.fields.items()}
+    return line.cause, reading.action, sizes, reading.effects, inner
 
 
 def _value_starts(line: Line) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """The bundled parser, reading one grammar, as a target."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Final
 
 import toolgrammar
@@ -20,6 +21,7 @@ from argvfuzz.targets.spec import Spec
 _MODEL_EVERY: Final = 8
 _RESPELLING_EVERY: Final = 8  # Of the inputs that get the model.
 _SUGGESTION_EVERY: Final = 4
+_THEMED_WHEN_SLOW: Final = 0.8  # Where each input is dear, it pays to put more into it.
 
 
 class GrammarTarget:
@@ -33,6 +35,7 @@ class GrammarTarget:
         self.spec = spec
         self.grammar = load_grammar(spec)
         self.model = Model(self.grammar)
+        self._foreign = parse is not None
         if parse is None:
             self.checks = Checks(self.model, self._bundled)
         else:
@@ -47,6 +50,8 @@ class GrammarTarget:
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:
             self._vocabulary = vocabulary(self.grammar, self.spec)
+            if self._coverage is not None and (self._foreign or not compiled.active()):
+                self._vocabulary = replace(self._vocabulary, themed=_THEMED_WHEN_SLOW)
         return self._vocabulary
 
     def suggestion(self) -> list[str] | None:
@@ -62,6 +67,9 @@ class GrammarTarget:
         share, choice = salt % shares, salt // shares
         suggested = self._suggested is not None and argv == self._suggested
         line = self._read(argv) if suggested or share % self._model_every == 0 else None
+        if self._foreign and share % self._model_every:
+            # Beside a reference, a new line tells more than a second parse or a probe does.
+            return self.checks.glance(argv)
         return self.checks.sample(argv, choice, line, share == 0)
 
     def failures(self, argv: list[str]) -> list[Failure]:

@@ -11,6 +11,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.targets.grammar.cursor import BOOLEANS, NEAR_BOOLEANS, is_boolean
 from argvfuzz.targets.grammar.examples import matching, nearly_matching, patterns, taken_by
 from argvfuzz.targets.grammar.scope import Layout
+from argvfuzz.targets.grammar.wildcard import matches_any
 from argvfuzz.targets.spec import Spec
 from toolgrammar import Grammar, GrammarError
 from toolgrammar.corpus import load_corpus
@@ -99,7 +100,7 @@ def _option(option: Option, layout: Layout) -> words.Option:
     rules = layout.options[option.name].rules
     ruled = any(it.adds or it.removes or it.unmodeled for it in rules.entries)
     if is_boolean(option):
-        values = Values(BOOLEANS, _NOT_BOOLEANS)
+        values = Values(BOOLEANS, _NOT_BOOLEANS, closed=True)
     elif option.numeric:
         values = _values(option, _NUMBERS, _NOT_NUMBERS)
     else:
@@ -113,6 +114,7 @@ def _option(option: Option, layout: Layout) -> words.Option:
         negations=option.negations,
         numeric=option.numeric,
         weight=1 + ruled + 2 * bool(patterns(option)) + (option.command is not Inner.NONE),
+        once=option.mode not in (Mode.NONE, Mode.COUNT) and not option.repeated,
     )
 
 
@@ -127,9 +129,7 @@ def _operand(slot: Slot, usage: Usage) -> Operand:
 
 
 def _selector(slot: Slot) -> Operand:
-    values = _values(slot, *_TOOLCHAINS)
-    usual, edge = (tuple("+" + it for it in group) for group in (values.usual, values.edge))
-    return Operand(Values(usual, edge), least=0)
+    return Operand(_values(slot, *_TOOLCHAINS), least=0, prefix="+")
 
 
 @cache  # Global options recur in every action.
@@ -139,13 +139,14 @@ def _values(
     every = patterns(field)
     good = [word for pattern in every for word in matching(pattern)]
     near = [word for pattern in every for word in nearly_matching(pattern)]
+    edge = (*dict.fromkeys([*good, *near]), *edge)
     if good:
         # To the parser a near miss is a value like any other, so it is drawn as readily.
         good = [*good * (1 + len(near) // (2 * len(good))), *near, *(usual or _ORDINARY)]
+    refused = [it for entry in field.rules.entries if entry.unmodeled for it in entry.like]
+    good = [it for it in good if not matches_any(tuple(refused), it, field.rules.insensitive)]
     return Values(
-        tuple(taken_by(field, good)) or usual,
-        (*dict.fromkeys(near), *edge),
-        command=field.command is not Inner.NONE,
+        tuple(taken_by(field, good)) or usual, edge, command=field.command is not Inner.NONE
     )
 
 
