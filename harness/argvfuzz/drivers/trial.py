@@ -146,6 +146,6 @@ def measured(verdict: Verdict, trial: Trial, coverage: Coverage) -> Verdict:
 def excerpt(text: str) -> str:
     """The start of a diagnostic, without libFuzzer's own frames and ASan's map of memory."""
     text = re.split(r"^(Shadow bytes around|MS: |stat::)", text, flags=re.MULTILINE)[0]
-    noise = re.compile(r" in (fuzzer::|main |_start |__libc_start|argvfuzz_)|/probe\.c:")
+    noise = re.compile(r" in (fuzzer::|main |_start |__libc_start|argvfuzz_)|/probe\.c")
     lines = [re.sub(r" \(BuildId: \w+\)", "", line)[:300] for line in text.splitlines()]
     return "\n".join([line for line in lines if not noise.search(line)][:_DIAGNOSTIC_LINES]).strip()

@@ -42,12 +42,12 @@ class Raised:
 @dataclass(frozen=True)
 class Coverage:
     instrumented: bool
-    gained: int = 0  # Edges (C) or lines (Python) of the library that the empty input misses.
+    gained: int = 0  # Edges of the library that the empty input misses.
 
     def __str__(self) -> str:
         if not self.instrumented:
             return "the library is not instrumented, so growth of its coverage was not checked"
-        return f"coverage of the library grew by {self.gained}"
+        return f"coverage of the library grew by {self.gained} edge{'s' * (self.gained != 1)}"
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,8 @@ class Validator:
             (scratch / "driver").chmod(0o700)
             argv = ["./driver", f"-print_pcs={int(self._instrumented)}", "-print_funcs=0"]
             run = trial.fuzz(argv, scratch, seconds, {"ASAN_OPTIONS": _OPTIONS})
-        run = replace(run, log=run.log.replace(f"{self._folder}/", ""))
+        log = run.log.replace(f"{self._folder}/", "").replace("argvfuzz_driver", _ENTRY)
+        run = replace(run, log=log)
         if "started" not in run.events and "error while loading shared" in run.log:
             raise UserError(f"{run.log.strip()}. Give --link the library's path.")
         new = re.findall(r"NEW_PC: (.*)", run.log)

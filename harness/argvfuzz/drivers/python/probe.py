@@ -18,7 +18,6 @@ import dis  # noqa: E402
 import enum  # noqa: E402
 import functools  # noqa: E402
 import inspect  # noqa: E402
-import io  # noqa: E402
 import json  # noqa: E402
 import mmap  # noqa: E402
 import re  # noqa: E402
@@ -26,7 +25,10 @@ import runpy  # noqa: E402
 import traceback  # noqa: E402
 
 _reflection = runpy.run_path(os.path.join(os.path.dirname(__file__), "reflection.py"))
-_WARM, _SETTLED, _TRACED = 3000, 100, 300
+_leaves = runpy.run_path(os.path.join(os.path.dirname(__file__), "leaves.py"))["leaves"]
+_WARM, _SETTLED, _TRACED = 3000, 100, 128
+_INSTRUMENTED = "__ATHERIS_INSTRUMENTED__"
+_BRANCHES = {code for name, code in dis.opmap.items() if "_IF_" in name or name == "FOR_ITER"}
 _BUGS = (AssertionError, AttributeError, IndexError, KeyError, TypeError, ZeroDivisionError)
 _FORBIDDEN = re.compile(r" (_?signal (signal|alarm|setitimer|pthread_sigmask)|posix fork)$")
 _OWN_FLAGS = re.compile(r"-(runs|max_total_time|timeout|rss_limit_mb|malloc_limit_mb|handle_\w+)=")
@@ -52,7 +54,7 @@ class Probe:
         self.planted: type[Exception] | None = None
         self.sites: set[int] = set()
         self.new_site = False
-        self.lines: set[tuple[str, int, bool]] = set()
+        self.edges: set[tuple[Any, int, int, str]] = set()
         self.baseline = 0
         self.result: Any = None
         self.driven = False
@@ -92,7 +94,7 @@ class Probe:
             raise planted
         if not self.calls:
             codes = _reflection["code_of"](function)
-            marked = any("__ATHERIS_INSTRUMENTED__" in code.co_consts for code in codes)
+            marked = any(_INSTRUMENTED in code.co_consts for code in codes)
             self.tell("called", {"instrumented": marked, "branches": any(map(_branches, codes))})
         self.calls += 1
         if (site := sys._getframe(1).f_lineno) not in self.sites:
@@ -139,15 +141,13 @@ class Probe:
     def check_result(self) -> None:
         """A generator or a coroutine that is never resumed has run none of its code."""
         result, self.result = self.result, None
-        if not self.driven and (inspect.isgenerator(result) or inspect.iscoroutine(result)):
-            state = (
-                inspect.getgeneratorstate
-                if inspect.isgenerator(result)
-                else inspect.getcoroutinestate
-            )
-            self.driven = not state(result).endswith("CREATED")  # type: ignore[operator]
-            if not self.driven and self.returns >= _SETTLED:
-                self.refuse("unrun", max(self.sites))
+        if self.driven or not (inspect.isgenerator(result) or inspect.iscoroutine(result)):
+            return
+        generates = inspect.isgenerator(result)
+        state: Any = inspect.getgeneratorstate if generates else inspect.getcoroutinestate
+        self.driven = not state(result).endswith("CREATED")
+        if not self.driven and self.returns >= _SETTLED:
+            self.refuse("unrun", max(self.sites))
 
     def compare_runs(self, callback: Callable[[bytes], Any], data: bytes) -> None:
         """A value that two runs of an input share, and no earlier input gave, follows the input."""
@@ -165,26 +165,37 @@ class Probe:
 
     def run_traced(self, callback: Callable[[bytes], Any], data: bytes) -> None:
         """Tracing is slow, so once coverage has grown only some inputs are traced."""
-        before = len(self.lines)
-        if before == self.baseline or self.inputs < _TRACED or self.inputs % 64 == 0:
+        before = len(self.edges)
+        if (before == self.baseline and self.inputs < _WARM) or self.inputs % _TRACED == 0:
             sys.settrace(self.trace_call)
         try:
             callback(data)
         finally:
             sys.settrace(None)
         if self.inputs == 1:
-            self.baseline = len(self.lines)
-        elif len(self.lines) > before:
-            self.tell("gained", len(self.lines) - self.baseline)
+            self.baseline = len(self.edges)
+        elif len(self.edges) > before:
+            self.tell("gained", len(self.edges) - self.baseline)
 
     def trace_call(self, frame: Any, event: str, argument: Any) -> Any:
         code = frame.f_code
-        foreign = code.co_filename not in (self.driver, __file__, _reflection["__file__"])
-        return self.trace_line if foreign and "__ATHERIS_INSTRUMENTED__" in code.co_consts else None
+        # Atheris leaves comprehensions alone, though they are the library's code like the rest.
+        owner = frame.f_back.f_code if code.co_name.startswith("<") else code
+        ours = code.co_filename in (self.driver, __file__, _reflection["__file__"])
+        if ours or _INSTRUMENTED not in owner.co_consts:
+            return None
+        # Lines are too coarse: a comprehension or a conditional expression branches within one.
+        frame.f_trace_opcodes, frame.f_trace_lines = True, False
+        branching = -1
 
-    def trace_line(self, frame: Any, event: str, argument: Any) -> Any:
-        self.lines.add((frame.f_code.co_filename, frame.f_lineno, event == "exception"))
-        return self.trace_line
+        def trace(frame: Any, event: str, argument: Any) -> Any:
+            nonlocal branching
+            if branching >= 0 or event != "opcode":
+                self.edges.add((code, branching, frame.f_lasti, event))
+            branching = frame.f_lasti if _operation(code, frame.f_lasti) in _BRANCHES else -1
+            return trace
+
+        return trace
 
     def plant_errors(self, callback: Callable[[bytes], Any], data: bytes) -> None:
         """Make the function raise, and see which errors the driver lets out."""
@@ -230,39 +241,14 @@ def _is_raise(error: BaseException) -> bool:
     return dis.opname[operation] == "RAISE_VARARGS"
 
 
+def _operation(code: Any, offset: int) -> int:
+    operation: int = code.co_code[offset]
+    return _operation(code, offset + 2) if operation == dis.EXTENDED_ARG else operation
+
+
 def _branches(code: Any) -> bool:
-    return any("_IF_" in each.opname or each.opname == "FOR_ITER" for each in dis.Bytecode(code))
-
-
-def _leaves(value: Any, depth: int) -> list[Any]:
-    """The plain values inside an argument, with the content of a file in place of the file."""
-    if isinstance(value, str | os.PathLike) and os.path.isfile(value):
-        with open(value, "rb") as file:
-            return [file.read(8192)]
-    if isinstance(value, str | bytes | int | float):
-        return [repr(value)]
-    if isinstance(value, bytearray | memoryview):
-        return [bytes(value)]
-    if isinstance(value, io.StringIO | io.BytesIO):
-        return [value.getvalue()]
-    if isinstance(getattr(value, "__self__", None), io.IOBase):
-        return _leaves(value.__self__, depth)
-    if isinstance(value, io.IOBase):
-        return _leaves(getattr(value, "buffer", None) or getattr(value, "name", None), depth)
-    if isinstance(value, dict):
-        parts = [*value, *value.values()]
-    elif isinstance(value, list | tuple | set | frozenset):
-        parts = list(value)
-    elif type(value).__name__.endswith("_iterator"):
-        parts = list(value.__reduce__()[1])
-    elif value is None or callable(value) or isinstance(value, type(sys)):
-        parts = []
-    elif hasattr(value, "gi_frame"):
-        parts = list(getattr(value.gi_frame, "f_locals", {}).values())
-    else:
-        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
-        parts = [getattr(value, name, None) for name in names] or [repr(value)]
-    return [leaf for part in parts[:64] for leaf in _leaves(part, depth - 1)] if depth else []
+    nested = any(_branches(each) for each in code.co_consts if inspect.iscode(each))
+    return nested or any(each.opcode in _BRANCHES for each in dis.Bytecode(code))
 
 
 class _Calls(ast.NodeTransformer):

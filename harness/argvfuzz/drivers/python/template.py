@@ -75,8 +75,8 @@ _BY_NAME: list[tuple[str, list[Shape]]] = [
 _FALLBACKS: list[Shape] = [*_TEXTS, ["int"], ["list", ["str"]], *_FILES]
 _OWN_NAMES = {"source", "data", "atheris", "sys", "io", "pathlib", "tempfile", "asyncio"}
 _UNRUN = frozenset({Fault.NOT_CALLED})
+_WRONG_TYPE = ("builtins:TypeError", "builtins:AttributeError")
 _GUESS = "has no usable annotation"
-_CODECS = re.compile(r"encoding|errors|charset")
 
 
 def drafts(name: str, facts: Facts, documents: str) -> Drafts:
@@ -104,8 +104,9 @@ def drafts(name: str, facts: Facts, documents: str) -> Drafts:
 
 
 def _mistyped(draft: Draft, verdict: Verdict) -> bool:
-    """A failure at once, with a type that was only guessed, is no sign of a bug."""
-    return not verdict.settled and any(_GUESS in note for note in draft.notes)
+    """A complaint about a type that was only guessed is no sign of a bug."""
+    complains = verdict.raised is not None and verdict.raised.lineage[0] in _WRONG_TYPE
+    return complains and not verdict.settled and any(_GUESS in note for note in draft.notes)
 
 
 def _refusal(verdict: Verdict, name: str, stated: Sequence[str]) -> str | None:
@@ -206,10 +207,9 @@ class _Writer:
     def _optional_shape(self, parameter: Facts) -> Shape | None:
         """A default is replaced only by values that are surely allowed."""
         shape: Shape | None = parameter["shape"] or parameter["default"]
-        if not shape or parameter["name"].startswith("_") or _CODECS.search(parameter["name"]):
+        if not shape or parameter["name"].startswith("_"):
             return None
-        safe = shape[0] in ("bool", "choice", "enum")
-        safe = safe or (parameter["shape"] is not None and shape[0] in ("int", "str", "bytes"))
+        safe = shape[0] in ("bool", "choice", "enum") or parameter["shape"] == ["int"]
         return shape if safe and self.choices.pick("options", [True, False], CRASHES) else None
 
     def _variable(self, name: str) -> str:
