@@ -18,9 +18,9 @@ _SCRATCH = "/argvfuzz-"  # Begins the name of each run's temporary folder.
 
 
 def seed_corpus(spec: Spec, project: Path, seeds: list[list[str]]) -> bytes:
-    """The golden corpus and the working one, as a zip file."""
+    """The working corpus and the target's own seeds, as a zip file."""
     working = sorted(units(State(project, spec.slug).corpus).values())
-    lines = [[], *seeds, *(decode(path.read_bytes()) for path in working)]
+    lines = [[], *(decode(path.read_bytes()) for path in working), *seeds]
     lines = [argv for argv in lines if all(_travels(word, spec) for word in argv)]
     passing = lines if spec.kind is Kind.GRAMMAR else _passing(spec, lines)
     return zipped({hashlib.sha1(data).hexdigest(): data for data in map(encode, passing)})

@@ -55,19 +55,22 @@ def _answers(spec: Spec, scratch: str) -> Iterator[Survey]:
     before = set(sys.modules)
     target = open_target(spec, Instruments(), scratch)
     deadline = time.monotonic() + _LEARNING_SECONDS
+    tried: list[list[str]] = []
     for _ in range(_LESSONS):
         known = target.vocabulary()
-        yield Survey(sorted(set(_words(known))), list(map(list, known.seeds)), _modules(before))
+        seeds = [*map(list, known.seeds), *tried]
+        yield Survey(sorted(set(_words(known))), seeds, _modules(before))
         if spec.kind is not Kind.PROGRAM or time.monotonic() > deadline:
             return
-        _study(target)
+        tried += _study(target)
 
 
-def _study(target: Target) -> None:
-    """A program's words are known only once it has run."""
+def _study(target: Target) -> Iterator[list[str]]:
+    """Run some lines, since a program's words are known only once it has; give those that pass."""
     for _ in range(_LINES_A_LESSON):
-        if (argv := target.suggestion()) is not None:
-            target.sample(argv, zlib.crc32(ascii(argv).encode()))
+        argv = target.suggestion()
+        if argv is not None and not target.sample(argv, zlib.crc32(ascii(argv).encode())):
+            yield argv
 
 
 def _words(vocabulary: Vocabulary) -> Iterator[str]:
