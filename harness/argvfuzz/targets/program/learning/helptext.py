@@ -31,7 +31,9 @@ def read(text: str) -> Syntax:
     commands = {name: Syntax() for section in _COMMANDS.findall(text) for name in _names(section)}
     examples = [_example(line) for line in usage.splitlines()[:_MOST_EXAMPLES]]
     options = [option for option in options if option.flags]
-    return Syntax(options, undeclared_operands(usage), commands, list(filter(None, examples)))
+    return Syntax(
+        options, undeclared_operands(usage), commands, examples=[e for e in examples if e]
+    )
 
 
 def read_docopt(text: str) -> Syntax:
