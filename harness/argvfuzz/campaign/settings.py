@@ -82,7 +82,7 @@ class Settings:
             "detect_leaks": "0",
         }
         if spec.kind is Kind.GRAMMAR:
-            # Tracking rare features takes a quarter of the time when inputs are this cheap.
-            flags["entropic"] = "0"
+            # With inputs this cheap, tracking rare and unique features takes a third of the time.
+            flags |= {"entropic": "0", "reduce_inputs": "0"}
         flags |= self.flags
         return flags

@@ -21,6 +21,7 @@ from argvfuzz.targets.processes import Group
 # Comparison tracing is left out: in mypyc's C it sees reference counts, not words.
 COVERAGE = ("-fsanitize-coverage=inline-8bit-counters,pc-table",)
 ASAN = ("-fsanitize=address", "-fno-omit-frame-pointer", "-gline-tables-only")
+_SHARED = ("-fPIC", "-fno-plt", "-fno-semantic-interposition")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Workshop:
     def compile_extension(self, name: str, sources: dict[str, list[str]]) -> None:
         """Compile each source with its own flags, and link them as `native/<name>.so`."""
         cc = self.compiler.command
-        common = ["-fPIC", "-DNDEBUG", f"-I{sysconfig.get_path('include')}", "-c"]
+        common = [*_SHARED, "-DNDEBUG", f"-I{sysconfig.get_path('include')}", "-c"]
 
         def compile_source(source: str) -> str:
             self.run([*cc, *common, *sources[source], "-O2", "-w", source, "-o", f"{source}.o"])

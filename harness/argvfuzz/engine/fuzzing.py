@@ -30,6 +30,7 @@ def make_loop(
     byte_mutators = [*VALUE_MUTATORS, *[_libfuzzer_mutate] * len(VALUE_MUTATORS)]
     loop = Loop(target, report, byte_mutators, header, row)
     loop.deepens = spec.kind is not Kind.PROGRAM
+    loop.thrifty = spec.kind is Kind.GRAMMAR and compiled.active()
     return loop
 
 

@@ -17,6 +17,8 @@ CustomMutator = Callable[[bytes, int, int], bytes]
 _MOST_REMEMBERED: Final = 200_000
 # A young corpus gains members faster than they can be checked, so they wait their turn.
 _RUNS_BETWEEN_DEEPENINGS: Final = 100
+_SHORT_INPUT: Final = 32  # Bytes.
+_RECENT_INPUTS: Final = 64
 
 
 class Loop:
@@ -44,6 +46,8 @@ class Loop:
         self.plan: CustomMutator | None = None
         self.avoided: set[bytes] = set()  # Inputs that have ended a worker.
         self.deepens = True  # Whether `failures` checks more than `sample` does.
+        self.thrifty = False  # Whether an input's cost goes by its length.
+        self.recent = [b""] * _RECENT_INPUTS
         self.thorough = False  # Whether the next input gets every check.
         self.deepened: set[int] = set()
         self.next_deepening = 0
@@ -81,11 +85,28 @@ class Loop:
             self.last = self.plan(data, max_size, seed)
             if self.last and self.last != data:
                 return self.last
-        return self._bytes(mutator.mutate(decode(data)) if words is None else words, max_size)
+        if words is None:
+            words = mutator.mutate(decode(self._affordable(data)))
+        return self._bytes(words, max_size)
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
-        words = self._mutator(seed).crossover(decode(first), decode(second))
+        second = self._affordable(second)
+        words = self._mutator(seed).crossover(decode(self._affordable(first)), decode(second))
         return self._bytes(words, max_size)
+
+    def _affordable(self, data: bytes) -> bytes:
+        """The input; or else, the likelier the longer it is, a recent short one.
+
+        Hit counts fill the corpus with long lines. This gives each the time of a short one.
+        """
+        size = len(data)
+        if not self.thrifty:
+            return data
+        if size <= _SHORT_INPUT:
+            self.recent[self.runs % _RECENT_INPUTS] = data
+        elif self.rng.below(size) >= _SHORT_INPUT:
+            return self.recent[self.rng.below(_RECENT_INPUTS)]
+        return data
 
     def _fail(self, argv: list[str], failures: list[Failure]) -> None:
         if failures:

@@ -22,7 +22,7 @@ from argvfuzz.targets.processes import python_module
 
 _ORACLES = (
     *("checks", "coverage", "cursor", "invariants", "line", "model", "probes", "reading"),
-    *("respelling", "rewrites", "scope", "target", "wildcard"),
+    *("respelling", "rewrites", "scope", "target", "wildcard", "witness"),
 )
 # Compiled for speed alone. They feed no coverage.
 _LOOP_MODULES = (
@@ -35,6 +35,14 @@ _LOOP_MODULES = (
 )
 # mypyc copies these modules' constants into the C.
 _INLINED_MODULES = ("argvfuzz.engine.board",)
+# Dropping a reference is a branch, and most of mypyc's. Out of line, it is no edge of the parser.
+_UNCOUNTED_REFERENCES = """\
+#include <Python.h>
+#undef Py_DECREF
+#undef Py_XDECREF
+#define Py_DECREF(object) Py_DecRef((PyObject *)(object))
+#define Py_XDECREF Py_DECREF
+"""
 
 
 def missing_tools() -> str | None:
@@ -120,7 +128,8 @@ def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
     modules = (*READING_MODULES, *_LOOP_MODULES)
     workshop.run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)])
     traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in READING_MODULES)
-    instrumented = [*COVERAGE, *ASAN] if asan else [*COVERAGE]
+    (work / "uncounted.h").write_text(_UNCOUNTED_REFERENCES)
+    instrumented = [*COVERAGE, *(ASAN if asan else ()), "-include", "uncounted.h"]
     for extension in json.loads((work / "extensions.json").read_text()):
         flags = [*extension["flags"], "-g0"]
         sources = {

@@ -59,11 +59,15 @@ class Checks:
     def sample(
         self, argv: list[str], salt: int, line: Line | None, respell: bool
     ) -> Failure | None:
-        """The invariants with one probe. The model's `line`, if given, is compared too."""
+        """One parse and one probe. With the model's `line`, a second parse and the comparison."""
         try:
-            reading = self.subject.check(argv)
+            reading = self.subject.read(argv)
             if self._reference is not None or line is not None:
-                self._compare(argv, reading, line)
+                self._compare(argv, self.subject.vet(argv, reading), line)
+            elif reading is UNMODELED:
+                return None  # A parser that overlooked a probe would refuse the line all the same.
+            else:
+                self.subject.check_declared(argv, reading)
         except Broken as broken:
             return broken.failure
         try:

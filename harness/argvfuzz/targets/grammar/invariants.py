@@ -57,6 +57,10 @@ class Subject:
 
     def vet(self, argv: list[str], reading: Reading) -> Reading:
         self.check_repeats(argv, reading)
+        self.check_declared(argv, reading)
+        return reading
+
+    def check_declared(self, argv: list[str], reading: Reading) -> None:
         flaw = undeclared(self.model, reading)
         if flaw is not None:
             readings = {"parser": reading.as_dict()}
@@ -64,7 +68,6 @@ class Subject:
             raise Broken(
                 Failure(UNDECLARED_RESULT, flaw[0], message, tuple(argv), readings=readings)
             )
-        return reading
 
     def check_repeats(self, argv: list[str], first: Reading) -> None:
         second = self.read(argv)

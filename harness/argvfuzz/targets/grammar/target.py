@@ -18,7 +18,8 @@ from argvfuzz.targets.grammar.vocabulary import vocabulary
 from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
 
-_MODEL_EVERY: Final = 8
+_MODEL_EVERY_WHEN_NATIVE: Final = 20
+_MODEL_EVERY_WHEN_FOREIGN: Final = 8
 _RESPELLING_EVERY: Final = 8  # Of the inputs that get the model.
 _SUGGESTION_EVERY: Final = 4
 _THEMED_WHEN_SLOW: Final = 0.8  # Where each input is dear, it pays to put more into it.
@@ -38,10 +39,11 @@ class GrammarTarget:
         self._foreign = parse is not None
         if parse is None:
             self.checks = Checks(self.model, self._bundled)
+            # Beside a parser that is slowed by bytecode coverage, the model costs little.
+            self._model_every = _MODEL_EVERY_WHEN_NATIVE if compiled.active() else 1
         else:
             self.checks = Checks(self.model, parse, self._bundled)
-        # Beside a parser that is slowed by bytecode coverage, the model costs little.
-        self._model_every = 1 if parse is None and not compiled.active() else _MODEL_EVERY
+            self._model_every = _MODEL_EVERY_WHEN_FOREIGN
         self._coverage = Coverage(self.model, instruments) if instruments.fuzzing else None
         self._vocabulary: Vocabulary | None = None
         self._suggested: list[str] | None = None

@@ -13,7 +13,7 @@ from toolgrammar.schema import SWITCHES, Inner, Mode, Option, Separator, ShortEq
 Lines = Iterator[list[str]]
 
 _OPERAND: Final = "./x"  # It passes the bare guard.
-_NO_FLAG: Final = "--\udcff"
+_NO_FLAG: Final = "--" + chr(0xDCFF)  # mypyc refuses a surrogate in a literal.
 _MOST_COMPANIONS: Final = 4
 
 
