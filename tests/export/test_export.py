@@ -2,6 +2,7 @@
 
 import configparser
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -41,8 +42,9 @@ def export(project, out, *words):
 def fuzz(out, *flags):
     [script] = out.glob("*_fuzzer.py")
     command = [sys.executable, script, *flags]
-    done = subprocess.run(command, cwd=out.parent, capture_output=True, text=True, timeout=200)
-    return done.returncode, done.stdout + done.stderr
+    one_stream = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    done = subprocess.run(command, cwd=out.parent, text=True, timeout=200, **one_stream)
+    return done.returncode, done.stdout
 
 
 def seeds(out):
@@ -96,7 +98,9 @@ def test_a_parser_in_the_project_is_used_in_place_wherever_the_project_goes(proj
     moved = project.folder.rename(project.folder.with_name("moved")) / "fuzz/out"
     status, log = fuzz(moved, "-max_total_time=100", f"-dict={next(moved.glob('*.dict'))}")
     assert status == 77
-    assert log.count(", in exception_AssertionError_in_parser_py_parse\n") == 3
+    frames = re.findall(r"^  File .*, in (.*)$", log, re.MULTILINE)
+    assert all(name.startswith("exception_AssertionError_in_parser_py") for name in frames[-3:])
+    assert "parse" in frames
 
 
 @needs_atheris

@@ -43,9 +43,11 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
 
     def crash(words: list[str], failure: Failure) -> None:
         line = shell_line([program, *failure.argv])
-        details = failure.traceback or failure.message
-        error = FailureFound(printable(f"{failure.check}: {line}\n{details}"))
-        # ClusterFuzz tells crashes apart by the names of their three innermost frames.
+        # ClusterFuzz tells crashes apart by the names of the three innermost frames that it reads,
+        # so those are named after the failure, and the target's own frames come before the report.
+        print(printable(failure.traceback or failure.message), file=sys.stderr, flush=True)
+        headline = failure.message.partition("\n")[0]
+        error = FailureFound(printable(f"{failure.check}: {line}\n{headline}"))
         name = re.sub(r"\W+", "_", "_".join(failure.identity))
         renamed = FunctionType(_descend.__code__.replace(co_name=name), {})
         renamed(renamed, 3, error)
