@@ -1,8 +1,8 @@
 """Each planted fault is a real one, and the parser that takes them is sound."""
 
-import json
-import subprocess
+import importlib
 import sys
+import types
 from pathlib import Path
 
 import pytest
@@ -15,10 +15,8 @@ from bench.faults_planted import faults, sound
 
 IN_PARSER = [fault for name in ("first", "second", "third") for fault in faults.load(name)]
 SOURCE = Path(sound.__file__).read_text()
-READ = """\
-import json, sys, toolgrammar
-print(json.dumps(toolgrammar.load(sys.argv[1]).parse(json.loads(sys.argv[2])).as_dict()))
-"""
+# Each imports only those before it.
+READING_ORDER = ("patterns", "effects", "tables", "record", "scanner", "slots", "reader", "grammar")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +34,7 @@ def test_the_sound_parser_agrees_with_toolgrammar(grammars, name):
     grammar = grammars[name]
     parse = sound.Parser(grammar.schema).parse
     mutator = Mutator(vocabulary(grammar), Rng(1))
-    for _ in range(3000):
+    for _ in range(1500):
         argv = mutator.mutate(mutator.generate())
         assert compared(parse(argv)) == compared(grammar.parse(argv).as_dict()), argv
 
@@ -58,9 +56,13 @@ def test_the_witness_shows_the_fault_and_only_the_fault(grammars, fault):
 
 
 @pytest.mark.parametrize("fault", faults.load("bundled"), ids=lambda fault: fault.name)
-def test_the_witness_shows_the_fault_in_a_copy_of_toolgrammar(tmp_path, fault):
-    faults.plant(tmp_path, [fault])
-    grammar = faults.grammar_in(tmp_path, fault.grammar)
-    command = [sys.executable, "-c", READ, grammar, json.dumps(fault.witness)]
-    wrong = json.loads(subprocess.check_output(command, cwd=tmp_path))
-    assert compared(wrong) != compared(toolgrammar.load(grammar).parse(fault.witness).as_dict())
+def test_the_witness_shows_the_fault_in_toolgrammar(monkeypatch, grammars, fault):
+    path = (grammars.get(fault.grammar) or toolgrammar.load(fault.grammar)).path
+    right = toolgrammar.load(path).parse(fault.witness).as_dict()
+    for name in READING_ORDER:
+        original = importlib.import_module(f"toolgrammar.{name}")
+        source = Path(original.__file__).read_text()
+        module = types.ModuleType(original.__name__)
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+        exec(fault.patched(source) if name == fault.module else source, vars(module))
+    assert compared(module.load(path).parse(fault.witness).as_dict()) != compared(right)

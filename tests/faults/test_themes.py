@@ -1,0 +1,74 @@
+"""The generator reaches each kind of deep line, in a form that the parser accepts."""
+
+import functools
+import itertools
+import unicodedata
+from dataclasses import replace
+
+import pytest
+
+import toolgrammar
+from argvfuzz.argv.mutator import Mutator
+from argvfuzz.rng import Rng
+from argvfuzz.targets.grammar.vocabulary import vocabulary
+from bench.faults_planted.faults import HERE
+
+
+@functools.cache
+def accepted():
+    grammar = toolgrammar.load(HERE / "depot.grammar.yaml")
+    words = replace(vocabulary(grammar), themed=1.0, constants=("@magic",), limits=(137,))
+    mutator = Mutator(words, Rng(1))
+    lines = [mutator.generate() for _ in range(12_000)]
+    readings = [(argv, grammar.parse(argv)) for argv in lines]
+    return [(argv, it.fields) for argv, it in readings if isinstance(it, toolgrammar.Action)]
+
+
+def sets(fields):
+    return [value for value in fields.values() if isinstance(value, tuple)]
+
+
+def merges(values, normalise):
+    return len({normalise(value) for value in values}) < len(values)
+
+
+SHAPES = {
+    "17 operands": lambda argv, fields: len(fields.get("paths", ())) >= 17,
+    "17 repeats": lambda argv, fields: len(fields.get("tag", ())) >= 17,
+    "a long run of values": lambda argv, fields: len(fields.get("features", ())) >= 17,
+    "a count from the code": lambda argv, fields: any(136 <= len(it) <= 139 for it in sets(fields)),
+    "a long cluster": lambda argv, fields: any(
+        len(word) > 12 and set(word) <= set("-fnqa4sv") for word in argv
+    ),
+    "a long value": lambda argv, fields: any(
+        isinstance(value, str) and len(value) > 256 for value in fields.values()
+    ),
+    "many options": lambda argv, fields: len(fields) >= 12,
+    "its own flag as a value": lambda argv, fields: any(
+        flag == value and flag.startswith("--") and flag != "--" and value in fields.values()
+        for flag, value in itertools.pairwise(argv)
+    ),
+    "a constant as a prefix": lambda argv, fields: any(
+        word.startswith("@magic") and word != "@magic" for word in argv
+    ),
+    "an odd toolchain": lambda argv, fields: " " in fields.get("toolchain", ""),
+    "two normal forms": lambda argv, fields: any(
+        merges(it, functools.partial(unicodedata.normalize, "NFC")) for it in sets(fields)
+    ),
+    "an order that bytes change": lambda argv, fields: any(
+        list(it) != sorted(it, key=lambda word: word.encode(errors="surrogateescape"))
+        for it in sets(fields)
+    ),
+    "two options between command words": lambda argv, fields: (
+        "url" in fields and argv[0] == "registry" and argv.index("add") > 3
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_an_accepted_line_has(shape):
+    assert any(SHAPES[shape](argv, fields) for argv, fields in accepted())
+
+
+def test_most_themed_lines_are_accepted():
+    assert len(accepted()) > 8000
