@@ -1,11 +1,14 @@
 """What a run on a user's parser makes of planted faults."""
 
+from dataclasses import replace
+
 from argvfuzz.targets.grammar.constants import constants_in
 from bench.faults_planted.faults import Fault, load
 from bench.faults_planted.fuzzers import campaign
 from tests.project import needs_atheris, needs_sandbox
 
 FIRST = {fault.name: fault for fault in load("first")}
+EXIT = "if word == 'a': __import__('os')._exit(0)"
 SPIN = " " * 16 + "while word == 'a': pass"
 SPINS = Fault("spins", "early.append(word)", "early.append(word)\n" + SPIN, [])
 
@@ -29,6 +32,11 @@ class TestRuns:
         findings = campaign(planted, "depot", "--runs=1500", "--seed=1")["findings"]
         assert len(findings) == 2
         assert all(len(finding["argv"]) <= 4 for finding in findings)
+
+    def test_a_parser_that_ends_its_process_is_a_finding(self):
+        exits = replace(SPINS, new=SPINS.new.replace(SPIN.strip(), EXIT))
+        [finding] = campaign([exits], "depot", "--runs=600", "--seed=1")["findings"]
+        assert (finding["exception"], finding["confirmed"]) == ("SystemExit", True)
 
     def test_a_hang_leaves_time_for_other_faults(self):
         planted = [SPINS, FIRST["action-effect-not-removable"]]

@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os import _exit  # Bound now: opening a target replaces the one in `os`.
 
 from argvfuzz.argv.vocabulary import Vocabulary
 from argvfuzz.errors import UserError
@@ -103,7 +104,7 @@ def main(settings: str, scratch: str, descriptor: str) -> None:
                 print(json.dumps(vars(answer)), file=out)
         except UserError as error:
             print(json.dumps(str(error)), file=out)
-    os._exit(0)  # The target's threads and exit handlers are not waited for.
+    _exit(0)  # The target's threads and exit handlers are not waited for.
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import sys
 import time
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
+from os import _exit  # Bound now: opening a target replaces the one in `os`.
 
 import coverage
 
@@ -87,7 +88,7 @@ def main(job_file: str, scratch: str, descriptor: str) -> None:
         replay(Spec.from_json(job["target"], "/"), job["name"], job["inputs"], scratch, notes)
     except UserError as error:
         _note(notes, error=str(error))
-    os._exit(0)  # The target's threads and exit handlers are not waited for.
+    _exit(0)  # The target's threads and exit handlers are not waited for.
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
+from typing import NoReturn
 
 from argvfuzz.errors import UserError
 from argvfuzz.targets.protocol import Instruments, Target
@@ -43,11 +44,13 @@ def _construct(spec: Spec, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.targets.grammar.foreign import ParserTarget
 
         _make_importable(spec)
+        _catch_hard_exits()
         return ParserTarget(spec, instruments)
     if spec.kind is Kind.POLICY:
         from argvfuzz.targets.policy.target import PolicyTarget
 
         _make_importable(spec)
+        _catch_hard_exits()
         # HOME stays: version managers and the policy's own settings are found through it.
         os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
         return PolicyTarget(spec, instruments)
@@ -66,6 +69,18 @@ READING_MODULES = tuple(
 
 def _make_importable(spec: Spec) -> None:
     sys.path[:0] = [*spec.path, spec.folder]
+
+
+def _catch_hard_exits() -> None:
+    """`os._exit` would end a worker without a trace. As `SystemExit`, it is a finding."""
+    process, really_exit = os.getpid(), os._exit
+
+    def exit_(status: int) -> NoReturn:
+        if os.getpid() != process:
+            really_exit(status)
+        raise SystemExit(status)
+
+    os._exit = exit_
 
 
 def program_name(spec: Spec) -> str:
