@@ -5,7 +5,7 @@ import importlib.util
 import math
 import statistics
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.console import Console
 from rich.table import Table
@@ -14,7 +14,7 @@ from argvfuzz import sandbox
 from bench.faults_planted import faults
 from bench.faults_planted.fuzzers import campaign, seconds_to_find
 
-TARGETS = {"first": 0.95, "second": 0.9, "third": 0.9, "bundled": 0.8}
+TARGETS = {"first": 0.95, "second": 0.9, "third": 0.9, "fourth": 0.9, "bundled": 0.8}
 FUZZERS = ("argvfuzz", "atheris", "hypothesis")
 
 
@@ -51,6 +51,7 @@ def false_findings(budget: Budget) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="every fault, 10 s, two seeds")
+    parser.add_argument("--seeds", type=int, help="how many runs of each fuzzer on each fault")
     parser.add_argument("--set", action="append", choices=TARGETS, dest="sets")
     parser.add_argument("--fuzzer", action="append", choices=FUZZERS, dest="fuzzers")
     arguments = parser.parse_args()
@@ -59,6 +60,7 @@ def main() -> int:
         print(f"Skipped: {obstacle}.")
         return 0
     budget = FULL if arguments.full else SHORT
+    budget = replace(budget, seeds=arguments.seeds or budget.seeds)
 
     table = Table("Set", "Fuzzer", "Seconds", "Found", "Median time", "Target")
     met = True

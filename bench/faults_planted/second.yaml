@@ -1,4 +1,4 @@
-# Written with the first set, and not run until the generator was tuned on that one.
+# Faults at limits, in ordering and normalisation, and behind magic words.
 ninth-repeat-lost:
   old: seen.get(option.name, []) + values
   new: (seen.get(option.name, []) + values if len(values) > 1 else (seen.get(option.name, []) + values)[:8])

@@ -1,4 +1,4 @@
-# Written after the generator was mended for the second set.
+# Faults that need two or three conditions at once, or one option of a large grammar.
 cluster-of-four-distinct-keeps-equals:
   old: remainder.startswith("=")
   new: remainder.startswith("=") and len(set(letters[:index])) < 3

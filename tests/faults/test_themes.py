@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 import unicodedata
 from dataclasses import replace
 
@@ -51,6 +52,10 @@ SHAPES = {
     "a constant as a prefix": lambda argv, fields: any(
         word.startswith("@magic") and word != "@magic" for word in argv
     ),
+    "an odd word after a cluster with a value": lambda argv, fields: any(
+        re.fullmatch("-[fnqa4]+[mt].+", word) and following in ("-", "", "=")
+        for word, following in itertools.pairwise(argv)
+    ),
     "an odd toolchain": lambda argv, fields: " " in fields.get("toolchain", ""),
     "two normal forms": lambda argv, fields: any(
         merges(it, functools.partial(unicodedata.normalize, "NFC")) for it in sets(fields)
@@ -72,3 +77,14 @@ def test_an_accepted_line_has(shape):
 
 def test_most_themed_lines_are_accepted():
     assert len(accepted()) > 8000
+
+
+def test_an_option_that_the_code_names_comes_up_far_more_often():
+    words = replace(vocabulary(toolgrammar.load("git")), themed=1.0)
+
+    def lines_with_it(constants):
+        mutator = Mutator(replace(words, constants=constants), Rng(1))
+        lines = [mutator.generate() for _ in range(1000)]
+        return sum("commit" in argv and "--no-verify" in argv for argv in lines)
+
+    assert lines_with_it(("commit", "no_verify")) > 5 * (1 + lines_with_it(()))

@@ -13,7 +13,8 @@ from argvfuzz.rng import Rng
 from argvfuzz.targets.grammar.vocabulary import vocabulary
 from bench.faults_planted import faults, sound
 
-IN_PARSER = [fault for name in ("first", "second", "third") for fault in faults.load(name)]
+SETS = ("first", "second", "third", "fourth")
+IN_PARSER = [fault for name in SETS for fault in faults.load(name)]
 SOURCE = Path(sound.__file__).read_text()
 # Each imports only those before it.
 READING_ORDER = ("patterns", "effects", "tables", "record", "scanner", "slots", "reader", "grammar")

@@ -8,6 +8,7 @@ from argvfuzz.rng import Rng
 
 _ANY_OPERANDS: Final = Command((Level(operands=(Operand(least=0, most=None),)),))
 _NO_VALUES: Final = Values()
+_SUSPECTS: Final = 0.25
 
 
 def is_short(flag: str) -> bool:
@@ -96,13 +97,18 @@ class Place:
 class Kinds:
     """Draws a family, a kind, then a place, so one `many` option is not lost among 500 switches."""
 
-    def __init__(self, places: list[Place], wanted: Callable[[Place], bool]) -> None:
+    def __init__(
+        self, places: list[Place], suspects: list[Place], wanted: Callable[[Place], bool]
+    ) -> None:
+        self.suspects = [place for place in suspects if wanted(place)]
         families: dict[object, dict[object, list[Place]]] = {}
         for place in [place for place in places if wanted(place)] or places:
             families.setdefault(place.family, {}).setdefault(place.kind, []).append(place)
         self.families = [list(kinds.values()) for kinds in families.values()]
 
     def draw(self, rng: Rng) -> Place:
+        if self.suspects and rng.chance(_SUSPECTS):
+            return self.suspects[rng.below(len(self.suspects))]
         kinds = self.families[rng.below(len(self.families))]
         places = kinds[rng.below(len(kinds))]
         return places[rng.below(len(places))]

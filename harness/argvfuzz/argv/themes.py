@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Final
 
 from argvfuzz.argv.awkward import SYNTAX_WORDS
+from argvfuzz.argv.names import Names
 from argvfuzz.argv.palettes import palette
 from argvfuzz.argv.routes import Atlas, Kinds, Place, is_short
 from argvfuzz.argv.vocabulary import Option, Takes, Values
@@ -45,13 +46,17 @@ class Themes:
         for place in places:
             if place.values.edge or place.values.usual:
                 by_values.setdefault(place.values, []).append(place)
-        self.any = Kinds(places, lambda place: True)
-        self.valued = Kinds(places, _takes_words)
-        self.edged = Kinds(places, lambda place: bool(place.values.edge))
-        self.commands = Kinds(places, lambda place: place.option is None and place.operand is None)
-        self.options = Kinds(places, lambda place: place.option is not None)
-        self.plural = Kinds(places, _takes_many)
-        self.clustered = Kinds(places, _ends_cluster)
+        self.names = Names(words.vocabulary.constants)
+        suspects = self.names.suspects(places)
+        self.any = Kinds(places, suspects, lambda place: True)
+        self.valued = Kinds(places, suspects, _takes_words)
+        self.edged = Kinds(places, suspects, lambda place: bool(place.values.edge))
+        self.commands = Kinds(
+            places, suspects, lambda place: place.option is None and place.operand is None
+        )
+        self.options = Kinds(places, suspects, lambda place: place.option is not None)
+        self.plural = Kinds(places, suspects, _takes_many)
+        self.clustered = Kinds(places, suspects, _ends_cluster)
         self.examples = [
             (group, word)
             for values, group in by_values.items()
@@ -71,11 +76,15 @@ class Themes:
 
     def command(self) -> Outline:
         rng = self.rng
+        if self.any.suspects and rng.chance(0.3):
+            return Outline(rng.choice(self.any.suspects))
         return Outline(self.atlas.draw(rng)) if rng.chance(0.6) else self.focus(self.commands)
 
     def some(self, options: list[Option]) -> list[Option]:
         """Many of the options, or all, each once and in any order."""
         rng, left = self.rng, options.copy()
+        if self.any.suspects and rng.chance(0.3):
+            left = [it for it in options if rng.chance(0.8 if self.names.has(it) else 0.05)]
         count = min(len(left), rng.between(2, min(_CROWD, 2 * len(left) + 2)))
         return [left.pop(rng.below(len(left))) for _ in range(count)]
 
@@ -159,6 +168,7 @@ def _odd_option(themes: Themes) -> Outline:
             flag = words.misspelled(flag)
         forms = [[flag], [flag + "=" + value], [flag + value], [flag, value]]
         outline.flawed = forms[rng.below(len(forms))]
+        _lead_in(themes, outline, flag)
     return outline
 
 
@@ -170,8 +180,22 @@ def _follower(themes: Themes) -> Outline:
     if option is not None:
         taken = [words.value(option.values)] if rng.chance(0.2) else []
         follower = rng.choice(SYNTAX_WORDS) if rng.chance(0.7) else words.odd()
-        outline.flawed = [rng.choice(option.flags), *taken, follower]
+        flag: str = rng.choice(option.flags)
+        if option.takes is not Takes.NOTHING and rng.chance(0.25):
+            glue = "" if is_short(flag) else "="
+            outline.flawed = [flag + glue + words.usual(option.values), follower]
+        else:
+            outline.flawed = [flag, *taken, follower]
+        _lead_in(themes, outline, flag)
     return outline
+
+
+def _lead_in(themes: Themes, outline: Outline, flag: str) -> None:
+    """What is done to a short flag may be done at the end of a cluster too."""
+    rng, switches, flawed = themes.rng, outline.focus.stretch.switches, outline.flawed
+    if flawed and switches and is_short(flag) and rng.chance(0.5):
+        letters = [switches[rng.below(len(switches))] for _ in range(rng.between(1, 5))]
+        flawed[0] = "-" + "".join(letters) + flawed[0][1:]
 
 
 def _odd_value(themes: Themes) -> Outline:
@@ -185,7 +209,7 @@ def _odd_value(themes: Themes) -> Outline:
 def _long_value(themes: Themes) -> Outline:
     """The padding goes inside a value, so that both its ends still mean something."""
     rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.valued)
+    outline = themes.focus(themes.valued if rng.chance(0.5) else themes.edged)
     word = words.value(outline.focus.values)
     padding: str = rng.choice(_PADDING)
     length = max(0, words.size(_CHARACTERS[0], _CHARACTERS[1]) - len(word))
@@ -246,6 +270,19 @@ def _long_cluster(themes: Themes) -> Outline:
     return outline
 
 
+def _clusters(themes: Themes) -> Outline:
+    """Several short clusters, which try many letters in many positions."""
+    rng = themes.rng
+    outline = themes.focus(themes.clustered)
+    switches = outline.focus.stretch.switches
+    if switches:
+        outline.flawed = [
+            "-" + "".join([switches[rng.below(len(switches))] for _ in range(rng.between(2, 5))])
+            for _ in range(rng.between(1, 3))
+        ]
+    return outline
+
+
 def _crowd(themes: Themes) -> Outline:
     """A line of n options tries n² pairs."""
     outline = themes.command()
@@ -265,4 +302,5 @@ _SHAPES: Final[list[Callable[[Themes], Outline]]] = [
     *(_rare_place, _rare_place, _rare_place, _next_example, _next_example, _next_example),
     *(_odd_value, _odd_value, _long_value, _twice, _heap, _few_values, _long_cluster),
     *(_crowd, _crowd, _chorus, _chorus, _edge_value, _odd_command, _odd_option, _follower),
+    *(_clusters, _odd_option, _follower),
 ]

@@ -29,7 +29,7 @@ _LOOP_MODULES = (
     *(f"toolgrammar.{name}" for name in ("schema", "reading", "tables")),
     "argvfuzz.rng",
     *(f"argvfuzz.argv.{name}" for name in ("awkward", "codec", "mutator", "palettes", "routes")),
-    *(f"argvfuzz.argv.{name}" for name in ("themes", "vocabulary", "words", "writer")),
+    *(f"argvfuzz.argv.{name}" for name in ("names", "themes", "vocabulary", "words", "writer")),
     *(f"argvfuzz.targets.grammar.{name}" for name in _ORACLES),
     "argvfuzz.engine.loop",
 )
