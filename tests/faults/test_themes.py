@@ -53,7 +53,7 @@ SHAPES = {
         word.startswith("@magic") and word != "@magic" for word in argv
     ),
     "an odd word after a cluster with a value": lambda argv, fields: any(
-        re.fullmatch("-[fnqa4]+[mt].+", word) and following in ("-", "", "=")
+        re.fullmatch("-[fnqa4sv]+[mtP].+", word) and following in ("-", "", "=")
         for word, following in itertools.pairwise(argv)
     ),
     "an odd toolchain": lambda argv, fields: " " in fields.get("toolchain", ""),
