@@ -62,12 +62,12 @@ class Loop:
         self.runs += 1
         self.row[RUNS] = self.runs
         argv = decode(data)
-        if self.thorough:
+        # A crash file is sampled first, so that it fails again just as it did.
+        failure = self.sample(argv, zlib.crc32(data)) if self.deepens or not self.thorough else None
+        if failure is not None:
+            self._fail(argv, [failure])
+        elif self.thorough:
             self._fail(argv, self.target.failures(argv))
-        else:
-            failure = self.sample(argv, zlib.crc32(data))
-            if failure is not None:
-                self._fail(argv, [failure])
 
     def mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer passes its last mutant or a member of the corpus, and doesn't say when one

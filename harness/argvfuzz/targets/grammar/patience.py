@@ -1,5 +1,6 @@
 """Cuts short a parse that spins, so that one hang does not use up a run."""
 
+import atexit
 import signal
 from collections.abc import Callable
 from types import CodeType, FrameType
@@ -35,6 +36,8 @@ class Patience:
             self._ticking = True
             signal.signal(signal.SIGVTALRM, self._tick)
             signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
+            # Python drops its handlers as it ends; a tick would kill it before a crash is saved.
+            atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
         return reading
 
     def _tick(self, number: int, frame: FrameType | None) -> None:
