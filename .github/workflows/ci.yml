@@ -21,6 +21,7 @@ jobs:
             3.12
             3.11
       - run: .ci/run
+      - run: .venv/bin/python scripts/check_install.py
       - run: make fuzz
       - if: failure()
         uses: actions/upload-artifact@v4
