@@ -33,6 +33,10 @@ class TestRuns:
         assert len(findings) == 2
         assert all(len(finding["argv"]) <= 4 for finding in findings)
 
+    def test_the_end_of_a_run_is_no_finding(self):
+        # Between whole seconds it is the supervisor, not libFuzzer, that stops the worker.
+        assert campaign([], "depot", "--time=1.2", "--seed=1")["findings"] == []
+
     def test_a_parser_that_ends_its_process_is_a_finding(self):
         exits = replace(SPINS, new=SPINS.new.replace(SPIN.strip(), EXIT))
         [finding] = campaign([exits], "depot", "--runs=600", "--seed=1")["findings"]

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from os import _exit  # Bound now: a program target replaces the one in `os`.
+from posix import _exit  # A target replaces the one in `os`.
 from typing import Final
 
 from argvfuzz.argv.codec import decode, encode

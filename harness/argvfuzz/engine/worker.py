@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import tempfile
-from os import _exit
+from posix import _exit  # A target replaces the one in `os`.
 from typing import Any, NoReturn
 
 from argvfuzz import compiled

@@ -10,7 +10,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os import _exit  # Bound now: opening a target replaces the one in `os`.
+from posix import _exit  # A target replaces the one in `os`.
 
 from argvfuzz.argv.vocabulary import Vocabulary
 from argvfuzz.errors import UserError

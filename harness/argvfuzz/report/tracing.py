@@ -11,7 +11,7 @@ import sys
 import time
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
-from os import _exit  # Bound now: opening a target replaces the one in `os`.
+from posix import _exit  # A target replaces the one in `os`.
 
 import coverage
 
