@@ -139,3 +139,14 @@ def test_imports_stay_lean(modules, unwanted):
     code = f"import sys, {imports}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not set(loaded) & set(unwanted.split())
+
+
+@needs_sandbox
+def test_an_artifact_without_a_record_takes_the_options_of_run(project):
+    words = project.plant('assert not fields.get("quiet")')
+    project.write("artifact", "put\0-q\0key\0")
+    assert project.run("replay", "artifact", "--target", words[0]).returncode == 0
+    assert "AssertionError" in project.run("replay", "artifact", "--target", *words).stdout
+    assert "still fails" in project.run("promote", "artifact", "--target", *words).stdout
+    alone = project.run("replay", "artifact", *words[1:])
+    assert (alone.returncode, "--target" in alone.stderr) == (2, True)

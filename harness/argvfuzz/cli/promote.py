@@ -10,6 +10,7 @@ import click
 import toolgrammar
 from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.campaign.replay import still_fails
+from argvfuzz.cli.options import target_options
 from argvfuzz.errors import UserError
 from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
 from argvfuzz.store.findings import load_input
@@ -28,19 +29,20 @@ _HEADINGS = {
 @click.command("promote")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--target", help="The target, for a file whose record or folder doesn't name it.")
+@target_options
 @click.option(
     "--dir",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder that holds corpus/.  [default: the one that holds the file's crashes/]",
 )
-def command(file: Path, target: str | None, folder: Path | None) -> None:
+def command(file: Path, target: str | None, options: Spec, folder: Path | None) -> None:
     """Turn a finding into a case of the corpus.
 
     While the input still fails, the case expects no reading and the gate fails. Promote it again
     after the fix to fill in the reading.
     """
-    saved = load_input(file, target)
+    saved = load_input(file, target, options)
     spec = saved.spec
     if spec is None:
         raise UserError(f"{file}: no record names its target. Name it with --target.")

@@ -8,10 +8,12 @@ import click
 
 from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.campaign.replay import still_fails
+from argvfuzz.cli.options import target_options
 from argvfuzz.cli.showing import failure_text
 from argvfuzz.store.findings import SavedInput, load_input
 from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.opening import program_name
+from argvfuzz.targets.spec import Spec
 
 _UNKNOWN = "not checked: the file has no record, so name its grammar or program with --target"
 
@@ -20,16 +22,19 @@ _UNKNOWN = "not checked: the file has no record, so name its grammar or program 
 @click.argument(
     "files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="FILE..."
 )
-@click.option("--target", metavar="TARGET", help="For a file without a record.")
+@click.option(
+    "--target", metavar="TARGET", help="For a file without a record. It takes the options of run."
+)
+@target_options
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def command(files: tuple[Path, ...], target: str | None, as_json: bool) -> None:
+def command(files: tuple[Path, ...], target: str | None, options: Spec, as_json: bool) -> None:
     """Show saved inputs as command lines, and whether they still fail.
 
     FILE is a finding in crashes/, or any libFuzzer artifact. A finding's record names the code to
     import and run, so replay only records that you would run as a test.
     """
     # A finding's input and record both match crashes/git/*, and are one finding.
-    inputs = {saved.path: saved for saved in (load_input(file, target) for file in files)}
+    inputs = {saved.path: saved for saved in (load_input(file, target, options) for file in files)}
     results = []
     for saved in inputs.values():
         if not as_json:

@@ -87,7 +87,7 @@ def inputs_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.is_file() and not is_record(path))
 
 
-def load_input(path: Path, target: str | None = None) -> SavedInput:
+def load_input(path: Path, target: str | None = None, options: Spec | None = None) -> SavedInput:
     """The target is the one given, else the record's, else the grammar that names the folder."""
     from toolgrammar.library import bundled_names
 
@@ -97,10 +97,13 @@ def load_input(path: Path, target: str | None = None) -> SavedInput:
     record = _load_record(path)
     folder = path.absolute().parent.name
     spec: Spec | None
-    if record and target in (None, record.spec.name):
+    plain = options in (None, Spec())
+    if target is None and not plain:
+        raise UserError("A target's options need --target, which names the target.")
+    if record and plain and target in (None, record.spec.name):
         spec = with_project_settings(record.spec)
     elif target is not None:
-        spec = resolve(target)
+        spec = resolve(target, options)
     else:
         spec = resolve(folder) if folder in bundled_names() else None
     return SavedInput(path, argv, spec, _project_of(path), record)
