@@ -73,7 +73,7 @@ def test_a_run_goes_on_after_a_signal(project):
 def test_a_failure_that_does_not_reproduce_is_kept_and_marked(project):
     target = project.plant("""
         parse.calls = getattr(parse, "calls", 0) + 1
-        if parse.calls == 2000:
+        if parse.calls == 1200:
             raise RuntimeError("worn out")
     """)
     done = project.run("run", *target, "--runs=1500")

@@ -36,7 +36,7 @@ def test_a_member_of_the_corpus_gets_every_check_once():
         loop.test_one_input(mutant)
         loop.test_one_input(loop.mutate(mutant, 100, 1))
     assert target.fully_checked == [["member"]]
-    assert len(target.sampled) == 9
+    assert len(target.sampled) == 10
     assert loop.row[RUNS] == 10
 
 
