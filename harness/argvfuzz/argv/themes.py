@@ -194,8 +194,7 @@ def _lead_in(themes: Themes, outline: Outline, flag: str) -> None:
     """What is done to a short flag may be done at the end of a cluster too."""
     rng, switches, flawed = themes.rng, outline.focus.stretch.switches, outline.flawed
     if flawed and switches and is_short(flag) and rng.chance(0.5):
-        letters = [switches[rng.below(len(switches))] for _ in range(rng.between(1, 5))]
-        flawed[0] = "-" + "".join(letters) + flawed[0][1:]
+        flawed[0] = "-" + themes.words.letters(switches, rng.between(1, 5)) + flawed[0][1:]
 
 
 def _odd_value(themes: Themes) -> Outline:
@@ -266,7 +265,7 @@ def _long_cluster(themes: Themes) -> Outline:
     if switches:
         pool = switches if rng.chance(0.5) else [rng.choice(switches), rng.choice(switches)]
         count = themes.words.size(_LETTERS[0], _LETTERS[1]) - 1
-        outline.letters = "".join([pool[rng.below(len(pool))] for _ in range(count)])
+        outline.letters = themes.words.letters(pool, count)
     return outline
 
 
@@ -277,7 +276,7 @@ def _clusters(themes: Themes) -> Outline:
     switches = outline.focus.stretch.switches
     if switches:
         outline.flawed = [
-            "-" + "".join([switches[rng.below(len(switches))] for _ in range(rng.between(2, 5))])
+            "-" + themes.words.letters(switches, rng.between(2, 5))
             for _ in range(rng.between(1, 3))
         ]
     return outline

@@ -31,6 +31,9 @@ class Words:
     def usual(self, values: Values) -> str:
         return self.rng.choice(values.usual or PLAIN_WORDS)
 
+    def letters(self, pool: list[str], count: int) -> str:
+        return "".join([pool[self.rng.below(len(pool))] for _ in range(count)])
+
     def odd(self) -> str:
         """A word that is out of place anywhere: awkward, or meant for somewhere else."""
         rng = self.rng

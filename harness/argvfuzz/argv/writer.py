@@ -129,7 +129,7 @@ class Writer:
         return least + int(4 * rng.random() ** 2)
 
     def _letters(self, letters: list[str]) -> str:
-        return "".join([letters[self.rng.below(len(letters))] for _ in range(self._turns(1))])
+        return self.words.letters(letters, self._turns(1))
 
     def _dashless(self, stretch: Stretch) -> list[str]:
         letters = self._letters(stretch.letters) if stretch.letters else ""
