@@ -35,7 +35,7 @@ def test_the_sound_parser_agrees_with_toolgrammar(grammars, name):
     grammar = grammars[name]
     parse = sound.Parser(grammar.schema).parse
     mutator = Mutator(vocabulary(grammar), Rng(1))
-    for _ in range(1500):
+    for _ in range(3000):
         argv = mutator.mutate(mutator.generate())
         assert compared(parse(argv)) == compared(grammar.parse(argv).as_dict()), argv
 

@@ -82,7 +82,7 @@ class Settings:
             "detect_leaks": "0",
         }
         if spec.kind is Kind.GRAMMAR:
-            # With inputs this cheap, tracking rare and unique features takes a third of the time.
+            # With inputs this cheap, tracking rare and unique features costs too much.
             flags |= {"entropic": "0", "reduce_inputs": "0"}
         flags |= self.flags
         return flags
