@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from rich.console import Console
 from rich.table import Table
 
-from argvfuzz import sandbox
+from argvfuzz.execute import sandbox
 from bench.faults_planted import faults
 from bench.faults_planted.fuzzers import campaign, seconds_to_find
 

@@ -18,7 +18,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from argvfuzz import sandbox
+from argvfuzz.execute import sandbox
 
 Case = dict[str, Any]
 

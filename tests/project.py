@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from argvfuzz import sandbox
+from argvfuzz.execute import sandbox
 
 COMMAND = [sys.executable, "-P", "-m", "argvfuzz"]
 

@@ -13,10 +13,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import toolgrammar
-from argvfuzz.argv.codec import decode
-from argvfuzz.targets.grammar.examples import patterns
-from argvfuzz.targets.grammar.foreign import reading_from
-from argvfuzz.targets.grammar.reading import snapshot
+from argvfuzz.generate.grammar.examples import patterns
+from argvfuzz.inputs.codec import decode
+from argvfuzz.model.reading import snapshot
+from argvfuzz.targets.kinds.parser import reading_from
 from toolgrammar.patterns import literal_parts
 from toolgrammar.schema import Schema
 

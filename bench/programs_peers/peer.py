@@ -18,8 +18,8 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from argvfuzz.argv.codec import decode
-from argvfuzz.sandbox import confine
+from argvfuzz.execute.sandbox import confine
+from argvfuzz.inputs.codec import decode
 
 Run = Callable[[list[str]], str]
 

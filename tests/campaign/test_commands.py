@@ -129,7 +129,10 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path, monkeypatch):
     [
         ("cli.main", "rich yaml toolgrammar atheris"),
         ("cli.replay cli.gate cli.promote targets.serving", "atheris"),
-        ("engine.worker engine.fuzzing targets.opening targets.program", "argparse click yaml"),
+        (
+            "engine.worker engine.fuzzing targets.opening targets.kinds.program",
+            "argparse click yaml",
+        ),
     ],
 )
 def test_imports_stay_lean(modules, unwanted):

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from argvfuzz import sandbox
 from argvfuzz.cli.main import main
+from argvfuzz.execute import sandbox
 
 FOLDER = Path(__file__).with_name("library")
 SECONDS = 0.1

@@ -1,8 +1,8 @@
 """What libFuzzer's callbacks do, without libFuzzer."""
 
-from argvfuzz.argv.vocabulary import Vocabulary
-from argvfuzz.engine.board import RUNS, private_row
 from argvfuzz.engine.loop import Loop
+from argvfuzz.engine.shared_stats import RUNS, private_row
+from argvfuzz.generate.vocabulary import Vocabulary
 
 
 class Recorder:

@@ -12,8 +12,8 @@ import zipfile
 import pytest
 import yaml
 
-from argvfuzz.argv.codec import decode
 from argvfuzz.export.inputs import dictionary
+from argvfuzz.inputs.codec import decode
 from argvfuzz.targets.spec import Spec
 from tests.project import needs_atheris, needs_sandbox
 
@@ -140,7 +140,7 @@ def test_a_target_that_does_not_load_is_not_exported(project):
 def test_only_a_bot_runs_unconfined_where_it_must(words, says, capsys, monkeypatch):
     from argvfuzz.engine import standalone
 
-    monkeypatch.setattr("argvfuzz.sandbox.unavailable", lambda: "no Landlock")
+    monkeypatch.setattr("argvfuzz.execute.sandbox.unavailable", lambda: "no Landlock")
     monkeypatch.setattr(standalone, "_relaunch", lambda spec, *rest: print(spec.sandbox))
     standalone.main(f"--exported={json.dumps({'program': 'tool:main'})}", *words)
     out, err = capsys.readouterr()

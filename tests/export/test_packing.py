@@ -6,15 +6,15 @@ from importlib import metadata
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.export.luggage import Luggage
+from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.packing import pack
 from argvfuzz.export.writing import File, write
 from argvfuzz.targets.spec import Spec
 
 
 def packed(project, modules=None, out="out", **settings):
-    luggage = Luggage(project.folder, project.folder / out, "x")
-    return pack(Spec(folder=str(project.folder), **settings), modules or {}, luggage), luggage
+    bundle = Bundle(project.folder, project.folder / out, "x")
+    return pack(Spec(folder=str(project.folder), **settings), modules or {}, bundle), bundle
 
 
 def test_a_library_that_the_target_loads_is_pinned(project):
@@ -49,8 +49,8 @@ def test_a_grammar_from_outside_brings_the_grammars_of_its_inner_commands(projec
     grammar = project.write("wrap.grammar.yaml", "")
     project.write("inner.grammar.toml", "")
     project.write("notes.txt", "")
-    _, luggage = packed(project, out="../out", grammar=str(grammar))
-    assert {it.name for it in luggage.copies} == {"wrap.grammar.yaml", "inner.grammar.toml"}
+    _, bundle = packed(project, out="../out", grammar=str(grammar))
+    assert {it.name for it in bundle.copies} == {"wrap.grammar.yaml", "inner.grammar.toml"}
 
 
 def test_a_path_that_is_buried_in_a_command_is_refused(project):

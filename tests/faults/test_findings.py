@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from argvfuzz.targets.grammar.constants import constants_in
+from argvfuzz.generate.dictionary import constants_in
 from bench.faults_planted.faults import Fault, load
 from bench.faults_planted.fuzzers import campaign
 from tests.project import needs_atheris, needs_sandbox

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from argvfuzz import sandbox
-from argvfuzz.argv.codec import encode
 from argvfuzz.cli.main import main
+from argvfuzz.execute import sandbox
+from argvfuzz.inputs.codec import encode
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 

@@ -6,13 +6,13 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from argvfuzz.argv.codec import decode
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.codec import decode
+from argvfuzz.observe.failure import Failure
 from argvfuzz.store import yaml_cases
 from argvfuzz.store.corpora import corpus_for
 from argvfuzz.store.findings import Record, save
 from argvfuzz.store.promotion import Change, promote
-from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.spec import Spec
 from tests.gate.projects import GRAMMAR, PROGRAM, argvfuzz, crash, needs_sandbox, write
 from toolgrammar.corpus import load_corpus

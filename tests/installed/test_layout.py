@@ -1,6 +1,6 @@
 import pytest
 
-from argvfuzz.installed import layout
+from argvfuzz.generate import helptext as layout
 from toolgrammar.schema import Mode
 
 ROWS = [

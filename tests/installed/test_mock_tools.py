@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 import toolgrammar
-from argvfuzz import sandbox
 from argvfuzz.cli.check import command as check
 from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
 from argvfuzz.installed import compare, tool
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))

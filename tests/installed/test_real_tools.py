@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import toolgrammar
-from argvfuzz import sandbox
+from argvfuzz.execute import sandbox
 from argvfuzz.installed import compare
 from argvfuzz.installed.description import Help
 from argvfuzz.installed.tool import Tool

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import toolgrammar
 from argvfuzz import Plan
-from argvfuzz.argv.codec import decode, encode
+from argvfuzz.inputs.codec import decode, encode
 from tests.mutation.drawing import draw, seeded
 
 GRAMMAR = """

@@ -3,7 +3,7 @@
 import ctypes
 import platform
 
-from argvfuzz.targets.grammar.line import Form
+from argvfuzz.model.line import Form
 from toolgrammar.schema import Kind, Mode
 
 AVAILABLE = platform.libc_ver()[0] == "glibc"

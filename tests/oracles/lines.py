@@ -4,11 +4,11 @@ import functools
 import zlib
 from pathlib import Path
 
-from argvfuzz.argv.codec import encode
-from argvfuzz.argv.mutator import Mutator
+from argvfuzz.generate.mutator import Mutator
+from argvfuzz.inputs.codec import encode
+from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
-from argvfuzz.targets.grammar.target import GrammarTarget
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Spec
 from toolgrammar.library import bundled_names
 

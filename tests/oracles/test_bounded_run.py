@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from argvfuzz.argv.quoting import shell_line
-from argvfuzz.targets.grammar.target import GrammarTarget
-from argvfuzz.targets.grammar.vocabulary import schema_vocabulary
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
+from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Spec
 from tests.oracles import glibc
 from tests.oracles.lines import GRAMMARS, random_lines, salt, sound_target

@@ -5,11 +5,11 @@ import time
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.grammar.checks import Checks
-from argvfuzz.targets.grammar.foreign import ParserTarget, reading_from
-from argvfuzz.targets.grammar.reading import UNMODELED, Reading
-from argvfuzz.targets.grammar.target import GrammarTarget
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.model.reading import UNMODELED, Reading
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.oracles.parser.checks import Checks
+from argvfuzz.targets.kinds.grammar import GrammarTarget
+from argvfuzz.targets.kinds.parser import ParserTarget, reading_from
 from argvfuzz.targets.spec import Spec
 from tests.oracles import faults
 from tests.oracles.lines import SMALL, random_lines, salt, sound_target

@@ -1,10 +1,10 @@
 import pytest
 
-from argvfuzz.targets.grammar.coverage import Chart, Goal, goals, numbered_goals
-from argvfuzz.targets.grammar.examples import patterns
-from argvfuzz.targets.grammar.line import Cause
-from argvfuzz.targets.grammar.target import GrammarTarget
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.generate.grammar.examples import patterns
+from argvfuzz.generate.grammar.goals import Chart, Goal, goals, numbered_goals
+from argvfuzz.model.line import Cause
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Spec
 from tests.oracles.lines import OWN, SMALL, salt, sound_target
 

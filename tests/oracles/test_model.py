@@ -6,9 +6,9 @@ import re
 import pytest
 
 import toolgrammar
-from argvfuzz.targets.grammar.line import Cause, Form
-from argvfuzz.targets.grammar.model import Model
-from argvfuzz.targets.grammar.wildcard import matches
+from argvfuzz.model.line import Cause, Form
+from argvfuzz.model.model import Model
+from argvfuzz.model.wildcard import matches
 from tests.oracles.lines import SMALL, sound_target
 from toolgrammar.corpus import load_corpus
 

@@ -5,7 +5,7 @@ import sys
 
 SLOW_TO_END = """
 import time
-from argvfuzz.targets.grammar.patience import Patience
+from argvfuzz.execute.patience import Patience
 
 class Farewell:
     def __del__(self, clock=time.process_time):

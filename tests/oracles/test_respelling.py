@@ -1,7 +1,7 @@
 import pytest
 
-from argvfuzz.targets.grammar.respelling import plainer, respelling, respellings
-from argvfuzz.targets.grammar.rewrites import REWRITES
+from argvfuzz.model.respelling import plainer, respelling, respellings
+from argvfuzz.model.rewrites import REWRITES
 from tests.oracles.lines import SMALL, random_lines, sound_target
 
 EXAMPLES = [

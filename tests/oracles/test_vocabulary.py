@@ -4,9 +4,9 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.targets.grammar.examples import matching, nearly_matching
-from argvfuzz.targets.grammar.vocabulary import vocabulary
-from argvfuzz.targets.grammar.wildcard import matches
+from argvfuzz.generate.grammar.examples import matching, nearly_matching
+from argvfuzz.generate.grammar.vocabulary import vocabulary
+from argvfuzz.model.wildcard import matches
 from argvfuzz.targets.spec import Spec
 from tests.oracles.lines import SMALL, random_lines, sound_target
 
@@ -62,7 +62,11 @@ def test_seeds_come_from_each_corpus(ferry, tmp_path):
     for folder in ("grammars", "corpus", "project/corpus"):
         (tmp_path / folder / "ferry.corpus.yaml").write_text(f"case: [argv: [ferry, {folder}]]")
     spec = Spec(grammar=str(ferry.path), folder=str(tmp_path / "project"))
-    assert vocabulary(ferry, spec).seeds == (("grammars",), ("corpus",), ("project/corpus",))
+    assert vocabulary(ferry, [spec.corpus]).seeds == (
+        ("grammars",),
+        ("corpus",),
+        ("project/corpus",),
+    )
 
 
 def test_a_malformed_corpus_is_the_users_error(ferry, tmp_path):

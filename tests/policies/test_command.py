@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.policy.asking import NoVerdict
-from argvfuzz.targets.policy.command import CommandPolicy
+from argvfuzz.execute.policy.asking import NoVerdict
+from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.targets.spec import Spec
 from tests.project import wait_for
 

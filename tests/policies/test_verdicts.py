@@ -7,8 +7,8 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.targets.grammar.rewrites import REWRITES
-from argvfuzz.targets.policy.spellings import traits
+from argvfuzz.model.rewrites import REWRITES
+from argvfuzz.oracles.policy.spellings import traits
 from tests.policies.trial import fuzz, places, target
 
 

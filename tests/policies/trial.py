@@ -4,10 +4,10 @@ import sys
 import types
 import zlib
 
-from argvfuzz.argv.mutator import Mutator
+from argvfuzz.generate.mutator import Mutator
+from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
-from argvfuzz.targets.policy.target import PolicyTarget
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.targets.kinds.policy import PolicyTarget
 from argvfuzz.targets.spec import Spec
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from argvfuzz import sandbox
-from argvfuzz.targets.checker import Checker
+from argvfuzz.execute import sandbox
 from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.checker import Checker
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import json
 import sys
 
-from argvfuzz.engine.board import REFUSED, private_row
 from argvfuzz.engine.feedback import FuzzingInstruments
+from argvfuzz.engine.shared_stats import REFUSED, private_row
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
 

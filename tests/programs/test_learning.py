@@ -2,8 +2,8 @@
 
 import pytest
 
-from argvfuzz.argv.vocabulary import Takes
-from argvfuzz.targets.program.learning import helptext
+from argvfuzz.generate.explorer import helptext
+from argvfuzz.generate.vocabulary import Takes
 
 PLANTED = {
     "required options in a nested command": """

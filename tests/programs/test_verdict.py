@@ -1,7 +1,7 @@
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.program.settings import accepted_errors
+from argvfuzz.targets.project import accepted_errors
 
 TOOL = """
     import json, re, sys

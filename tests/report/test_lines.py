@@ -2,8 +2,8 @@
 
 import pytest
 
-from argvfuzz.argv.codec import encode
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.codec import encode
 from argvfuzz.report.lines import measure
 from argvfuzz.targets.spec import Spec
 from tests.project import needs_atheris, needs_sandbox

@@ -10,12 +10,12 @@ from click.testing import CliRunner
 
 import toolgrammar
 from argvfuzz.cli.main import main
+from argvfuzz.generate.grammar.goals import goals
+from argvfuzz.observe.failure import Failure
 from argvfuzz.report.markup import percent
 from argvfuzz.report.plot import plot
 from argvfuzz.store import findings
 from argvfuzz.store.state import LastRun, Sample, State
-from argvfuzz.targets.failure import Failure
-from argvfuzz.targets.grammar.coverage import goals
 from argvfuzz.targets.spec import Spec
 from tests.project import VAULT
 

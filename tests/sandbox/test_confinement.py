@@ -9,14 +9,14 @@ import textwrap
 
 import pytest
 
-from argvfuzz import sandbox
 from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 
 ATTEMPTS = """
 import fcntl, json, os, resource, signal, socket, subprocess, sys, termios, threading
-from argvfuzz import sandbox
+from argvfuzz.execute import sandbox
 
 settings = json.loads(sys.argv[1])
 globals().update(settings)

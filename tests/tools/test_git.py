@@ -66,7 +66,7 @@ GUARDS = {
 
 
 @dataclass(frozen=True)
-class World:
+class Environment:
     root: Path
 
     def run(self, argv, folder="work", **extra):
@@ -125,14 +125,14 @@ class World:
 
 @dataclass(frozen=True)
 class Start:
-    world: World
+    world: Environment
     local: dict
     remote: dict
 
 
 @pytest.fixture(scope="module")
 def start(tmp_path_factory):
-    world = World(tmp_path_factory.mktemp("git"))
+    world = Environment(tmp_path_factory.mktemp("git"))
     world.run(["sh", "-ec", SETUP], ".").check_returncode()
     (world.root / "work/.git/logs/HEAD").unlink()
     return Start(world, world.refs("work"), world.refs("remote.git"))
@@ -145,7 +145,7 @@ def grammar():
 
 def observe(start, root, line):
     """Runs the line in a fresh copy, and returns the effects that took place."""
-    world = World(shutil.copytree(start.world.root, root))
+    world = Environment(shutil.copytree(start.world.root, root))
     world.run(["git", "update-index", "--refresh"])
     result = world.run(shlex.split(line), GIT_TRACE=str(root / "trace"))
     assert result.returncode == 0, f"{line}: {result.stderr}"

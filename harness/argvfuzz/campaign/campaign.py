@@ -5,15 +5,15 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from argvfuzz.campaign.contender import Contender
 from argvfuzz.campaign.events import Finished, Notice, Progress, Reporter, Standing, Started
 from argvfuzz.campaign.schedule import next_turn
 from argvfuzz.campaign.settings import Settings
+from argvfuzz.campaign.target_run import TargetRun
 from argvfuzz.campaign.triage import Clock
 from argvfuzz.engine.builds import Build, choose
 from argvfuzz.errors import Cancelled
-from argvfuzz.targets.checker import STARTUP_LIMIT
 from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.checker import STARTUP_LIMIT
 
 _TICK = 0.05
 _PROGRESS_EVERY = 0.25
@@ -27,7 +27,7 @@ class Campaign:
         self._settings = settings
         self._report = report
         self._clock = Clock(cancel)
-        self._contenders: list[Contender] = []
+        self._target_runs: list[TargetRun] = []
         self._next_progress = 0.0
 
     def run(self) -> Finished:
@@ -38,13 +38,13 @@ class Campaign:
             kinds = {spec.kind: spec for spec in self._settings.specs}
             builds = {kind: self._build(spec) for kind, spec in kinds.items()}
             for spec in self._settings.specs:
-                contender = Contender(
+                target_run = TargetRun(
                     spec, builds[spec.kind], self._settings, executor, self._clock
                 )
-                self._contenders.append(stack.enter_context(contextlib.closing(contender)))
+                self._target_runs.append(stack.enter_context(contextlib.closing(target_run)))
             with contextlib.suppress(Cancelled):
-                for contender in self._contenders:
-                    contender.triage.recheck(self._report)
+                for target_run in self._target_runs:
+                    target_run.triage.recheck(self._report)
                 self._fuzz()
             return self._finish()
 
@@ -60,9 +60,9 @@ class Campaign:
 
     def _fuzz(self) -> None:
         limit, runs = self._settings.time_limit, self._settings.runs
-        share = None if runs is None else -(-runs // len(self._contenders))
+        share = None if runs is None else -(-runs // len(self._target_runs))
         while not self._must_stop():
-            unfinished = [c for c in self._contenders if share is None or c.runs < share]
+            unfinished = [c for c in self._target_runs if share is None or c.runs < share]
             left = self._seconds_left()
             if not unfinished or (left is not None and left < _TICK):
                 return
@@ -72,76 +72,76 @@ class Campaign:
                 index, length = next_turn([c.standing() for c in unfinished], limit, left)
                 self._take_turn(unfinished[index], length, share)
 
-    def _take_turn(self, contender: Contender, length: float | None, share: int | None) -> None:
-        if not contender.seconds:
-            flags = tuple(contender.flags(length).words())
-            self._report(Started(contender.standing(), flags, contender.crashes))
+    def _take_turn(self, target_run: TargetRun, length: float | None, share: int | None) -> None:
+        if not target_run.seconds:
+            flags = tuple(target_run.flags(length).words())
+            self._report(Started(target_run.standing(), flags, target_run.crashes))
         began = time.monotonic()
-        before, runs_before, saved = contender.seconds, contender.runs, began
+        before, runs_before, saved = target_run.seconds, target_run.runs, began
         try:
             while not self._must_stop():
                 now = time.monotonic()
                 # The clock starts with the first input: importing a large program is not fuzzing.
-                if contender.runs > runs_before:
-                    contender.seconds = before + now - began
+                if target_run.runs > runs_before:
+                    target_run.seconds = before + now - began
                 else:
                     began = now
                     if now - saved > STARTUP_LIMIT:
-                        raise contender.start_error(f"no input ran in {STARTUP_LIMIT:g} s")
-                seconds = None if length is None else before + length - contender.seconds
-                runs = None if share is None else share - contender.runs
+                        raise target_run.start_error(f"no input ran in {STARTUP_LIMIT:g} s")
+                seconds = None if length is None else before + length - target_run.seconds
+                runs = None if share is None else share - target_run.runs
                 if any(left is not None and left <= 0 for left in (seconds, runs)):
-                    self._wind_down(contender)
+                    self._wind_down(target_run)
                     break
-                contender.keep_working(seconds, runs)
-                self._tick(contender)
-                if contender.runs > runs_before and now - saved > _SAVE_EVERY:
-                    contender.save()
+                target_run.keep_working(seconds, runs)
+                self._tick(target_run)
+                if target_run.runs > runs_before and now - saved > _SAVE_EVERY:
+                    target_run.save()
                     saved = now
         finally:
-            contender.stop()
-        contender.poll()
-        contender.save()
+            target_run.stop()
+        target_run.poll()
+        target_run.save()
 
-    def _wind_down(self, contender: Contender) -> None:
-        contender.ask_to_stop()
+    def _wind_down(self, target_run: TargetRun) -> None:
+        target_run.ask_to_stop()
         # libFuzzer looks for a hang every half time-out.
-        give_up = time.monotonic() + 1.5 * contender.spec.timeout + 2
-        while contender.working and time.monotonic() < give_up and not self._must_stop():
-            self._tick(contender)
+        give_up = time.monotonic() + 1.5 * target_run.spec.timeout + 2
+        while target_run.working and time.monotonic() < give_up and not self._must_stop():
+            self._tick(target_run)
 
-    def _tick(self, current: Contender) -> None:
+    def _tick(self, current: TargetRun) -> None:
         time.sleep(_TICK)
         current.poll()
-        for contender in self._contenders:
-            contender.triage.collect(self._report)
+        for target_run in self._target_runs:
+            target_run.triage.collect(self._report)
         if time.monotonic() >= self._next_progress:
             self._next_progress = time.monotonic() + _PROGRESS_EVERY
             self._report(Progress(self._standings(), current.standing(), self._seconds_left()))
 
     def _finish(self) -> Finished:
         self._clock.deadline = time.monotonic() + _SHRINKING_AFTERWARDS
-        for contender in self._contenders:
-            while contender.triage.busy:
-                self._tick(contender)
-            contender.triage.collect(self._report)
-        unreached = tuple(contender.unreached() for contender in self._contenders)
+        for target_run in self._target_runs:
+            while target_run.triage.busy:
+                self._tick(target_run)
+            target_run.triage.collect(self._report)
+        unreached = tuple(target_run.unreached() for target_run in self._target_runs)
         standings = self._standings()
-        for contender in self._contenders:
+        for target_run in self._target_runs:
             if not self._must_stop():
-                contender.merge_corpus()
+                target_run.merge_corpus()
         finished = Finished(standings, unreached, self._settings.seed, self._clock.cancel.is_set())
         self._report(finished)
         return finished
 
     def _standings(self) -> tuple[Standing, ...]:
-        return tuple(contender.standing() for contender in self._contenders)
+        return tuple(target_run.standing() for target_run in self._target_runs)
 
     def _seconds_left(self) -> float | None:
         limit = self._settings.time_limit
-        spent = sum(contender.seconds for contender in self._contenders)
+        spent = sum(target_run.seconds for target_run in self._target_runs)
         return None if limit is None else max(0.0, limit - spent)
 
     def _must_stop(self) -> bool:
-        found = any(contender.triage.has_confirmed for contender in self._contenders)
+        found = any(target_run.triage.has_confirmed for target_run in self._target_runs)
         return self._clock.cancel.is_set() or (self._settings.fail_fast and found)

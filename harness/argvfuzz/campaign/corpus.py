@@ -4,7 +4,7 @@ import contextlib
 import threading
 from pathlib import Path
 
-from argvfuzz.campaign.crew import Crew
+from argvfuzz.campaign.worker_pool import WorkerPool
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.staging import Staging, unit_name
 from argvfuzz.store.files import write_atomically
@@ -35,14 +35,14 @@ class WorkingCorpus:
                         write_atomically(self._folder / name, data)
                         self._stored.add(name)
 
-    def merge(self, crew: Crew, flags: Flags, limit: float, cancel: threading.Event) -> None:
+    def merge(self, pool: WorkerPool, flags: Flags, limit: float, cancel: threading.Event) -> None:
         """Keep only the inputs that add coverage, if many don't and the time suffices."""
-        if len(units(self._staging.corpus)) < max(_WORTH_MERGING, crew.useful_inputs * 1.25):
+        if len(units(self._staging.corpus)) < max(_WORTH_MERGING, pool.useful_inputs * 1.25):
             return
         merged = self._staging.temporary / "merged"
         merged.mkdir()
         flags = Flags({name: value for name, value in flags.items() if name != "fork"}, merge="1")
-        if not crew.run([*flags.words(), str(merged), str(self._staging.corpus)], limit, cancel):
+        if not pool.run([*flags.words(), str(merged), str(self._staging.corpus)], limit, cancel):
             return
         if kept := units(merged):
             for name in self._stored - kept.keys():

@@ -1,9 +1,9 @@
 """Tries a saved input again."""
 
+from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import Record, SavedInput
-from argvfuzz.targets.checker import Checker
-from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.checker import Checker
 
 
 def still_fails(saved: SavedInput) -> list[Failure]:

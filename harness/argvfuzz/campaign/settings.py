@@ -6,10 +6,10 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from argvfuzz.engine.board import MOST_WORKERS
 from argvfuzz.engine.flags import Flags
+from argvfuzz.engine.shared_stats import MOST_WORKERS
 from argvfuzz.errors import UserError
-from argvfuzz.targets.processes import MEMORY_LIMIT_MB
+from argvfuzz.execute.processes import MEMORY_LIMIT_MB
 from argvfuzz.targets.spec import Kind, Spec
 
 DEFAULT_SECONDS = 30.0

@@ -9,15 +9,15 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
-from argvfuzz.argv.shrinking import shrink
 from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
+from argvfuzz.inputs.shrinking import shrink
+from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.store import findings
 from argvfuzz.store.findings import Finding, Record
-from argvfuzz.targets.checker import Checker
-from argvfuzz.targets.failure import TIMEOUT, Failure, Identity
 from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.triage.checker import Checker
 
 MOST_FINDINGS = 100
 

@@ -5,8 +5,8 @@ import sys
 import click
 
 import toolgrammar
-from argvfuzz.argv.quoting import printable
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.quoting import printable
 from toolgrammar import Grammar, GrammarError
 
 

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.drivers.checker import Checker
 from argvfuzz.drivers.confined import scratch_folder
 from argvfuzz.drivers.generation import Generation
@@ -21,6 +20,7 @@ from argvfuzz.drivers.records import Attempt, Records
 from argvfuzz.drivers.references import References
 from argvfuzz.drivers.subject import Subject
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.quoting import printable, shell_line
 
 if TYPE_CHECKING:
     from argvfuzz.drivers.model import Model

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.cli.options import target_options
 from argvfuzz.export.exporting import WORKFLOW, export
+from argvfuzz.inputs.quoting import printable, shell_line
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 

@@ -8,10 +8,10 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from argvfuzz.argv.quoting import printable
 from argvfuzz.campaign.events import Progress
 from argvfuzz.cli.plain import PlainReporter
 from argvfuzz.cli.summary import counted
+from argvfuzz.inputs.quoting import printable
 
 _RATE_WINDOW = 12  # Progress events.
 

@@ -24,7 +24,7 @@ class Verbs(click.Group):
         return OVERVIEW
 
     def invoke(self, ctx: click.Context) -> Any:
-        from argvfuzz.argv.quoting import printable
+        from argvfuzz.inputs.quoting import printable
         from toolgrammar import GrammarError
 
         try:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import click
 
 import toolgrammar
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.inputs.quoting import printable, shell_line
 from toolgrammar import Action, Grammar, Unmodeled
 from toolgrammar.library import bundled_names
 from toolgrammar.reading import Value

@@ -5,10 +5,10 @@ import time
 
 import click
 
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.campaign.events import Event, Finished, Found, Notice, Progress, Rechecked, Started
 from argvfuzz.cli.showing import finding_text, shown_path
 from argvfuzz.cli.summary import figures, summary_json, summary_text
+from argvfuzz.inputs.quoting import printable, shell_line
 
 _LONGEST_SILENCE = 60.0
 

@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 import toolgrammar
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.campaign.replay import still_fails
 from argvfuzz.cli.options import target_options
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.observe.failure import Failure
 from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
 from argvfuzz.store.findings import load_input
 from argvfuzz.store.promotion import Change, Promotion, promote
-from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.opening import program_name
 from argvfuzz.targets.spec import Kind, Spec
 

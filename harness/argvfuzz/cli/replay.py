@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.campaign.replay import still_fails
 from argvfuzz.cli.options import target_options
 from argvfuzz.cli.showing import failure_text
+from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import SavedInput, load_input
-from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.opening import program_name
 from argvfuzz.targets.spec import Spec
 

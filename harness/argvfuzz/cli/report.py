@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from argvfuzz.argv.quoting import printable
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.quoting import printable
 from argvfuzz.report.gathering import gather
 from argvfuzz.report.markup import counted
 from argvfuzz.report.page import page

@@ -16,8 +16,8 @@ from argvfuzz.campaign.campaign import Campaign
 from argvfuzz.campaign.settings import DEFAULT_SECONDS, Settings
 from argvfuzz.cli.options import Seconds, target_options
 from argvfuzz.cli.plain import PlainReporter
-from argvfuzz.engine.board import MOST_WORKERS
 from argvfuzz.engine.flags import Flags
+from argvfuzz.engine.shared_stats import MOST_WORKERS
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 

@@ -6,9 +6,9 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from argvfuzz.argv.quoting import printable, shell_line
+from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import Finding
-from argvfuzz.targets.failure import Failure
 
 
 def shown_path(path: Path) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from argvfuzz.argv.quoting import printable
 from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
+from argvfuzz.inputs.quoting import printable
 
 _MOST_UNREACHED = 8
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from argvfuzz import sandbox
 from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
 
 _INHERITED = (
     "PATH",

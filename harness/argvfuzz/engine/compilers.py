@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from argvfuzz.errors import Cancelled, UserError
-from argvfuzz.targets.processes import Group
+from argvfuzz.execute.processes import Group
 
 # Comparison tracing is left out: in mypyc's C it sees reference counts, not words.
 COVERAGE = ("-fsanitize-coverage=inline-8bit-counters,pc-table",)

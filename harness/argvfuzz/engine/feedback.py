@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from argvfuzz.engine import instrument
-from argvfuzz.engine.board import REACHED, REFUSED
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.engine.shared_stats import REACHED, REFUSED
+from argvfuzz.observe.instruments import Instruments
 
 
 class FuzzingInstruments(Instruments):

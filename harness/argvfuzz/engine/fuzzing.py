@@ -9,8 +9,8 @@ import atheris
 from argvfuzz import compiled
 from argvfuzz.engine.loop import CustomMutator, Loop
 from argvfuzz.errors import UserError
+from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
-from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.spec import Kind, Spec
 
@@ -29,8 +29,8 @@ def make_loop(
     # libFuzzer's own mutator knows what the target compared its words with, so it gets half.
     byte_mutators = [*VALUE_MUTATORS, *[_libfuzzer_mutate] * len(VALUE_MUTATORS)]
     loop = Loop(target, report, byte_mutators, header, row)
-    loop.deepens = spec.kind is not Kind.PROGRAM
-    loop.thrifty = spec.kind is Kind.GRAMMAR and compiled.active()
+    loop.has_full_checks = spec.kind is not Kind.PROGRAM
+    loop.prefers_short = spec.kind is Kind.GRAMMAR and compiled.active()
     return loop
 
 

@@ -9,7 +9,7 @@ from types import CodeType
 
 import atheris
 
-from argvfuzz.targets.program.blocks import BlockMap
+from argvfuzz.observe.blocks import BlockMap
 
 _PC_ENTRY_SIZE = 16
 _shared: list[object] = []  # Memory that libFuzzer points into.

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from posix import _exit  # A target replaces the one in `os`.
 from typing import Final
 
-from argvfuzz.argv.codec import decode, encode
-from argvfuzz.argv.mutator import ByteMutator, Mutator
-from argvfuzz.engine.board import FAILED, RUNS, SEEDS_TRIED, STOP
+from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
+from argvfuzz.generate.mutator import ByteMutator, Mutator
+from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
-from argvfuzz.targets.failure import Failure
 from argvfuzz.targets.protocol import Target
 
 CustomMutator = Callable[[bytes, int, int], bytes]
@@ -45,8 +45,8 @@ class Loop:
         self.mutator: Mutator | None = None
         self.plan: CustomMutator | None = None
         self.avoided: set[bytes] = set()  # Inputs that have ended a worker.
-        self.deepens = True  # Whether `failures` checks more than `sample` does.
-        self.thrifty = False  # Whether an input's cost goes by its length.
+        self.has_full_checks = True  # Whether `failures` checks more than `sample` does.
+        self.prefers_short = False  # Whether an input's cost goes by its length.
         self.recent = [b""] * _RECENT_INPUTS
         self.thorough = False  # Whether the next input gets every check.
         self.deepened: set[int] = set()
@@ -63,7 +63,11 @@ class Loop:
         self.row[RUNS] = self.runs
         argv = decode(data)
         # A crash file is sampled first, so that it fails again just as it did.
-        failure = self.sample(argv, zlib.crc32(data)) if self.deepens or not self.thorough else None
+        failure = (
+            self.sample(argv, zlib.crc32(data))
+            if self.has_full_checks or not self.thorough
+            else None
+        )
         if failure is not None:
             self._fail(argv, [failure])
         elif self.thorough:
@@ -72,7 +76,7 @@ class Loop:
     def mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer passes its last mutant or a member of the corpus, and doesn't say when one
         # joins. So a member gets every check once when it is passed, in place of a mutation.
-        due = self.deepens and self.runs >= self.next_deepening
+        due = self.has_full_checks and self.runs >= self.next_deepening
         self.thorough = due and data != self.last and self._is_new(data)
         if self.thorough and data:
             self.next_deepening = self.runs + _RUNS_BETWEEN_DEEPENINGS
@@ -100,7 +104,7 @@ class Loop:
         Hit counts fill the corpus with long lines. This gives each the time of a short one.
         """
         size = len(data)
-        if not self.thrifty:
+        if not self.prefers_short:
             return data
         if size <= _SHORT_INPUT:
             self.recent[self.runs % _RECENT_INPUTS] = data

@@ -17,24 +17,26 @@ from pathlib import Path
 
 from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler, Workshop
 from argvfuzz.errors import Cancelled
+from argvfuzz.execute.processes import python_module
 from argvfuzz.targets.opening import READING_MODULES
-from argvfuzz.targets.processes import python_module
 
-_ORACLES = (
-    *("checks", "coverage", "cursor", "invariants", "line", "model", "probes", "reading"),
-    *("respelling", "rewrites", "scope", "target", "wildcard", "witness"),
-)
 # Compiled for speed alone. They feed no coverage.
-_LOOP_MODULES = (
-    *(f"toolgrammar.{name}" for name in ("schema", "reading", "tables")),
-    "argvfuzz.rng",
-    *(f"argvfuzz.argv.{name}" for name in ("awkward", "codec", "mutator", "palettes", "routes")),
-    *(f"argvfuzz.argv.{name}" for name in ("names", "themes", "vocabulary", "words", "writer")),
-    *(f"argvfuzz.targets.grammar.{name}" for name in _ORACLES),
-    "argvfuzz.engine.loop",
+_LOOP_PACKAGES = {
+    "toolgrammar": "schema reading tables",
+    "argvfuzz": "rng",
+    "argvfuzz.inputs": "codec",
+    "argvfuzz.generate": "awkward mutator names palettes routes strategies vocabulary words writer",
+    "argvfuzz.generate.grammar": "goals witness",
+    "argvfuzz.model": "cursor line model reading respelling rewrites scope wildcard",
+    "argvfuzz.oracles.parser": "checks invariants probes",
+    "argvfuzz.targets.kinds": "grammar",
+    "argvfuzz.engine": "loop",
+}
+_LOOP_MODULES = tuple(
+    f"{package}.{name}" for package, names in _LOOP_PACKAGES.items() for name in names.split()
 )
 # mypyc copies these modules' constants into the C.
-_INLINED_MODULES = ("argvfuzz.engine.board",)
+_INLINED_MODULES = ("argvfuzz.engine.shared_stats",)
 # Dropping a reference is a branch, and most of mypyc's. Out of line, it is no edge of the parser.
 _UNCOUNTED_REFERENCES = """\
 #include <Python.h>

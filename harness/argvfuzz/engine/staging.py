@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from argvfuzz.engine import worker
-from argvfuzz.engine.board import Board
 from argvfuzz.engine.builds import Build
 from argvfuzz.engine.launcher import LAUNCHER, run_folder, write_launcher
-from argvfuzz.targets.failure import MEMORY, SIGNAL, TIMEOUT
-from argvfuzz.targets.processes import python_module
+from argvfuzz.engine.shared_stats import SharedStats
+from argvfuzz.execute.processes import python_module
+from argvfuzz.observe.failure import MEMORY, SIGNAL, TIMEOUT
 from argvfuzz.targets.spec import Spec
 
 # `slow-unit-` is left out: it is no failure.
@@ -33,7 +33,7 @@ class Staging:
         self.corpus = self.folder / worker.CORPUS
         self.temporary = self.folder / worker.TEMPORARY
         self.artifact_prefix = f"{self.folder / worker.ARTIFACTS}/"
-        self.board = Board.create(str(self.folder / worker.BOARD), goals)
+        self.stats = SharedStats.create(str(self.folder / worker.STATS), goals)
         self._notes = (self.folder / worker.NOTES).open("a+b")
         command = [*python_module(worker.__name__), str(self.launcher)]
         environment = {"TMPDIR": str(self.temporary), **build.environment()}
@@ -41,7 +41,7 @@ class Staging:
 
     def close(self) -> None:
         self._notes.close()
-        self.board.close()
+        self.stats.close()
         shutil.rmtree(self.folder, ignore_errors=True)
         os.close(self._lock)
 

@@ -28,12 +28,12 @@ class FailureFound(Exception):
 def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     """Fuzz the target that `settings`, the JSON of a Spec, names. `argv[0]` is an executable."""
     compiled.activate()
-    from argvfuzz.argv.codec import decode
-    from argvfuzz.argv.quoting import printable, shell_line
-    from argvfuzz.engine.board import private_row
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags
-    from argvfuzz.targets.failure import Failure
+    from argvfuzz.engine.shared_stats import private_row
+    from argvfuzz.inputs.codec import decode
+    from argvfuzz.inputs.quoting import printable, shell_line
+    from argvfuzz.observe.failure import Failure
     from argvfuzz.targets.opening import open_target
 
     if Flags.among(argv).delegate():
@@ -102,7 +102,7 @@ def _relaunch(spec: Spec, wanted: str, words: list[str]) -> NoReturn:
     """Start again through an executable, which `-fork` needs, and with nothing imported."""
     from argvfuzz.engine.builds import choose
     from argvfuzz.engine.launcher import LAUNCHER, run_folder, write_launcher
-    from argvfuzz.targets.processes import python_module
+    from argvfuzz.execute.processes import python_module
 
     build = choose(spec, wanted, False, lambda notice: print(notice, file=sys.stderr))
     folder, lock = run_folder()
@@ -123,7 +123,7 @@ def main(*words: str) -> NoReturn:
         fuzz(own["settings"], "/", [own["launcher"], *rest])
     spec = _target(own)
     if own.get("sandbox") == "if-possible" and spec.sandbox and spec.kind is not Kind.GRAMMAR:
-        from argvfuzz.sandbox import unavailable
+        from argvfuzz.execute.sandbox import unavailable
 
         if reason := unavailable():
             print(f"WARNING: the target runs unconfined: {reason}.", file=sys.stderr)

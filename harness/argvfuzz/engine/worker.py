@@ -11,11 +11,11 @@ from typing import Any, NoReturn
 
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
-from argvfuzz.targets.processes import out_of_reach
+from argvfuzz.execute.processes import out_of_reach
 
 # The staging folder's contents.
 JOB = "job.json"
-BOARD = "board"
+STATS = "stats"
 NOTES = "notes"
 AVOID = "avoid"
 ARTIFACTS = "artifacts"
@@ -32,10 +32,10 @@ _SHORTEST_JOB = 30  # libFuzzer's first jobs last a second or two, less than a w
 
 def work(staging: str, notes: int, argv: list[str]) -> None:
     compiled.activate()
-    from argvfuzz.engine.board import STOP, Board, private_row
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags
-    from argvfuzz.targets.failure import Failure, Identity
+    from argvfuzz.engine.shared_stats import STOP, SharedStats, private_row
+    from argvfuzz.observe.failure import Failure, Identity
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
 
@@ -45,9 +45,9 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
 
         os.dup2(2, _SUPERVISORS_LOG)
         start_children(argv)
-    board = Board.open(os.path.join(staging, BOARD))
+    stats = SharedStats.open(os.path.join(staging, STATS))
     if "stop_file" in flags:  # A job of -fork.
-        if board.header[STOP]:
+        if stats.header[STOP]:
             _exit(_INTERRUPTED)
         os.dup2(_SUPERVISORS_LOG, 2)
         argv.append(f"-max_total_time={max(_SHORTEST_JOB, flags.number('max_total_time'))}")
@@ -64,10 +64,10 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     spec = Spec.from_json(job["target"], "/")
     # A merge runs old inputs again, and has to finish when the fuzzing has stopped.
     merging = "merge_inner" in flags
-    header, row = (private_row(), private_row()) if merging else (board.header, board.claim_row())
+    header, row = (private_row(), private_row()) if merging else (stats.header, stats.claim_row())
     scratch = tempfile.mkdtemp(dir=os.path.join(staging, SCRATCH))
     writable = [os.path.join(staging, name) for name in WRITTEN_BY_LIBFUZZER]
-    target = open_target(spec, FuzzingInstruments(row, board.goals), scratch, writable)
+    target = open_target(spec, FuzzingInstruments(row, stats.goals), scratch, writable)
     from argvfuzz.engine import fuzzing
 
     loop = fuzzing.make_loop(spec, target, report, header, row)

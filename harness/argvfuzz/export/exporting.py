@@ -8,8 +8,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.inputs import dictionary, seed_corpus
-from argvfuzz.export.luggage import Luggage
 from argvfuzz.export.packing import pack
 from argvfuzz.export.survey import survey
 from argvfuzz.export.wheel import own_wheel
@@ -31,14 +31,14 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
     # ClusterFuzz runs no fuzzer with another character in its name.
     name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.slug}_fuzzer").lstrip("_")
     found = survey(spec)
-    luggage = Luggage(Path(spec.folder), out, name)
-    packed = pack(spec, found.modules, luggage)
-    here = os.path.relpath(luggage.out, luggage.root)
+    bundle = Bundle(Path(spec.folder), out, name)
+    packed = pack(spec, found.modules, bundle)
+    here = os.path.relpath(bundle.out, bundle.root)
     wheel_name, wheel = own_wheel()
     values = {
         "NAME": name,
-        "SETTINGS": _literal(packed.spec.as_json(str(luggage.root))),
-        "ROOT": json.dumps(os.path.relpath(luggage.root, luggage.out)),
+        "SETTINGS": _literal(packed.spec.as_json(str(bundle.root))),
+        "ROOT": json.dumps(os.path.relpath(bundle.root, bundle.out)),
         "HERE": shlex.quote(here),
         "BUILD_SCRIPT": json.dumps(os.path.normpath(f"{here}/build.sh"), ensure_ascii=False),
         "REQUIREMENTS": "\n".join(packed.requirements),
@@ -54,11 +54,11 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
         **{it: File(_filled(it, values)) for it in ("Dockerfile", "project.yaml", WORKFLOW)},
         wheel_name: File(wheel),
     }
-    for place, source in luggage.copies.items():
+    for place, source in bundle.copies.items():
         files[str(place)] = File(source.read_bytes(), os.access(source, os.X_OK))
-    ours = (f"{luggage.folder}/", "argvfuzz-")
+    ours = (f"{bundle.folder}/", "argvfuzz-")
     kept = write(out, files, lambda old: old.startswith(ours), force)
-    return Export(out / f"{name}.py", luggage.root, luggage.carried, kept)
+    return Export(out / f"{name}.py", bundle.root, bundle.carried, kept)
 
 
 def _filled(template: str, values: dict[str, str]) -> bytes:

@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from argvfuzz.argv.codec import decode, encode
 from argvfuzz.export.archive import zipped
 from argvfuzz.export.packing import local_path_in
+from argvfuzz.inputs.codec import decode, encode
 from argvfuzz.store.state import State, units
-from argvfuzz.targets.checker import Checker
 from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.triage.checker import Checker
 
 _CHECKING_SECONDS = 20.0
 _LONGEST_ENTRY = 64  # libFuzzer's limit.

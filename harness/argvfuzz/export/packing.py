@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from argvfuzz.errors import UserError
-from argvfuzz.export.luggage import Luggage
+from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.wheel import PACKAGES
 from argvfuzz.targets.spec import GRAMMAR_SUFFIXES, Spec
 from toolgrammar.library import grammars_in
@@ -25,11 +25,11 @@ _SYSTEM = ("/bin/", "/sbin/", "/usr/", "/etc/", "/dev/")
 
 @dataclass(frozen=True)
 class Packed:
-    spec: Spec  # With every path inside the luggage's root.
+    spec: Spec  # With every path inside the bundle's root.
     requirements: list[str]
 
 
-def pack(spec: Spec, modules: dict[str, str], luggage: Luggage) -> Packed:
+def pack(spec: Spec, modules: dict[str, str], bundle: Bundle) -> Packed:
     """`modules` are those that the target loads, each with the folder that it came from."""
     libraries = {*site.getsitepackages(), site.getusersitepackages()} - set(spec.path)
     standard = sysconfig.get_path("stdlib")
@@ -39,19 +39,19 @@ def pack(spec: Spec, modules: dict[str, str], luggage: Luggage) -> Packed:
     program = _script_owner(spec)
 
     needs_folder = spec.folder in loose or spec.policy_command
-    folder = luggage.take(spec.folder) if needs_folder else luggage.find(spec.folder)
-    requirements = [_requirement(it, luggage) for it in (*_owners(installed), *program)]
+    folder = bundle.take(spec.folder) if needs_folder else bundle.find(spec.folder)
+    requirements = [_requirement(it, bundle) for it in (*_owners(installed), *program)]
     # What is left came from an editable install or from PYTHONPATH.
     path = [*spec.path, *sorted(loose - {*spec.path, spec.folder})]
     packed = replace(
         spec,
-        folder=str(folder or luggage.root),
-        path=tuple(str(luggage.take(entry)) for entry in path),
-        policy_command=spec.policy_command and _portable_command(spec, luggage),
+        folder=str(folder or bundle.root),
+        path=tuple(str(bundle.take(entry)) for entry in path),
+        policy_command=spec.policy_command and _portable_command(spec, bundle),
     )
     if spec.grammar and spec.grammar.endswith(GRAMMAR_SUFFIXES):
         inner = grammars_in(Path(spec.grammar).parent).values()
-        packed = replace(packed, grammar=str(luggage.take(spec.grammar, inner)))
+        packed = replace(packed, grammar=str(bundle.take(spec.grammar, inner)))
     return Packed(packed, [*_engine_requirements(), *sorted(set(requirements))])
 
 
@@ -83,7 +83,7 @@ def _provides(distribution: metadata.Distribution, script: str) -> bool:
     return f"/bin/{script}," in (distribution.read_text("RECORD") or "")
 
 
-def _requirement(distribution: metadata.Distribution, luggage: Luggage) -> str:
+def _requirement(distribution: metadata.Distribution, bundle: Bundle) -> str:
     """What did not come from an index is never asked of one, where a stranger may own its name."""
     origin = json.loads(distribution.read_text("direct_url.json") or "{}")
     if not origin:
@@ -96,14 +96,14 @@ def _requirement(distribution: metadata.Distribution, luggage: Luggage) -> str:
                 f"{distribution.name} was installed from {source}, which is gone. Install it again,"
                 " or name its folder with --path."
             )
-        return shlex.quote(os.path.join(".", os.path.relpath(luggage.take(source), luggage.root)))
+        return shlex.quote(os.path.join(".", os.path.relpath(bundle.take(source), bundle.root)))
     if vcs := origin.get("vcs_info"):
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     return f"{distribution.name} @ {url}" + (f"#subdirectory={below}" if below else "")
 
 
-def _portable_command(spec: Spec, luggage: Luggage) -> str:
-    folder = luggage.take(spec.folder)
+def _portable_command(spec: Spec, bundle: Bundle) -> str:
+    folder = bundle.take(spec.folder)
 
     def portable(word: str) -> str:
         given = re.sub(r"^-[\w-]+=", "", word)
@@ -113,9 +113,9 @@ def _portable_command(spec: Spec, luggage: Luggage) -> str:
             return word
         if re.fullmatch(r"python[\d.]*", os.path.basename(given)):
             return f"{flag}python3"
-        if given.startswith(_SYSTEM) and not luggage.find(path):
+        if given.startswith(_SYSTEM) and not bundle.find(path):
             return word
-        relative = os.path.relpath(luggage.take(path), folder)
+        relative = os.path.relpath(bundle.take(path), folder)
         return flag + (relative if os.sep in relative else os.path.join(".", relative))
 
     command = shlex.join(map(portable, shlex.split(spec.policy_command or "")))

@@ -12,11 +12,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from posix import _exit  # A target replaces the one in `os`.
 
-from argvfuzz.argv.vocabulary import Vocabulary
 from argvfuzz.errors import UserError
+from argvfuzz.execute.processes import Group, out_of_reach, python_module
+from argvfuzz.generate.vocabulary import Vocabulary
+from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
-from argvfuzz.targets.processes import Group, out_of_reach, python_module
-from argvfuzz.targets.protocol import Instruments, Target
+from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.spec import Kind, Spec
 
 _TIME_LIMIT = 60.0

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from typing import IO, Any, NamedTuple
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.failure import Failure
+from argvfuzz.observe.failure import Failure
 
 Judge = Callable[[Any], list[Failure]]
 

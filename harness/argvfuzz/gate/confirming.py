@@ -8,7 +8,7 @@ from argvfuzz.gate.report import Finding
 from argvfuzz.gate.shrinking import shrink
 from argvfuzz.gate.watchdog import BUDGET, Watchdog
 from argvfuzz.mutation import Plan
-from argvfuzz.targets.failure import TIMEOUT
+from argvfuzz.observe.failure import TIMEOUT
 
 _SECONDS_TO_SHRINK = 10.0
 # Each step that shrinks a hang takes the whole limit for one input.

@@ -12,11 +12,11 @@ from argvfuzz.gate.gate import Gate
 from argvfuzz.gate.report import CaseEntry, Entry, Report
 from argvfuzz.gate.suites import Suite
 from argvfuzz.gate.watchdog import Watchdog
-from argvfuzz.targets.checker import Checker
-from argvfuzz.targets.failure import Failure, raised
-from argvfuzz.targets.grammar.target import GrammarTarget
-from argvfuzz.targets.protocol import Instruments
+from argvfuzz.observe.failure import Failure, raised
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.triage.checker import Checker
 from toolgrammar.corpus import Case, mismatch
 
 READING = "wrong-reading"

@@ -18,8 +18,8 @@ from argvfuzz.gate.judging import FunctionJudge, Invariant
 from argvfuzz.gate.report import Entry, Finding, Report
 from argvfuzz.gate.watchdog import BUDGET, Watchdog
 from argvfuzz.mutation import Plan
+from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.store.findings import is_record
-from argvfuzz.targets.failure import TIMEOUT, Failure
 
 EMPTY = "empty"
 LONGEST_BUDGET = 60.0

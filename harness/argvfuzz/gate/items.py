@@ -9,11 +9,11 @@ from typing import Any
 
 import pytest
 
-from argvfuzz.argv.quoting import printable, shell_line
 from argvfuzz.errors import UserError
 from argvfuzz.gate.corpus import CorpusGate
 from argvfuzz.gate.report import CaseEntry
 from argvfuzz.gate.suites import find_suites
+from argvfuzz.inputs.quoting import printable, shell_line
 from toolgrammar import GrammarError
 
 _LONGEST_NAME = 100

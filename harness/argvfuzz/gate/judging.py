@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from argvfuzz.targets.failure import Failure, raised
+from argvfuzz.observe.failure import Failure, raised
 
 INVARIANT = "invariant"
 

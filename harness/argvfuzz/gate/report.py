@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
 
-from argvfuzz.argv.quoting import printable, shell_line
-from argvfuzz.targets.failure import Failure
+from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.observe.failure import Failure
 
 _MOST_BYTES_SHOWN = 200
 _MOST_IDS_SHOWN = 5

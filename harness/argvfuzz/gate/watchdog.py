@@ -21,7 +21,7 @@ from typing import Self
 from argvfuzz.errors import UserError
 from argvfuzz.gate import child
 from argvfuzz.gate.child import INDEX, STARTED, Judge, Verdict
-from argvfuzz.targets.failure import SIGNAL, TIMEOUT, Failure, frame_name, is_ours
+from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure, frame_name, is_ours
 
 BUDGET = "budget"
 EXIT = "exit"

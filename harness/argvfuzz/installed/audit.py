@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from argvfuzz.installed import layout
+from argvfuzz.generate import helptext as layout
+from argvfuzz.generate.helptext import Listed
 from argvfuzz.installed.description import Description, Extent
-from argvfuzz.installed.layout import Listed
 from argvfuzz.installed.scope import Scope
 from argvfuzz.installed.tool import Tool
 from toolgrammar.schema import Mode, Option

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from argvfuzz import sandbox
-from argvfuzz.argv.quoting import printable
 from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
+from argvfuzz.inputs.quoting import printable
 from argvfuzz.installed.audit import Audit
 from argvfuzz.installed.description import Description, Help
 from argvfuzz.installed.git import GitHelp

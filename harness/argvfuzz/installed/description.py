@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from argvfuzz.installed import layout
-from argvfuzz.installed.layout import Listed
+from argvfuzz.generate import helptext as layout
+from argvfuzz.generate.helptext import Listed
 from argvfuzz.installed.tool import Tool
 
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from argvfuzz.installed import layout
+from argvfuzz.generate import helptext as layout
+from argvfuzz.generate.helptext import Listed
 from argvfuzz.installed.description import Description, Extent, Help, from_text
-from argvfuzz.installed.layout import Listed
 from argvfuzz.installed.tool import Tool
 from toolgrammar.schema import SWITCHES, Mode
 

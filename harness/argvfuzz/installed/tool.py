@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from argvfuzz import sandbox
+from argvfuzz.execute import sandbox
 
 TIME_LIMIT = 20.0
 _OUTPUT_LIMIT = 1 << 20

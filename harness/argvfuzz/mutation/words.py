@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
-from argvfuzz.argv import codec
+from argvfuzz.inputs import codec
 from argvfuzz.mutation.definitions import checked_name
 from argvfuzz.mutation.mutators import Mutator
 from argvfuzz.mutation.places import Place

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from argvfuzz.argv.quoting import shell_line
+from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.report.gathering import Dossier, Saved
 from argvfuzz.report.markup import Html, tag
 from argvfuzz.store.findings import Record

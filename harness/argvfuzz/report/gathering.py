@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
-from argvfuzz.argv.codec import decode
-from argvfuzz.argv.quoting import shell_line
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.codec import decode
+from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.report.goals import Area, areas
 from argvfuzz.report.lines import LineCoverage, measure, module_of
 from argvfuzz.store import findings

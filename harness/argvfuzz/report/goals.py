@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import toolgrammar
 from argvfuzz.errors import UserError
+from argvfuzz.generate.grammar.goals import goals
 from argvfuzz.store.state import LastRun
-from argvfuzz.targets.grammar.coverage import goals
 from toolgrammar.schema import Schema
 
 

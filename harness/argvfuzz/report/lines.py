@@ -15,9 +15,9 @@ from typing import Any
 
 import coverage
 
-from argvfuzz import sandbox
 from argvfuzz.errors import UserError
-from argvfuzz.targets.processes import MEMORY_LIMIT_MB, Group, python_module
+from argvfuzz.execute import sandbox
+from argvfuzz.execute.processes import MEMORY_LIMIT_MB, Group, python_module
 from argvfuzz.targets.spec import Spec
 
 TIME_LIMIT = 30.0

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable
 
-from argvfuzz.argv.quoting import printable
+from argvfuzz.inputs.quoting import printable
 
 
 class Html(str):

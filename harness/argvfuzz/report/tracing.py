@@ -15,11 +15,11 @@ from posix import _exit  # A target replaces the one in `os`.
 
 import coverage
 
-from argvfuzz.argv.codec import decode
 from argvfuzz.errors import UserError
+from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.inputs.codec import decode
+from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
-from argvfuzz.targets.processes import out_of_reach
-from argvfuzz.targets.protocol import Instruments
 from argvfuzz.targets.spec import Spec
 
 _SECONDS_BETWEEN_NOTES = 0.25
@@ -59,7 +59,7 @@ def _sources(spec: Spec, name: str) -> tuple[str, list[str]]:
     """The folder that holds the target's code, and that code: its package, and its neighbours."""
     folders = [*spec.path, spec.folder]
     if ":" not in name:
-        from argvfuzz.targets.program.locating import locate
+        from argvfuzz.execute.python.locating import locate
 
         before, sys.path[:0] = sys.path[:], folders
         location, sys.path[:] = locate(name), before

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from argvfuzz.argv.codec import decode, encode
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.observe.failure import MEMORY, TIMEOUT, Failure
 from argvfuzz.store.files import write_atomically
-from argvfuzz.targets.failure import MEMORY, TIMEOUT, Failure
 from argvfuzz.targets.naming import resolve, with_project_settings
 from argvfuzz.targets.spec import Spec
 

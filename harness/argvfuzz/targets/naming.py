@@ -43,7 +43,7 @@ def with_project_settings(spec: Spec) -> Spec:
     """The spec with the errors that a program's pyproject.toml accepts today."""
     if spec.program is None:
         return spec
-    from argvfuzz.targets.program.settings import accepted_errors
+    from argvfuzz.targets.project import accepted_errors
 
     expect = {*spec.expect, *accepted_errors(spec.folder, spec.program)}
     return dataclasses.replace(spec, expect=tuple(sorted(expect)))

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.protocol import Instruments, Target
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.spec import Kind, Spec
 
 
@@ -18,7 +19,7 @@ def open_target(
     if spec.kind is Kind.GRAMMAR:
         sys.path[:0] = spec.path
     elif spec.sandbox:
-        from argvfuzz.sandbox import confine
+        from argvfuzz.execute.sandbox import confine
 
         confine([scratch, *writable], programs=spec.policy_command is not None)
     try:
@@ -37,24 +38,24 @@ def _construct(spec: Spec, instruments: Instruments, scratch: str) -> Target:
 
         if not compiled.active():
             instruments.trace_imports(lambda module, path: module in READING_MODULES)
-        from argvfuzz.targets.grammar.target import GrammarTarget
+        from argvfuzz.targets.kinds.grammar import GrammarTarget
 
         return GrammarTarget(spec, instruments)
     if spec.kind is Kind.PARSER:
-        from argvfuzz.targets.grammar.foreign import ParserTarget
+        from argvfuzz.targets.kinds.parser import ParserTarget
 
         _make_importable(spec)
         _catch_hard_exits()
         return ParserTarget(spec, instruments)
     if spec.kind is Kind.POLICY:
-        from argvfuzz.targets.policy.target import PolicyTarget
+        from argvfuzz.targets.kinds.policy import PolicyTarget
 
         _make_importable(spec)
         _catch_hard_exits()
         # HOME stays: version managers and the policy's own settings are found through it.
         os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
         return PolicyTarget(spec, instruments)
-    from argvfuzz.targets.program import ProgramTarget
+    from argvfuzz.targets.kinds.program import ProgramTarget
 
     _make_importable(spec)
     return ProgramTarget(spec, instruments, scratch)

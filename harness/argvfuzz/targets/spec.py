@@ -61,6 +61,11 @@ class Spec:
         parts = [self.name, self.kind, code, *sorted(self.forbid)] if code else [self.name]
         return re.sub(r"[^\w.-]+", "-", "-".join(parts))
 
+    @property
+    def corpus(self) -> str:
+        """The project's corpus file for this target, which may not exist."""
+        return os.path.join(self.folder, "corpus", f"{self.slug}.corpus.yaml")
+
     def as_json(self, project: str) -> dict[str, Any]:
         """The settings that differ from their defaults, with paths as seen from `project`."""
         data = {field.name: getattr(self, field.name) for field in fields(self)}

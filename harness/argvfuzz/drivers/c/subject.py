@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from argvfuzz.argv.quoting import shell_line
 from argvfuzz.drivers.c import header, template
 from argvfuzz.drivers.c.api import Type
 from argvfuzz.drivers.c.lifecycle import Lifecycle
@@ -15,6 +14,7 @@ from argvfuzz.drivers.c.validator import Validator
 from argvfuzz.drivers.subject import Drafts, Language
 from argvfuzz.drivers.verdict import Verdict
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.quoting import shell_line
 
 _LONGEST_DEFINITION, _LONGEST_COMMENT = 2500, 6000
 

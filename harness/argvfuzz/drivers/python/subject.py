@@ -7,13 +7,13 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from argvfuzz.argv.quoting import shell_line
 from argvfuzz.drivers import confined
 from argvfuzz.drivers.python import template
 from argvfuzz.drivers.python.validator import Validator
 from argvfuzz.drivers.subject import Drafts, Language
 from argvfuzz.drivers.verdict import Verdict
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.inputs.quoting import shell_line
 
 _LONGEST_DOCSTRING = 6000
 

@@ -1,0 +1,181 @@
+"""One target within a campaign: its workers, what they have reached, and their failures."""
+
+import datetime
+import tempfile
+from concurrent.futures import Executor
+from pathlib import Path
+
+from argvfuzz.campaign.corpus import WorkingCorpus
+from argvfuzz.campaign.events import Standing
+from argvfuzz.campaign.settings import Settings
+from argvfuzz.campaign.triage import Clock, Triage
+from argvfuzz.campaign.worker_pool import WorkerPool
+from argvfuzz.engine.builds import Build
+from argvfuzz.engine.flags import Flags
+from argvfuzz.engine.shared_stats import FAILED, NO_GOAL, REACHED, REFUSED, RUNS, STOP
+from argvfuzz.engine.staging import Staging
+from argvfuzz.errors import UserError
+from argvfuzz.inputs.codec import decode
+from argvfuzz.observe.failure import Failure
+from argvfuzz.store.state import LastRun, Sample, State
+from argvfuzz.targets.spec import Spec
+
+_MOST_SAMPLES = 400
+_MOST_FALSE_STARTS = 3
+
+
+class TargetRun:
+    def __init__(
+        self, spec: Spec, build: Build, settings: Settings, executor: Executor, clock: Clock
+    ) -> None:
+        self.spec = spec
+        self._build = build
+        self._settings = settings
+        self._clock = clock
+        self._program, self._goals = _describe(spec)
+        self._state = State(settings.project, spec.slug)
+        self.crashes = settings.crashes(spec)
+        _require_writable(self.crashes)
+        self.triage = Triage(spec, build, self._program, self.crashes, executor, clock)
+        self._staging = Staging(spec, build, settings.plan, len(self._goals))
+        for index, goal in enumerate(self._goals):
+            if not goal:
+                self._staging.stats.goals[index] = NO_GOAL
+        self._pool = WorkerPool(self._staging, self._state.log)
+        self._corpus = WorkingCorpus(self._state.corpus, self._staging)
+        self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        self._timeline = [Sample()]
+        self._launches = 0
+        self._false_starts = 0
+        self._runs_at_launch = 0
+        self._fatal = 0
+        self._news: tuple[int, ...] = ()
+        self._news_at = 0.0
+        self.seconds = 0.0
+
+    @property
+    def runs(self) -> int:
+        return self._staging.stats.total(RUNS)
+
+    @property
+    def working(self) -> bool:
+        return len(self._pool) > 0
+
+    def flags(self, seconds: float | None) -> Flags:
+        return self._settings.libfuzzer_flags(self.spec, seconds, self._staging.artifact_prefix)
+
+    def keep_working(self, seconds: float | None, runs: int | None) -> None:
+        """Start the workers that are missing, for the time and the inputs that are left."""
+        settings = self._settings
+        self._staging.stats.header[STOP] = 0
+        while len(self._pool) < (1 if settings.fork else settings.jobs):
+            flags = self.flags(seconds)
+            if runs is not None and not settings.fork:
+                flags["runs"] = str(-(-runs // settings.jobs))
+            if not settings.fork:  # Its jobs would all get the one seed.
+                flags["seed"] = str((settings.seed + 1_000_003 * self._launches) % 2**31 or 2**30)
+            self._launches += 1
+            self._runs_at_launch = self.runs
+            self._pool.start([*flags.words(), str(self._staging.corpus)])
+
+    def ask_to_stop(self) -> None:
+        """Workers end once their current input has, so that a hang under way is still caught."""
+        self._staging.stats.header[STOP] = 1
+
+    def stop(self) -> None:
+        self._pool.end()
+
+    def poll(self) -> None:
+        """Pass the workers' failures on to triage."""
+        statuses = self._pool.poll()
+        for note in self._staging.notes():
+            if "error" in note:
+                raise UserError(note["error"])
+            self.triage.offer(note["argv"], Failure.from_json(note["failure"]))
+        for check, data in self._staging.fatal_inputs():
+            self._fatal += 1
+            self._false_starts = 0
+            argv = decode(data)
+            self.triage.offer(argv, Failure(check, "", "it ended a worker", tuple(argv)))
+        if any(statuses) and not self._staging.stats.header[STOP]:
+            self._false_starts = self._false_starts + 1 if self.runs == self._runs_at_launch else 0
+        if self._false_starts >= _MOST_FALSE_STARTS:
+            raise self.start_error(f"its workers end with status {statuses[-1]}")
+        self._take_sample()
+
+    def start_error(self, cause: str) -> UserError:
+        output = self._pool.tail.decode(errors="replace")
+        return UserError(f"{self.spec.name} can't be fuzzed: {cause}.\n{output}".strip())
+
+    def save(self) -> None:
+        self._corpus.save()
+        timeline = [*self._timeline, self._sample()]
+        run = LastRun(self.spec, self._build.kind, self._started, timeline, list(self.unreached()))
+        self._state.save_run(run)
+
+    def merge_corpus(self) -> None:
+        self._staging.stats.header[STOP] = 0
+        limit = 5 + self.seconds / 10
+        self._corpus.merge(self._pool, self.flags(None), limit, self._clock.cancel)
+
+    def close(self) -> None:
+        self._pool.end()
+        self._staging.close()
+
+    def unreached(self) -> tuple[str, ...]:
+        marks = self._staging.stats.goals
+        return tuple(goal for goal, mark in zip(self._goals, marks, strict=True) if not mark)
+
+    def standing(self) -> Standing:
+        stats, sample = self._staging.stats, self._sample()
+        return Standing(
+            spec=self.spec,
+            program=self._program,
+            build=self._build,
+            log=self._state.log,
+            runs=sample.runs,
+            seconds=self.seconds,
+            edges=sample.edges,
+            goals_reached=sample.goals,
+            goals=len(self._goals) - self._goals.count(""),
+            quiet_seconds=self.seconds - self._news_at,
+            refusals=stats.total(REFUSED),
+            always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
+            findings=self.triage.findings,
+            unrepeatable=self.triage.unrepeatable,
+        )
+
+    def _sample(self) -> Sample:
+        reached = bytes(self._staging.stats.goals).count(REACHED)
+        return Sample(round(self.seconds, 2), self.runs, self._pool.edges, reached)
+
+    def _take_sample(self) -> None:
+        sample = self._sample()
+        news = (sample.edges, sample.goals, self._pool.features, len(self.triage.findings))
+        if news == self._news:
+            return
+        self._news, self._news_at = news, self.seconds
+        self._timeline.append(sample)
+        if len(self._timeline) > _MOST_SAMPLES:
+            del self._timeline[1::2]
+
+
+def _describe(spec: Spec) -> tuple[str, list[str]]:
+    """The first word of the target's lines, and its goals' names, empty if impossible."""
+    if spec.grammar is None:
+        return spec.name, []
+    import toolgrammar
+    from argvfuzz.generate.grammar.goals import numbered_goals
+
+    grammar = toolgrammar.load(spec.grammar)
+    return grammar.program, [str(goal or "") for goal in numbered_goals(grammar)]
+
+
+def _require_writable(folder: Path) -> None:
+    """Learn now, not at the first finding, that it could not be saved."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=existing, buffering=0) as probe:
+            probe.write(b"\0")
+    except OSError as error:
+        raise UserError(f"{existing}: findings can't be saved here: {error.strerror}.") from error

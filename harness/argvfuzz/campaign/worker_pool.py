@@ -1,0 +1,90 @@
+"""The libFuzzer processes of one target, and what they print."""
+
+import os
+import re
+import subprocess
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from argvfuzz.engine.staging import Staging
+from argvfuzz.execute.processes import Group
+
+_STATUS = re.compile(rb"^#\d+\t\w+ +cov: (\d+) ft: (\d+) corp: (\d+)", re.MULTILINE)
+_LARGEST_LOG = 16 << 20
+_TAIL = 3000
+
+
+class WorkerPool:
+    def __init__(self, staging: Staging, log: Path) -> None:
+        self._staging = staging
+        self._log = log
+        self._logged = 0
+        self._groups: list[Group] = []
+        self.edges = 0
+        self.features = 0
+        self.useful_inputs = 0  # Those of the corpus that libFuzzer holds on to.
+        self.tail = b""  # The last of the output, for when a worker can't start.
+        log.parent.mkdir(parents=True, exist_ok=True)
+        log.write_bytes(b"")
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+    def start(self, arguments: Sequence[str]) -> None:
+        command = [str(self._staging.launcher), *arguments]
+        group = Group(command, {}, stderr=subprocess.PIPE)
+        assert group.process.stderr is not None
+        os.set_blocking(group.process.stderr.fileno(), False)
+        self._groups.append(group)
+
+    def poll(self) -> list[int]:
+        """Read what the workers have printed, and return the status of each that has ended."""
+        statuses = []
+        for group in list(self._groups):
+            status = group.process.poll()
+            self._read(group)
+            if status is not None:
+                self._dismiss(group)
+                statuses.append(status)
+        return statuses
+
+    def run(self, arguments: Sequence[str], limit: float, cancel: threading.Event) -> bool:
+        """Whether one process ends well within the limit."""
+        deadline = time.monotonic() + limit
+        self.start(arguments)
+        while not (statuses := self.poll()) and time.monotonic() < deadline:
+            if cancel.wait(0.02):
+                break
+        self.end()
+        return statuses == [0]
+
+    def end(self) -> None:
+        for group in list(self._groups):
+            self._dismiss(group)
+
+    def _dismiss(self, group: Group) -> None:
+        self._groups.remove(group)
+        group.end()
+        assert group.process.stderr is not None
+        group.process.stderr.close()
+
+    def _read(self, group: Group) -> None:
+        assert group.process.stderr is not None
+        output = group.process.stderr.read(1 << 20)
+        if not output:
+            return
+        self.tail = (self.tail + output)[-_TAIL:]
+        for edges, features, useful in _STATUS.findall(output):
+            self.edges = max(self.edges, int(edges))
+            self.features = max(self.features, int(features))
+            self.useful_inputs = int(useful)
+        self._logged += len(output)
+        # Past its limit the log starts again, since its end says the most.
+        self._logged, mode = (self._logged, "ab") if self._logged < _LARGEST_LOG else (0, "wb")
+        try:
+            with open(self._log, mode) as log:
+                log.write(output)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self._log)) from error

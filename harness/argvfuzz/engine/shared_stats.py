@@ -1,0 +1,68 @@
+"""The memory that a target's workers share with their supervisor.
+
+Counts in shared memory cost a worker no system call, and survive whatever ends it.
+"""
+
+import fcntl
+import mmap
+import os
+from typing import Final
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.processes import out_of_reach
+
+MOST_WORKERS: Final = 512
+
+# The header's words.
+STOP: Final = 0
+SEEDS_TRIED: Final = 1
+# The words of a worker's own row. A row is a cache line, so that workers don't slow one another.
+RUNS: Final = 0
+FAILED: Final = 1
+REFUSED: Final = 2
+# What a goal's byte holds, if not 0.
+REACHED: Final = 1
+NO_GOAL: Final = 2
+
+_ROW: Final = 8
+_GOALS_OFFSET: Final = (1 + MOST_WORKERS) * _ROW * 8
+
+
+class SharedStats:
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        memory = memoryview(mmap.mmap(descriptor, 0))
+        self._words = memory[:_GOALS_OFFSET].cast("q")
+        self.header = self._words[:_ROW]
+        self.goals = memory[_GOALS_OFFSET:]
+
+    @classmethod
+    def create(cls, path: str, goals: int) -> "SharedStats":
+        with open(path, "wb") as file:
+            file.write(bytes(_GOALS_OFFSET + goals))
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: str) -> "SharedStats":
+        return cls(out_of_reach(os.open(path, os.O_RDWR)))
+
+    def claim_row(self) -> memoryview:
+        """A row that no living process has. Its counts go on from its last owner's."""
+        for row in range(1, MOST_WORKERS + 1):
+            try:
+                fcntl.lockf(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, row)
+            except OSError:
+                continue
+            return self._words[row * _ROW : (row + 1) * _ROW]
+        raise UserError(f"a run has at most {MOST_WORKERS} workers.")
+
+    def total(self, column: int) -> int:
+        return sum(self._words[_ROW + column :: _ROW])
+
+    def close(self) -> None:
+        os.close(self._descriptor)
+
+
+def private_row() -> memoryview:
+    """A row, or a header, for a process that has no supervisor."""
+    return memoryview(bytearray(_ROW * 8)).cast("q")

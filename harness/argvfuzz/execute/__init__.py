@@ -1,0 +1,1 @@
+"""Runs one input within limits, and says what happened."""

@@ -1,0 +1,1 @@
+"""Puts a line to an allow/deny rule."""

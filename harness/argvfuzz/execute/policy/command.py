@@ -1,0 +1,114 @@
+"""A policy in any language: `--policy-command COMMAND`."""
+
+import contextlib
+import json
+import os
+import shlex
+import signal
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
+from argvfuzz.execute.policy.child import Child
+from argvfuzz.inputs.quoting import printable
+from argvfuzz.observe.failure import Failure
+
+NO_ANSWER = "no-answer"
+
+_VERDICTS = {"true": True, "false": False}
+_PROTOCOL = (
+    "A policy command keeps reading one JSON array a line, and answers each with one line, true or"
+    " false, which it flushes."
+)
+_SHOWN = 60
+
+
+class CommandPolicy:
+    def __init__(self, command: str, folder: str) -> None:
+        self._name = f'The policy command "{command}"'
+        self._folder = folder
+        try:
+            self._command = shlex.split(command)
+        except ValueError as error:
+            raise UserError(f"{self._name} can't be split into words: {error}.") from None
+        self._child: Child | None = None
+        self._plain_line: list[str] = []
+        self._starting_patience = 0.0
+        words = [part for word in self._command for part in word.split()]
+        self.files = [os.path.join(folder, word) for word in words]
+
+    def start(self, plain_line: list[str], patience: float) -> None:
+        self._plain_line, self._starting_patience = plain_line, patience
+        try:
+            self._restart()
+        except NoVerdict as trouble:
+            raise UserError(self._unfit(trouble.failure)) from None
+
+    def _unfit(self, failure: Failure | None) -> str:
+        assert failure is not None
+        headline = f"{self._name} failed on {json.dumps(self._plain_line)}: {failure.message}."
+        advice = _PROTOCOL if failure.place != "start" else None
+        return printable("\n".join(filter(None, (headline, failure.traceback, advice))))
+
+    def allows(self, words: list[str], patience: float) -> bool:
+        child = self._child or self._restart()
+        try:
+            return self._ask(child, words, patience)
+        except NoVerdict:
+            # Now, so that the time it takes is held against the line that caused it.
+            with contextlib.suppress(NoVerdict):
+                self._restart()
+            raise
+
+    def _restart(self) -> Child:
+        try:
+            self._child = child = Child(self._command, self._folder)
+        except OSError as error:
+            message = f"it can't be started: {error.filename}: {error.strerror}"
+            raise NoVerdict(Failure(NO_ANSWER, "start", message, ())) from None
+        # Twice, since a hook that is written to be run for each line answers only once.
+        for _ in range(2):
+            self._ask(child, self._plain_line, self._starting_patience)
+        return child
+
+    def _ask(self, child: Child, words: list[str], patience: float) -> bool:
+        try:
+            child.exchange(json.dumps(words).encode() + b"\n", patience)
+        except TimeoutError:
+            begun = f", only {_quoted(child.reply)} with no line end" if child.reply else ""
+            message = f"the program gave no answer within {patience:.2g} s{begun}"
+            raise self._dismiss(child, NO_ANSWER, "hang", message) from None
+        except EOFError:
+            ending = _ending(child.status())
+            message = f"the program {ending} instead of answering"
+            raise self._dismiss(child, NO_ANSWER, ending, message) from None
+        answer, _, surplus = child.reply.decode("utf-8-sig", "replace").partition("\n")
+        verdict = _VERDICTS.get(answer.strip())
+        if verdict is None:
+            message = (
+                f"the program answered {_quoted(child.reply)}, which is neither true nor false"
+            )
+            raise self._dismiss(child, BAD_ANSWER, "nonsense", message)
+        if surplus:
+            message = f"the program answered with more than one line: {_quoted(child.reply)}"
+            raise self._dismiss(child, BAD_ANSWER, "flood", message)
+        return verdict
+
+    def _dismiss(self, child: Child, check: str, place: str, message: str) -> NoVerdict:
+        child.end()
+        self._child = None
+        said = child.stderr.decode(errors="replace").strip()
+        failure = Failure(check, place, message, (), traceback=f"stderr:\n{said}" if said else None)
+        return NoVerdict(failure, hung=place == "hang")
+
+
+def _ending(status: int | None) -> str:
+    if status is None:
+        return "closed its stdout"
+    if status < 0:
+        return f"was killed ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
+
+
+def _quoted(reply: bytes) -> str:
+    text = reply.decode(errors="replace").rstrip("\r\n")
+    return json.dumps(text[:_SHOWN]) + (" and more" if len(text) > _SHOWN else "")

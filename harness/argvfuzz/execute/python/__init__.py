@@ -1,0 +1,1 @@
+"""Calls a Python program as if each input had a process to itself."""

@@ -1,0 +1,183 @@
+"""A program, imported and ready to be run on any command line."""
+
+import functools
+import glob
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from types import FrameType, ModuleType
+from typing import Any
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.python.calling import Convention, WatchedArgv, call, conventions
+from argvfuzz.execute.python.environment import Environment, Outcome
+from argvfuzz.execute.python.locating import Location, Missing
+from argvfuzz.execute.python.watchdog import Limits, Overdue
+from argvfuzz.observe.sources import adopt, is_program, is_standard
+
+Tracer = Callable[[FrameType, str, Any], Any]
+
+_IMPORT_LIMITS = Limits(seconds=60, sleep=60, megabytes=4096)
+_TRIAL_LIMITS = Limits(seconds=1, sleep=5, megabytes=512)
+_MOST_SAID = 500
+_MODULE_SECONDS = 0.002
+_TRIAL_WORDS = ("--help", "--zqtrial", "zqtrial", "sample.txt")
+
+
+class Entry:
+    def __init__(self, name: str, location: Location, world: Environment) -> None:
+        self.import_seconds = 0.0  # What the last fresh start cost.
+        self._name = name
+        self._location = location
+        self._environment = world
+        # One object throughout, since modules bind it at import.
+        self._argv = WatchedArgv([location.program])
+        if location.package in sys.stdlib_module_names:
+            adopt(location.package)
+            sys.modules.pop(location.module, None)  # A copy that we have imported has no probes.
+        self._foreign = set(sys.modules)
+        self._entry: object = None
+        self._ways = [Convention()]
+        self._works_at_import = location.script is not None
+        self._renewable = True
+        self._open()
+
+    def run(self, argv: list[str], limits: Limits, tracer: Tracer | None = None) -> Outcome:
+        outcome = self._run(argv, limits, self._ways[0], tracer)
+        if len(self._ways) > 1:
+            # Only a call shows whether a function that can be given the words finds them itself.
+            self._ways = self._ways[:1] if self._argv.read else [self._try(self._ways[1:])]
+            if self._ways[0].parameter is not None:
+                self.renew()
+                return self._run(argv, limits, self._ways[0], tracer)
+        return outcome
+
+    def renew(self) -> bool:
+        """Import the program's own package anew, to be rid of what runs have left in it."""
+        if self._works_at_import or not self._renewable:
+            return self._works_at_import
+        old, entry = self._unload(), self._entry
+        outcome = self._import()
+        # Modules that are imported on demand are paid for later.
+        self.import_seconds = max(self.import_seconds, _MODULE_SECONDS * len(old))
+        if outcome.error is not None or self._entry is None:
+            sys.modules.update(old)
+            self._entry, self._renewable = entry, False
+        return self._renewable
+
+    def _open(self) -> None:
+        outcome = self._import()
+        if isinstance(outcome.error, Missing):
+            raise UserError(f"{self._name}: {outcome.error}")
+        stopped = self._entry is None
+        unimportable = isinstance(outcome.error, ImportError | SyntaxError)
+        if unimportable or (stopped and not self._argv.read and not self._works_at_import):
+            raise UserError(f"{self._name} can't be imported: {_cause_of(outcome)}")
+        if stopped:
+            self._works_at_import = True
+            return
+        # The first import also pays for libraries and probes, which later ones don't.
+        self.import_seconds = min(self.import_seconds, _MODULE_SECONDS * len(self._own_modules()))
+        read_at_import = self._argv.read
+        self._ways = conventions(self._entry, self._name, self._location.program)
+        if self._ways[0].parameter is not None:
+            self._ways = [self._try(self._ways)]
+        elif read_at_import and len(self._ways) == 1:
+            self._run([], _TRIAL_LIMITS, self._ways[0])
+            self._works_at_import = not self._argv.read
+            self.renew()
+
+    def _try(self, ways: list[Convention]) -> Convention:
+        """Of two conventions, the one with the program's name if the first word has no effect."""
+        if len(ways) == 1:
+            return ways[0]
+        effects = set()
+        for word in _TRIAL_WORDS:
+            outcome = self._run([word], _TRIAL_LIMITS, ways[0])
+            said = (outcome.out + outcome.err).replace(word, "")
+            effects.add((type(outcome.error), outcome.status, said))
+        self.renew()
+        return ways[len(effects) == 1]
+
+    def _import(self) -> Outcome:
+        def load() -> None:
+            self._set_argv([])
+            self._entry = self._location.load()
+            self._environment.keep()
+
+        self._entry = None
+        self._environment.forget()
+        outcome = self._environment.run(load, [], _IMPORT_LIMITS)
+        self.import_seconds = outcome.seconds
+        return outcome
+
+    def _run(
+        self, argv: list[str], limits: Limits, way: Convention, tracer: Tracer | None = None
+    ) -> Outcome:
+        def start() -> object:
+            self._set_argv(argv)
+            before = sys.gettrace()
+            sys.settrace(tracer or before)
+            try:
+                entry = self._location.load() if self._works_at_import else self._entry
+                return None if entry is None else call(entry, way, self._location.program, argv)
+            finally:
+                sys.settrace(before)
+
+        if self._works_at_import:
+            self._unload()
+            self._environment.forget()
+        return self._environment.run(start, argv, limits)
+
+    def _set_argv(self, argv: list[str]) -> None:
+        self._argv[:] = [self._location.program, *argv]
+        self._argv.read = False
+        sys.argv = self._argv
+
+    def _unload(self) -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in self._own_modules()}
+
+    def _own_modules(self) -> list[str]:
+        """The target's package and, in a project's folder, whatever lies beside it."""
+        package = self._location.package
+        files = {
+            name: str(vars(module).get("__file__"))
+            for name, module in list(sys.modules.items())
+            if name not in self._foreign and type(module) is ModuleType
+        }
+        project = _project_folder(files.get(package, ""))
+        return [
+            name
+            for name, file in files.items()
+            if name.partition(".")[0] == package
+            or (project and file.startswith(project) and "-packages" not in file)
+            if not file.endswith(".so")  # An extension module can't be loaded twice.
+        ]
+
+
+def _cause_of(outcome: Outcome) -> str:
+    """Why an import did not finish, as a sentence."""
+    error = outcome.error
+    if error is None:
+        said = (outcome.err or outcome.out).strip()[-_MOST_SAID:]
+        if outcome.refused:
+            return "the sandbox refuses what it does at import. --no-sandbox runs it unconfined."
+        return f"it exits with status {outcome.status}. {said}".strip()
+    if isinstance(error, Overdue):
+        return "its import doesn't end."
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if is_program(frame.filename)
+    ]
+    where = f" (in {frames[-1].filename}:{frames[-1].lineno})" if frames else ""
+    hint = " Is its folder missing from --path?" if isinstance(error, ModuleNotFoundError) else ""
+    message = "".join(traceback.format_exception_only(error)).strip()[:_MOST_SAID]
+    return f"{message}{where}.{hint}"
+
+
+@functools.cache
+def _project_folder(file: str) -> str | None:
+    """The folder from which a top-level module comes, unless libraries are installed there."""
+    folder = os.path.dirname(file.removesuffix("/__init__.py"))
+    shared = not folder or is_standard(file) or glob.glob("*.dist-info", root_dir=folder)
+    return None if shared else folder + os.sep

@@ -1,0 +1,122 @@
+"""Ends an input that takes too much time or memory, without ending the process."""
+
+import contextlib
+import ctypes
+import resource
+import signal
+import struct
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import FrameType
+
+from argvfuzz.execute.sandbox import kernel
+from argvfuzz.observe.sources import is_harness
+
+_TICK_NANOSECONDS = 20_000_000
+_IDLE_SECONDS = 0.001  # A thread that has worked less than this in a tick is waiting.
+_TO_THREAD = 4
+
+
+class Stop(BaseException):
+    """Ends the input, with nothing to report."""
+
+
+class Overdue(BaseException):
+    """Ends an input that has used up its time."""
+
+    def __init__(self, stack: list[FrameType]) -> None:
+        self.stack = stack  # The calls that never returned, outermost first.
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float  # Of work and waiting. Time lost to other processes doesn't count.
+    sleep: float  # Seconds in `time.sleep`, which a fuzzing run skips.
+    megabytes: int
+    # Asked when the time is up. A run that is getting somewhere has its time again.
+    progressing: Callable[[], bool] = bool
+
+
+class Watchdog:
+    """SIGALRM and its timer are libFuzzer's, so this has a timer of its own."""
+
+    def __init__(self) -> None:
+        self.on_tick: Callable[[], None] = lambda: None
+        self._limits = Limits(1, 1, 1)
+        self._spent = self._last_cpu = 0.0
+        self._stack: list[FrameType] | None = None
+        self._timer: int | None = None
+        self._armed = False
+        self.overdue: Overdue | None = None  # Kept, since a catch-all may swallow it.
+        self.waited = 0.0  # By the last input, in seconds.
+        if kernel.MACHINE in kernel.MACHINES:
+            number = signal.SIGRTMIN + 5
+            signal.signal(number, self._tick)
+            event = struct.pack("Piii44x", 0, number, _TO_THREAD, threading.get_native_id())
+            timer = ctypes.create_string_buffer(4)
+            kernel.call("timer_create", time.CLOCK_MONOTONIC, event, timer)
+            self._timer = struct.unpack("i", timer.raw)[0]
+
+    @contextlib.contextmanager
+    def watching(self, limits: Limits) -> Iterator[None]:
+        self._limits, self._spent, self._stack = limits, 0.0, None
+        self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
+        before = resource.getrlimit(resource.RLIMIT_DATA)
+        if self._timer is not None and before[0] == resource.RLIM_INFINITY:
+            most = _data_bytes() + (limits.megabytes << 20)
+            resource.setrlimit(resource.RLIMIT_DATA, (most, before[1]))
+        self._set_timer(_TICK_NANOSECONDS)
+        try:
+            yield
+        finally:
+            self._set_timer(0)
+            resource.setrlimit(resource.RLIMIT_DATA, before)
+
+    def sleep(self, seconds: float, frame: FrameType) -> None:
+        """Count a sleep before it begins; raises Overdue if it would end too late."""
+        if self._armed:
+            self._spend(seconds / self._limits.sleep, frame)
+
+    def _spend(self, share: float, frame: FrameType) -> None:
+        self._spent += share
+        if self._spent > 0.25:
+            stack = _stack(frame)
+            lasting = set(stack if self._stack is None else self._stack)
+            self._stack = [frame for frame in stack if frame in lasting]
+            if self._spent > 1 and share < 1 and self._limits.progressing():
+                self._spent, self._stack = 0.0, None
+            elif self._spent > 1:
+                self.overdue = Overdue(self._stack)
+                raise self.overdue
+
+    def _set_timer(self, nanoseconds: int) -> None:
+        self._armed = bool(nanoseconds)
+        if self._timer is not None:
+            kernel.call("timer_settime", self._timer, 0, struct.pack("4q", *(0, nanoseconds) * 2))
+
+    def _tick(self, number: int, frame: FrameType | None) -> None:
+        cpu = time.thread_time()
+        if not self._armed or frame is None or is_harness(frame.f_code.co_filename):
+            return
+        worked, self._last_cpu = cpu - self._last_cpu, cpu
+        self.on_tick()
+        # An import that is cut short can leave a module broken for all later inputs.
+        importing = any(f.f_code.co_name == "_find_and_load" for f in _stack(frame))
+        seconds = _TICK_NANOSECONDS / 1e9 if worked < _IDLE_SECONDS else worked
+        self.waited += seconds - worked
+        self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
+
+
+def _stack(frame: FrameType | None) -> list[FrameType]:
+    frames = []
+    while frame is not None:
+        frames.append(frame)
+        frame = frame.f_back
+    return frames[::-1]
+
+
+def _data_bytes() -> int:
+    with open("/proc/self/statm", "rb", buffering=0) as file:
+        return int(file.read(200).split()[5]) * resource.getpagesize()

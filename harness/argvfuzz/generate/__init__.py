@@ -1,0 +1,1 @@
+"""Proposes inputs, and learns from their outcomes."""

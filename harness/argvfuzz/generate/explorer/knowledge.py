@@ -1,0 +1,269 @@
+"""All that is known of a program's command lines. It only grows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from argvfuzz.generate.explorer import helptext
+from argvfuzz.generate.explorer.syntax import (
+    FLAG,
+    LOOSE,
+    Syntax,
+    undeclared_operands,
+    undeclared_option,
+)
+from argvfuzz.generate.explorer.values import NEAR_MISSES, NUMBER, interleaved, unique
+from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
+
+_MOST_WORDS = 3000
+_MOST_VALUES = 300
+_MOST_COMMANDS = 1000
+_DEEPEST = 5
+_ENDING_FLAGS = frozenset(("-h", "--help", "--version"))
+
+
+@dataclass(eq=False)
+class Slot:
+    """An option or an operand, with the words that suit it."""
+
+    node: "Node"
+    form: Option | Operand
+    usual: list[str]
+    edge: list[str]
+    templates: list[str] = field(default_factory=list)  # Forms in which it takes keys.
+    accepted: dict[str, bool] = field(default_factory=dict)  # Of the words tried in a plain line.
+    studied: dict[str, int] = field(default_factory=dict)  # The blocks seen with each marked form.
+    barred: set["Slot"] = field(default_factory=set)  # Those that can't share a line with it.
+    fatal: bool = False  # Its usual value is enough to make the program fail.
+    harmless: bool = False  # A line goes as far with it as without it.
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self.form.flags if isinstance(self.form, Option) else ()
+
+    @property
+    def valued(self) -> bool:
+        return isinstance(self.form, Operand) or self.form.takes is not Takes.NOTHING
+
+    @property
+    def open(self) -> bool:
+        """Whether it takes a value, and its parser has no list of choices for it."""
+        return len(self.form.values.edge) > NEAR_MISSES
+
+    @property
+    def numeric(self) -> bool:
+        return self.form.values.edge[-len(NUMBER.edge) :] == NUMBER.edge
+
+    @property
+    def ends_run(self) -> bool:
+        """Whether it makes the program ignore the rest of its line."""
+        return not self.valued and not _ENDING_FLAGS.isdisjoint(self.flags)
+
+    @property
+    def count(self) -> int:
+        """How many words fill it."""
+        if isinstance(self.form, Operand):
+            return max(self.form.least, self.form.most or 1)
+        return self.form.count if self.valued else 0
+
+    @property
+    def required(self) -> bool:
+        return self.form.required if isinstance(self.form, Option) else self.form.least > 0
+
+
+@dataclass(eq=False)
+class Node:
+    """The program, or one of its subcommands."""
+
+    name: str = ""
+    parent: "Node | None" = None
+    options: dict[str, Slot] = field(default_factory=dict)  # By each flag.
+    operands: list[Slot] = field(default_factory=list)
+    children: dict[str, "Node"] = field(default_factory=dict)
+    declared: bool = False  # A parser object has described it.
+
+    @property
+    def chain(self) -> list["Node"]:
+        return [*(self.parent.chain if self.parent else ()), self]
+
+    @property
+    def dispatches(self) -> bool:
+        """Whether it expects a subcommand."""
+        return bool(self.children) and not self.loose
+
+    @property
+    def loose(self) -> bool:
+        """Whether the program makes sense of its operands without a parser's help."""
+        return [slot.form.most for slot in self.operands if isinstance(slot.form, Operand)] == LOOSE
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Its name, without the `#` and number that tell apart usage patterns of one name."""
+        return tuple(self.name.partition("#")[0].split())
+
+    @property
+    def choices(self) -> list[Slot]:
+        """The slots, here and further out, that are worth adding to a line."""
+        outer = [s for node in self.chain[:-1] for s in node.slots if s.flags or not node.loose]
+        return [slot for slot in outer + self.slots if not slot.ends_run]
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [*dict.fromkeys(self.options.values()), *self.operands]
+
+
+class Knowledge:
+    def __init__(self, program: str) -> None:
+        self.root = Node()
+        self.nodes = [self.root]
+        self.words: list[str] = []
+        self.examples: list[list[str]] = []
+        self.growth = 0  # Changes whenever a command or a slot may have been added.
+        self._program = program
+        self._met: set[object] = set()
+        self._vocabulary: Vocabulary | None = None
+
+    def learn_parser(self, argv: list[str], words: list[str] | None, syntax: Syntax) -> None:
+        """A parser that is given only the end of a line belongs to the words before that."""
+        cut = 0 if words is None else len(argv) - len(words)
+        path = argv[:cut] if cut > 0 and argv[cut:] == words else []
+        if not all(word[:1].isalpha() and word.islower() and "." not in word for word in path):
+            return
+        mark = (*(o.flags for o in syntax.options), len(syntax.operands), *syntax.commands)
+        node: Node | None = self.root
+        for word in path:
+            node = node and node.children.get(word)
+        if (node is None or node.declared) and mark in self._met:
+            return
+        self._met.add(mark)
+        node = self.root
+        for word in path[:_DEEPEST]:
+            node = self._child(node, word)
+        self._merge(node, syntax, declared=True)
+
+    def learn_help(self, node: Node, text: str) -> list[str]:
+        """Gives the words that the text seems to list as commands."""
+        if text in self._met:
+            return []
+        self._met.add(text)
+        syntax = helptext.read(text)
+        names = [n for n in syntax.commands if not any(n in each.children for each in node.chain)]
+        syntax.commands.clear()
+        for outer in node.chain[:-1]:
+            syntax.options = [o for o in syntax.options if o.flags[0] not in outer.options]
+        if node.declared or node.children:
+            syntax.examples.clear()
+        if node.declared:
+            # What the parser lacks is mostly a flag that the text mentions in passing.
+            syntax.options = [o for o in syntax.options if o.flags[0] in node.options]
+        self._merge(node, syntax, declared=False)
+        return [] if node.dispatches else names
+
+    def learn_command(self, node: Node, name: str) -> None:
+        # A word that means the same at every depth is no subcommand of itself.
+        if not any(name in outer.children for outer in node.chain):
+            self._merge(node, Syntax(commands={name: Syntax()}), declared=False)
+
+    def learn_flags(self, node: Node, words: Iterable[str]) -> None:
+        """Flags that a program without a parser compares its words with."""
+        flags = unique(word.rstrip("=") for word in words if FLAG.fullmatch(word.rstrip("=")))
+        fresh = [flag for flag in flags if flag not in node.options]
+        if fresh and not any(outer.declared for outer in node.chain):
+            self._merge(node, Syntax(list(map(undeclared_option, fresh))), declared=False)
+
+    def learn_words(self, words: Iterable[str]) -> None:
+        for word in words:
+            if word not in self._met and len(self.words) < _MOST_WORDS:
+                self._met.add(word)
+                self.words.append(word)
+                self._vocabulary = None
+
+    def learn_values(self, slot: Slot, usual: Iterable[str] = (), edge: Iterable[str] = ()) -> None:
+        for known, words in ((slot.usual, usual), (slot.edge, edge)):
+            known[:] = unique(known, words)[:_MOST_VALUES]
+        self._vocabulary = None
+
+    def grade(self, slot: Slot, word: str, accepted: bool) -> None:
+        """Once some word is known to work, those that don't are no longer usual."""
+        slot.accepted[word] = accepted or slot.accepted.get(word, False)
+        kept = [each for each in slot.usual if slot.accepted.get(each, True)]
+        if accepted and not any(map(slot.accepted.get, kept)):
+            kept.insert(0, word)
+        if slot.open and kept != slot.usual and any(map(slot.accepted.get, kept)):
+            self.prefer(slot, sorted(kept, key=lambda each: not slot.accepted.get(each)))
+
+    def retire(self, slot: Slot, word: str) -> None:
+        """Stop drawing a word that has shown its bug."""
+        if slot.open and word in slot.edge and len(slot.edge) > NEAR_MISSES:
+            slot.edge.remove(word)
+            self._vocabulary = None
+
+    def prefer(self, slot: Slot, good: list[str]) -> None:
+        """Make these the slot's usual words, and the others edge values."""
+        slot.usual, slot.edge = list(unique(good)), list(unique(slot.edge, slot.usual))
+        self._vocabulary = None
+
+    def ensure_operands(self, node: Node) -> None:
+        if not node.operands:
+            node.operands = [_slot(node, operand) for operand in undeclared_operands()]
+
+    def vocabulary(self) -> Vocabulary:
+        if self._vocabulary is None:
+            levels = {node: _level(node) for node in self.nodes}
+            outer = {node: _as_outer(level) for node, level in levels.items()}
+            commands = [
+                Command(
+                    (*map(outer.__getitem__, node.chain[:-1]), levels[node]),
+                    1 if node.children else 3,
+                )
+                for node in self.nodes
+            ]
+            words = tuple(self.words)
+            self._vocabulary = Vocabulary(self._program, tuple(commands), words, invalid_rate=0.12)
+        return self._vocabulary
+
+    def _child(self, node: Node, name: str) -> Node:
+        if name not in node.children:
+            node.children[name] = Node(name, node)
+            self.nodes.append(node.children[name])
+        return node.children[name]
+
+    def _merge(self, node: Node, syntax: Syntax, *, declared: bool) -> None:
+        self._vocabulary = None
+        self.growth += 1
+        for option in syntax.options:
+            known = next((node.options[f] for f in option.flags if f in node.options), None)
+            if known is None or (declared and not node.declared):
+                node.options |= dict.fromkeys(option.flags, _slot(node, option))
+            elif not declared and known.open:
+                known.edge[:] = interleaved(tuple(known.edge), option.values.usual)
+        for flags in syntax.exclusive:
+            group = {node.options[flag] for flag in flags if flag in node.options}
+            for slot in group:
+                slot.barred |= group - {slot}
+        better = (not node.declared or not node.operands) if declared else not node.declared
+        if syntax.operands and better and (declared or not node.operands):
+            node.operands = [_slot(node, operand) for operand in syntax.operands]
+        node.declared |= declared and bool(syntax.options or syntax.operands or syntax.commands)
+        self.examples += syntax.examples
+        for name, child in syntax.commands.items():
+            if len(self.nodes) < _MOST_COMMANDS and len(node.chain) <= _DEEPEST:
+                self._merge(self._child(node, name), child, declared=declared)
+
+
+def _slot(node: Node, form: Option | Operand) -> Slot:
+    return Slot(node, form, list(form.values.usual or ("a",)), list(form.values.edge))
+
+
+def _as_outer(level: Level) -> Level:
+    """Before a subcommand, an operand that can be left out would mostly be taken for one."""
+    return replace(level, operands=tuple(operand for operand in level.operands if operand.least))
+
+
+def _level(node: Node) -> Level:
+    slots = [slot for slot in node.slots if not slot.ends_run]
+    forms = [replace(s.form, values=Values(tuple(s.usual), tuple(s.edge))) for s in slots]
+    return Level(
+        (node.words,),
+        tuple(form for form in forms if isinstance(form, Option)),
+        tuple(form for form in forms if isinstance(form, Operand)),
+    )

@@ -1,0 +1,109 @@
+"""A command line as slots and their values, so that one part can change and the rest stay valid."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from argvfuzz.generate.explorer.knowledge import Node, Slot
+from argvfuzz.generate.vocabulary import Option, Takes
+
+
+class Piece(NamedTuple):
+    slot: Slot
+    values: tuple[str, ...]
+
+    def words(self) -> list[str]:
+        if not isinstance(self.slot.form, Option):
+            return list(self.values)
+        flag = max(self.slot.flags, key=len)
+        # A parser takes a separate word that begins with a dash for a flag.
+        if len(self.values) == 1 and self.values[0].startswith("-") and self.slot.node.declared:
+            return [flag + "=" * flag.startswith("--") + self.values[0]]
+        return [flag, *self.values]
+
+
+def filled(slot: Slot, value: str | None = None) -> Piece:
+    """The slot with this value, or its most usual. Of several values, this is the last."""
+    usual = [slot.usual[0]] * slot.count
+    return Piece(slot, tuple(usual if value is None else [*usual[1:], value]))
+
+
+@dataclass(frozen=True)
+class Line:
+    node: Node
+    pieces: tuple[Piece, ...] = ()
+
+    @classmethod
+    def least(cls, node: Node) -> "Line":
+        """The command with only what it requires."""
+        slots = [slot for outer in node.chain for slot in outer.slots if slot.required]
+        return cls(node, tuple(map(filled, slots)))
+
+    @classmethod
+    def read(cls, root: Node, argv: list[str]) -> "Line":
+        """The nearest line to any words. What fits no slot is left out."""
+        node, pieces, rest, taken = root, list[Piece](), argv.copy(), 0
+        while rest:
+            word = rest.pop(0)
+            flag, equals, attached = word.partition("=")
+            slot = next((n.options[flag] for n in node.chain[::-1] if flag in n.options), None)
+            if slot is not None:
+                rest[:0] = [attached] if equals and slot.valued else []
+            elif word in node.children:
+                node, taken = node.children[word], 0
+                continue
+            elif node.operands:
+                slot = node.operands[min(taken, len(node.operands) - 1)]
+                rest.insert(0, word)
+                taken += 1
+            else:
+                continue
+            count = 0 if _is_bare(slot, rest) and not equals else slot.count or not slot.flags
+            pieces.append(Piece(slot, tuple(rest[:count])))
+            del rest[:count]
+        return cls(node, tuple(pieces))
+
+    @property
+    def shape(self) -> tuple[Node, frozenset[Slot]]:
+        return self.node, frozenset(piece.slot for piece in self.pieces if piece.slot.flags)
+
+    def plus(self, *pieces: Piece) -> "Line":
+        return Line(self.node, self.pieces + pieces)
+
+    def without(self, slot: Slot) -> "Line":
+        return Line(self.node, tuple(piece for piece in self.pieces if piece.slot is not slot))
+
+    def setting(self, slot: Slot, value: str | None = None) -> "Line":
+        """With the slot filled once. An operand also needs the ones before it."""
+        earlier = [] if slot.flags else _before(slot)
+        used = {piece.slot for piece in self.pieces}
+        gaps = [filled(each) for each in earlier if each not in used]
+        kept = [p for p in self.pieces if p.slot is not slot and p.slot not in slot.barred]
+        return Line(self.node, (*kept, *gaps, filled(slot, value)))
+
+    def words(self) -> list[str]:
+        words: list[str] = []
+        for node in self.node.chain:
+            own = [piece for piece in self.pieces if piece.slot.node is node]
+            own.sort(key=_rank)
+            words += node.words
+            words += [word for piece in own for word in piece.words()]
+        return words
+
+
+def _before(slot: Slot) -> list[Slot]:
+    operands = slot.node.operands
+    return operands[: operands.index(slot)] if slot in operands else []
+
+
+def _is_bare(slot: Slot, rest: list[str]) -> bool:
+    optional = isinstance(slot.form, Option) and slot.form.takes is Takes.MAYBE_NEXT
+    return optional and bool(rest) and rest[0].startswith("-")
+
+
+def _rank(piece: Piece) -> int:
+    """Options, then operands in their order, then options that would swallow an operand."""
+    form = piece.slot.form
+    if not isinstance(form, Option):
+        return 1 + len(_before(piece.slot))
+    hungry = form.takes is Takes.MANY or len(piece.values) < piece.slot.count
+    return 1000 if hungry else 0

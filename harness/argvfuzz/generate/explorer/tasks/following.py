@@ -1,0 +1,118 @@
+"""Builds on the lines that did something new."""
+
+import re
+
+from argvfuzz.generate.explorer.knowledge import Slot
+from argvfuzz.generate.explorer.lines import Line, filled
+from argvfuzz.generate.explorer.scheduler import Scheduler
+from argvfuzz.generate.explorer.syntax import REVEALING_WEIGHT
+from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
+from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe
+from argvfuzz.generate.explorer.tracing import Tracing
+from argvfuzz.generate.explorer.trials import Result, Task, Trial
+from argvfuzz.generate.explorer.values import ANY_EDGES
+
+_MOST_PIECES = 8
+_MOST_ADDED = 48
+_FEW = 3
+_QUOTED = re.compile(r"""['"`]([^'"`\n]*)['"`]|: (\S+)$""", re.MULTILINE)
+
+
+class Follower:
+    def __init__(self, agenda: Agenda, follows: Scheduler) -> None:
+        self._agenda = agenda
+        self._follows = follows
+        self._by_shape: dict[object, list[Line]] = {}
+        self._draws: list[list[Line]] = []
+
+    def consider(self, line: Line, result: Result, complaint: str) -> None:
+        """`complaint` is the end of an error message that no line has had before, if any."""
+        hopeless = result.status and len(line.pieces) > _MOST_PIECES // 2
+        if hopeless or any(piece.slot.ends_run for piece in line.pieces):
+            return
+        self._agenda.leads.append(self._pursue(line, result))
+        quoted = [a or b for a, b in _QUOTED.findall(complaint)]
+        words = {*quoted, *(word.rpartition(".")[2] for word in quoted)}
+        for slot, values in line.pieces:
+            if slot.open and words.intersection(values):
+                self._agenda.leads.append(probe(self._agenda, slot, line))
+
+    def wander(self) -> Task:
+        while True:
+            yield Trial(self._neighbour())
+
+    def _pursue(self, line: Line, result: Result) -> Task:
+        """Cut the line down to what made it new, and keep it."""
+        if result.status:
+            slots = [
+                s for s in line.node.choices if getattr(s.form, "weight", 1) == REVEALING_WEIGHT
+            ]
+            yield from each(line.setting(slot) for slot in slots[:_FEW])
+        optional = [piece.slot for piece in line.pieces if not piece.slot.required]
+        for slot in dict.fromkeys(optional) if len(line.shape[1]) > 1 else ():
+            shorter = yield Trial(line.without(slot))
+            same = shorter.ending == result.ending and not shorter.failed
+            if same and (shorter.blocks & result.fresh or not result.fresh):
+                line = line.without(slot)
+        kin = self._by_shape.setdefault(line.shape, [])
+        if line in kin or len(line.pieces) > _MOST_PIECES:
+            return
+        if not kin:
+            self._draws += [kin] * (1 if result.status else _FEW)
+        kin.append(line)
+        if result.fresh:
+            # The hundredth language or format is less of a lead than a new mix of options.
+            self._follows.add(self._follow(line, result), price=len(kin))
+
+    def _follow(self, line: Line, result: Result) -> Task:
+        if any(not slot.flags and word.isalpha() for slot, words in line.pieces for word in words):
+            yield Trial(line, study=Tracing(None))  # The word may lead to another parser.
+        used = list(dict.fromkeys(piece.slot for piece in line.pieces))
+        unused = [slot for slot in line.node.choices if slot not in used]
+        steps = [self._vary(line, used, unused), self._look_closer(line, used, unused)]
+        for step in steps if result.status else steps[::-1]:
+            yield from step
+
+    def _vary(self, line: Line, used: list[Slot], unused: list[Slot]) -> Task:
+        for slot in used:
+            yield Trial(line.setting(slot))
+            yield Trial(line.without(slot))
+        yield from each(line.setting(slot) for slot in self._agenda.some(unused, _MOST_ADDED))
+
+    def _look_closer(self, line: Line, used: list[Slot], unused: list[Slot]) -> Task:
+        agenda = self._agenda
+        for slot, values in line.pieces:
+            if values and slot.templates and (form := marking_tail(values[-1])):
+                yield from probe(agenda, slot, line, form)
+        for slot in agenda.some((slot for slot in used + unused if slot.templates), _FEW):
+            yield from probe(agenda, slot, line, agenda.rng.choice(slot.templates))
+        for slots in (used, unused):
+            for slot in agenda.some((slot for slot in slots if slot.open), _FEW):
+                yield from probe(agenda, slot, line)
+
+    def _neighbour(self) -> Line:
+        """A kept line, after a change or two that the parser will mostly accept."""
+        rng = self._agenda.rng
+        line = rng.choice(rng.choice(self._draws or [[Line(self._agenda.knowledge.root)]]))
+        slots = line.node.choices
+        for _ in range(1 + rng.chance(0.3) if slots else 0):
+            present = rng.choice(line.pieces).slot if line.pieces else rng.choice(slots)
+            slot = present if rng.chance(0.3) else rng.choice(slots)
+            if slot.fatal and rng.chance(0.9):
+                continue
+            if rng.chance(0.15) and not present.required:
+                line = line.without(present)
+            value = self._value(slot) if slot.valued else None
+            line = line.plus(filled(slot, value)) if rng.chance(0.1) else line.setting(slot, value)
+        return line
+
+    def _value(self, slot: Slot) -> str:
+        rng, words = self._agenda.rng, self._agenda.knowledge.words
+        usual = rng.choice(slot.usual)
+        if rng.chance(0.6) or not slot.open:
+            return usual
+        if rng.chance(0.6):
+            return rng.choice(slot.edge)
+        other = rng.choice(words if words and rng.chance(0.5) else ANY_EDGES)
+        head, mark, _ = usual.rpartition("=" if "=" in usual else ":")
+        return rng.choice((other, head + mark + other, usual + rng.choice(",:=.") + other))

@@ -1,0 +1,121 @@
+"""Meets a command: its parser, its help, and the plain line that gets furthest into it."""
+
+import re
+from collections.abc import Generator
+
+from argvfuzz.generate.explorer.knowledge import Knowledge, Node, Slot
+from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.tasks.agenda import Agenda
+from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
+from argvfuzz.generate.explorer.trials import Result, Task, Trial
+from argvfuzz.generate.explorer.values import FILE, SAMPLES, unique
+
+Search = Generator[Trial, Result, tuple[Line, Result]]
+
+_CLEARLY_DEEPER = 1.08
+_ENOUGH_ALIKE = 4
+_MOST_USUAL = 8
+_MOST_DEMANDS = 4
+_MOST_OFFERS = 12
+_LAST_RESORTS = ("empty.txt", "new.txt", "vacant")
+_DEMAND = re.compile(r"requir|must|specif|missing|need|provide|given|mandatory|expected", re.I)
+
+
+def open_command(agenda: Agenda, node: Node) -> Task:
+    knowledge = agenda.knowledge
+    path = Line(node, Line.least(node.parent).pieces if node.parent else ())
+    yield Trial(path, study=None if node.declared else Tracing(None))
+    names: list[str] = []
+    for flag in ("--help", "-h"):
+        if not node.declared or flag in node.options:
+            result = yield Trial(path, (flag,), None if node.declared else Tracing(None))
+            names += knowledge.learn_help(node, result.text)
+            if node.declared:
+                break
+    agenda.leads += [_confirm_command(knowledge, path, name) for name in unique(names)]
+    yield from (_find_leftovers if node.declared else _find_flags)(knowledge, path)
+    line, best = yield from _fill(knowledge, node)
+    for _ in range(_MOST_DEMANDS):
+        if best.status and _DEMAND.search(best.ending):
+            line, best = yield from _appease(line, best)
+    agenda.bases[node] = line, best
+
+
+def try_example(root: Node, words: list[str]) -> Task:
+    yield Trial(Line(root), tuple(words), Tracing(None))
+
+
+def _confirm_command(knowledge: Knowledge, path: Line, name: str) -> Task:
+    stranger = yield Trial(path, (WORD_MARKER,))
+    result = yield Trial(path, (name,))
+    if (result.blocks, result.ending) != (stranger.blocks, stranger.ending):
+        knowledge.learn_command(path.node, name)
+
+
+def _find_flags(knowledge: Knowledge, path: Line) -> Task:
+    """With no parser to read, see what a strange word is compared with, and what is said of it."""
+    for word in (f"--{WORD_MARKER}", WORD_MARKER):
+        study = Tracing(WORD_MARKER)
+        result = yield Trial(path, (word,), study)
+        knowledge.learn_flags(path.node, study.words)
+        knowledge.learn_help(path.node, result.text.replace(word, ""))
+    knowledge.ensure_operands(path.node)
+
+
+def _find_leftovers(knowledge: Knowledge, path: Line) -> Task:
+    """A parser that declares no operand may still hand on the words that it doesn't know."""
+    node = path.node
+    yield Trial(Line.least(node), (f"--{WORD_MARKER}",))
+    if not node.operands and not node.children:
+        without = yield Trial(Line.least(node))
+        result = yield Trial(Line.least(node), FILE.usual[:1])
+        if result.blocks & ~without.blocks and "unrecognized" not in result.ending:
+            knowledge.ensure_operands(node)
+
+
+def _fill(knowledge: Knowledge, node: Node) -> Search:
+    """Give each operand and required option, in turn, the word that gets furthest."""
+    line = Line.least(node)
+    best = yield Trial(line, study=Tracing(None))
+    for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
+        start, routes = line, list[int]()
+        for value in _candidates(slot):
+            if value in _LAST_RESORTS and value not in slot.usual and best.status == 0:
+                break
+            result = yield Trial(start.setting(slot, value))
+            routes.append(result.blocks)
+            if result.merit > best.merit * _CLEARLY_DEEPER:
+                line, best = start.setting(slot, value), result
+                knowledge.prefer(slot, [value, *slot.usual])
+            if result.status == 0 and routes == routes[:1] * _ENOUGH_ALIKE:
+                break
+    return line, best
+
+
+def _candidates(slot: Slot) -> tuple[str, ...]:
+    if not slot.valued:
+        return ()
+    if not slot.required and slot is not slot.node.operands[0]:
+        return tuple(slot.usual[:2])
+    return unique(
+        slot.usual[:_MOST_USUAL], (*SAMPLES, *_LAST_RESORTS) if FILE.usual[0] in slot.usual else ()
+    )
+
+
+def _appease(line: Line, refusal: Result) -> Search:
+    """Add the option that the program demands, though its parser doesn't."""
+    complaint = refusal.ending.lower()
+
+    def mentions(slot: Slot) -> int:
+        parts = re.findall(r"\w{3,}", " ".join(slot.flags).lower())
+        return sum(part in complaint for part in parts) + len({*slot.flags} & {*complaint.split()})
+
+    unused = [slot for slot in line.node.choices if slot.flags and slot not in line.shape[1]]
+    offers = [slot for slot in unused if slot.valued or mentions(slot)]
+    for slot in sorted(offers, key=mentions, reverse=True)[:_MOST_OFFERS]:
+        for value in slot.usual[:3] if slot.valued else [None]:
+            result = yield Trial(line.setting(slot, value))
+            further = result.depth >= refusal.depth and result.ending != refusal.ending
+            if further and not result.failed and (mentions(slot) or not result.status):
+                return line.setting(slot, value), result
+    return line, refusal

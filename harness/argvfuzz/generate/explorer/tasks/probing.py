@@ -1,0 +1,111 @@
+"""Finds out what a program compares a value with, or a part of one, and tries those words."""
+
+import re
+
+from argvfuzz.generate.explorer.knowledge import Slot
+from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
+from argvfuzz.generate.explorer.tracing import NUMBER_MARKER, WORD_MARKER, Tracing
+from argvfuzz.generate.explorer.trials import Result, Task, Trial
+from argvfuzz.generate.explorer.values import kinds_in, mentions, unique
+
+# Forms of a value that has keys, with the signs in a statement that suggest each.
+_TEMPLATES = {
+    f"{WORD_MARKER}=x": r"""["']=["']""",
+    f"{WORD_MARKER}:x": r"""["']: ?["']""",
+    f'{{"{WORD_MARKER}": "x"}}': r"json|yaml|literal_eval",
+}
+_KEY_VALUES = ("1", "", "-1", "0")
+_JSON_VALUES = ("1", "null", "[]", "{}", "[1]", '{"x": 1}')
+_LONG_LIST = 100
+_FEW = 12
+_COMPLAINT_CONTEXT = 200
+
+
+def probe(agenda: Agenda, slot: Slot, line: Line | None = None, form: str | None = None) -> Task:
+    """`form` is a value for the slot, with a marker in the place that is to be learnt."""
+    form = form or (NUMBER_MARKER if slot.numeric else WORD_MARKER)
+    marker = _marker_in(form)
+    line, study = (line or agenda.base(slot)[0]).setting(slot, form), Tracing(marker)
+    if form in slot.studied:
+        # A study costs as much as ten runs, and can show nothing new in the same code.
+        glance = yield Trial(line)
+        if not glance.blocks & ~slot.studied[form]:
+            return
+    marked = yield Trial(line, study=study)
+    slot.studied[form] = slot.studied.get(form, 0) | marked.blocks
+    handling = "".join(study.statements)
+    if form == WORD_MARKER:
+        _learn_type(agenda, slot, line, handling)
+    agenda.knowledge.learn_flags(line.node, study.words)
+    quoted_at = marked.text.rfind(marker) if marked.status else -1
+    complaint = marked.text[max(0, quoted_at - _COMPLAINT_CONTEXT) :] if quoted_at >= 0 else ""
+    offered = unique(study.words, mentions(complaint))
+    words = [word for word in offered if marker not in word and (slot.flags or word[0] != "-")]
+    if words and agenda.is_first(slot, form, hash(handling), marked.ending):
+        agenda.leads.append(_try(agenda, slot, line, form, words, marked))
+
+
+def marking_tail(keyed: str) -> str | None:
+    """A template's value, with the marker moved from the key to the key's own value."""
+    form, count = re.subn(r'(?<=[=:"])x(?=("\})?$)', WORD_MARKER, keyed)
+    return form if count and WORD_MARKER not in keyed else None
+
+
+def _marker_in(form: str) -> str:
+    return WORD_MARKER if WORD_MARKER in form else NUMBER_MARKER
+
+
+def _learn_type(agenda: Agenda, slot: Slot, line: Line, handling: str) -> None:
+    """The functions that a value is given to say what it is: `re.compile`, `open`, `int`."""
+    calls = " ".join(re.findall(r"([\w.]+)\(", handling))
+    suiting = unique(*(kind.usual[:2] + kind.edge[:_FEW] for kind in kinds_in(calls)[:3]))
+    agenda.knowledge.learn_values(slot, edge=suiting)
+    agenda.leads.append(each(line.setting(slot, word) for word in suiting))
+    if re.search(r"\b(int|float)\b", calls):
+        agenda.leads.append(probe(agenda, slot, line, NUMBER_MARKER))
+    for template, signs in _TEMPLATES.items():
+        if template not in slot.templates and re.search(signs, handling):
+            slot.templates.append(template)
+            agenda.leads.append(probe(agenda, slot, line, template))
+
+
+def _try(
+    agenda: Agenda, slot: Slot, line: Line, form: str, words: list[str], marked: Result
+) -> Task:
+    """Put each word where the marker was. One that takes another route means something."""
+    values = [form.replace(_marker_in(form), word) for word in words]
+    # A long list is mostly of like things, such as languages, and each may be slow to load.
+    alike = len(values) > _LONG_LIST and form == WORD_MARKER
+    if alike:
+        agenda.knowledge.learn_values(slot, edge=values)
+    if form in _TEMPLATES:
+        keyed = [value for value in values[:_FEW] if agenda.is_first(slot, "tail", value)]
+        agenda.probes += [probe(agenda, slot, line, marking_tail(value)) for value in keyed]
+    dispatching = form == WORD_MARKER and slot.node.loose and [slot] == slot.node.operands[:1]
+    for value in agenda.some(values, _FEW) if alike else values[:_LONG_LIST]:
+        result = yield Trial(line.setting(slot, value))
+        if result.blocks == marked.blocks and result.ending == marked.ending:
+            continue
+        _learn_value(agenda, slot, value, result, marked)
+        if dispatching and not alike and re.fullmatch(r"[a-z][a-z_-]+", value):
+            agenda.knowledge.learn_command(slot.node, value)
+        if form in _TEMPLATES and agenda.is_first(slot, "values", value):
+            variants = _other_values(value)
+            agenda.knowledge.learn_values(slot, edge=variants)
+            agenda.leads.append(each([line.setting(slot, variant) for variant in variants]))
+
+
+def _learn_value(agenda: Agenda, slot: Slot, value: str, result: Result, marked: Result) -> None:
+    if result.merit >= marked.merit:
+        agenda.knowledge.learn_values(slot, usual=[value])
+    else:
+        agenda.knowledge.learn_values(slot, edge=[value])
+    if marked.status and not result.status:
+        agenda.knowledge.grade(slot, value, True)
+
+
+def _other_values(keyed: str) -> list[str]:
+    if keyed.endswith('"x"}'):
+        return [keyed.removesuffix('"x"}') + value + "}" for value in _JSON_VALUES]
+    return [*(keyed.removesuffix("x") + value for value in _KEY_VALUES), keyed[:-2]]

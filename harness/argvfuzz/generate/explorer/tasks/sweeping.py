@@ -1,0 +1,89 @@
+"""Puts one slot in each of its states, in a line that is otherwise plain."""
+
+import itertools
+from collections.abc import Iterator
+
+from argvfuzz.generate.explorer.knowledge import Slot
+from argvfuzz.generate.explorer.lines import Line, Piece, filled
+from argvfuzz.generate.explorer.tasks.agenda import Agenda
+from argvfuzz.generate.explorer.trials import Result, Task, Trial
+from argvfuzz.generate.vocabulary import Takes
+
+_FIRST_EDGES = 2
+_MOST_USUAL = 48
+_MOST_CONSTANTS = 200
+_MOST_COMPANIONS = 3
+_NEARLY = 0.8
+
+
+def greet(agenda: Agenda, slot: Slot) -> Task:
+    """The few lines that every slot gets before any slot gets more."""
+    line, plain = agenda.base(slot)
+    if not slot.valued:
+        _rate(slot, (yield Trial(line.setting(slot))), plain)
+        return
+    yield from _grade(agenda, slot, slot.usual[0])
+    # A parser rejects all bad values in the same way, so one of them can't wait and the rest can.
+    if (slot.numeric or not slot.open) and agenda.is_first("rejected", slot.node, slot.open):
+        yield Trial(line.setting(slot, "x"))
+    if getattr(slot.form, "takes", None) is Takes.MAYBE_NEXT or not slot.node.declared:
+        yield Trial(line.without(slot).plus(Piece(slot, ())))
+    for value in slot.edge[:_FIRST_EDGES] if slot.open else slot.usual[1:3]:
+        yield from _grade(agenda, slot, value)
+
+
+def sweep(agenda: Agenda, slot: Slot) -> Task:
+    edges, usuals = slot.edge[_FIRST_EDGES * slot.open :], slot.usual[1:_MOST_USUAL]
+    for edge, usual, form in itertools.zip_longest(edges, usuals, _forms(agenda, slot)):
+        if edge is not None:
+            yield from _grade(agenda, slot, edge, accompanied=any(slot.accepted.values()))
+        if form is not None:
+            yield form
+        if usual is not None:
+            yield from _grade(agenda, slot, usual)
+    # The list grows meanwhile, as more of the program's code runs.
+    for word in itertools.islice(agenda.knowledge.words, _MOST_CONSTANTS if slot.open else 0):
+        if not slot.fatal and (word.isdigit() or not slot.numeric):
+            yield Trial(agenda.base(slot)[0].setting(slot, word))
+
+
+def _forms(agenda: Agenda, slot: Slot) -> Iterator[Trial]:
+    """The slot without its value, without the rest of the line, twice, and in each spelling."""
+    line = agenda.base(slot)[0].without(slot)
+    if slot.valued:
+        yield Trial(line.plus(Piece(slot, ())))
+    yield Trial(Line.least(slot.node).setting(slot))
+    again = filled(slot, slot.usual[-1] if slot.valued else None)
+    yield Trial(_accompanied(agenda, line).setting(slot).plus(again))
+    if slot.node is line.node:
+        for flag in sorted(slot.flags, key=len)[:-1]:
+            yield Trial(line, (flag, *filled(slot).values))
+        for flag in sorted(slot.flags, key=len)[-1:]:
+            yield Trial(line, (flag + "=",))
+
+
+def _grade(agenda: Agenda, slot: Slot, value: str, *, accompanied: bool = False) -> Task:
+    line, plain = agenda.base(slot)
+    result = yield Trial((_accompanied(agenda, line) if accompanied else line).setting(slot, value))
+    if plain.failed:
+        return
+    if not accompanied:
+        agenda.knowledge.grade(slot, value, result.rivals(plain))
+        if value == slot.usual[0]:
+            _rate(slot, result, plain)
+    if result.failed:
+        agenda.knowledge.retire(slot, value)
+
+
+def _accompanied(agenda: Agenda, line: Line) -> Line:
+    """Options that stop nothing can ride along, which tries pairs at no cost."""
+    harmless = (slot for slot in line.node.choices if slot.harmless)
+    for slot in agenda.some(harmless, agenda.rng.between(0, _MOST_COMPANIONS)):
+        line = line.setting(slot)
+    return line
+
+
+def _rate(slot: Slot, result: Result, plain: Result) -> None:
+    as_far = result.rivals(plain) and result.depth >= plain.depth * _NEARLY
+    slot.harmless = as_far and bool(slot.flags)
+    slot.fatal = result.failed and not plain.failed

@@ -1,0 +1,210 @@
+"""Watches one run closely: which parsers work, which code runs, and what a marked word meets.
+
+libFuzzer learns from `==`, but a Python program mostly looks a word up: in a dict, a set, an enum
+or a module. So a line is run with a made-up word in one place. Each statement that handles that
+word shows, in its literals and variables, what the program would rather have been given.
+"""
+
+import contextlib
+import enum
+import functools
+import itertools
+import keyword
+import linecache
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePath
+from types import CodeType, FrameType, MappingProxyType
+from typing import Any, NamedTuple, cast
+
+from argvfuzz.generate.explorer.parsers import PARSING, Sighting
+from argvfuzz.observe.sources import is_parser, is_program
+
+WORD_MARKER = "zqxv"
+NUMBER_MARKER = "73"
+
+_LITERAL = re.compile(r"""[rbuf]{0,2}(?:"([^"\\\n]*)"|'([^'\\\n]*)')|#.*""")
+_CHAIN = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*")
+_LOOKUP = re.compile(r"[=!]=|[<>]| in |\w\[|\.(get|pop|index|\w+with)\(|attr\(|^\s*(match|case) ")
+_FRUITLESS_CALLS = 3
+_FRUITLESS_VISITS = 4
+_MOST_VISITS = 2000
+_MOST_HELD = 20
+_MOST_ITEMS = 1000
+_LONGEST_WORD = 40
+_SEQUENCES = (list, tuple, set, frozenset)
+_PLAIN = frozenset((type(None), str, int, dict, *_SEQUENCES))
+_MAPPINGS = (dict, MappingProxyType)
+
+
+class Statement(NamedTuple):
+    text: str
+    literals: tuple[str, ...]
+    numbers: tuple[str, ...]
+    chains: tuple[tuple[str, ...], ...]  # Such as ("args", "format").
+
+
+class Tracing:
+    def __init__(self, marker: str | None) -> None:
+        self.sightings: list[Sighting] = []
+        self.codes: dict[int, CodeType] = {}
+        self.words: dict[str, None] = {}  # What the marked word was compared with or sought among.
+        self.statements: dict[str, None] = {}  # Those that handled it.
+        self._marker = marker
+        self._calls: dict[int, int] = {}
+        self._visits: dict[tuple[int, int], int] = {}
+
+    def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        code = frame.f_code
+        if code.co_name in PARSING:
+            self._sight(frame)
+        if not is_program(code.co_filename) or is_parser(code.co_filename):
+            return None
+        key = id(code)
+        self.codes[key] = code
+        if self._marker is None or code.co_name == "<module>":
+            return None
+        self._calls[key] = calls = self._calls.get(key, 0) + 1
+        if calls > _FRUITLESS_CALLS:
+            values = frame.f_locals.values() if calls < _MOST_VISITS else ()
+            if not any(type(value) in (str, dict) and self._marker in value for value in values):
+                return None
+        return self._on_line
+
+    def _sight(self, frame: FrameType) -> None:
+        names = dict(frame.f_locals)
+        given = next((names[n] for n in ("args", "argv") if n in names), None)
+        words = [str(word) for word in given] if isinstance(given, list | tuple) else None
+        self.sightings.append(Sighting(frame.f_code.co_name, names, words))
+
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            place = (id(frame.f_code), frame.f_lineno)
+            self._visits[place] = visits = self._visits.get(place, 0) + 1
+            late_call = self._calls[place[0]] > _FRUITLESS_CALLS
+            statement = _statement(frame.f_code.co_filename, frame.f_lineno)
+            patient = late_call or statement.text in self.statements
+            if visits <= (_MOST_VISITS if patient else _FRUITLESS_VISITS):
+                with contextlib.suppress(Exception):  # A proxy may raise at the merest look.
+                    self._examine(statement, frame)
+            elif visits > _MOST_VISITS:
+                frame.f_trace_lines = False
+        return self._on_line
+
+    def _examine(self, statement: Statement, frame: FrameType) -> None:
+        local, module = frame.f_locals, frame.f_globals
+        values = [_resolve(chain, local, module) for chain in statement.chains]
+        marked = [v for v in values if v is not None and self._holds(v, statement)]
+        if not marked:
+            return
+        self.statements[statement.text] = None
+        self._calls[id(frame.f_code)] = 0
+        keyed = any(isinstance(value, dict) and self._marker in value for value in marked)
+        others = [value for value in values if not any(value is each for each in marked)]
+        if keyed or _LOOKUP.search(statement.text):
+            self._note(statement.numbers if self._marker == NUMBER_MARKER else statement.literals)
+        else:
+            others = [value for value in others if isinstance(value, enum.EnumMeta)]
+        for value in others:
+            self._note(_offered(value, statement))
+
+    def _holds(self, value: object, statement: Statement) -> bool:
+        if isinstance(value, dict):
+            named = (dict.get(value, literal) for literal in statement.literals)
+            return dict.__contains__(value, self._marker) or any(map(self._is_marked, named))
+        if type(value) in _SEQUENCES or value is sys.argv:
+            items = cast(Iterable[object], value)
+            return any(map(self._is_marked, itertools.islice(items, _MOST_HELD)))
+        return self._is_marked(value)
+
+    def _is_marked(self, value: object) -> bool:
+        if self._marker == NUMBER_MARKER:
+            return type(value) in (int, float, str) and value in (int(NUMBER_MARKER), NUMBER_MARKER)
+        text = str(value) if isinstance(value, PurePath) else value
+        return isinstance(text, str) and len(text) < 200 and WORD_MARKER in text.lower()
+
+    def _note(self, words: Iterable[object]) -> None:
+        for word in itertools.islice(words, _MOST_ITEMS):
+            if type(word) is int and self._marker == NUMBER_MARKER and abs(word) < 10**12:
+                self.words |= dict.fromkeys(str(word + step) for step in (0, 1, -1))
+            elif isinstance(word, str) and is_word(word) and WORD_MARKER not in word.lower():
+                self.words[str.__str__(word)] = None
+
+
+def is_word(text: str) -> bool:
+    plain = text.isprintable() and " " not in text and not text.startswith("__")
+    return plain and 0 < len(text) <= _LONGEST_WORD
+
+
+def constants(code: CodeType) -> Iterator[str]:
+    """The constants of a function that could be words of a command line."""
+    for constant in code.co_consts:
+        group = constant if isinstance(constant, tuple | frozenset) else (constant,)
+        words = (str(item) for item in group if type(item) in (str, int))
+        yield from sorted(filter(is_word, words))
+
+
+@functools.cache
+def _statement(filename: str, number: int) -> Statement:
+    lines = linecache.getlines(filename)[number - 1 : number + 40]
+    text = ""
+    for line in lines:
+        text += line
+        if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")):
+            break
+    if text.lstrip().startswith("match "):
+        text += "".join(line for line in lines if line.lstrip().startswith("case "))
+    literals = tuple(a or b for a, b in _LITERAL.findall(text) if a or b)
+    bare = _LITERAL.sub("", text)
+    numbers = [int(digits) for digits in re.findall(r"(?<![\w.])-?\d{1,12}\b", bare)]
+    near = tuple(str(number + step) for number in numbers for step in (0, 1, -1))
+    # A formatted string has variables inside it.
+    names = _CHAIN.findall(" ".join([bare, *re.findall(r"\{([\w.]+)", text)]))
+    chains = tuple(tuple(n.split(".")) for n in dict.fromkeys(names) if not keyword.iskeyword(n))
+    return Statement(text, literals, near, chains)
+
+
+def _resolve(chain: tuple[str, ...], local: Mapping[str, Any], module: Mapping[str, Any]) -> object:
+    """The value of the longest part of a dotted name that can be had without running any code."""
+    value = local[chain[0]] if chain[0] in local else module.get(chain[0])
+    for name in chain[1:]:
+        if type(value) in _PLAIN:
+            break
+        found = _attributes(value).get(name)
+        if found is None:
+            kinds = (value if isinstance(value, type) else type(value)).__mro__
+            found = next((vars(kind)[name] for kind in kinds if name in vars(kind)), None)
+        if found is None or hasattr(type(found), "__get__"):
+            break
+        value = found
+    return value
+
+
+def _attributes(owner: object) -> Mapping[str, Any]:
+    try:
+        attributes: Mapping[str, Any] = object.__getattribute__(owner, "__dict__")
+    except (AttributeError, TypeError):
+        return {}
+    return attributes
+
+
+def _offered(value: Any, statement: Statement) -> Iterable[object]:
+    """The words that a look-up in this value would find."""
+    if isinstance(value, enum.EnumMeta):
+        members: Mapping[str, Any] = value.__members__
+        return [*members, *(member.value for member in members.values())]
+    if isinstance(value, _MAPPINGS):
+        return list(itertools.islice(value, _MOST_ITEMS))
+    if isinstance(value, set | frozenset):
+        return sorted(item for item in value if isinstance(item, str))
+    if isinstance(value, list | tuple):
+        return value
+    if isinstance(value, str | int) or value is None:
+        return (value,)
+    if "attr(" not in statement.text:
+        return ()
+    prefixes = [re.split("[%{]", literal)[0] for literal in statement.literals] or [""]
+    names = [*_attributes(value), *_attributes(type(value))]
+    found = [name[len(p) :] for name in names for p in prefixes if name.startswith(p)]
+    return [name for name in found if not name.startswith("_")]

@@ -1,0 +1,47 @@
+"""What a task asks to have run, and what it is told."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.tracing import Tracing
+
+_USAGE_STATUS = 2
+
+
+@dataclass(frozen=True)
+class Trial:
+    line: Line
+    extra: tuple[str, ...] = ()  # Words after the line's own.
+    study: Tracing | None = None
+
+    def words(self) -> list[str]:
+        return [*self.line.words(), *self.extra]
+
+
+@dataclass(frozen=True)
+class Result:
+    blocks: int = 0  # A bit for each that ran.
+    fresh: int = 0  # Those that had never run.
+    status: int = 1
+    ending: str = ""  # The status and the last complaint, without the line's own words.
+    text: str = ""
+    failed: bool = False
+    seconds: float = 0.0
+
+    @property
+    def depth(self) -> int:
+        return self.blocks.bit_count()
+
+    @property
+    def merit(self) -> float:
+        """How far into the program the line got."""
+        return 0 if self.failed else (self.depth + 1) * (1.3 if self.status == 0 else 1)
+
+    def rivals(self, plain: "Result") -> bool:
+        """Whether the line was accepted. A checker exits 1 on a good line, so depth counts too."""
+        same = self.status == plain.status and self.depth >= plain.depth * 0.9
+        return not self.failed and (self.status == 0 or (same and self.status != _USAGE_STATUS))
+
+
+Task = Generator[Trial, Result, None]

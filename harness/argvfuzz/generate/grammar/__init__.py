@@ -1,0 +1,1 @@
+"""Words and lines from a grammar, and the goals of grammar coverage."""

@@ -1,0 +1,238 @@
+"""Grammar coverage: what a grammar declares, and which of that a line shows."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Final
+
+from argvfuzz.generate.grammar.examples import matching, patterns, taken_by
+from argvfuzz.generate.grammar.witness import Lines, Witnesses, forms
+from argvfuzz.model.line import Cause, Form, Line, Occurrence
+from argvfuzz.model.model import Model
+from argvfuzz.model.scope import Layout, Scope
+from argvfuzz.model.wildcard import matches
+from argvfuzz.observe.instruments import Instruments
+from toolgrammar import Grammar
+from toolgrammar.schema import Option, Slot
+
+_STRANGERS: Final = ("x", "./y", "Q", "", "0=0")
+
+
+@dataclass(frozen=True)
+class Goal:
+    action: str  # Empty for a global option and for a cause of Unmodeled.
+    subject: str  # The option or operand, if any.
+    form: str
+
+    def __str__(self) -> str:
+        where = " ".join(part for part in (self.action, self.subject) if part)
+        return f"{where}: {self.form}" if where else self.form
+
+
+class Aim:
+    """A goal, and the lines to try for it. A doubtful one counts only if one of these shows it."""
+
+    def __init__(self, index: int, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> None:
+        self.goal = goal
+        self.lines = lines
+        self.doubtful = doubtful
+        self.index = index
+        self.reached = False
+
+
+class Chart:
+    """A grammar's goals, in a stable order."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.aims: list[Aim] = []
+        self._witnesses = Witnesses(model)
+        self._spellings: dict[tuple[str, ...], Aim] = {}
+        self._forms: dict[tuple[str, str], list[tuple[Form, Aim]]] = {}
+        self._patterns: dict[tuple[str, str], list[tuple[str, bool, Aim]]] = {}
+        self._causes: dict[Cause, Aim] = {}
+
+        layouts = list(model.layouts.values())
+        for option in model.schema.globals.options:
+            takers = [it for it in layouts if it.usage.takes_globals]
+            self._add_forms("", option, [model.leading, *(it.tail for it in takers)], takers)
+            self._add_patterns("", option, [it for it in takers if not it.owner(option.name)])
+        for layout in layouts:
+            self._add_action(layout)
+        examples = self._witnesses.causes()
+        for cause in Cause:
+            if cause in examples:
+                goal = Goal("", "", f"Unmodeled for {cause.value}")
+                self._causes[cause] = self._add(goal, partial(iter, [examples[cause]]), False)
+
+    def is_possible(self, aim: Aim) -> bool:
+        return not aim.doubtful or self.witness(aim) is not None
+
+    def witness(self, aim: Aim) -> list[str] | None:
+        """A line that shows the goal."""
+        for argv in aim.lines():
+            if "\0" not in "".join(argv) and aim in self.shown(self.model.read(argv)):
+                return argv
+        return None
+
+    def shown(self, line: Line) -> list[Aim]:
+        """What a line shows; only its cause, unless every word was read.
+
+        A pattern is not tried for a goal that is reached already.
+        """
+        cause = line.cause
+        shown = [self._causes[cause]] if cause is not None and cause in self._causes else []
+        layout = line.layout
+        if layout is None or line.values is None:
+            return shown
+        shown.append(self._spellings[line.spelling])
+        for it in line.occurrences:
+            for form, aim in self._forms.get((it.flag.action, it.flag.text), []):
+                if _has_form(it, form):
+                    shown.append(aim)
+        for name, values in line.values.items():
+            shown += self._matched(layout, name, values)
+        slots = layout.usage.slots
+        if slots and slots[0].takes_while:
+            # The first operand that the slot leaves has missed its `while` patterns.
+            taken = len(line.slots.get(slots[0].name, []))
+            for position in line.operands[taken : taken + 1]:
+                missed = self._matched(layout, slots[0].name, [line.argv[position]])
+                shown += [it for it in missed if it.goal.form in _while_misses(slots[0])]
+        return shown
+
+    def _matched(self, layout: Layout, name: str, values: list[str]) -> list[Aim]:
+        aims = self._patterns.get((layout.usage.name, name))
+        if aims is None:
+            return []
+        insensitive = layout.fields[name].rules.insensitive
+        return [
+            aim
+            for pattern, wanted, aim in aims
+            if not aim.reached
+            and any(matches(pattern, value, insensitive) == wanted for value in values)
+        ]
+
+    def _add(self, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> Aim:
+        self.aims.append(Aim(len(self.aims), goal, lines, doubtful))
+        return self.aims[-1]
+
+    def _add_action(self, layout: Layout) -> None:
+        usage = layout.usage
+        for spelling in usage.spellings:
+            form = f"spelled {' '.join(spelling)}" if spelling else "without command words"
+            lines = partial(self._witnesses.action, layout, spelling)
+            # A dashless first word leaves no room for an alias.
+            goal = Goal(usage.name, "", form)
+            self._spellings[spelling] = self._add(goal, lines, self.model.schema.dashless)
+        for option in usage.table.options:
+            self._add_forms(usage.name, option, [layout.tail], [layout])
+        for name, field in layout.fields.items():
+            if layout.owner(name):
+                self._add_patterns(usage.name, field, [layout])
+
+    def _add_forms(
+        self, action: str, option: Option, scopes: list[Scope], layouts: list[Layout]
+    ) -> None:
+        for text in [*option.flags, *option.negations, *([""] if option.numeric else [])]:
+            possible = set() if text else {Form.NUMERIC}
+            for scope in scopes:
+                flag = scope.flags.get(text)
+                if flag is not None and flag.option is option:
+                    possible.update(forms(scope, flag, option, self.model))
+            doubtful = self._may_be_hidden(action, text)
+            aims = self._forms.setdefault((action, text), [])
+            for form in Form:
+                if form in possible:
+                    goal = Goal(action, option.name, f"{text} {form.value}".lstrip())
+                    lines = partial(self._witnesses.option, layouts, text, form, not action)
+                    aims.append((form, self._add(goal, lines, doubtful)))
+
+    def _may_be_hidden(self, action: str, flag: str) -> bool:
+        """A global may swallow the command words or a bare action's flag, and a number a digit."""
+        if not action or flag[1:].isdigit():
+            return True
+        return self.model.layouts[action].usage.bare and flag in self.model.leading.flags
+
+    def _add_patterns(self, action: str, field: Option | Slot, layouts: list[Layout]) -> None:
+        for pattern in patterns(field):
+            for wanted in (True, False):
+                values = matching(pattern) if wanted else list(_STRANGERS)
+                if isinstance(field, Slot):
+                    values = taken_by(field, values) + values
+                    values += ["./" + word for word in values]
+                values = [
+                    v for v in values if matches(pattern, v, field.rules.insensitive) == wanted
+                ]
+                if values and layouts:
+                    goal = Goal(action, field.name, _pattern_form(pattern, wanted))
+                    lines = partial(self._witnesses.value, layouts, field.name, values)
+                    # The bare guard, `while` or the flag's forms may keep such a value out.
+                    aim = self._add(goal, lines, True)
+                    for layout in layouts:
+                        key = (layout.usage.name, field.name)
+                        self._patterns.setdefault(key, []).append((pattern, wanted, aim))
+
+
+def _pattern_form(pattern: str, matched: bool) -> str:
+    return f"{'matches' if matched else 'misses'} {pattern}"
+
+
+def _while_misses(slot: Slot) -> list[str]:
+    return [_pattern_form(pattern, False) for pattern in slot.takes_while]
+
+
+def _has_form(occurrence: Occurrence, form: Form) -> bool:
+    if form is Form.CLUSTERED:
+        return occurrence.clustered and occurrence.form is not Form.DASHLESS
+    if form is Form.ABBREVIATED:
+        return occurrence.written != occurrence.flag.text
+    return occurrence.form is form
+
+
+def goals(grammar: Grammar) -> list[Goal]:
+    """Each action and alias, each flag in each form, each pattern both ways, each cause."""
+    return [goal for goal in numbered_goals(grammar) if goal is not None]
+
+
+def numbered_goals(grammar: Grammar) -> list[Goal | None]:
+    """The goals by the numbers that workers report, which spare themselves the search for lines.
+
+    None stands for one that no line can show.
+    """
+    chart = Chart(Model(grammar))
+    return [aim.goal if chart.is_possible(aim) else None for aim in chart.aims]
+
+
+class Coverage:
+    """Counts the goals that inputs reach, and offers lines for the others."""
+
+    def __init__(self, model: Model, instruments: Instruments) -> None:
+        self.chart = Chart(model)
+        self._instruments = instruments
+        instruments.declare_goals(len(self.chart.aims))
+        # Shuffled, so that a short run gets to every action.
+        self._waiting = self.chart.aims.copy()
+        random.Random(0).shuffle(self._waiting)
+        for aim in self._waiting:
+            aim.reached = instruments.reached(aim.index)
+        self._unreached = sum([not aim.reached for aim in self._waiting])
+
+    def count(self, line: Line) -> None:
+        """Report each goal that the line is the first in this process to show."""
+        for aim in self.chart.shown(line) if self._unreached else []:
+            if not aim.reached:
+                aim.reached = True
+                self._unreached -= 1
+                self._instruments.reach(aim.index)
+
+    def next_line(self) -> list[str] | None:
+        """A line for a goal that is not reached yet. Each goal is offered once."""
+        while self._waiting:
+            aim = self._waiting.pop()
+            done = aim.reached or self._instruments.reached(aim.index)
+            argv = None if done else self.chart.witness(aim)
+            if argv is not None:
+                return argv
+        return None

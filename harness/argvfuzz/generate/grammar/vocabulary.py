@@ -1,0 +1,167 @@
+"""What the mutator needs to know of a grammar."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from argvfuzz.errors import UserError
+from argvfuzz.generate import vocabulary as words
+from argvfuzz.generate.grammar.examples import matching, nearly_matching, patterns, taken_by
+from argvfuzz.generate.vocabulary import Command, Level, Operand, Takes, Values, Vocabulary
+from argvfuzz.model.cursor import BOOLEANS, NEAR_BOOLEANS, is_boolean
+from argvfuzz.model.scope import Layout
+from argvfuzz.model.wildcard import matches_any
+from toolgrammar import Grammar, GrammarError
+from toolgrammar.corpus import load_corpus
+from toolgrammar.schema import Inner, Mode, Option, Schema, Separator, Slot, Usage
+
+_TAKES = {
+    Mode.NONE: Takes.NOTHING,
+    Mode.COUNT: Takes.NOTHING,
+    Mode.BOOLEAN: Takes.MAYBE_NEXT,
+    Mode.BOOLEAN_ATTACHED: Takes.ATTACHED,
+    Mode.REQUIRED: Takes.VALUE,
+    Mode.OPTIONAL: Takes.ATTACHED,
+    Mode.OPTIONAL_NEXT: Takes.MAYBE_NEXT,
+    Mode.MANY: Takes.MANY,
+    Mode.UNTIL: Takes.UNTIL,
+}
+_ORDINARY = ("a", "b", "main", "dir/file")
+_PATHS = (".", "./a", "dir/file", "/b", "../a", ".a")
+_NUMBERS = ("0", "5", "10", "007")
+_NOT_NUMBERS = ("", "-5", "+5", "5x", "1.5", "1_0", "\u0665", "\u00b2", "5\n", "9" * 25)
+_NOT_BOOLEANS = (
+    *(form for word in NEAR_BOOLEANS for form in (word, word.upper(), word.title())),
+    *("", "tru", "truee", "true\n", " true", "fal\u017fe", "ye\u017f", "2", "00", "none"),
+)
+_TOOLCHAINS = ("stable", "1.70"), ("", "+", "a/b", "a\\b", "/", "..", "-x")
+_CORPUS_SUFFIXES = (".yaml", ".yml", ".toml")
+
+
+def vocabulary(grammar: Grammar, corpora: Iterable[str] = ()) -> Vocabulary:
+    """The grammar's words, with its golden corpus and any other `corpora` as seeds."""
+    found = schema_vocabulary(grammar.schema)
+    seeds = _seeds([*_corpora_beside(grammar.path), *map(Path, corpora)], grammar.program)
+    inner: list[Vocabulary] = []
+    if any(_wraps(usage) for usage in grammar.schema.actions):
+        grammars = (grammar.inner(program) for program in grammar.inner_programs())
+        inner = [schema_vocabulary(it.schema) for it in grammars if it is not None]
+    return replace(found, seeds=seeds, inner=tuple(inner))
+
+
+def _wraps(usage: Usage) -> bool:
+    fields: list[Option | Slot] = [*usage.table.options, *usage.slots]
+    return any(field.command is not Inner.NONE for field in fields)
+
+
+def schema_vocabulary(schema: Schema) -> Vocabulary:
+    tables = [schema.globals, *(usage.table for usage in schema.actions)]
+    options = [option for table in tables for option in table.options]
+    other = [flag for table in tables for flag in table.unmodeled]
+    other += [word for option in options for end in option.until for word in end]
+    other += [word for usage in schema.actions for it in usage.spellings for word in it]
+    if any(is_boolean(option) for option in options):
+        other += NEAR_BOOLEANS
+    return Vocabulary(
+        schema.program,
+        tuple(_command(schema, usage) for usage in schema.actions),
+        words=tuple(dict.fromkeys([schema.program, *other])),
+        single_dash=schema.single_dash,
+        dashless=schema.dashless,
+    )
+
+
+def _command(schema: Schema, usage: Usage) -> Command:
+    layout = Layout(schema, usage)
+    levels: list[Level] = []
+    if usage.selector is not None:
+        levels.append(Level(operands=(_selector(usage.selector),)))
+    if usage.takes_globals and schema.globals.options and usage.spellings != ((),):
+        shared = tuple(_option(option, layout) for option in schema.globals.options)
+        levels.append(Level(options=shared, abbreviations=schema.globals.abbreviations))
+    levels.append(
+        Level(
+            usage.spellings,
+            tuple(_option(option, layout) for option in layout.tail.options),
+            tuple(_operand(slot, usage) for slot in usage.slots),
+            options_first=usage.options_first or layout.has_rest,
+            abbreviations=usage.table.abbreviations,
+        )
+    )
+    return Command(tuple(levels), weight=1 + min(len(layout.tail.options) // 8, 4))
+
+
+def _option(option: Option, layout: Layout) -> words.Option:
+    # What has rules is worth more tries, since its faults need the right value or company too.
+    rules = layout.options[option.name].rules
+    ruled = any(it.adds or it.removes or it.unmodeled for it in rules.entries)
+    if is_boolean(option):
+        values = Values(BOOLEANS, _NOT_BOOLEANS, closed=True)
+    elif option.numeric:
+        values = _values(option, _NUMBERS, _NOT_NUMBERS)
+    else:
+        values = _values(layout.options[option.name])
+    return words.Option(
+        option.flags,
+        _TAKES[option.mode],
+        values,
+        count=option.arity,
+        terminators=option.until,
+        negations=option.negations,
+        numeric=option.numeric,
+        weight=1 + ruled + 2 * bool(patterns(option)) + (option.command is not Inner.NONE),
+        once=option.mode not in (Mode.NONE, Mode.COUNT) and not option.repeated,
+    )
+
+
+def _operand(slot: Slot, usage: Usage) -> Operand:
+    guarded = usage.bare and not usage.any_operand and slot is usage.slots[0]
+    return Operand(
+        _values(slot, _PATHS, ("a", "a.", "a\\b", "~")) if guarded else _values(slot),
+        least=int(slot.required),
+        most=None if slot.variadic else 1,
+        late=slot.right and usage.separator is Separator.HARD,
+    )
+
+
+def _selector(slot: Slot) -> Operand:
+    return Operand(_values(slot, *_TOOLCHAINS), least=0, prefix="+")
+
+
+@cache  # Global options recur in every action.
+def _values(
+    field: Option | Slot, usual: tuple[str, ...] = (), edge: tuple[str, ...] = ()
+) -> Values:
+    every = patterns(field)
+    good = [word for pattern in every for word in matching(pattern)]
+    near = [word for pattern in every for word in nearly_matching(pattern)]
+    edge = (*dict.fromkeys([*good, *near]), *edge)
+    if good:
+        # To the parser a near miss is a value like any other, so it is drawn as readily.
+        good = [*good * (1 + len(near) // (2 * len(good))), *near, *(usual or _ORDINARY)]
+    refused = [it for entry in field.rules.entries if entry.unmodeled for it in entry.like]
+    good = [it for it in good if not matches_any(tuple(refused), it, field.rules.insensitive)]
+    return Values(
+        tuple(taken_by(field, good)) or usual, edge, command=field.command is not Inner.NONE
+    )
+
+
+def _corpora_beside(grammar: Path) -> list[Path]:
+    stem = grammar.stem.removesuffix(".grammar")
+    return [
+        folder / f"{stem}.corpus{suffix}"
+        for folder in (grammar.parent, grammar.resolve().parent.parent / "corpus")
+        for suffix in _CORPUS_SUFFIXES
+    ]
+
+
+def _seeds(paths: Iterable[Path], program: str) -> tuple[tuple[str, ...], ...]:
+    lines: list[tuple[str, ...]] = []
+    for path in dict.fromkeys(path.resolve() for path in paths if path.is_file()):
+        try:
+            cases = load_corpus(path).cases
+        except GrammarError as error:
+            raise UserError(str(error)) from None
+        lines += [tuple(case.argv[1:]) for case in cases if case.argv[0] == program]
+    return tuple(dict.fromkeys(lines))

@@ -1,0 +1,1 @@
+"""Lines near the boundary between what a policy allows and what it denies."""

@@ -1,0 +1,1 @@
+"""Judges an input by its outcome."""

@@ -1,0 +1,137 @@
+"""Ways to take something out of a line. Whether it keeps its effect is for the model to say."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from argvfuzz.generate.grammar.examples import patterns
+from argvfuzz.generate.policy.sources import PLAIN_VALUES, examples
+from argvfuzz.generate.policy.wrapping import replaced, words_of
+from argvfuzz.model.line import Form, Line, Occurrence
+from argvfuzz.model.wildcard import matches
+from argvfuzz.oracles.policy.spellings import ATTACHED, EQUALS, GLOBAL, OVERRIDDEN, OWN_WORD
+from toolgrammar.schema import SWITCHES, Inner, Mode, Option, Slot
+
+_LONG = 48
+_MOST_PIECES = 16
+_LENGTH = "a long line"
+_DECOY = "a value or operand that looks like a flag"
+_VALUE_FORMS = {Form.EQUALS: EQUALS, Form.ATTACHED: ATTACHED, Form.SEPARATE: OWN_WORD}
+
+
+class Loss(Enum):
+    TEXT = auto()  # A value or operand is made plainer.
+    DISGUISE = auto()  # Something goes that no list of allowed lines would ask for.
+    COMPANY = auto()  # An ordinary option or operand goes.
+
+
+@dataclass(frozen=True)
+class Cut:
+    argv: list[str]
+    trait: str  # What the line has lost.
+    loss: Loss = Loss.DISGUISE
+
+
+def inside(wrapper: str) -> str:
+    return f"a command inside the wrapper {wrapper}"
+
+
+def cuts(program: str, line: Line) -> Iterator[Cut]:
+    if max(len(line.argv), len(line.occurrences)) > _LONG:
+        yield from _pieces(line)
+        yield from itertools.islice(_words(program, line), _MOST_PIECES)
+        return
+    yield from _words(program, line)
+    for command in line.commands:
+        for cut in cuts(command.program, command.line):
+            yield replace(cut, argv=replaced(line.argv, command, [command.program, *cut.argv]))
+        for inner in command.line.commands:
+            yield Cut(replaced(line.argv, command, words_of(inner)), inside(command.program))
+    yield from _optional_values(line)
+    yield from _values(line)
+
+
+def _without(line: Line, start: int, stop: int) -> list[str]:
+    return line.argv[:start] + line.argv[stop:]
+
+
+def _pieces(line: Line) -> Iterator[Cut]:
+    """A long line loses large pieces, so that the work stays in proportion to its length."""
+    count = len(line.argv)
+    for size in dict.fromkeys(max(1, count // parts) for parts in (2, 4, _MOST_PIECES)):
+        for start in reversed(range(0, count, size)):
+            yield Cut(_without(line, start, start + size), _LENGTH)
+    for at, letters in Counter(it.start for it in line.occurrences).most_common(1):
+        word, half = line.argv[at], letters // 2
+        for rest in (word[:1] + word[1 + half :], word[: 1 + half] + word[letters:]):
+            if rest != word:
+                yield Cut([*line.argv[:at], rest, *line.argv[at + 1 :]], _LENGTH)
+
+
+def _words(program: str, line: Line) -> Iterator[Cut]:
+    spans = {it.start: it for it in line.occurrences}  # The last of a cluster holds its values.
+    for start, last in reversed(spans.items()):
+        argv = _without(line, start, last.stop)
+        if line.command_words and start < line.tail:
+            yield Cut(argv, GLOBAL)
+        elif line.commands:
+            yield Cut(argv, f"an option of the wrapper {program}")
+        elif any(value.startswith("-") for value in last.values):
+            yield Cut(argv, _DECOY)
+        elif _is_overridden(line, last):
+            yield Cut(argv, OVERRIDDEN)
+        else:
+            yield Cut(argv, "another option on the line", Loss.COMPANY)
+    commanded = {position for command in line.commands for position in command.positions}
+    for at in reversed([at for at in line.operands if at not in commanded]):
+        argv = _without(line, at, at + 1)
+        if line.commands:
+            yield Cut(argv, f"an operand of the wrapper {program}")
+        elif line.argv[at].startswith("-"):
+            yield Cut(argv, _DECOY)
+        else:
+            yield Cut(argv, "another operand on the line", Loss.COMPANY)
+    if line.toolchain:
+        yield Cut(line.argv[1:], "a toolchain before the subcommand")
+
+
+def _is_overridden(line: Line, it: Occurrence) -> bool:
+    return not it.flag.negates and line.standing.get(it.option.name) != [it]
+
+
+def _optional_values(line: Line) -> Iterator[Cut]:
+    for it in line.occurrences:
+        optional = it.option.mode in (Mode.OPTIONAL, Mode.OPTIONAL_NEXT)
+        if optional and it.form in _VALUE_FORMS and not it.clustered:
+            argv = [*line.argv[: it.start], it.written, *line.argv[it.stop :]]
+            yield Cut(argv, _VALUE_FORMS[it.form])
+
+
+def _values(line: Line) -> Iterator[Cut]:
+    """Each value made plainer. It is the whole of its word, or its end."""
+    assert line.layout is not None
+    places: list[tuple[Option | Slot, int, str]] = [
+        (line.layout.fields[name], at, line.argv[at])
+        for name, positions in line.slots.items()
+        for at in positions
+    ]
+    for it in line.occurrences:
+        if it.option.mode not in SWITCHES and not it.option.until and it.form is not Form.ALONE:
+            first = it.stop - len(it.values)
+            places += [(it.option, at, value) for at, value in enumerate(it.values, first)]
+    for field, at, value in places:
+        for plain in _plainer(field, value) if field.command is Inner.NONE else ():
+            argv = line.argv.copy()
+            argv[at] = argv[at].removesuffix(value) + plain
+            if value.startswith("-"):
+                yield Cut(argv, _DECOY)
+            else:
+                yield Cut(argv, "the text of a value or operand", Loss.TEXT)
+
+
+def _plainer(field: Option | Slot, value: str) -> list[str]:
+    matched = [it for it in patterns(field) if matches(it, value, field.rules.insensitive)]
+    ladder = [*PLAIN_VALUES, *(word for it in matched for word in examples(field, it)[:1])]
+    return ladder[: ladder.index(value)] if value in ladder else ladder

@@ -1,1 +1,0 @@
-"""A parser of a grammar as a target: the checks, grammar coverage and the vocabulary."""

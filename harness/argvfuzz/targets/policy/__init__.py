@@ -1,1 +1,0 @@
-"""An allow/deny rule for command lines as a target."""

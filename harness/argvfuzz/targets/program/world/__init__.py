@@ -1,1 +1,0 @@
-"""The surroundings in which a program runs: the same for each input, and cheap to renew."""

@@ -1,0 +1,1 @@
+"""Tries a failure again in a fresh process, and shrinks it."""

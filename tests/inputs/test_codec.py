@@ -1,0 +1,42 @@
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from argvfuzz.generate.awkward import AWKWARD_WORDS
+from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.quoting import printable, shell_line
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", []),
+        (b"\0", [""]),
+        (b"a\0\0", ["a", ""]),
+        (b"push\0-f", ["push", "-f"]),
+        (b"\xff\xc3\xa9\0", ["\udcffé"]),
+    ],
+)
+def test_each_word_ends_at_a_nul(data, words):
+    assert decode(data) == words
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.binary())
+def test_any_bytes_survive_the_round_trip(data):
+    assert encode(decode(data + b"\0")) == data + b"\0"
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="bash is not installed")
+def test_bash_reads_a_shell_line_back():
+    words = [*AWKWARD_WORDS, "it's\n", "\x01f", "\u202e", "$(x)`y`"]
+    line = shell_line(["printf", r"%s\0", *words])
+    assert line.isprintable()
+    assert subprocess.run(["bash", "-c", line], capture_output=True).stdout == encode(words)
+
+
+def test_printable_text_keeps_only_its_newlines():
+    assert printable("é\x1b[2J\udcff\r\n") == "é\\x1b[2J\\udcff\\r\n"

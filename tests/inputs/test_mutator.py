@@ -1,0 +1,85 @@
+import functools
+import re
+
+import pytest
+
+from argvfuzz.generate.mutator import Mutator
+from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
+from argvfuzz.rng import Rng
+
+GLOBALS = Level(options=(Option(("-C",), Takes.VALUE),))
+PUSH = Level(
+    (("push",), ("remote", "send")),
+    (
+        Option(("-f", "--force"), negations=("--no-force",)),
+        Option(("-u",)),
+        Option(("-n", "--count"), Takes.VALUE, Values(("7",), ("-1",)), numeric=True),
+        Option(("--exec",), Takes.UNTIL, Values(command=True), terminators=((";",),)),
+    ),
+    (Operand(Values(("origin",)), 0, None),),
+    abbreviations=True,
+)
+RM = Vocabulary("rm", (Command((Level(options=(Option(("-r",)),)),)),))
+TOOL = Vocabulary("tool", (Command((GLOBALS, PUSH)),), words=("magic",), inner=(RM,))
+
+
+@functools.cache
+def lines():
+    mutator = Mutator(TOOL, Rng(1), [lambda data, rng: b"<" + data + b">"])
+    return [" ".join(mutator.mutate(mutator.generate())) for _ in range(6000)]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        r"^-C \S+ push",
+        r"^remote -C\S* .*send",
+        r"push -uf\b",
+        r"-[uf]{10}",
+        r"-[uf]n7",
+        r"--count=7",
+        r"--count=<",
+        r"--count -1",
+        r"--count$",
+        r"--forc\b",
+        r"--force=",
+        r"--no-force",
+        r"push -\d\d",
+        r"-- origin",
+        r"(origin ){8}",
+        r"--exec rm -r ;",
+        r"\bmagic\b",
+        r"ORIGIN",
+        "\udcff",
+        "\n",
+    ],
+)
+def test_the_mutator_reaches(shape):
+    assert any(re.search(shape, line) for line in lines())
+
+
+def test_a_seed_repeats_its_lines():
+    first, second = Mutator(TOOL, Rng(5)), Mutator(TOOL, Rng(5))
+    assert [first.mutate(["push"]) for _ in range(50)] == [
+        second.mutate(["push"]) for _ in range(50)
+    ]
+
+
+def test_most_lines_have_what_is_required():
+    level = Level(options=(Option(("--in",), Takes.VALUE, required=True), Option(("-v",))))
+    mutator = Mutator(Vocabulary("tool", (Command((level,)),), invalid_rate=0.05), Rng(1))
+    mutants = [mutator.mutate(mutator.generate()) for _ in range(500)]
+    assert sum(any(word.startswith("--in") for word in words) for words in mutants) > 375
+
+
+def test_crossover_takes_words_from_both_lines():
+    mutator = Mutator(TOOL, Rng(1))
+    children = [mutator.crossover(["push", "-f"], ["push", "origin"]) for _ in range(50)]
+    assert ["push", "-f", "origin"] in children
+
+
+def test_an_empty_vocabulary_still_gives_lines():
+    mutator = Mutator(Vocabulary("tool", ()), Rng(1))
+    words = []
+    seen = {tuple(words := mutator.mutate(words)) for _ in range(500)}
+    assert len(seen) > 50
