@@ -24,7 +24,7 @@ from argvfuzz.targets.opening import READING_MODULES
 _LOOP_PACKAGES = {
     "toolgrammar": "schema reading tables",
     "argvfuzz": "rng",
-    "argvfuzz.inputs": "codec",
+    "argvfuzz.inputs": "codec spelling",
     "argvfuzz.generate": "awkward mutator names palettes routes strategies vocabulary words writer",
     "argvfuzz.generate.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope wildcard",

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from argvfuzz.generate.routes import Route, Stretch, is_short
+from argvfuzz.generate.routes import Route, Stretch
 from argvfuzz.generate.vocabulary import Option, Values, Vocabulary
 from argvfuzz.generate.writer import writer_for
 from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.spelling import is_short
 from argvfuzz.rng import Rng
 
 ByteMutator = Callable[[bytes, Rng], bytes]

@@ -4,15 +4,12 @@ from collections.abc import Callable
 from typing import Final
 
 from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
+from argvfuzz.inputs.spelling import is_short
 from argvfuzz.rng import Rng
 
 _ANY_OPERANDS: Final = Command((Level(operands=(Operand(least=0, most=None),)),))
 _NO_VALUES: Final = Values()
 _SUSPECTS: Final = 0.25
-
-
-def is_short(flag: str) -> bool:
-    return len(flag) == 2 and flag.startswith("-") and flag != "--"
 
 
 def is_switch(option: Option) -> bool:

@@ -10,9 +10,10 @@ from typing import Final
 from argvfuzz.generate.awkward import SYNTAX_WORDS
 from argvfuzz.generate.names import Names
 from argvfuzz.generate.palettes import palette
-from argvfuzz.generate.routes import Atlas, Kinds, Place, is_short
+from argvfuzz.generate.routes import Atlas, Kinds, Place
 from argvfuzz.generate.vocabulary import Option, Takes, Values
 from argvfuzz.generate.words import Words
+from argvfuzz.inputs.spelling import is_short, spell
 
 # Each is the size that most stay under, and the largest.
 _VALUES: Final = (20, 280)
@@ -182,8 +183,7 @@ def _follower(themes: Strategies) -> Outline:
         follower = rng.choice(SYNTAX_WORDS) if rng.chance(0.7) else words.odd()
         flag: str = rng.choice(option.flags)
         if option.takes is not Takes.NOTHING and rng.chance(0.25):
-            glue = "" if is_short(flag) else "="
-            outline.flawed = [flag + glue + words.usual(option.values), follower]
+            outline.flawed = spell(flag, [words.usual(option.values), follower], True)
         else:
             outline.flawed = [flag, *taken, follower]
         _lead_in(themes, outline, flag)

@@ -2,10 +2,11 @@
 
 from typing import Final
 
-from argvfuzz.generate.routes import Atlas, Route, Stretch, is_short
+from argvfuzz.generate.routes import Atlas, Route, Stretch
 from argvfuzz.generate.strategies import Outline, Strategies
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values, Vocabulary
 from argvfuzz.generate.words import Words
+from argvfuzz.inputs.spelling import is_short, spell
 from argvfuzz.rng import Rng
 
 _DEEPEST_COMMAND: Final = 10
@@ -107,9 +108,9 @@ class Writer:
             elif len(values) > option.count or (short and _cannot_follow_letter(option, first)):
                 attached = False
         if not attached and takes is not Takes.ATTACHED:
-            return [flag, *values]
-        glue = "" if short and not rng.chance(self.invalid_rate * 0.3) else "="
-        return [flag + glue + first, *values[1 : option.count]]
+            return spell(flag, values, False)
+        equals = short and rng.chance(self.invalid_rate * 0.3)
+        return spell(flag, values[: option.count], True, equals)
 
     def _values(self, values: Values, count: int) -> list[str]:
         if values.command and count > 0 and self.inner and self.depth < _DEEPEST_COMMAND:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
+from argvfuzz.inputs.spelling import spell
 from argvfuzz.model.cursor import is_boolean, is_number, takes_nothing
 from argvfuzz.model.line import Form, Line, Occurrence
 from toolgrammar.schema import Mode, ShortEquals
@@ -35,16 +36,12 @@ def _words(line: Line, it: Occurrence) -> list[str]:
     return line.argv[it.start : it.stop]
 
 
-def _is_short(flag: str) -> bool:
-    return len(flag) == 2
-
-
 def _with_flag(it: Occurrence, flag: str) -> Edit:
-    word = flag
-    if it.form is Form.ATTACHED or it.form is Form.EQUALS:
-        strips = it.form is Form.EQUALS and it.scope.short_equals is ShortEquals.STRIP
-        word += ("" if _is_short(flag) and not strips else "=") + it.values[0]
-    return Edit(it.start, it.start + 1, [word])
+    attached = it.form is Form.ATTACHED or it.form is Form.EQUALS
+    strips = it.form is Form.EQUALS and it.scope.short_equals is ShortEquals.STRIP
+    return Edit(
+        it.start, it.start + 1, spell(flag, it.values[:1] if attached else [], True, strips)
+    )
 
 
 def _synonyms(it: Occurrence) -> tuple[str, ...]:
@@ -105,14 +102,12 @@ def _join_cluster(line: Line) -> list[Edit]:
 
 
 def _number_as_flag(line: Line) -> list[Edit]:
-    edits: list[Edit] = []
-    for it in line.occurrences:
-        if it.form is Form.NUMERIC:
-            flag = _main_flag(it.option.flags)
-            attached = [flag + ("" if _is_short(flag) else "=") + it.values[0]]
-            words = attached if it.option.mode is Mode.OPTIONAL else [flag, it.values[0]]
-            edits.append(Edit(it.start, it.stop, words))
-    return edits
+    return [
+        Edit(it.start, it.stop, spell(flag, it.values, it.option.mode is Mode.OPTIONAL))
+        for it in line.occurrences
+        if it.form is Form.NUMERIC
+        for flag in [_main_flag(it.option.flags)]
+    ]
 
 
 def _numeric(line: Line) -> list[Edit]:
@@ -143,11 +138,11 @@ def _detach(line: Line, form: Form) -> list[Edit]:
     ]
 
 
-def _attach(line: Line, joint: str) -> list[Edit]:
+def _attach(line: Line, equals: bool) -> list[Edit]:
     return [
-        Edit(it.start, it.start + 2, [it.written + joint + it.values[0]])
+        Edit(it.start, it.start + 2, spell(it.written, it.values[:1], True, equals))
         for it in _lone(line)
-        if it.form is Form.SEPARATE and (joint or it.letter)
+        if it.form is Form.SEPARATE and (equals or it.letter)
     ]
 
 
@@ -168,10 +163,10 @@ def _implied_value(line: Line) -> list[Edit]:
 
 def _explicit_value(line: Line) -> list[Edit]:
     return [
-        Edit(it.start, it.stop, words)
+        Edit(it.start, it.stop, spell(it.written, it.values, attached, True))
         for it in _lone(line)
         if it.form is Form.ALONE and _is_implied(it)
-        for words in ([it.written, it.values[0]], [it.written + "=" + it.values[0]])
+        for attached in (False, True)
     ]
 
 
@@ -199,7 +194,7 @@ def _give_twice(line: Line) -> list[Edit]:
 
 def _replace_value(line: Line) -> list[Edit]:
     return [
-        Edit(it.start, it.start, [it.written + ("" if it.letter else "=") + "false"])
+        Edit(it.start, it.start, spell(it.written, ["false"], True, not it.letter))
         if it.form is not Form.SEPARATE
         else Edit(it.start, it.start, [it.written] + ["false"] * it.option.arity)
         for it in _lone(line)
@@ -300,8 +295,8 @@ REWRITES: Final = (
     Rewrite("join-cluster", _join_cluster),
     Rewrite("numeric", _numeric),
     Rewrite("abbreviate", _abbreviate),
-    Rewrite("attach-value", lambda line: _attach(line, "")),
-    Rewrite("attach-equals", lambda line: _attach(line, "=")),
+    Rewrite("attach-value", lambda line: _attach(line, False)),
+    Rewrite("attach-equals", lambda line: _attach(line, True)),
     Rewrite("explicit-value", _explicit_value),
     Rewrite("negate-first", _negate_first),
     Rewrite("give-twice", _give_twice),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from argvfuzz.generate.explorer.knowledge import Node, Slot
 from argvfuzz.generate.vocabulary import Option, Takes
+from argvfuzz.inputs.spelling import spell
 
 
 class Piece(NamedTuple):
@@ -16,9 +17,8 @@ class Piece(NamedTuple):
             return list(self.values)
         flag = max(self.slot.flags, key=len)
         # A parser takes a separate word that begins with a dash for a flag.
-        if len(self.values) == 1 and self.values[0].startswith("-") and self.slot.node.declared:
-            return [flag + "=" * flag.startswith("--") + self.values[0]]
-        return [flag, *self.values]
+        dashed = len(self.values) == 1 and self.values[0].startswith("-")
+        return spell(flag, list(self.values), dashed and self.slot.node.declared)
 
 
 def filled(slot: Slot, value: str | None = None) -> Piece:

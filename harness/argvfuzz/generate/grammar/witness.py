@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from argvfuzz.generate.grammar.examples import matching
+from argvfuzz.inputs.spelling import spell
 from argvfuzz.model.cursor import is_boolean, takes_nothing
 from argvfuzz.model.line import Cause, Form
 from argvfuzz.model.model import MOST_NESTED, Model
@@ -99,10 +100,11 @@ class Witnesses:
         if form is Form.ALONE:
             yield [flag.text]
         elif form is Form.SEPARATE:
-            yield [flag.text, *values, *(option.until[0] if option.until else ())]
-        elif form is Form.ATTACHED or form is Form.EQUALS:
-            joint, first = ("=", values[0]) if form is Form.EQUALS else ("", "x")
-            yield [flag.text + joint + first, *values[1:]]
+            yield spell(flag.text, values + _terminator(option), False)
+        elif form is Form.ATTACHED:
+            yield spell(flag.text, ["x", *values[1:]], True)
+        elif form is Form.EQUALS:
+            yield spell(flag.text, values, True, True)
         elif form is Form.NUMERIC:
             yield ["-5"]
         elif form is Form.DASHLESS:
@@ -152,8 +154,7 @@ class Witnesses:
             leading = not any(it is field for it in layout.tail.options)
             padded = values + [_OPERAND] * (field.arity - len(values))
             flag = max(field.flags, key=len)
-            joined = [flag + ("=" if len(flag) > 2 else "") + padded[0], *padded[1:]]
-            for words in (_with_values(flag, field, padded), joined):
+            for words in (_with_values(flag, field, padded), spell(flag, padded, True)):
                 yield from self._placed(layout, words + more, leading)
         elif field is layout.usage.selector:
             for operands in self._operands(layout):
@@ -259,9 +260,11 @@ def _inner_models(model: Model) -> Iterator[Model]:
 def _with_values(flag: str, option: Option, values: list[str]) -> list[str]:
     if option.mode in SWITCHES:
         return [flag]
-    if option.mode is Mode.OPTIONAL:
-        return [flag + ("=" if len(flag) > 2 else "") + values[0]]
-    return [flag, *values, *(option.until[0] if option.until else ())]
+    return spell(flag, values + _terminator(option), option.mode is Mode.OPTIONAL)
+
+
+def _terminator(option: Option) -> list[str]:
+    return list(option.until[0]) if option.until else []
 
 
 def _arrangements(slot: Slot, slots: tuple[Slot, ...], values: list[str]) -> Lines:

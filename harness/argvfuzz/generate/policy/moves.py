@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from argvfuzz.generate.awkward import AWKWARD_WORDS, PLAIN_WORDS
 from argvfuzz.generate.grammar.examples import patterns, taken_by
 from argvfuzz.generate.policy.sources import examples
+from argvfuzz.inputs.spelling import spell
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respelling
@@ -46,7 +47,7 @@ class Sketch:
             return [flag]
         first, *more = (self.value(option) for _ in range(option.arity))
         if option.mode is Mode.OPTIONAL or (rng.chance(0.4) and not self.model.schema.single_dash):
-            return [flag + ("=" if len(flag) > 2 else "") + first, *more]
+            return spell(flag, [first, *more], True)
         return [flag, first, *more, *(option.until[0] if option.until else ())]
 
     def spliced(self, start: int, stop: int, words: list[str]) -> list[str]:
