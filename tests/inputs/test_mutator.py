@@ -78,6 +78,13 @@ def test_crossover_takes_words_from_both_lines():
     assert ["push", "-f", "origin"] in children
 
 
+def test_a_target_adds_operators():
+    mutator = Mutator(TOOL, Rng(1), operators=[lambda mutator, words: words.append("mine")])
+    mutants = [mutator.change(["push"]) for _ in range(200)]
+    assert 80 < sum("mine" in words for words in mutants) < 160
+    assert any("--force" in words for words in mutants)
+
+
 def test_an_empty_vocabulary_still_gives_lines():
     mutator = Mutator(Vocabulary("tool", ()), Rng(1))
     words = []

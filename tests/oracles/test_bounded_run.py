@@ -102,6 +102,6 @@ def test_getopt_long_objects_to_a_misreading(name, line, misread):
 
 def test_a_failure_says_how_to_repeat_the_run():
     target = GrammarTarget(Spec(grammar=GRAMMARS["ferry"]), Instruments())
-    target.checks.subject.parse = lambda argv: 1 / 0
+    target.checks.parser.parse = lambda argv: 1 / 0
     with pytest.raises(AssertionError, match=r"(?s)ZeroDivisionError.*ARGVFUZZ_SEED=77 "):
         run(target, target.vocabulary(), 77, 5)

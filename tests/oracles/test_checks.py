@@ -136,7 +136,7 @@ def spin(seconds):
 @pytest.mark.parametrize(("delay", "checks"), [(spin, ["slow-parse"]), (time.sleep, [])])
 def test_slowness_is_cpu_time(delay, checks):
     target = own(lambda argv: (argv == ["x"] and delay(0.03)) or faults.UNMODELED)
-    target.checks.subject.most_seconds = 0.02
+    target.checks.parser.most_seconds = 0.02
     assert [failure.check for failure in target.failures(["x"])] == checks
 
 
@@ -163,7 +163,7 @@ def test_a_sound_parser_has_no_finding(parser, grammar):
 )
 def test_a_probe_that_lands_in_a_value_is_no_failure(grammar, line):
     target = sound_target(grammar)
-    assert target.checks.subject.read(line.split()) is not UNMODELED
+    assert target.checks.parser.read(line.split()) is not UNMODELED
     assert target.failures(line.split()) == []
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from argvfuzz.generate.grammar.examples import patterns
-from argvfuzz.generate.grammar.goals import Chart, Goal, goals, numbered_goals
+from argvfuzz.generate.grammar.goals import Goal, GoalTable, goals, numbered_goals
 from argvfuzz.model.line import Cause
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kinds.grammar import GrammarTarget
@@ -63,11 +63,11 @@ def test_each_cause_is_a_goal_of_some_grammar():
 @pytest.mark.parametrize("name", OWN)
 def test_every_goal_has_a_line_and_no_pattern_is_left_out(name):
     model = sound_target(name).model
-    chart = Chart(model)
-    aims = [aim for aim in chart.aims if chart.is_possible(aim)]
-    assert [str(aim.goal) for aim in aims if chart.witness(aim) is None] == []
-    every = {aim.goal for aim in aims}
-    assert len(every) == len(aims)
+    table = GoalTable(model)
+    states = [state for state in table.states if table.is_possible(state)]
+    assert [str(state.goal) for state in states if table.witness(state) is None] == []
+    every = {state.goal for state in states}
+    assert len(every) == len(states)
     for layout in model.layouts.values():
         for field in layout.fields.values():
             for pattern in patterns(field):

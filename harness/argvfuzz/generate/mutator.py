@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from argvfuzz.generate.routes import Route, Stretch
-from argvfuzz.generate.vocabulary import Option, Values, Vocabulary
+from argvfuzz.generate.vocabulary import Option, Takes, Values, Vocabulary
 from argvfuzz.generate.writer import writer_for
 from argvfuzz.inputs.codec import decode, encode
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.rng import Rng
 
 ByteMutator = Callable[[bytes, Rng], bytes]
+# Changes a line in place. The line has at least one word.
+Operator = Callable[["Mutator", list[str]], None]
 
 _FRESH_LINES: Final = 0.3
 # Lines grow by insertion and crossover, and a long one is slow and seldom modeled.
@@ -20,40 +22,52 @@ _ANY_VALUES: Final = Values()
 
 class Mutator:
     def __init__(
-        self, vocabulary: Vocabulary, rng: Rng, byte_mutators: Sequence[ByteMutator] = ()
+        self,
+        vocabulary: Vocabulary,
+        rng: Rng,
+        byte_mutators: Sequence[ByteMutator] = (),
+        operators: Sequence[Operator] = (),
     ) -> None:
+        """A target's own `operators` make half of all changes."""
+        self.vocabulary = vocabulary
         self.rng = rng
         self.writer = writer_for(vocabulary, rng)
         self.byte_mutators = list(byte_mutators)
-        self.themed = vocabulary.themed
+        self.strategy_rate = vocabulary.strategy_rate
         self.by_last_word: dict[str, list[Route]] = {}
         self.wordless: list[Route] = []
-        for route in self.writer.atlas.routes:
+        for route in self.writer.index.routes:
             for spelling in route.own.level.spellings:
                 if spelling:
                     self.by_last_word.setdefault(spelling[-1], []).append(route)
                 else:
                     self.wordless.append(route)
-        careless = round(8 * vocabulary.invalid_rate)
-        self.edits = [*_CAREFUL_EDITS, *_CAREFUL_EDITS, *(_CARELESS_EDITS * max(1, careless))]
+        invalid = max(1, round(8 * vocabulary.invalid_rate))
+        self.operators = _VALID_OPERATORS * 2 + _INVALID_OPERATORS * invalid
+        self.added = list(operators)
         # The line under change: its command, and where that command's own words begin.
-        self.route = self.writer.atlas.routes[0]
+        self.route = self.writer.index.routes[0]
         self.tail = 0
 
     def generate(self) -> list[str]:
         return self.writer.line()
 
     def mutate(self, words: list[str]) -> list[str]:
+        """A changed copy of the line, or a fresh line."""
+        fresh = _FRESH_LINES + self.strategy_rate / 4 + (0.4 if len(words) > _LONG_LINE else 0.0)
+        return self.generate() if self.rng.chance(fresh) else self.change(words)
+
+    def change(self, words: list[str]) -> list[str]:
+        """A copy of the line after one operator or a few."""
         rng = self.rng
-        if rng.chance(_FRESH_LINES + self.themed / 4 + (0.4 if len(words) > _LONG_LINE else 0.0)):
-            return self.generate()
         words = words.copy() or self.generate() or [self.writer.words.odd()]
-        self.writer.set_mood()
+        self.writer.draw_rates()
         self._recognise(words)
         if len(words) > _LONG_LINE and rng.chance(0.5):
             del words[rng.between(self.tail, len(words)) :]
         while words:
-            self.edits[rng.below(len(self.edits))](self, words)
+            operators = self.added if self.added and rng.chance(0.5) else self.operators
+            operators[rng.below(len(operators))](self, words)
             if rng.chance(0.7):
                 break
         return words
@@ -61,7 +75,7 @@ class Mutator:
     def crossover(self, first: list[str], second: list[str]) -> list[str]:
         """The first line with a run of the second's words, in its tail or in place of its end."""
         rng = self.rng
-        if rng.chance(self.themed):  # libFuzzer gives crossover every second input.
+        if rng.chance(self.strategy_rate):  # libFuzzer gives crossover every second input.
             return self.mutate(first)
         self._recognise(second)
         start = rng.between(self.tail if rng.chance(0.8) else 0, len(second))
@@ -72,7 +86,7 @@ class Mutator:
         return first[:at] + second[start : start + rng.between(1, 3)] + first[at:]
 
     def _recognise(self, words: list[str]) -> None:
-        routes = self.wordless or self.writer.atlas.routes
+        routes = self.wordless or self.writer.index.routes
         self.tail = 0
         for index, word in enumerate(words):
             found = self.by_last_word.get(word)
@@ -148,7 +162,8 @@ def _change_value(mutator: Mutator, words: list[str]) -> None:
     if option is not None and equals:
         words[at] = flag + "=" + mutator.writer.words.value(option.values)
     elif option is not None:
-        words[at : at + 1] = mutator.writer.option(option)
+        taken = option.count if option.takes is Takes.VALUE else 0
+        words[at : at + 1 + taken] = mutator.writer.option(option)
     else:
         option = mutator.option_for(words[at - 1]) if at else None
         values = mutator.operand_values() if option is None else option.values
@@ -223,7 +238,7 @@ def _bend_word(mutator: Mutator, words: list[str]) -> None:
 
 
 def _add_foreign_option(mutator: Mutator, words: list[str]) -> None:
-    route = mutator.writer.atlas.draw(mutator.rng).route
+    route = mutator.writer.index.draw(mutator.rng).route
     mutator.insert_option(route.own, words, mutator.rng.between(0, len(words)))
 
 
@@ -236,14 +251,12 @@ def _cut_short(mutator: Mutator, words: list[str]) -> None:
     del words[mutator.place(words) :]
 
 
-Edit = Callable[[Mutator, list[str]], None]
-
 # These tend to leave a line that the parser accepts.
-_CAREFUL_EDITS: Final[list[Edit]] = [
+_VALID_OPERATORS: Final[list[Operator]] = [
     *(_add_option, _add_option, _add_option, _add_outer_option, _add_operand, _repeat_option),
     *(_change_value, _change_value, _change_value, _change_bytes, _drop_words, _drop_words),
 ]
-_CARELESS_EDITS: Final[list[Edit]] = [
+_INVALID_OPERATORS: Final[list[Operator]] = [
     *(_move_word, _copy_words, _join_words, _split_word, _add_separator, _add_odd_word),
     *(_bend_word, _bend_word, _add_foreign_option, _add_foreign_opening, _cut_short),
 ]

@@ -91,7 +91,7 @@ class Place:
         return where, level.options_first, words, slots, len(self.route.stretches)
 
 
-class Kinds:
+class PlaceSampler:
     """Draws a family, a kind, then a place, so one `many` option is not lost among 500 switches."""
 
     def __init__(
@@ -111,7 +111,7 @@ class Kinds:
         return places[rng.below(len(places))]
 
 
-class Atlas:
+class VocabularyIndex:
     def __init__(self, vocabulary: Vocabulary) -> None:
         known: dict[int, Stretch] = {}
         self.routes = [Route(it, known) for it in vocabulary.commands or (_ANY_OPERANDS,)]

@@ -10,7 +10,7 @@ from typing import Final
 from argvfuzz.generate.awkward import SYNTAX_WORDS
 from argvfuzz.generate.names import Names
 from argvfuzz.generate.palettes import palette
-from argvfuzz.generate.routes import Atlas, Kinds, Place
+from argvfuzz.generate.routes import Place, PlaceSampler, VocabularyIndex
 from argvfuzz.generate.vocabulary import Option, Takes, Values
 from argvfuzz.generate.words import Words
 from argvfuzz.inputs.spelling import is_short, spell
@@ -19,7 +19,7 @@ from argvfuzz.inputs.spelling import is_short, spell
 _VALUES: Final = (20, 280)
 _LETTERS: Final = (24, 300)
 _CHARACTERS: Final = (1200, 4000)
-_CROWD: Final = 60
+_MOST_OPTIONS: Final = 60
 _STRIDE: Final = 1_000_003  # A prime: it steps through any shorter list in a scattered order.
 _PADDING: Final = ("a", "a", "a", "1", "é", "a/", "a ", "=", "-", "\n", "a.")
 
@@ -34,30 +34,30 @@ class Outline:
         self.letters = ""  # Stand before the focus in its cluster.
         self.spelling: list[str] | None = None  # In place of the command words.
         self.flawed: list[str] | None = None  # In place of the focus.
-        self.crowd: list[Option] = []  # Further options of the command.
+        self.more_options: list[Option] = []  # Further options of the command.
 
 
 class Strategies:
-    def __init__(self, atlas: Atlas, words: Words) -> None:
-        self.atlas = atlas
+    def __init__(self, index: VocabularyIndex, words: Words) -> None:
+        self.index = index
         self.words = words
         self.rng = words.rng
-        places = atlas.places()
+        places = index.places()
         by_values: dict[Values, list[Place]] = {}
         for place in places:
             if place.values.edge or place.values.usual:
                 by_values.setdefault(place.values, []).append(place)
         self.names = Names(words.vocabulary.constants)
         suspects = self.names.suspects(places)
-        self.any = Kinds(places, suspects, lambda place: True)
-        self.valued = Kinds(places, suspects, _takes_words)
-        self.edged = Kinds(places, suspects, lambda place: bool(place.values.edge))
-        self.commands = Kinds(
+        self.any = PlaceSampler(places, suspects, lambda place: True)
+        self.valued = PlaceSampler(places, suspects, _takes_words)
+        self.edged = PlaceSampler(places, suspects, lambda place: bool(place.values.edge))
+        self.commands = PlaceSampler(
             places, suspects, lambda place: place.option is None and place.operand is None
         )
-        self.options = Kinds(places, suspects, lambda place: place.option is not None)
-        self.plural = Kinds(places, suspects, _takes_many)
-        self.clustered = Kinds(places, suspects, _ends_cluster)
+        self.options = PlaceSampler(places, suspects, lambda place: place.option is not None)
+        self.plural = PlaceSampler(places, suspects, _takes_many)
+        self.clustered = PlaceSampler(places, suspects, _ends_cluster)
         self.examples = [
             (group, word)
             for values, group in by_values.items()
@@ -66,11 +66,11 @@ class Strategies:
         self.turn = self.rng.below(len(self.examples))
 
     def outline(self) -> Outline:
-        """Also sets the mood for the line's other words."""
+        """Also sets how the line's other words are drawn."""
         rng, words = self.rng, self.words
-        words.tidy = True
-        words.oddity = 0.6 * rng.random() ** 2
-        outline = _SHAPES[rng.below(len(_SHAPES))](self)
+        words.valid = True
+        words.odd_rate = 0.6 * rng.random() ** 2
+        outline = _STRATEGIES[rng.below(len(_STRATEGIES))](self)
         if not words.palette and rng.chance(0.5):
             words.palette = palette(words, outline.focus)
         return outline
@@ -79,18 +79,18 @@ class Strategies:
         rng = self.rng
         if self.any.suspects and rng.chance(0.3):
             return Outline(rng.choice(self.any.suspects))
-        return Outline(self.atlas.draw(rng)) if rng.chance(0.6) else self.focus(self.commands)
+        return Outline(self.index.draw(rng)) if rng.chance(0.6) else self.focus(self.commands)
 
     def some(self, options: list[Option]) -> list[Option]:
         """Many of the options, or all, each once and in any order."""
         rng, left = self.rng, options.copy()
         if self.any.suspects and rng.chance(0.3):
             left = [it for it in options if rng.chance(0.8 if self.names.has(it) else 0.05)]
-        count = min(len(left), rng.between(2, min(_CROWD, 2 * len(left) + 2)))
+        count = min(len(left), rng.between(2, min(_MOST_OPTIONS, 2 * len(left) + 2)))
         return [left.pop(rng.below(len(left))) for _ in range(count)]
 
-    def focus(self, kinds: Kinds) -> Outline:
-        return Outline(kinds.draw(self.rng))
+    def focus(self, places: PlaceSampler) -> Outline:
+        return Outline(places.draw(self.rng))
 
 
 def _takes_words(place: Place) -> bool:
@@ -110,44 +110,44 @@ def _ends_cluster(place: Place) -> bool:
     return option is not None and bool(place.stretch.switches) and any(map(is_short, option.flags))
 
 
-def _rare_place(themes: Strategies) -> Outline:
-    return themes.focus(themes.any)
+def _rare_place(strategies: Strategies) -> Outline:
+    return strategies.focus(strategies.any)
 
 
-def _next_example(themes: Strategies) -> Outline:
+def _next_example(strategies: Strategies) -> Outline:
     """Every known value of every place has its turn before any has a second."""
-    if not themes.examples:
-        return _odd_value(themes)
-    themes.turn = (themes.turn + _STRIDE) % len(themes.examples)
-    places, word = themes.examples[themes.turn]
-    outline = Outline(places[themes.rng.below(len(places))])
+    if not strategies.examples:
+        return _odd_value(strategies)
+    strategies.turn = (strategies.turn + _STRIDE) % len(strategies.examples)
+    places, word = strategies.examples[strategies.turn]
+    outline = Outline(places[strategies.rng.below(len(places))])
     outline.values = [word]
     return outline
 
 
-def _edge_value(themes: Strategies) -> Outline:
-    outline = themes.focus(themes.edged)
+def _edge_value(strategies: Strategies) -> Outline:
+    outline = strategies.focus(strategies.edged)
     values = outline.focus.values
-    word: str = themes.rng.choice(values.edge or SYNTAX_WORDS)
-    outline.values = [themes.words.misspelled(word) if themes.rng.chance(0.3) else word]
+    word: str = strategies.rng.choice(values.edge or SYNTAX_WORDS)
+    outline.values = [strategies.words.misspelled(word) if strategies.rng.chance(0.3) else word]
     return outline
 
 
-def _odd_command(themes: Strategies) -> Outline:
+def _odd_command(strategies: Strategies) -> Outline:
     """The command words with one misspelled, missing, out of turn, or behind a stray word."""
-    rng = themes.rng
-    outline = themes.focus(themes.commands)
+    rng = strategies.rng
+    outline = strategies.focus(strategies.commands)
     spelling = outline.spelling = list(rng.choice(outline.route.own.level.spellings))
     if not spelling:
         return outline
     at = rng.below(len(spelling))
     kind = rng.below(10)
     if kind < 4:
-        spelling[at] = themes.words.misspelled(spelling[at])
+        spelling[at] = strategies.words.misspelled(spelling[at])
     elif kind < 6:
         spelling.insert(at, rng.choice(("--", "--", "", "-", "+a", spelling[at])))
     elif kind < 8:
-        options = themes.atlas.outer if rng.chance(0.7) else outline.route.own.options
+        options = strategies.index.outer if rng.chance(0.7) else outline.route.own.options
         if options:
             spelling.insert(at, rng.choice(options[rng.below(len(options))].flags))
     elif kind == 8:
@@ -157,10 +157,10 @@ def _odd_command(themes: Strategies) -> Outline:
     return outline
 
 
-def _odd_option(themes: Strategies) -> Outline:
+def _odd_option(strategies: Strategies) -> Outline:
     """One option in a form that it may not have."""
-    rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.options)
+    rng, words = strategies.rng, strategies.words
+    outline = strategies.focus(strategies.options)
     option = outline.focus.option
     if option is not None:
         flag: str = rng.choice(option.flags)
@@ -169,14 +169,14 @@ def _odd_option(themes: Strategies) -> Outline:
             flag = words.misspelled(flag)
         forms = [[flag], [flag + "=" + value], [flag + value], [flag, value]]
         outline.flawed = forms[rng.below(len(forms))]
-        _lead_in(themes, outline, flag)
+        _lead_in(strategies, outline, flag)
     return outline
 
 
-def _follower(themes: Strategies) -> Outline:
+def _word_after_flag(strategies: Strategies) -> Outline:
     """A flag, then a word that it may or may not take."""
-    rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.options)
+    rng, words = strategies.rng, strategies.words
+    outline = strategies.focus(strategies.options)
     option = outline.focus.option
     if option is not None:
         taken = [words.value(option.values)] if rng.chance(0.2) else []
@@ -186,29 +186,29 @@ def _follower(themes: Strategies) -> Outline:
             outline.flawed = spell(flag, [words.usual(option.values), follower], True)
         else:
             outline.flawed = [flag, *taken, follower]
-        _lead_in(themes, outline, flag)
+        _lead_in(strategies, outline, flag)
     return outline
 
 
-def _lead_in(themes: Strategies, outline: Outline, flag: str) -> None:
+def _lead_in(strategies: Strategies, outline: Outline, flag: str) -> None:
     """What is done to a short flag may be done at the end of a cluster too."""
-    rng, switches, flawed = themes.rng, outline.focus.stretch.switches, outline.flawed
+    rng, switches, flawed = strategies.rng, outline.focus.stretch.switches, outline.flawed
     if flawed and switches and is_short(flag) and rng.chance(0.5):
-        flawed[0] = "-" + themes.words.letters(switches, rng.between(1, 5)) + flawed[0][1:]
+        flawed[0] = "-" + strategies.words.letters(switches, rng.between(1, 5)) + flawed[0][1:]
 
 
-def _odd_value(themes: Strategies) -> Outline:
-    rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.valued)
+def _odd_value(strategies: Strategies) -> Outline:
+    rng, words = strategies.rng, strategies.words
+    outline = strategies.focus(strategies.valued)
     word = words.odd() if rng.chance(0.6) else words.bent(words.usual(outline.focus.values))
     outline.values = [words.bent(word) if rng.chance(0.25) else word]
     return outline
 
 
-def _long_value(themes: Strategies) -> Outline:
+def _long_value(strategies: Strategies) -> Outline:
     """The padding goes inside a value, so that both its ends still mean something."""
-    rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.valued if rng.chance(0.5) else themes.edged)
+    rng, words = strategies.rng, strategies.words
+    outline = strategies.focus(strategies.valued if rng.chance(0.5) else strategies.edged)
     word = words.value(outline.focus.values)
     padding: str = rng.choice(_PADDING)
     length = max(0, words.size(_CHARACTERS[0], _CHARACTERS[1]) - len(word))
@@ -219,22 +219,22 @@ def _long_value(themes: Strategies) -> Outline:
     return outline
 
 
-def _twice(themes: Strategies) -> Outline:
+def _twice(strategies: Strategies) -> Outline:
     """An option comes again, whether or not it may: with the same value, another or none."""
-    rng = themes.rng
-    outline = themes.focus(themes.options)
+    rng = strategies.rng
+    outline = strategies.focus(strategies.options)
     values = outline.focus.values
-    pair = [themes.words.value(values), themes.words.value(values), ""]
+    pair = [strategies.words.value(values), strategies.words.value(values), ""]
     if values.closed:
         pair[2] = pair[1]
     outline.values = [pair[rng.below(3)] for _ in range(3 if rng.chance(0.2) else 2)]
     return outline
 
 
-def _heap(themes: Strategies) -> Outline:
+def _many_values(strategies: Strategies) -> Outline:
     """Many distinct, dull values and one that matters, which would hide behind a second such."""
-    rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.plural)
+    rng, words = strategies.rng, strategies.words
+    outline = strategies.focus(strategies.plural)
     values = outline.focus.values
     count = words.size(_VALUES[0], _VALUES[1])
     if values.closed or rng.chance(0.25):
@@ -246,10 +246,10 @@ def _heap(themes: Strategies) -> Outline:
     return outline
 
 
-def _few_values(themes: Strategies) -> Outline:
+def _few_values(strategies: Strategies) -> Outline:
     """Values that are related, side by side in one field."""
-    rng, words = themes.rng, themes.words
-    outline = themes.focus(themes.plural)
+    rng, words = strategies.rng, strategies.words
+    outline = strategies.focus(strategies.plural)
     values = outline.focus.values
     if not values.closed:
         words.palette = palette(words, outline.focus)
@@ -258,48 +258,57 @@ def _few_values(themes: Strategies) -> Outline:
     return outline
 
 
-def _long_cluster(themes: Strategies) -> Outline:
-    rng = themes.rng
-    outline = themes.focus(themes.clustered)
+def _long_cluster(strategies: Strategies) -> Outline:
+    rng = strategies.rng
+    outline = strategies.focus(strategies.clustered)
     switches = outline.focus.stretch.switches
     if switches:
         pool = switches if rng.chance(0.5) else [rng.choice(switches), rng.choice(switches)]
-        count = themes.words.size(_LETTERS[0], _LETTERS[1]) - 1
-        outline.letters = themes.words.letters(pool, count)
+        count = strategies.words.size(_LETTERS[0], _LETTERS[1]) - 1
+        outline.letters = strategies.words.letters(pool, count)
     return outline
 
 
-def _clusters(themes: Strategies) -> Outline:
+def _clusters(strategies: Strategies) -> Outline:
     """Several short clusters, which try many letters in many positions."""
-    rng = themes.rng
-    outline = themes.focus(themes.clustered)
+    rng = strategies.rng
+    outline = strategies.focus(strategies.clustered)
     switches = outline.focus.stretch.switches
     if switches:
         outline.flawed = [
-            "-" + themes.words.letters(switches, rng.between(2, 5))
+            "-" + strategies.words.letters(switches, rng.between(2, 5))
             for _ in range(rng.between(1, 3))
         ]
     return outline
 
 
-def _crowd(themes: Strategies) -> Outline:
+def _many_options(strategies: Strategies) -> Outline:
     """A line of n options tries n² pairs."""
-    outline = themes.command()
-    outline.crowd = themes.some(list(outline.route.own.level.options))
+    outline = strategies.command()
+    outline.more_options = strategies.some(list(outline.route.own.level.options))
     return outline
 
 
-def _chorus(themes: Strategies) -> Outline:
+def _many_odd_options(strategies: Strategies) -> Outline:
     """Many options with odd values of one sort: the line tries each option with that sort."""
-    outline = themes.command()
-    outline.crowd = themes.some(outline.route.own.valued)
-    themes.words.palette = palette(themes.words, outline.focus)
+    outline = strategies.command()
+    outline.more_options = strategies.some(outline.route.own.valued)
+    strategies.words.palette = palette(strategies.words, outline.focus)
     return outline
 
 
-_SHAPES: Final[list[Callable[[Strategies], Outline]]] = [
+_STRATEGIES: Final[list[Callable[[Strategies], Outline]]] = [
     *(_rare_place, _rare_place, _rare_place, _next_example, _next_example, _next_example),
-    *(_odd_value, _odd_value, _long_value, _twice, _heap, _few_values, _long_cluster),
-    *(_crowd, _crowd, _chorus, _chorus, _edge_value, _odd_command, _odd_option, _follower),
-    *(_clusters, _odd_option, _follower),
+    *(_odd_value, _odd_value, _long_value, _twice, _many_values, _few_values, _long_cluster),
+    *(
+        _many_options,
+        _many_options,
+        _many_odd_options,
+        _many_odd_options,
+        _edge_value,
+        _odd_command,
+        _odd_option,
+        _word_after_flag,
+    ),
+    *(_clusters, _odd_option, _word_after_flag),
 ]

@@ -78,7 +78,7 @@ class Vocabulary:
     dashless: bool = False  # The first word may be a cluster without its dash.
     # The share of choices that aim at the parser (odd words, broken forms). The rest aim past it.
     invalid_rate: float = 0.25
-    # The share of fresh lines that have a theme. They cost more, and each tries more.
-    themed: float = 0.06
+    # The share of fresh lines that follow a strategy. They cost more, and each tries more.
+    strategy_rate: float = 0.06
     constants: tuple[str, ...] = ()  # Text in the target's code, which may be part of a word.
     limits: tuple[int, ...] = ()  # Numbers in its code, which may bound a count or a length.

@@ -1,30 +1,30 @@
-"""Draws single words: values, odd words and near misses, in the mood of the line."""
+"""Draws single words: values, odd words and near misses."""
 
 from argvfuzz.generate.awkward import AWKWARD_CHARACTERS, AWKWARD_WORDS, LOOK_ALIKES, PLAIN_WORDS
-from argvfuzz.generate.routes import Atlas
+from argvfuzz.generate.routes import VocabularyIndex
 from argvfuzz.generate.vocabulary import Values, Vocabulary
 from argvfuzz.rng import Rng
 
 
 class Words:
-    def __init__(self, vocabulary: Vocabulary, atlas: Atlas, rng: Rng) -> None:
+    def __init__(self, vocabulary: Vocabulary, index: VocabularyIndex, rng: Rng) -> None:
         self.vocabulary = vocabulary
-        self.atlas = atlas
+        self.index = index
         self.rng = rng
         # Drawn anew for each line: a deep fault needs the rest of its line to be in order.
-        self.oddity = vocabulary.invalid_rate
-        self.tidy = False  # Whether to keep to words that the parser accepts.
+        self.odd_rate = vocabulary.invalid_rate
+        self.valid = False  # Whether to keep to words that the parser accepts.
         self.palette: list[str] = []  # Words that most of the line's values are taken from.
 
     def value(self, values: Values) -> str:
         rng = self.rng
-        if self.tidy and values.closed:
+        if self.valid and values.closed:
             return self.usual(values)
         if self.palette and rng.chance(0.75):
             return self.palette[rng.below(len(self.palette))]
-        if rng.chance(self.oddity):
+        if rng.chance(self.odd_rate):
             return self.odd() if rng.chance(0.7) else self.bent(self.usual(values))
-        if values.edge and not self.tidy and rng.chance(0.35):
+        if values.edge and not self.valid and rng.chance(0.35):
             return rng.choice(values.edge)
         return self.usual(values)
 
@@ -38,10 +38,10 @@ class Words:
         """A word that is out of place anywhere: awkward, or meant for somewhere else."""
         rng = self.rng
         kind = rng.below(12)
-        if kind == 0 and self.atlas.flags:
-            return rng.choice(self.atlas.flags)
-        if kind == 1 and self.atlas.command_words:
-            return rng.choice(self.atlas.command_words)
+        if kind == 0 and self.index.flags:
+            return rng.choice(self.index.flags)
+        if kind == 1 and self.index.command_words:
+            return rng.choice(self.index.command_words)
         if kind < 4 and self.vocabulary.words:
             return rng.choice(self.vocabulary.words)
         if kind < 6 and self.vocabulary.constants:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from argvfuzz.generate.routes import Atlas, Route, Stretch
+from argvfuzz.generate.routes import Route, Stretch, VocabularyIndex
 from argvfuzz.generate.strategies import Outline, Strategies
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values, Vocabulary
 from argvfuzz.generate.words import Words
@@ -17,18 +17,19 @@ class Writer:
     def __init__(self, vocabulary: Vocabulary, rng: Rng) -> None:
         self.vocabulary = vocabulary
         self.rng = rng
-        self.atlas = Atlas(vocabulary)
-        self.words = Words(vocabulary, self.atlas, rng)
-        self.themes: Strategies | None = None
+        self.index = VocabularyIndex(vocabulary)
+        self.words = Words(vocabulary, self.index, rng)
+        self.strategies: Strategies | None = None
         self.inner: list[Writer] = []
         self.depth = 0
         self.invalid_rate = vocabulary.invalid_rate  # How often a form is broken, in this line.
-        self.given: set[str] = set()  # The options of a tidy line that must not come again.
+        self.given: set[str] = set()  # The options of a valid line that must not come again.
 
-    def set_mood(self) -> None:
+    def draw_rates(self) -> None:
+        """Decide how far the next line strays from what the parser accepts."""
         self.invalid_rate = self.vocabulary.invalid_rate * 2 * self.rng.random() ** 2
-        self.words.oddity = self.invalid_rate
-        self.words.tidy = False
+        self.words.odd_rate = self.invalid_rate
+        self.words.valid = False
         self.words.palette = []
 
     def line(self) -> list[str]:
@@ -42,7 +43,7 @@ class Writer:
 
     def opening(self) -> list[str]:
         """What may stand before the words of some command."""
-        outline = Outline(self.atlas.draw(self.rng))
+        outline = Outline(self.index.draw(self.rng))
         words: list[str] = []
         for stretch in outline.route.stretches[:-1]:
             words += self._operands(outline, stretch)[0]
@@ -72,7 +73,7 @@ class Writer:
         words = self.option(option)
         head = words[0]
         rng = self.rng
-        letters = stretch.switches if self.words.tidy else stretch.letters
+        letters = stretch.switches if self.words.valid else stretch.letters
         if head.startswith("--"):
             if rng.chance(0.2 if stretch.level.abbreviations else self.invalid_rate * 0.1):
                 flag, equals, value = head.partition("=")
@@ -82,12 +83,12 @@ class Writer:
         return words
 
     def _outline(self) -> Outline:
-        self.set_mood()
-        if not self.rng.chance(self.vocabulary.themed):
-            return Outline(self.atlas.draw(self.rng))
+        self.draw_rates()
+        if not self.rng.chance(self.vocabulary.strategy_rate):
+            return Outline(self.index.draw(self.rng))
         self.invalid_rate = 0.0
-        self.themes = self.themes or Strategies(self.atlas, self.words)
-        outline = self.themes.outline()
+        self.strategies = self.strategies or Strategies(self.index, self.words)
+        outline = self.strategies.outline()
         self.given.clear()
         if outline.focus.option is not None:
             self._is_welcome(outline.focus.option)
@@ -102,7 +103,7 @@ class Writer:
             return [flag]
         first, short = values[0], is_short(flag)
         attached = rng.chance(0.45) and not self.vocabulary.single_dash
-        if self.words.tidy:
+        if self.words.valid:
             if takes is not Takes.VALUE and _is_dashed(first):
                 attached = True
             elif len(values) > option.count or (short and _cannot_follow_letter(option, first)):
@@ -150,7 +151,7 @@ class Writer:
         else:
             self._command_words(outline.route, rng.choice(level.spellings), words)
         count = self._turns(0) if last or rng.chance(0.25) else 0
-        options = self._options(stretch, count, outline.crowd if last else [])
+        options = self._options(stretch, count, outline.more_options if last else [])
         focus = outline.focus
         if focus.stretch is stretch and focus.option is not None:
             at = rng.below(len(options) + 1)
@@ -172,23 +173,23 @@ class Writer:
         rng = self.rng
         for index, word in enumerate(spelling):
             while index and rng.chance(0.3 if route.anywhere else 0.1):
-                pool = route.anywhere if route.anywhere and rng.chance(0.85) else self.atlas.outer
+                pool = route.anywhere if route.anywhere and rng.chance(0.85) else self.index.outer
                 option = pool[rng.below(len(pool))] if pool else None
                 if option is not None and self._is_welcome(option):
                     words.extend(self.option(option))
             words.append(word)
 
     def _is_welcome(self, option: Option) -> bool:
-        if not (self.words.tidy and option.once):
+        if not (self.words.valid and option.once):
             return True
         known = len(self.given)
         self.given.add(option.flags[0])
         return len(self.given) > known
 
-    def _options(self, stretch: Stretch, count: int, crowd: list[Option]) -> list[list[str]]:
+    def _options(self, stretch: Stretch, count: int, more_options: list[Option]) -> list[list[str]]:
         rng = self.rng
         chosen = [option for option in stretch.required if not rng.chance(self.invalid_rate * 0.1)]
-        chosen += crowd
+        chosen += more_options
         for _ in range(count if stretch.options else 0):
             pool = chosen if chosen and rng.chance(0.12) else stretch.options
             chosen.insert(rng.below(len(chosen) + 1), pool[rng.below(len(pool))])
@@ -229,9 +230,9 @@ class Writer:
         if late or stretch is not outline.route.own:
             return early, ["--", *late] if late else []
         cut = -1
-        if rng.chance(0.2 if self.words.tidy else 0.08):
+        if rng.chance(0.2 if self.words.valid else 0.08):
             cut = rng.choice(borders) if rng.chance(0.5) else rng.below(len(early) + 1)
-        if self.words.tidy:
+        if self.words.valid:
             for index, word in enumerate(early[:1] if level.options_first else early):
                 if _is_dashed(word) and not 0 <= cut <= index:
                     cut = max([border for border in borders if border <= index])
@@ -259,7 +260,7 @@ def writer_for(vocabulary: Vocabulary, rng: Rng) -> Writer:
     """A writer whose wrapped commands are written by writers of their own."""
     writer = Writer(vocabulary, rng)
     inner = [Writer(other, rng) for other in vocabulary.inner]
-    draws = [other for other in inner for _ in range(min(8, 1 + len(other.atlas.draws) // 20))]
+    draws = [other for other in inner for _ in range(min(8, 1 + len(other.index.draws) // 20))]
     for each in [writer, *inner]:
         each.inner = draws
     return writer

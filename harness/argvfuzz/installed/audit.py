@@ -8,7 +8,7 @@ from functools import cached_property
 from argvfuzz.generate import helptext as layout
 from argvfuzz.generate.helptext import Listed
 from argvfuzz.installed.description import Description, Extent
-from argvfuzz.installed.scope import Scope
+from argvfuzz.installed.scope import CommandOptions
 from argvfuzz.installed.tool import Tool
 from toolgrammar.schema import Mode, Option
 
@@ -16,7 +16,7 @@ from toolgrammar.schema import Mode, Option
 @dataclass(frozen=True)
 class Audit:
     tool: Tool
-    scope: Scope
+    scope: CommandOptions
     described: Description
     # The sets of flags, such as -p and --package, that sibling commands list as one option.
     siblings: frozenset[frozenset[str]]

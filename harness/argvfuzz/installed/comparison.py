@@ -13,7 +13,7 @@ from argvfuzz.inputs.quoting import printable
 from argvfuzz.installed.audit import Audit
 from argvfuzz.installed.description import Description, Help
 from argvfuzz.installed.git import GitHelp
-from argvfuzz.installed.scope import Scope, scopes
+from argvfuzz.installed.scope import CommandOptions, scopes
 from argvfuzz.installed.tool import Tool
 from toolgrammar import Grammar
 
@@ -55,7 +55,7 @@ def _title(program: str, version: str) -> str:
     return version if program.lower() in version.lower() else f"{program} ({version})"
 
 
-def _audits(tool: Tool, source: Help, commands: list[Scope]) -> list[Audit]:
+def _audits(tool: Tool, source: Help, commands: list[CommandOptions]) -> list[Audit]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         root, *others = pool.map(source.describe, [scope.command for scope in commands])
     rows = [row for described in others for row in described.options]
@@ -66,7 +66,9 @@ def _audits(tool: Tool, source: Help, commands: list[Scope]) -> list[Audit]:
     ]
 
 
-def _with_globals(root: Description, scope: Scope, others: list[Description]) -> Description:
+def _with_globals(
+    root: Description, scope: CommandOptions, others: list[Description]
+) -> Description:
     """Some tools list a flag that every command takes only in the help of the commands."""
     flags = [flag for option in scope.own if option.anywhere for flag in option.flags]
     rows = [

@@ -6,7 +6,7 @@ from toolgrammar.schema import Option, Schema, Table, Usage
 
 
 @dataclass(frozen=True)
-class Scope:
+class CommandOptions:
     command: tuple[str, ...]  # Empty for the tool itself.
     own: tuple[Option, ...]  # The options that are declared for this command.
     inherited: tuple[Option, ...]  # Global options that are read here too.
@@ -37,12 +37,12 @@ class Scope:
         return found
 
 
-def scopes(schema: Schema) -> list[Scope]:
+def scopes(schema: Schema) -> list[CommandOptions]:
     """The tool's own scope, then one for each action with command words."""
     shared = schema.globals
     bare = next((action.table for action in schema.actions if action.bare), None)
     own = bare or Table()
-    root = Scope(
+    root = CommandOptions(
         command=(),
         own=(*shared.options, *own.options),
         inherited=(),
@@ -52,10 +52,10 @@ def scopes(schema: Schema) -> list[Scope]:
     return [root, *(_scope(action, shared) for action in schema.actions if not action.bare)]
 
 
-def _scope(action: Usage, shared: Table) -> Scope:
+def _scope(action: Usage, shared: Table) -> CommandOptions:
     anywhere = tuple(option for option in shared.options if option.anywhere)
     inherits = action.takes_globals and bool(anywhere)
-    return Scope(
+    return CommandOptions(
         command=action.spellings[0],
         own=action.table.options,
         inherited=anywhere if inherits else (),

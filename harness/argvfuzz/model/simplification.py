@@ -27,10 +27,10 @@ _TRAITS: dict[str, Callable[[str], str]] = {
 
 def simplifications(model: Model, line: Line) -> Iterator[tuple[str, Line]]:
     """Each trait that the line can lose and keep its outline, with the line that is left."""
-    for trait, tame in _TRAITS.items():
+    for trait, simplify in _TRAITS.items():
         words = line.argv.copy()
         for position, start in _value_starts(line).items():
-            words[position] = words[position][:start] + tame(words[position][start:])
+            words[position] = words[position][:start] + simplify(words[position][start:])
         if words != line.argv:
             other = model.read(words)
             if _outline(other) == _outline(line):

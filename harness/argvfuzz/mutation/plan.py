@@ -22,9 +22,9 @@ from argvfuzz.mutation.definitions import (
 )
 from argvfuzz.mutation.fixups import ByteOrder, Fixup
 from argvfuzz.mutation.mutators import BUILT_IN, DEFAULT_WEIGHTS, Mutator, binary, structure, text
+from argvfuzz.mutation.parent import Parent, Recipe
 from argvfuzz.mutation.patterns import PATTERNS
-from argvfuzz.mutation.scopes import WHOLE, Matches, Range, Scope
-from argvfuzz.mutation.subject import Recipe, Subject
+from argvfuzz.mutation.scopes import WHOLE, Matches, PlanScope, Range
 from argvfuzz.mutation.weights import Weighted
 from argvfuzz.mutation.words import Named
 from argvfuzz.rng import Rng
@@ -64,7 +64,7 @@ class Plan:
             grammar = toolgrammar.load(os.fspath(grammar))
         self._grammar = grammar
         # These are replaced and never changed in place, so copies and iterators can share them.
-        self._scopes: tuple[Scope, ...] = ()
+        self._scopes: tuple[PlanScope, ...] = ()
         self._fixups: tuple[Fixup, ...] = ()
         self._words: tuple[bytes, ...] = ()
         self._donors: tuple[bytes, ...] = ()
@@ -97,7 +97,7 @@ class Plan:
             where = Named.of(option, operand)
             if self._grammar:
                 where.check(self._grammar)
-        return self._add(Scope(name, where, json_key), weight, mutate)
+        return self._add(PlanScope(name, where, json_key), weight, mutate)
 
     def match(
         self,
@@ -109,7 +109,7 @@ class Plan:
     ) -> Plan:
         """Lets every match of a regular expression, or one group of each, be mutated."""
         regex = checked_regex(pattern, group)
-        return self._add(Scope(repr(regex.pattern), Matches(regex, group)), weight, mutate)
+        return self._add(PlanScope(repr(regex.pattern), Matches(regex, group)), weight, mutate)
 
     def mutator(self, function: M) -> M:
         """Adds `function(data, rng) -> bytes` under its name, and to the default mix."""
@@ -161,16 +161,16 @@ class Plan:
     def mutants(self, data: bytes) -> Iterator[bytes]:
         """Mutants of `data`, without end. Where nothing can change, the input after fixups."""
         data = bytes(memoryview(data))
-        return _stream(self._subject(data, walk_from=0), self._rng(zlib.crc32(data)))
+        return _stream(self._parent(data, walk_from=0), self._rng(zlib.crc32(data)))
 
     def custom_mutator(self, data: bytes, max_size: int, seed: int) -> bytes:
         """One mutant, for `atheris.Setup`. It is empty if the plan allows none so small."""
-        subject, rng = self._subject(bytes(data), walk_from=seed), self._rng(seed)
-        mutant = subject.mutant(rng, max_size)
+        parent, rng = self._parent(bytes(data), walk_from=seed), self._rng(seed)
+        mutant = parent.mutant(rng, max_size)
         if mutant is None:
-            mutant = subject.unchanged(max_size)
+            mutant = parent.unchanged(max_size)
         if mutant is None:
-            mutant = subject.cut_to(max_size, rng)
+            mutant = parent.cut_to(max_size, rng)
         return mutant or b""
 
     def derive(
@@ -192,7 +192,7 @@ class Plan:
                 scope.where.check(plan._grammar)
         return plan
 
-    def _add(self, scope: Scope, weight: float, mutate: Mix | None) -> Plan:
+    def _add(self, scope: PlanScope, weight: float, mutate: Mix | None) -> Plan:
         owner = f'scope "{scope.name}"'
         if not checked_weight(weight, owner):
             raise ValueError(f"the weight of {owner} must be above 0.")
@@ -217,10 +217,10 @@ class Plan:
         self._mutators = self._mutators | {name: partial(_call_own, mutator)}
         return name
 
-    def _subject(self, data: bytes, walk_from: int) -> Subject:
+    def _parent(self, data: bytes, walk_from: int) -> Parent:
         walk = partial(binary.walking_bit, steps=itertools.count(walk_from))
         recipe = Recipe(
-            self._scopes or (Scope(),),
+            self._scopes or (PlanScope(),),
             PATTERNS[self.pattern],
             self._mutators | {"walking_bit": walk},
             self._mix,
@@ -228,19 +228,19 @@ class Plan:
             self._fixups,
             self._grammar,
         )
-        return Subject(data, recipe)
+        return Parent(data, recipe)
 
     def _rng(self, salt: int) -> Rng:
         # `Random` ignores a seed's sign, so the sign gets a bit of its own.
         return Rng((abs(self.seed) << 1 | (self.seed < 0)) << 64 | salt % 2**64)
 
 
-def _stream(subject: Subject, rng: Rng) -> Iterator[bytes]:
+def _stream(parent: Parent, rng: Rng) -> Iterator[bytes]:
     while True:
-        mutant = subject.mutant(rng)
+        mutant = parent.mutant(rng)
         if mutant is None:
-            mutant = subject.unchanged()
-        yield subject.data if mutant is None else mutant
+            mutant = parent.unchanged()
+        yield parent.data if mutant is None else mutant
 
 
 def _checked_seed(seed: object) -> int:

@@ -36,7 +36,7 @@ class Matches(NamedTuple):
 WHOLE = Range(slice(None))
 
 
-class Scope(NamedTuple):
+class PlanScope(NamedTuple):
     name: str = "input"
     where: Range | Matches | Named = WHOLE
     json_key: str | None = None  # Narrows `where`.

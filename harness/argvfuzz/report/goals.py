@@ -10,7 +10,7 @@ from toolgrammar.schema import Schema
 
 
 @dataclass
-class Subject:
+class GoalGroup:
     """An option, an operand, a spelling of an action or a cause of Unmodeled."""
 
     label: str
@@ -27,7 +27,7 @@ class Area:
     """An action, the global options, or the causes of Unmodeled."""
 
     name: str
-    subjects: list[Subject]
+    subjects: list[GoalGroup]
 
     @property
     def goals(self) -> int:
@@ -48,14 +48,14 @@ def areas(run: LastRun) -> list[Area]:
     if counted != len(declared) or not unreached <= set(map(str, declared)):
         raise UserError(f"{run.spec.name} has changed since the run. Run it again.")
     flags = _flags(grammar.schema)
-    found: dict[str, dict[str, Subject]] = {}
+    found: dict[str, dict[str, GoalGroup]] = {}
     for goal in declared:
         area = goal.action or ("global options" if goal.subject else "unmodeled lines")
         if goal.subject:
             label = flags.get((goal.action, goal.subject)) or f"<{goal.subject}>"
         else:
             label = goal.form.removeprefix("Unmodeled for ")
-        subject = found.setdefault(area, {}).setdefault(label, Subject(label))
+        subject = found.setdefault(area, {}).setdefault(label, GoalGroup(label))
         subject.goals += 1
         if str(goal) in unreached:
             subject.missed.append(goal.form)

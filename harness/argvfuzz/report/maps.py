@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from argvfuzz.report.goals import Area, Subject
+from argvfuzz.report.goals import Area, GoalGroup
 from argvfuzz.report.lines import LineCoverage, SourceFile
 from argvfuzz.report.markup import Html, counted, gauge, tag
 
@@ -35,7 +35,7 @@ def _tile(area: Area, opened: bool) -> Html:
     return tag("details", summary, names, open=opened)
 
 
-def _state(subject: Subject) -> str:
+def _state(subject: GoalGroup) -> str:
     return "all" if not subject.missed else "some" if subject.reached else "none"
 
 

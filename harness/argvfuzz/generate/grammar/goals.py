@@ -30,7 +30,7 @@ class Goal:
         return f"{where}: {self.form}" if where else self.form
 
 
-class Aim:
+class GoalState:
     """A goal, and the lines to try for it. A doubtful one counts only if one of these shows it."""
 
     def __init__(self, index: int, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> None:
@@ -41,17 +41,17 @@ class Aim:
         self.reached = False
 
 
-class Chart:
+class GoalTable:
     """A grammar's goals, in a stable order."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.aims: list[Aim] = []
+        self.states: list[GoalState] = []
         self._witnesses = Witnesses(model)
-        self._spellings: dict[tuple[str, ...], Aim] = {}
-        self._forms: dict[tuple[str, str], list[tuple[Form, Aim]]] = {}
-        self._patterns: dict[tuple[str, str], list[tuple[str, bool, Aim]]] = {}
-        self._causes: dict[Cause, Aim] = {}
+        self._spellings: dict[tuple[str, ...], GoalState] = {}
+        self._forms: dict[tuple[str, str], list[tuple[Form, GoalState]]] = {}
+        self._patterns: dict[tuple[str, str], list[tuple[str, bool, GoalState]]] = {}
+        self._causes: dict[Cause, GoalState] = {}
 
         layouts = list(model.layouts.values())
         for option in model.schema.globals.options:
@@ -66,17 +66,17 @@ class Chart:
                 goal = Goal("", "", f"Unmodeled for {cause.value}")
                 self._causes[cause] = self._add(goal, partial(iter, [examples[cause]]), False)
 
-    def is_possible(self, aim: Aim) -> bool:
-        return not aim.doubtful or self.witness(aim) is not None
+    def is_possible(self, state: GoalState) -> bool:
+        return not state.doubtful or self.witness(state) is not None
 
-    def witness(self, aim: Aim) -> list[str] | None:
+    def witness(self, state: GoalState) -> list[str] | None:
         """A line that shows the goal."""
-        for argv in aim.lines():
-            if "\0" not in "".join(argv) and aim in self.shown(self.model.read(argv)):
+        for argv in state.lines():
+            if "\0" not in "".join(argv) and state in self.shown(self.model.read(argv)):
                 return argv
         return None
 
-    def shown(self, line: Line) -> list[Aim]:
+    def shown(self, line: Line) -> list[GoalState]:
         """What a line shows; only its cause, unless every word was read.
 
         A pattern is not tried for a goal that is reached already.
@@ -88,9 +88,9 @@ class Chart:
             return shown
         shown.append(self._spellings[line.spelling])
         for it in line.occurrences:
-            for form, aim in self._forms.get((it.flag.action, it.flag.text), []):
+            for form, state in self._forms.get((it.flag.action, it.flag.text), []):
                 if _has_form(it, form):
-                    shown.append(aim)
+                    shown.append(state)
         for name, values in line.values.items():
             shown += self._matched(layout, name, values)
         slots = layout.usage.slots
@@ -102,21 +102,21 @@ class Chart:
                 shown += [it for it in missed if it.goal.form in _while_misses(slots[0])]
         return shown
 
-    def _matched(self, layout: Layout, name: str, values: list[str]) -> list[Aim]:
-        aims = self._patterns.get((layout.usage.name, name))
-        if aims is None:
+    def _matched(self, layout: Layout, name: str, values: list[str]) -> list[GoalState]:
+        states = self._patterns.get((layout.usage.name, name))
+        if states is None:
             return []
         insensitive = layout.fields[name].rules.insensitive
         return [
-            aim
-            for pattern, wanted, aim in aims
-            if not aim.reached
+            state
+            for pattern, wanted, state in states
+            if not state.reached
             and any(matches(pattern, value, insensitive) == wanted for value in values)
         ]
 
-    def _add(self, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> Aim:
-        self.aims.append(Aim(len(self.aims), goal, lines, doubtful))
-        return self.aims[-1]
+    def _add(self, goal: Goal, lines: Callable[[], Lines], doubtful: bool) -> GoalState:
+        self.states.append(GoalState(len(self.states), goal, lines, doubtful))
+        return self.states[-1]
 
     def _add_action(self, layout: Layout) -> None:
         usage = layout.usage
@@ -142,12 +142,12 @@ class Chart:
                 if flag is not None and flag.option is option:
                     possible.update(forms(scope, flag, option, self.model))
             doubtful = self._may_be_hidden(action, text)
-            aims = self._forms.setdefault((action, text), [])
+            states = self._forms.setdefault((action, text), [])
             for form in Form:
                 if form in possible:
                     goal = Goal(action, option.name, f"{text} {form.value}".lstrip())
                     lines = partial(self._witnesses.option, layouts, text, form, not action)
-                    aims.append((form, self._add(goal, lines, doubtful)))
+                    states.append((form, self._add(goal, lines, doubtful)))
 
     def _may_be_hidden(self, action: str, flag: str) -> bool:
         """A global may swallow the command words or a bare action's flag, and a number a digit."""
@@ -169,10 +169,10 @@ class Chart:
                     goal = Goal(action, field.name, _pattern_form(pattern, wanted))
                     lines = partial(self._witnesses.value, layouts, field.name, values)
                     # The bare guard, `while` or the flag's forms may keep such a value out.
-                    aim = self._add(goal, lines, True)
+                    state = self._add(goal, lines, True)
                     for layout in layouts:
                         key = (layout.usage.name, field.name)
-                        self._patterns.setdefault(key, []).append((pattern, wanted, aim))
+                        self._patterns.setdefault(key, []).append((pattern, wanted, state))
 
 
 def _pattern_form(pattern: str, matched: bool) -> str:
@@ -201,38 +201,38 @@ def numbered_goals(grammar: Grammar) -> list[Goal | None]:
 
     None stands for one that no line can show.
     """
-    chart = Chart(Model(grammar))
-    return [aim.goal if chart.is_possible(aim) else None for aim in chart.aims]
+    table = GoalTable(Model(grammar))
+    return [state.goal if table.is_possible(state) else None for state in table.states]
 
 
 class Coverage:
     """Counts the goals that inputs reach, and offers lines for the others."""
 
     def __init__(self, model: Model, instruments: Instruments) -> None:
-        self.chart = Chart(model)
+        self.table = GoalTable(model)
         self._instruments = instruments
-        instruments.declare_goals(len(self.chart.aims))
+        instruments.declare_goals(len(self.table.states))
         # Shuffled, so that a short run gets to every action.
-        self._waiting = self.chart.aims.copy()
+        self._waiting = self.table.states.copy()
         random.Random(0).shuffle(self._waiting)
-        for aim in self._waiting:
-            aim.reached = instruments.reached(aim.index)
-        self._unreached = sum([not aim.reached for aim in self._waiting])
+        for state in self._waiting:
+            state.reached = instruments.reached(state.index)
+        self._unreached = sum([not state.reached for state in self._waiting])
 
     def count(self, line: Line) -> None:
         """Report each goal that the line is the first in this process to show."""
-        for aim in self.chart.shown(line) if self._unreached else []:
-            if not aim.reached:
-                aim.reached = True
+        for state in self.table.shown(line) if self._unreached else []:
+            if not state.reached:
+                state.reached = True
                 self._unreached -= 1
-                self._instruments.reach(aim.index)
+                self._instruments.reach(state.index)
 
     def next_line(self) -> list[str] | None:
         """A line for a goal that is not reached yet. Each goal is offered once."""
         while self._waiting:
-            aim = self._waiting.pop()
-            done = aim.reached or self._instruments.reached(aim.index)
-            argv = None if done else self.chart.witness(aim)
+            state = self._waiting.pop()
+            done = state.reached or self._instruments.reached(state.index)
+            argv = None if done else self.table.witness(state)
             if argv is not None:
                 return argv
         return None

@@ -3,11 +3,10 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
 from argvfuzz.generate.grammar.witness import Witnesses
 from argvfuzz.generate.mutator import Mutator
 from argvfuzz.generate.policy.clues import Clues
-from argvfuzz.generate.policy.moves import MOVES, Sketch
+from argvfuzz.generate.policy.operators import policy_mutator
 from argvfuzz.generate.policy.sources import holding, source_of
 from argvfuzz.generate.policy.wrapping import family, replaced, words_of, wrappings
 from argvfuzz.model.line import Line
@@ -43,20 +42,20 @@ class Pool:
 
 class Steering:
     def __init__(
-        self, model: Model, forbidden: Sequence[str], plain: Sequence[Line], clues: Clues
+        self, model: Model, forbidden: Sequence[str], plain: Sequence[Line], dictionary: Clues
     ) -> None:
         """The lines that matter have a forbidden effect; if none is, all modeled lines matter."""
         self._rng = Rng(0)
-        self._clues = clues
+        self._dictionary = dictionary
         self._wrappers = [member for member in family(model) if wrappings(member)]
         self._model = model
         self._forbidden = forbidden
         self._mutators: dict[Model, Mutator] = {}
         self._untried = [
-            *clues.lines,
-            *_mentioned(model, clues),
+            *dictionary.lines,
+            *_mentioned(model, dictionary),
             *(line.argv for line in plain),
-            *itertools.islice(_behind_prefixes(model, clues, plain), _MOST_PREFIXED),
+            *itertools.islice(_behind_prefixes(model, dictionary, plain), _MOST_PREFIXED),
         ][::-1]
         self._denied, self._allowed, self._harmless = (Pool(self._rng) for _ in range(3))
 
@@ -81,7 +80,9 @@ class Steering:
         line = start = self._rng.choice(pools).draw()
         for _ in range(_MOST_TRIES):
             grafts = self._harmless.kinds and self._rng.chance(0.1)
-            other = self._model.read(self._graft(line) if grafts else self._move(self._model, line))
+            other = self._model.read(
+                self._graft(line) if grafts else self._mutant(self._model, line)
+            )
             if other.argv != line.argv and self._matters(other):
                 line = other
                 if self._rng.chance(0.7):
@@ -100,30 +101,27 @@ class Steering:
         leading = line.argv[: line.command_words[0]] if line.command_words else []
         return leading + stock.argv + line.argv[self._rng.between(line.tail, len(line.argv)) :]
 
-    def _move(self, model: Model, line: Line) -> list[str]:
+    def _mutant(self, model: Model, line: Line) -> list[str]:
         if line.commands and self._rng.chance(0.6):
             command = self._rng.choice(line.commands)
             inner = model.inner(command.program)
             assert inner is not None
             if self._rng.chance(0.6):
-                words = [command.program, *self._move(inner, command.line)]
+                words = [command.program, *self._mutant(inner, command.line)]
                 return replaced(line.argv, command, words)
             wrapper = self._rng.choice(self._wrappers)
             words = self._rng.choice(wrappings(wrapper)).around(words_of(command))
             if wrapper is model and self._rng.chance(0.5):
                 return words
             return replaced(line.argv, command, [wrapper.schema.program, *words])
-        if self._rng.chance(0.1):
-            if model not in self._mutators:
-                self._mutators[model] = Mutator(schema_vocabulary(model.schema), self._rng)
-            return self._mutators[model].mutate(line.argv)
-        sketch = Sketch(model, line, self._rng, self._clues.words)
-        return self._rng.choice(MOVES)(sketch) or line.argv
+        if model not in self._mutators:
+            self._mutators[model] = policy_mutator(model, self._rng, self._dictionary.words)
+        return self._mutators[model].change(line.argv)
 
 
-def _mentioned(model: Model, clues: Clues) -> Iterator[list[str]]:
+def _mentioned(model: Model, dictionary: Clues) -> Iterator[list[str]]:
     """A plain line for each action, and one with each of its flags that the policy mentions."""
-    witnesses, words = Witnesses(model), set(clues.words)
+    witnesses, words = Witnesses(model), set(dictionary.words)
     # A flag's name recurs in many actions, so those that the policy names come first.
     layouts = sorted(model.layouts.values(), key=lambda it: words.isdisjoint(it.usage.spellings[0]))
     for layout in layouts:
@@ -133,9 +131,11 @@ def _mentioned(model: Model, clues: Clues) -> Iterator[list[str]]:
                 yield from itertools.islice(holding(witnesses, layout, option.name, ""), 1)
 
 
-def _behind_prefixes(model: Model, clues: Clues, plain: Sequence[Line]) -> Iterator[list[str]]:
+def _behind_prefixes(model: Model, dictionary: Clues, plain: Sequence[Line]) -> Iterator[list[str]]:
     """Each plain line's tail, after each line of its action that the policy mentions."""
-    for prefix in (model.read(list(words)) for words in dict.fromkeys(map(tuple, clues.lines))):
+    for prefix in (
+        model.read(list(words)) for words in dict.fromkeys(map(tuple, dictionary.lines))
+    ):
         for line in plain if prefix.argv[prefix.tail :] else ():
             if line.layout is prefix.layout:
                 yield prefix.argv + line.argv[line.tail :]

@@ -13,7 +13,7 @@ from argvfuzz.observe.failure import Failure, Identity
 from argvfuzz.oracles.parser.difference import difference, innermost
 from argvfuzz.oracles.parser.invariants import (
     Broken,
-    Subject,
+    CheckedParser,
     accepted,
     holds,
     holds_innermost,
@@ -42,16 +42,16 @@ class Checks:
         reference: Callable[[list[str]], Reading] | None = None,
     ) -> None:
         self.model = model
-        self.subject = Subject(model, parse)
+        self.parser = CheckedParser(model, parse)
         self._reference = reference
         self._probes = Probes(model)
 
     def glance(self, argv: list[str]) -> Failure | None:
         """One parse, held against the reference, which keeps the invariants itself."""
         try:
-            reading = self.subject.read(argv)
+            reading = self.parser.read(argv)
             if self._reference is not None and not reading.same(self._reference(argv)):
-                self._compare(argv, self.subject.vet(argv, reading), None)
+                self._compare(argv, self.parser.vet(argv, reading), None)
         except Broken as broken:
             return broken.failure
         return None
@@ -61,13 +61,13 @@ class Checks:
     ) -> Failure | None:
         """One parse and one probe. With the model's `line`, a second parse and the comparison."""
         try:
-            reading = self.subject.read(argv)
+            reading = self.parser.read(argv)
             if self._reference is not None or line is not None:
-                self._compare(argv, self.subject.vet(argv, reading), line)
+                self._compare(argv, self.parser.vet(argv, reading), line)
             elif reading is UNMODELED:
                 return None  # A parser that overlooked a probe would refuse the line all the same.
             else:
-                self.subject.check_declared(argv, reading)
+                self.parser.check_declared(argv, reading)
         except Broken as broken:
             return broken.failure
         try:
@@ -87,7 +87,7 @@ class Checks:
         """The line's own failure, or else those of the lines that derive from it."""
         argv = line.argv
         try:
-            reading = self.subject.check(argv)
+            reading = self.parser.check(argv)
             self._compare(argv, reading, line)
         except Broken as broken:
             return [broken.failure]
@@ -105,7 +105,7 @@ class Checks:
                 break
         try:
             # The lines in between may have left state behind.
-            self.subject.check_repeats(argv, reading)
+            self.parser.check_repeats(argv, reading)
         except Broken as broken:
             found.setdefault(broken.failure.identity, broken.failure)
         return list(found.values())
@@ -130,10 +130,10 @@ class Checks:
 
     def _try_line(self, line: Line) -> None:
         if not self._agrees(line):
-            self._compare(line.argv, self.subject.check(line.argv), line)
+            self._compare(line.argv, self.parser.check(line.argv), line)
 
     def _try_probe(self, probe: Probe) -> None:
-        reading = self.subject.read(probe.argv)
+        reading = self.parser.read(probe.argv)
         word = probe.argv[probe.position]
         if reading is UNMODELED or holds_innermost(reading, word):
             return
@@ -147,7 +147,7 @@ class Checks:
         return line.reading if self._reference is None else self._reference(line.argv)
 
     def _agrees(self, line: Line) -> bool:
-        return self.subject.read(line.argv).same(self._right(line))
+        return self.parser.read(line.argv).same(self._right(line))
 
     def _compare(self, argv: list[str], reading: Reading, line: Line | None) -> None:
         if self._reference is not None and reading.same(self._reference(argv)):
@@ -163,7 +163,7 @@ class Checks:
         for size in (max(len(argv) // 4, 2), 1):
             for start in list(range(len(argv) - size, -1, -size))[:_MOST_POSITIONS]:
                 fewer = argv[:start] + argv[start + size :]
-                read = self.subject.read(fewer)
+                read = self.parser.read(fewer)
                 right = (
                     self._reference(fewer) if self._reference else self.model.read(fewer).reading
                 )
@@ -184,14 +184,14 @@ class Checks:
 
     def _misreading(self, line: Line, reading: Reading) -> Failure:
         """Blames the trait or spelling without which the line reads right; else the difference."""
-        for trait, tame in simplifications(self.model, line):
-            if self._agrees(tame):
+        for trait, simpler in simplifications(self.model, line):
+            if self._agrees(simpler):
                 return self._failure(line, reading, trait, None)
-            line, reading = tame, self.subject.read(tame.argv)
+            line, reading = simpler, self.parser.read(simpler.argv)
         for rewrite, plain in plainer(self.model, line):
             if self._agrees(plain):
                 return self._failure(line, reading, rewrite.undoes, plain)
-            line, reading = plain, self.subject.read(plain.argv)
+            line, reading = plain, self.parser.read(plain.argv)
         return self._failure(line, reading, "", None)
 
     def _failure(self, line: Line, wrong: Reading, blamed: str, plain: Line | None) -> Failure:

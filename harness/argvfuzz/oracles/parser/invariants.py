@@ -30,7 +30,7 @@ class Malformed(Exception):
     """A parser's result is no reading. The arguments are the kind of flaw, and the evidence."""
 
 
-class Subject:
+class CheckedParser:
     """The parser under test. Each method raises Broken where an invariant does not hold."""
 
     def __init__(self, model: Model, parse: Callable[[list[str]], Reading]) -> None:

@@ -22,7 +22,7 @@ _MODEL_EVERY_WHEN_NATIVE: Final = 20
 _MODEL_EVERY_WHEN_FOREIGN: Final = 8
 _RESPELLING_EVERY: Final = 8  # Of the inputs that get the model.
 _SUGGESTION_EVERY: Final = 4
-_THEMED_WHEN_SLOW: Final = 0.8  # Where each input is dear, it pays to put more into it.
+_STRATEGY_RATE_WHEN_SLOW: Final = 0.8  # Where each input is dear, it pays to put more into it.
 
 
 class GrammarTarget:
@@ -53,7 +53,7 @@ class GrammarTarget:
         if self._vocabulary is None:
             self._vocabulary = vocabulary(self.grammar, [self.spec.corpus])
             if self._coverage is not None and (self._foreign or not compiled.active()):
-                self._vocabulary = replace(self._vocabulary, themed=_THEMED_WHEN_SLOW)
+                self._vocabulary = replace(self._vocabulary, strategy_rate=_STRATEGY_RATE_WHEN_SLOW)
         return self._vocabulary
 
     def suggestion(self) -> list[str] | None:

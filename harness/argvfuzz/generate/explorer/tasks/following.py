@@ -3,7 +3,7 @@
 import re
 
 from argvfuzz.generate.explorer.knowledge import Slot
-from argvfuzz.generate.explorer.lines import Line, filled
+from argvfuzz.generate.explorer.lines import Line
 from argvfuzz.generate.explorer.scheduler import Scheduler
 from argvfuzz.generate.explorer.syntax import REVEALING_WEIGHT
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
@@ -11,6 +11,8 @@ from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe
 from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.generate.explorer.values import ANY_EDGES
+from argvfuzz.generate.mutator import Mutator
+from argvfuzz.generate.vocabulary import Values
 
 _MOST_PIECES = 8
 _MOST_ADDED = 48
@@ -24,6 +26,7 @@ class Follower:
         self._follows = follows
         self._by_shape: dict[object, list[Line]] = {}
         self._draws: list[list[Line]] = []
+        self._mutator: Mutator | None = None
 
     def consider(self, line: Line, result: Result, complaint: str) -> None:
         """`complaint` is the end of an error message that no line has had before, if any."""
@@ -91,28 +94,23 @@ class Follower:
                 yield from probe(agenda, slot, line)
 
     def _neighbour(self) -> Line:
-        """A kept line, after a change or two that the parser will mostly accept."""
-        rng = self._agenda.rng
-        line = rng.choice(rng.choice(self._draws or [[Line(self._agenda.knowledge.root)]]))
-        slots = line.node.choices
-        for _ in range(1 + rng.chance(0.3) if slots else 0):
-            present = rng.choice(line.pieces).slot if line.pieces else rng.choice(slots)
-            slot = present if rng.chance(0.3) else rng.choice(slots)
-            if slot.fatal and rng.chance(0.9):
-                continue
-            if rng.chance(0.15) and not present.required:
-                line = line.without(present)
-            value = self._value(slot) if slot.valued else None
-            line = line.plus(filled(slot, value)) if rng.chance(0.1) else line.setting(slot, value)
-        return line
+        """A kept line after the mutator's changes, less the words that fit no slot."""
+        rng, knowledge = self._agenda.rng, self._agenda.knowledge
+        vocabulary, mutator = knowledge.vocabulary(), self._mutator
+        if mutator is None or mutator.vocabulary is not vocabulary or mutator.rng is not rng:
+            mutator = self._mutator = Mutator(vocabulary, rng, operators=[self._fill_slot])
+        line = rng.choice(rng.choice(self._draws or [[Line(knowledge.root)]]))
+        return Line.read(knowledge.root, mutator.change(line.words()))
 
-    def _value(self, slot: Slot) -> str:
-        rng, words = self._agenda.rng, self._agenda.knowledge.words
-        usual = rng.choice(slot.usual)
-        if rng.chance(0.6) or not slot.open:
-            return usual
-        if rng.chance(0.6):
-            return rng.choice(slot.edge)
-        other = rng.choice(words if words and rng.chance(0.5) else ANY_EDGES)
-        head, mark, _ = usual.rpartition("=" if "=" in usual else ":")
-        return rng.choice((other, head + mark + other, usual + rng.choice(",:=.") + other))
+    def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:
+        """Give a slot a value, or a value's last part, and drop the options that it bars."""
+        rng, line = mutator.rng, Line.read(self._agenda.knowledge.root, words)
+        slot = rng.choice(line.node.choices) if line.node.choices else None
+        if slot is None or (slot.fatal and rng.chance(0.9)):
+            return
+        value = mutator.writer.words.value(Values(tuple(slot.usual), tuple(slot.edge)))
+        if slot.open and rng.chance(0.15):
+            head, mark, _ = value.rpartition("=" if "=" in value else ":")
+            stem = rng.choice(("", head + mark, value + rng.choice(",:=.")))
+            value = stem + rng.choice(mutator.vocabulary.words or ANY_EDGES)
+        words[:] = line.setting(slot, value if slot.valued else None).words()

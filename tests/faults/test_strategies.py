@@ -18,7 +18,7 @@ from bench.faults_planted.faults import HERE
 @functools.cache
 def accepted():
     grammar = toolgrammar.load(HERE / "depot.grammar.yaml")
-    words = replace(vocabulary(grammar), themed=1.0, constants=("@magic",), limits=(137,))
+    words = replace(vocabulary(grammar), strategy_rate=1.0, constants=("@magic",), limits=(137,))
     mutator = Mutator(words, Rng(1))
     lines = [mutator.generate() for _ in range(12_000)]
     readings = [(argv, grammar.parse(argv)) for argv in lines]
@@ -75,12 +75,12 @@ def test_an_accepted_line_has(shape):
     assert any(SHAPES[shape](argv, fields) for argv, fields in accepted())
 
 
-def test_most_themed_lines_are_accepted():
+def test_most_lines_of_a_strategy_are_accepted():
     assert len(accepted()) > 8000
 
 
 def test_an_option_that_the_code_names_comes_up_far_more_often():
-    words = replace(vocabulary(toolgrammar.load("git")), themed=1.0)
+    words = replace(vocabulary(toolgrammar.load("git")), strategy_rate=1.0)
 
     def lines_with_it(constants):
         mutator = Mutator(replace(words, constants=constants), Rng(1))

@@ -12,7 +12,7 @@ from argvfuzz.mutation.formats.layout import Format, Layout, Move
 from argvfuzz.mutation.mutators import Mutator
 from argvfuzz.mutation.patterns import Pattern, Site, many, once
 from argvfuzz.mutation.places import Lens, Place, apply, start_of, within
-from argvfuzz.mutation.scopes import Scope
+from argvfuzz.mutation.scopes import PlanScope
 from argvfuzz.mutation.weights import Weighted
 from argvfuzz.mutation.words import Named
 from argvfuzz.rng import Rng
@@ -28,7 +28,7 @@ _HELD_BYTES = 256  # How much of an ill-formed input goes into the document that
 class Recipe(NamedTuple):
     """What a plan says, at one moment."""
 
-    scopes: Sequence[Scope]
+    scopes: Sequence[PlanScope]
     pattern: Pattern
     mutators: Mapping[str, Mutator]
     mix: Weighted[str]  # For a scope without its own.
@@ -37,7 +37,7 @@ class Recipe(NamedTuple):
     grammar: Grammar | None = None
 
 
-class Subject:
+class Parent:
     def __init__(self, data: bytes, recipe: Recipe) -> None:
         self._recipe = recipe
         self._whole = any(scope.whole for scope in recipe.scopes)
@@ -107,7 +107,7 @@ class Subject:
             draft = bytes(buffer)
         return draft if max_size is None or len(draft) <= max_size else None
 
-    def _site(self, scope: Scope, layout: Layout | None) -> Site:
+    def _site(self, scope: PlanScope, layout: Layout | None) -> Site:
         recipe = self._recipe
         mix, places = scope.mix or recipe.mix, scope.places(self.data, recipe.grammar)
         if not (self._format and layout):
@@ -125,7 +125,7 @@ class Subject:
         }
         return Site(mix, recipe.mutators, values, moves)
 
-    def _embedded(self, scope: Scope, place: Place) -> Place:
+    def _embedded(self, scope: PlanScope, place: Place) -> Place:
         """The place, with a lens that keeps it well-formed if it holds a document of its own."""
         form = self._recipe.format if scope.json_key is None else formats.load("json")
         if form is None:
@@ -135,7 +135,7 @@ class Subject:
             return place
         pattern = once if self._recipe.pattern is many else self._recipe.pattern
         inner = Recipe(
-            [Scope()], pattern, self._recipe.mutators, scope.mix or self._recipe.mix, form
+            [PlanScope()], pattern, self._recipe.mutators, scope.mix or self._recipe.mix, form
         )
         return place._replace(lens=_Document(place.lens, text, inner))
 
@@ -147,17 +147,17 @@ class _Document:
         self._outer = outer
         self._original = original
         self._recipe = recipe
-        self._subject: Subject | None = None
+        self._parent: Parent | None = None
 
     def __call__(self, text: bytes, mutator: Mutator, rng: Rng) -> bytes:
         if text == self._original:
-            subject = self._subject = self._subject or Subject(text, self._recipe)
+            parent = self._parent = self._parent or Parent(text, self._recipe)
         else:
-            subject = Subject(text, self._recipe)
+            parent = Parent(text, self._recipe)
         if isinstance(mutator, partial) and mutator.func is _cut:
-            new = subject.cut_to(max(2, len(text) - mutator.args[0]), rng)
+            new = parent.cut_to(max(2, len(text) - mutator.args[0]), rng)
         else:
-            new = subject.mutant(rng)
+            new = parent.mutant(rng)
         return text if new is None else self._outer(text, lambda old, rng: new, rng)
 
 
