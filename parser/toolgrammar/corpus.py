@@ -47,14 +47,14 @@ class Corpus:
 
 def load_corpus(path: str | os.PathLike[str]) -> Corpus:
     """Raises GrammarError with every problem in the file."""
-    document = Document(Path(path))
+    document = Document(str(Path(path)))
     top = Section(document, document.root)
     top.allow(("case", "target"))
     top.require("case")
     cases = tuple(_case(section) for section in top.sections("case"))
     target = _target(top.section("target")) if "target" in top else None
     document.raise_problems()
-    return Corpus(document.path, cases, target)
+    return Corpus(Path(path), cases, target)
 
 
 def grammar_for(corpus_path: str | os.PathLike[str]) -> Path | None:

@@ -84,4 +84,4 @@ class Grammar:
 def _read_schema(path: Path) -> Schema:
     from toolgrammar.loading.top_level import read_schema
 
-    return read_schema(path)
+    return read_schema(str(path))

@@ -1,7 +1,11 @@
-"""What a valid grammar declares, with defaults and inherited settings filled in."""
+"""What a valid grammar declares, with defaults and inherited settings filled in.
 
-from dataclasses import dataclass
+These are named tuples, since importing and applying `dataclass` costs more than an interpreter's
+start, and a hook starts one for each line.
+"""
+
 from enum import Enum
+from typing import NamedTuple
 
 
 class Mode(Enum):
@@ -53,8 +57,7 @@ class Inner(Enum):
 SWITCHES = frozenset({Mode.NONE, Mode.COUNT, Mode.BOOLEAN, Mode.BOOLEAN_ATTACHED})
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """The rule keys of an option or operand, or one of its `when` entries."""
 
     like: tuple[str, ...] = ()
@@ -66,14 +69,12 @@ class Entry:
     without: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     entries: tuple[Entry, ...] = (Entry(),)  # The field's own keys, then its `when` entries.
     insensitive: bool = False
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     name: str
     flags: tuple[str, ...]
     mode: Mode = Mode.NONE
@@ -98,8 +99,7 @@ class Option:
         return Kind.SET if self.repeated or self.mode is Mode.MANY else Kind.STRING
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """An operand slot of a usage, or its toolchain selector."""
 
     name: str
@@ -119,8 +119,7 @@ class Slot:
         return Kind.SET if self.variadic else Kind.STRING
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """The options of the `global` mapping or of one action, and how their words are read."""
 
     options: tuple[Option, ...] = ()
@@ -129,8 +128,7 @@ class Table:
     short_equals: ShortEquals = ShortEquals.REFUSE
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(NamedTuple):
     """One action of the grammar."""
 
     name: str
@@ -149,8 +147,7 @@ class Usage:
         return not self.spellings[0]
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(NamedTuple):
     format: int
     version: int
     name: str

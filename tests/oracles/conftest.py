@@ -14,6 +14,6 @@ def _share_loaded_grammars(monkeypatch):
     """Every wrapper loads all the bundled grammars, which would be most of these tests' time."""
 
     def read(path):
-        return read_schema_once(path) if path.is_relative_to(ROOT) else read_schema(path)
+        return read_schema_once(path) if path.startswith(str(ROOT)) else read_schema(path)
 
     monkeypatch.setattr(top_level, "read_schema", read)

@@ -22,7 +22,7 @@ from argvfuzz.targets.opening import READING_MODULES
 
 # Compiled for speed alone. They feed no coverage.
 _LOOP_PACKAGES = {
-    "toolgrammar": "schema reading tables",
+    "toolgrammar": "reading tables",
     "argvfuzz": "rng",
     "argvfuzz.inputs": "codec spelling",
     "argvfuzz.generate": "awkward mutator names palettes routes strategies vocabulary words writer",
@@ -35,8 +35,8 @@ _LOOP_PACKAGES = {
 _LOOP_MODULES = tuple(
     f"{package}.{name}" for package, names in _LOOP_PACKAGES.items() for name in names.split()
 )
-# mypyc copies these modules' constants into the C.
-_INLINED_MODULES = ("argvfuzz.engine.shared_stats",)
+# mypyc copies these modules' constants, and the order of their tuples' fields, into the C.
+_INLINED_MODULES = ("argvfuzz.engine.shared_stats", "toolgrammar.schema")
 # Dropping a reference is a branch, and most of mypyc's. Out of line, it is no edge of the parser.
 _UNCOUNTED_REFERENCES = """\
 #include <Python.h>

@@ -1,8 +1,8 @@
 """A YAML or TOML file, and the problems found in it."""
 
+import os
 import stat
 from collections.abc import Iterable
-from pathlib import Path
 
 from toolgrammar.errors import GrammarError, did_you_mean
 from toolgrammar.library import SUFFIXES
@@ -13,11 +13,12 @@ _MAX_COMPARISONS = 100_000  # Of names, in all searches for a near one.
 
 
 class Document:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str, text: str | None = None) -> None:
+        """`text` stands in for the file's own."""
         self.path = path
         self.problems: list[tuple[int, str]] = []
         self.comparisons = 0
-        self.root = self._parse(_read_text(path))
+        self.root = self._parse(read_text(path) if text is None else text)
 
     def report(self, line: int, message: str) -> None:
         self.problems.append((line, message))
@@ -42,7 +43,7 @@ class Document:
 
     def _parse(self, text: str) -> Node:
         try:
-            if self.path.suffix.lower() == ".toml":
+            if self.path.lower().endswith(".toml"):
                 from toolgrammar.loading.toml_nodes import toml_nodes
 
                 root = toml_nodes(text)
@@ -57,20 +58,20 @@ class Document:
         return root
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: str) -> str:
     try:
-        mode = path.stat().st_mode
+        mode = os.stat(path).st_mode
         if not stat.S_ISREG(mode):
             what = "a directory" if stat.S_ISDIR(mode) else "a device or pipe"
             raise GrammarError(f"{path}: this is {what}, not a file.")
-        if path.suffix.lower() not in SUFFIXES:
+        if not path.lower().endswith(SUFFIXES):
             raise GrammarError(f"{path}: the name must end in .yaml, .yml or .toml.")
-        with path.open("rb") as file:
+        with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise GrammarError(f"{path}: {error.strerror}.") from None
     except ValueError as error:
-        raise GrammarError(f"{str(path)!r} is not a path: {error}.") from None
+        raise GrammarError(f"{path!r} is not a path: {error}.") from None
     if len(data) > MAX_BYTES:
         raise GrammarError(f"{path}: the file is larger than the limit of {MAX_BYTES >> 20} MiB.")
     try:

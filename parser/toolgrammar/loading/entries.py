@@ -1,7 +1,7 @@
 """The rule keys that options and operands share, and their `when` entries."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from toolgrammar.errors import quoted
 from toolgrammar.loading.section import Section
@@ -14,8 +14,7 @@ COMMANDS = {"whole": Inner.WHOLE, "partial": Inner.PARTIAL}
 _NO_RULES = Rules()
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What the top level says, as far as the parts below it depend on that."""
 
     format: int

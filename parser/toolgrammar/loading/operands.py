@@ -1,7 +1,6 @@
 """An action's `operands` mapping, which adds rules to the slots of its usage."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from toolgrammar.errors import quoted
 from toolgrammar.loading.entries import COMMANDS, RULE_KEYS, Context, read_rules
@@ -26,8 +25,7 @@ def read_operands(
     for name in listing.nodes:
         section = listing.section(name)
         section.allow(("rest", *RULE_KEYS), _NEWER_KEYS, context.format)
-        slot = replace(
-            slots.get(name) or Slot(name),
+        slot = slots.get(name, Slot(name))._replace(
             rest=section.boolean("rest"),
             rules=read_rules(section, name, fields, context),
             takes_while=section.strs("while"),

@@ -1,7 +1,6 @@
 """A table of options: the `global` mapping's, or one action's."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
 
 from toolgrammar.errors import quoted
 from toolgrammar.loading.entries import (
@@ -26,15 +25,15 @@ _NEWER_MODES = {Mode.COUNT, Mode.BOOLEAN_ATTACHED, Mode.UNTIL}
 _NUMERIC_MODES = {Mode.REQUIRED, Mode.OPTIONAL, Mode.OPTIONAL_NEXT}
 
 
-@dataclass
 class Declared:
     """A table as it is written, before negations are implied."""
 
-    syntax: Syntax
-    options: dict[str, Option] = field(default_factory=dict)
-    sections: dict[str, Section] = field(default_factory=dict)
-    owners: dict[str, Option] = field(default_factory=dict)  # By flag and written negation.
-    unmodeled: tuple[str, ...] = ()
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self.options: dict[str, Option] = {}
+        self.sections: dict[str, Section] = {}
+        self.owners: dict[str, Option] = {}  # By flag and written negation.
+        self.unmodeled: tuple[str, ...] = ()
 
     def resolve(self, taken: Collection[str] = ()) -> Table:
         """The table with its implied negations, other than those flags that are `taken`."""
@@ -47,7 +46,7 @@ class Declared:
                 negatable = syntax.negation == "all" or option.mode in SWITCHES
                 if negatable and "negation" not in self.sections[option.name]:
                     negations = implied_negations(option.flags, used)
-                    options[index] = replace(option, negations=negations)
+                    options[index] = option._replace(negations=negations)
             unmodeled += implied_negations(unmodeled, used)
         return Table(tuple(options), unmodeled, syntax.abbreviations, syntax.short_equals)
 

@@ -1,6 +1,6 @@
 """The `syntax` mapping, which says what dialect of options a tool reads."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from toolgrammar.loading.section import Section
 from toolgrammar.schema import ShortEquals
@@ -11,8 +11,7 @@ _NEGATIONS = {name: name for name in ("none", "switches", "all")}
 _SHORT_EQUALS = {choice.value: choice for choice in ShortEquals}
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(NamedTuple):
     abbreviations: bool = False
     negation: str = "none"
     last_wins: bool = False

@@ -1,7 +1,5 @@
 """A grammar file's top level, and the rules that span its actions."""
 
-from pathlib import Path
-
 from toolgrammar.errors import quoted
 from toolgrammar.loading.actions import read_action
 from toolgrammar.loading.document import Document
@@ -19,9 +17,9 @@ MAX_INHERITED = 1_000_000  # Actions times the size of `global`, which each gets
 _KEYS = ("format", "version", "name", "program", "effects", "global", "shell")
 
 
-def read_schema(path: Path) -> Schema:
-    """Raises GrammarError with every problem in the file."""
-    document = Document(path)
+def read_schema(path: str, text: str | None = None) -> Schema:
+    """Raises GrammarError with every problem in the file, or in `text` if that is given."""
+    document = Document(path, text)
     top = Section(document, document.root)
     top.require("format")
     format = top.integer("format", 1, NEWEST_FORMAT)

@@ -1,7 +1,6 @@
 """Usage lines, such as `git [global options] push [options] [<remote> [<refspec>...]]`."""
 
 import re
-from dataclasses import dataclass, field
 
 from toolgrammar.errors import quoted
 from toolgrammar.loading.names import is_command_word, is_identifier
@@ -20,14 +19,14 @@ class UsageError(Exception):
     """The message goes on from the path of the `usage` key."""
 
 
-@dataclass
 class UsageLine:
-    selector: str | None = None
-    takes_globals: bool = False
-    words: list[str] = field(default_factory=list)
-    takes_options: bool = False
-    slots: list[Slot] = field(default_factory=list)
-    separator: Separator = Separator.NONE
+    def __init__(self) -> None:
+        self.selector: str | None = None
+        self.takes_globals = False
+        self.words: list[str] = []
+        self.takes_options = False
+        self.slots: list[Slot] = []
+        self.separator = Separator.NONE
 
     @property
     def in_tail(self) -> bool:
