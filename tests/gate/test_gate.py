@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 import pytest
 
 from argvfuzz import Gate, Plan
-from argvfuzz.gate.shrinking import shrink
 from tests.gate.projects import write
 
 
@@ -97,16 +96,6 @@ def test_shrinking_applies_the_plans_fixups():
 
     entry = zlib.crc32(b"long ! body").to_bytes(4) + b"long ! body"
     assert gate_of(entry, plan=plan).run(load).failures[0].data[4:] == b"!"
-
-
-def test_shrinking_gets_through_nested_json():
-    def fails(data):
-        try:
-            return "None" in repr(json.loads(data))
-        except ValueError:
-            return False
-
-    assert shrink(b'{"a": 1, "list": [[2, null], "x"], "z": {}}', fails) == b"null"
 
 
 def test_a_failure_that_needs_earlier_inputs_is_marked():

@@ -120,7 +120,7 @@ def test_an_interrupt_during_shrinking_keeps_the_finding(monkeypatch):
     def interrupted(data, fails):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(confirming, "shrink", interrupted)
+    monkeypatch.setattr(confirming, "shrink_bytes", interrupted)
     with pytest.raises(KeyboardInterrupt) as caught:
         gate_of(b"abc").run(int)
     assert "gate.add_base64" in caught.value.__notes__[0]

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from argvfuzz.inputs.shrinking import complexity, shrink
+from argvfuzz.inputs.shrinking import complexity, shrink, shrink_bytes
 
 NOISE = ["-v", "--depth=12", "é\n", "some words"]
 
@@ -38,3 +40,26 @@ def test_no_line_is_tried_twice():
 
     assert list(shrink(NOISE, fails))[-1] == ["some words"]
     assert len(tried) == len(set(tried))
+
+
+def test_shrinking_gets_through_nested_json():
+    def fails(data):
+        try:
+            return "None" in repr(json.loads(data))
+        except ValueError:
+            return False
+
+    *_, least = shrink_bytes(b'{"a": 1, "list": [[2, null], "x"], "z": {}}', fails)
+    assert least == b"null"
+
+
+def test_the_tries_grow_with_the_logarithm_of_the_length():
+    tried = []
+
+    def fails(data):
+        tried.append(data)
+        return all(letter in data for letter in b"xyz")
+
+    *_, least = shrink_bytes(bytes(9000).join([b"", b"x", b"y", b"z", b""]), fails)
+    assert least == b"xyz"
+    assert len(tried) < 300

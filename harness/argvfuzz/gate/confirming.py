@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from argvfuzz.gate.report import Finding
-from argvfuzz.gate.shrinking import shrink
 from argvfuzz.gate.watchdog import BUDGET, Watchdog
+from argvfuzz.inputs.shrinking import shrink_bytes
 from argvfuzz.mutation import Plan
 from argvfuzz.observe.failure import TIMEOUT
 
@@ -53,7 +53,8 @@ def _shortest(finding: Finding, watchdog: Watchdog, plan: Plan, deadline: float)
         return alike is not None
 
     with suppress(_OutOfTime):
-        shrink(finding.data, fails)
+        for _ in shrink_bytes(finding.data, fails):
+            pass
     return finding
 
 

@@ -1,48 +1,33 @@
-"""Makes a failing line simpler, one small pass after another."""
+"""What "simpler" means for an argv and for bytes, and the passes that get there."""
 
 from collections.abc import Callable, Iterator
 
 from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.reducer import Pass, chunks, reduce
 
 Argv = list[str]
 
 _PLAINEST = "a"
+# Above this length, the passes that try every position cost more than they gain.
+_SHORT = 256
+_LONGEST_RUN = 32
+_CLOSERS = {ord(opener): closer.encode() for opener, closer in ("()", "[]", "{}", '""', "<>")}
 
 
-def complexity(argv: Argv) -> tuple[int, int, int, Argv]:
+def complexity(argv: Argv) -> tuple[int, int, int, tuple[str, ...]]:
     """The one order on lines: fewer words, then fewer characters, then plainer ones."""
     text = "".join(argv)
-    return len(argv), len(text), sum(_oddness(char) for char in text), argv
+    return len(argv), len(text), sum(map(_oddness, text)), tuple(argv)
 
 
 def shrink(argv: Argv, still_fails: Callable[[Argv], bool]) -> Iterator[Argv]:
     """Yield ever simpler lines that fail. The caller may stop at any time and keep the last."""
-    tried = {tuple(argv)}
-    improved = True
-    while improved:
-        improved = False
-        for simplify in _PASSES:
-            while simpler := _first_simpler(argv, simplify(argv), still_fails, tried):
-                argv = simpler[0]
-                improved = True
-                yield argv
+    return reduce(argv, ARGV_PASSES, still_fails, complexity)
 
 
-def _first_simpler(
-    argv: Argv,
-    candidates: Iterator[Argv],
-    still_fails: Callable[[Argv], bool],
-    tried: set[tuple[str, ...]],
-) -> list[Argv]:
-    limit = complexity(argv)
-    for words in candidates:
-        # Cutting a word can bring stray bytes together that are valid UTF-8.
-        candidate = decode(encode(words))
-        if tuple(candidate) not in tried and complexity(candidate) < limit:
-            tried.add(tuple(candidate))
-            if still_fails(candidate):
-                return [candidate]
-    return []
+def shrink_bytes(data: bytes, still_fails: Callable[[bytes], bool]) -> Iterator[bytes]:
+    """Yield ever shorter subsequences of the data that fail."""
+    return reduce(data, BYTES_PASSES, still_fails, lambda each: (len(each), each))
 
 
 def _oddness(char: str) -> int:
@@ -53,22 +38,13 @@ def _oddness(char: str) -> int:
     return 4
 
 
-def _runs(length: int) -> Iterator[tuple[int, int]]:
-    """Ranges to cut: halves, quarters and so on, then every three, two and one."""
-    size = length
-    while size > 3:
-        yield from ((start, start + size) for start in range(0, length, size))
-        size //= 2
-    for size in (3, 2, 1):
-        yield from ((start, start + size) for start in reversed(range(length - size + 1)))
-
-
 def _with_word(argv: Argv, index: int, *words: str) -> Argv:
-    return [*argv[:index], *words, *argv[index + 1 :]]
+    # Cutting a word can bring stray bytes together that are valid UTF-8.
+    return decode(encode([*argv[:index], *words, *argv[index + 1 :]]))
 
 
 def _drop_words(argv: Argv) -> Iterator[Argv]:
-    for start, stop in _runs(len(argv)):
+    for start, stop in chunks(len(argv)):
         yield argv[:start] + argv[stop:]
 
 
@@ -90,7 +66,7 @@ def _plain_values(argv: Argv) -> Iterator[Argv]:
 def _drop_characters(argv: Argv) -> Iterator[Argv]:
     for index, word in enumerate(argv):
         kept = _flag_length(word)
-        for start, stop in _runs(len(word) - kept):
+        for start, stop in chunks(len(word) - kept):
             # An empty word reads as if it were the cause, so it has to be there already.
             if shorter := word[: kept + start] + word[kept + stop :]:
                 yield _with_word(argv, index, shorter)
@@ -110,4 +86,30 @@ def _flag_length(word: str) -> int:
     return min(len(word), len(name) + 1) if is_flag and len(name) < 60 else 0
 
 
-_PASSES = (_drop_words, _plain_values, _drop_characters, _drop_distant_pairs, _plain_characters)
+def _drop_chunks(data: bytes) -> Iterator[bytes]:
+    for start, stop in chunks(len(data)):
+        yield data[:start] + data[stop:]
+
+
+def _drop_runs(data: bytes) -> Iterator[bytes]:
+    """Runs of any length from any position, as a key with its value and comma needs."""
+    for size in range(min(len(data), _LONGEST_RUN), 3, -1) if len(data) <= _SHORT else ():
+        for start in range(len(data) - size + 1):
+            yield data[:start] + data[start + size :]
+
+
+def _drop_brackets(data: bytes) -> Iterator[bytes]:
+    """The data without a pair of brackets or quotes, and any empty key: none can go alone."""
+    for start, byte in enumerate(data if len(data) <= _SHORT else b""):
+        closer = _CLOSERS.get(byte)
+        end = len(data)
+        while closer and (end := data.rfind(closer, start + 1, end)) >= 0:
+            for inside in range(start + 1, min(start + len(b'{"":'), end) + 1):
+                yield data[:start] + data[inside:end] + data[end + 1 :]
+
+
+ARGV_PASSES: tuple[Pass[Argv], ...] = (
+    *(_drop_words, _plain_values, _drop_characters),
+    *(_drop_distant_pairs, _plain_characters),
+)
+BYTES_PASSES: tuple[Pass[bytes], ...] = (_drop_chunks, _drop_runs, _drop_brackets)

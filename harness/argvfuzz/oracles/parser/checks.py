@@ -1,9 +1,12 @@
 """All the checks on one parser, and the one identity that a misread line gets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from time import process_time
 from typing import Final
 
+from argvfuzz.inputs.reducer import Reducer
 from argvfuzz.model.line import Cause, Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import UNMODELED, Reading
@@ -159,17 +162,16 @@ class Checks:
 
     def _essence(self, line: Line, reading: Reading) -> tuple[Line, Reading]:
         """Without the words that play no part, which would give one fault many identities."""
-        argv = line.argv
-        for size in (max(len(argv) // 4, 2), 1):
-            for start in list(range(len(argv) - size, -1, -size))[:_MOST_POSITIONS]:
-                fewer = argv[:start] + argv[start + size :]
+        reducer = Reducer(line.argv)
+        for size in (max(len(line.argv) // 4, 2), 1):
+            for fewer in islice(reducer.candidates(partial(_drop_words, size)), _MOST_POSITIONS):
                 read = self.parser.read(fewer)
                 right = (
                     self._reference(fewer) if self._reference else self.model.read(fewer).reading
                 )
                 if not read.same(right):
-                    argv, reading = fewer, read
-        return line if argv is line.argv else self.model.read(argv), reading
+                    reducer.best, reading = fewer, read
+        return line if reducer.best is line.argv else self.model.read(reducer.best), reading
 
     def _stray_flag(self, line: Line, reading: Reading) -> Failure | None:
         """An undeclared flag that came with the line is the same fault as one that a probe adds."""
@@ -220,3 +222,8 @@ def _position(argv: list[str], choice: int) -> int:
     """Any position of an ordinary line; one of a few, evenly spread, of a long one."""
     count = _position_count(argv)
     return choice % count * len(argv) // max(count - 1, 1)
+
+
+def _drop_words(count: int, argv: list[str]) -> Iterator[list[str]]:
+    for start in range(len(argv) - count, -1, -count):
+        yield argv[:start] + argv[start + count :]

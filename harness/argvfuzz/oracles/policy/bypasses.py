@@ -6,12 +6,14 @@ that gets it denied names the gap. If none does, the policy doesn't know the eff
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from argvfuzz.execute.policy.asking import Asker
 from argvfuzz.generate.policy.sources import Source, plain_lines, source_of
 from argvfuzz.generate.policy.wrapping import words_of, wrappings
 from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.inputs.reducer import reduce
 from argvfuzz.model.line import Command, Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respellings
@@ -24,7 +26,7 @@ from argvfuzz.oracles.policy.spellings import OTHER_FLAG, occurrences, traits
 FORBIDDEN = "forbidden-effect"
 
 _PLAINER = [rewrite for rewrite in REWRITES if rewrite.undoes]
-_TIDYING = ("split-cluster", "full-flag", "drop-separator")
+_TIDYING = [it for it in _PLAINER if it.name in ("split-cluster", "full-flag", "drop-separator")]
 _SIDEWAYS = [
     rewrite
     for rewrite in REWRITES
@@ -85,41 +87,45 @@ class Bypasses:
     def _trace(self, line: Line) -> Bypass:
         if len(self._traced) > _MOST_REMEMBERED:
             self._traced.clear()
+        # What is irrelevant goes first, so that the spelling of what is left can't hide it.
+        steps = reduce(line, (self._shorter, self._tidier, self._plainer), self._is_allowed)
         path: list[tuple[str, ...]] = []
-        step: Line | Bypass = line
-        while isinstance(step, Line):
+        for step in chain([line], islice(steps, _MOST_STEPS)):
             path.append(tuple(step.argv))
-            if len(path) > _MOST_STEPS:
-                return Bypass(step)
-            step = self._traced.get(path[-1]) or self._step(step)
-        self._traced.update(dict.fromkeys(path, step))
-        return step
+            if path[-1] in self._traced:
+                break
+        bypass = self._traced.get(path[-1])
+        if bypass is None and len(path) <= _MOST_STEPS:
+            bypass = next(chain(self._bypasses(step), self._sideways(step)), None)
+        self._traced.update(dict.fromkeys(path, bypass or Bypass(step)))
+        return self._traced[path[0]]
 
-    def _step(self, line: Line) -> Line | Bypass:
-        """What is irrelevant goes first, so that the spelling of what is left can't hide it."""
-        decisive: list[tuple[Cut, Line]] = []
+    def _is_allowed(self, line: Line) -> bool:
+        return bool(self._verdict(line.argv))
+
+    def _cuts(self, line: Line) -> Iterator[tuple[Cut, Line]]:
+        """Those that keep the effect."""
         for cut in cuts(self._program, line):
             shorter = self._model.read(cut.argv)
             if self.effect in shorter.reading.effects:
-                verdict = self._verdict(cut.argv)
-                if verdict:
-                    return shorter
-                if verdict is not None:
-                    decisive.append((cut, shorter))
-        plainer = list(respellings(self._model, line, _PLAINER))
-        allowed = [(rewrite, other) for rewrite, other in plainer if self._verdict(other.argv)]
-        for rewrite, other in allowed:
-            if rewrite.name in _TIDYING:
-                return other
-        gap = next(self._bypasses(line, decisive, plainer), None)
-        if gap is None and allowed:
-            return allowed[0][1]
-        return gap or next(self._sideways(line), Bypass(line))
+                yield cut, shorter
 
-    def _bypasses(
-        self, line: Line, decisive: list[tuple[Cut, Line]], plainer: list[tuple[Rewrite, Line]]
-    ) -> Iterator[Bypass]:
+    def _shorter(self, line: Line) -> Iterator[Line]:
+        return (shorter for _, shorter in self._cuts(line))
+
+    def _tidier(self, line: Line) -> Iterator[Line]:
+        return (other for _, other in respellings(self._model, line, _TIDYING))
+
+    def _plainer(self, line: Line) -> Iterator[Line]:
+        """The last resort, for a line that no other pass changes and no step gets denied."""
+        settled = not any(map(self._is_allowed, chain(self._shorter(line), self._tidier(line))))
+        if settled and not any(self._bypasses(line)):
+            yield from (other for _, other in respellings(self._model, line, _PLAINER))
+
+    def _bypasses(self, line: Line) -> Iterator[Bypass]:
         """The steps that get a line denied, the most telling first."""
+        decisive = [it for it in self._cuts(line) if self._verdict(it[0].argv) is False]
+        plainer = respellings(self._model, line, _PLAINER)
         yield from self._cut(line, decisive, Loss.TEXT)
         yield from self._cut(line, decisive, Loss.DISGUISE)
         shorter = [cut.argv for cut, _ in decisive]
