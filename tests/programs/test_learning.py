@@ -2,7 +2,7 @@
 
 import pytest
 
-from argvfuzz.generate.explorer import helptext
+from argvfuzz.generate.explorer.syntax import from_docopt, from_help
 from argvfuzz.generate.vocabulary import Takes
 
 PLANTED = {
@@ -164,11 +164,11 @@ def test_a_sound_program_has_no_findings_and_its_options_are_known(explore):
 
 
 def test_a_help_text_gives_options_commands_and_examples():
-    syntax = helptext.read(HELP)
+    syntax = from_help(HELP)
     assert {option.flags: option.takes for option in syntax.options} == {
         ("-h", "--help"): Takes.NOTHING,
         ("-o", "--out"): Takes.VALUE,
-        ("--color",): Takes.MAYBE_NEXT,
+        ("--color",): Takes.ATTACHED,
         ("--speed",): Takes.VALUE,
     }
     assert {"always", "never"} <= set(syntax.options[2].values.usual)
@@ -177,7 +177,7 @@ def test_a_help_text_gives_options_commands_and_examples():
 
 
 def test_each_docopt_pattern_is_a_command():
-    commands = helptext.read_docopt(HELP).commands
+    commands = from_docopt(HELP).commands
     assert [option.flags for option in commands["ship"].options] == [("--speed",)]
     assert [operand.least for operand in commands["ship"].operands] == [1, 1, 1]
     assert commands["ship"].operands[1].values.usual == ("move",)

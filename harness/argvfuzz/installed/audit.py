@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from argvfuzz.generate import helptext as layout
-from argvfuzz.generate.helptext import Listed
+from argvfuzz.generate.helptext import options as layout
+from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.installed.description import Description, Extent
 from argvfuzz.installed.scope import CommandOptions
 from argvfuzz.installed.tool import Tool

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from argvfuzz.generate import helptext as layout
-from argvfuzz.generate.helptext import Listed
+from argvfuzz.generate import helptext
+from argvfuzz.generate.helptext.options import Listed, rows
 from argvfuzz.installed.tool import Tool
 
 
@@ -43,11 +43,9 @@ class Description:
 
 
 def from_text(text: str) -> Description:
-    rows = layout.rows(text)
-    tabled = {flag for option in rows for flag in option.flags}
-    others = [option for option in layout.synopsis(text) if tabled.isdisjoint(option.flags)]
-    extent = Extent.PUBLIC if rows else Extent.UNKNOWN
-    return Description((*rows, *others), extent, layout.mentions(text))
+    found = helptext.read(text)
+    options = tuple(option for option in found.options if not option.guessed)
+    return Description(options, Extent.PUBLIC if rows(text) else Extent.UNKNOWN, found.mentions)
 
 
 class Help:

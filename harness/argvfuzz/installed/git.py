@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from argvfuzz.generate import helptext as layout
-from argvfuzz.generate.helptext import Listed
+from argvfuzz.generate.helptext import options as layout
+from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.installed.description import Description, Extent, Help, from_text
 from argvfuzz.installed.tool import Tool
 from toolgrammar.schema import SWITCHES, Mode

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from argvfuzz.generate.explorer import helptext
 from argvfuzz.generate.explorer.syntax import (
     FLAG,
     LOOSE,
     Syntax,
+    from_help,
     undeclared_operands,
     undeclared_option,
 )
@@ -145,7 +145,7 @@ class Knowledge:
         if text in self._met:
             return []
         self._met.add(text)
-        syntax = helptext.read(text)
+        syntax = from_help(text)
         names = [n for n in syntax.commands if not any(n in each.children for each in node.chain)]
         syntax.commands.clear()
         for outer in node.chain[:-1]:

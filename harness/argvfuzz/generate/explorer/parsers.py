@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from argvfuzz.generate.explorer import helptext
-from argvfuzz.generate.explorer.syntax import Syntax, switch, undeclared_operands
+from argvfuzz.generate.explorer.syntax import Syntax, from_docopt, switch, undeclared_operands
 from argvfuzz.generate.explorer.values import FILE, guess, interleaved, one_of, unique
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values
 
@@ -48,7 +47,7 @@ class _Reader:
     def read(self, sighting: Sighting) -> Syntax | None:
         names = sighting.variables
         if sighting.function == "docopt":
-            return helptext.read_docopt(names.get("doc") or names["docstring"])
+            return from_docopt(names.get("doc") or names["docstring"])
         if sighting.function.endswith("getopt"):
             return _getopt(names["shortopts"], names["longopts"])
         parser = names["self"]

@@ -1,6 +1,7 @@
 import pytest
 
-from argvfuzz.generate import helptext as layout
+from argvfuzz.generate import helptext
+from argvfuzz.generate.helptext import options as layout
 from toolgrammar.schema import Mode
 
 ROWS = [
@@ -12,6 +13,8 @@ ROWS = [
     ("  -e script, --expression=script", "-e --expression", "required"),
     ("      --color[=WHEN],\n      --colour[=WHEN]  mark", "--color --colour", "optional"),
     ("  -T, --time-limit=seconds stop after this long", "-T --time-limit", "required"),
+    ("  -1                    one file a line", "-1", "none"),
+    ("-c cmd : the program", "-c", "required"),
     # clap
     ("  -v, --verbose...   Say more", "-v --verbose", "count"),
     ("      --config <KEY=VALUE|PATH>  Set it", "--config", "required"),
@@ -77,10 +80,48 @@ def test_a_value_that_cannot_be_told_from_prose_is_not_guessed():
     assert listed.modes == layout.ANY_MODE
 
 
-def test_the_usage_line_gives_flags_but_not_clusters():
-    usage = "usage: tool [-v | --version] [-abc]\n            [-C <path>] [--dir[=<path>]] <file>\n"
-    assert [row.flags[0] for row in layout.synopsis(usage)] == ["-v", "--version", "-C", "--dir"]
-    assert {"-a", "-b", "-c"} <= layout.mentions(usage)
+@pytest.mark.parametrize(
+    ("usage", "flags", "positionals"),
+    [
+        ("[-v | --version] [-abc]\n     [-C <path>] <file>", "-v --version -a -b -c -C", "file"),
+        ("[OPTION]... SOURCE... DEST", "", "SOURCE... DEST"),
+        ("[-H] [-Olevel] [-D what] [path...]", "-H -O -D", "[path...]"),
+        ("[-h] --by N [-t T [T ...]] file [file ...]", "-h --by -t", "file..."),
+        ("add (fast|slow) [--] [<x> [<y>]]", "", "add fast|slow [x] [y]"),
+        ("[-verbose] [-a|--all] [NAME=VALUE]...", "-verbose -a --all", "[NAME=VALUE...]"),
+    ],
+)
+def test_a_usage_line_gives_flags_and_operands(usage, flags, positionals):
+    found = helptext.read(f"usage: tool {usage}\nDoes things.\n")
+    assert [flag for option in found.options for flag in option.flags] == flags.split()
+    names = [(it.name + "..." * it.repeats, it.required) for it in found.usages[0].positionals]
+    assert [name if needed else f"[{name}]" for name, needed in names] == positionals.split()
+
+
+def test_an_option_has_its_values_and_its_description():
+    text = "  -m, --mode {a,b}  How to\n          do it.\n  --move <FROM> <TO> Move it now\n"
+    mode, move = helptext.read(text).options
+    assert (mode.choices, mode.description) == (("a", "b"), "How to do it.")
+    assert move.value_names[0] == "FROM"
+
+
+def test_operators_between_placeholders_are_flags():
+    found = helptext.read("Operators:\n      ( EXPR )   -not EXPR   EXPR1 -and EXPR2\n")
+    assert [option.flags for option in found.options] == [("-not",), ("-and",)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Commands:\n    build, b    Make it,\n                quickly\n    run   Go\nSee:\n    more",
+        "These are common commands:\n\nstart\n   build   Make it\n\ngo on\n   run   Go\n",
+        "usage: t {build,run} ...\n\narguments:\n  {build,run}\n    build  Make it\n",
+        "╭─ Commands ─╮\n│ build  Make it │\n│ run  Go │\n╰──╯\n",
+    ],
+)
+def test_subcommands_are_listed(text):
+    build, run = helptext.read(text).commands
+    assert (build.name, run.name, build.description[:7]) == ("build", "run", "Make it")
 
 
 def test_a_manual_entry_starts_a_paragraph():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from toolgrammar.schema import SWITCHES, Mode
 
@@ -10,8 +10,8 @@ ANY_MODE = frozenset(Mode)
 REQUIRED = frozenset({Mode.REQUIRED})
 OPTIONAL = frozenset({Mode.OPTIONAL})
 
-_FLAG = re.compile(r"--(?:\[no-\])?\w(?:[\w+-]|\.(?=\w))*|-[A-Za-z][\w-]*|-[0-9?#:@](?![\w-])")
-_MENTION = re.compile(rf"(?<![\w-])(?:{_FLAG.pattern})")
+FLAG = re.compile(r"--(?:\[no-\])?\w(?:[\w+-]|\.(?=\w))*|-[A-Za-z][\w-]*|-[0-9?#:@](?![\w-])")
+_MENTION = re.compile(rf"(?<![\w-])(?:{FLAG.pattern})")
 _BETWEEN_ALIASES = ("|", "/", "or")
 _DEEPEST_FIRST_ROW = 12
 _LONG_FLAG_COLUMN = 6
@@ -26,11 +26,23 @@ class Listed:
     modes: frozenset[Mode]  # Those that fit what is shown.
     shown: str
     arity: int | None = None  # The number of values, where it is plain to see.
+    value: str = ""  # As shown, such as `FILE`, `[=WHEN]` or `{fast,slow}`.
+    description: str = ""
+    guessed: bool = False  # Taken out of a longer word of a usage line, such as `[-abc]`.
+
+    @property
+    def value_names(self) -> tuple[str, ...]:
+        names = (word.strip("[]<>=.:") for word in split(self.value))
+        return tuple(dict.fromkeys(name for name in names if re.search(r"\w", name)))
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return choices_in(self.value)
 
 
 def rows(text: str) -> list[Listed]:
     """The options in the text's tables."""
-    return [option for head in _heads(text) for option in _options(head)]
+    return [option for head, said in _rows(text) for option in options_in(head, said)]
 
 
 def entries(manual: str) -> list[Listed]:
@@ -39,17 +51,21 @@ def entries(manual: str) -> list[Listed]:
     return [option for line in firsts for option in rows(line)]
 
 
-def synopsis(text: str) -> list[Listed]:
-    """The options in the brackets of the usage lines. Clusters such as [-abc] are left out."""
-    return [
-        option
-        for block in re.findall(r"(?im)^usage:.*(?:\n[ \t]+[^\s-].*)*", text)
-        for word in _words(block)
-        if word.startswith("[-") and word.endswith("]")
-        for choice in word[1:-1].split(" | ")
-        for option in _options(choice)
-        if all(flag.startswith("--") or len(flag) == 2 for flag in option.flags)
-    ]
+def operators(text: str) -> list[Listed]:
+    """Flags in lines of placeholders, as find shows `EXPR1 -and EXPR2   ! EXPR`."""
+    lines = re.findall(r"(?m)^ +[A-Z(!](?:[^a-z\n]| -[a-z]+\b)*$", text)
+    flags = (word for line in lines for word in line.split() if FLAG.fullmatch(word))
+    return [Listed((flag,), SWITCHES, flag) for flag in flags]
+
+
+def choices_in(shown: str) -> tuple[str, ...]:
+    """The words of `{a,b}`, `(a|b)` or `a|b`. Capitals are placeholders."""
+    inner = shown.strip("[]<>()=. ")
+    words = inner[1:-1].split(",") if re.fullmatch(r"\{[^|]*\}", inner) else inner.split("|")
+    words = [word.strip(" {}") for word in words]
+    literal = all(re.fullmatch(r"\w[\w.+:-]*", word) for word in words)
+    listed = inner.startswith("{") or (len(words) > 1 and not all(map(str.isupper, words)))
+    return tuple(words) if literal and listed else ()
 
 
 def mentions(text: str) -> frozenset[str]:
@@ -58,23 +74,30 @@ def mentions(text: str) -> frozenset[str]:
     return frozenset(_MENTION.findall(text)) | {f"-{letter}" for letter in clustered}
 
 
-def _heads(text: str) -> Iterator[str]:
-    """The left column of each row. A description's lines stand further right than any flag."""
+def _rows(text: str) -> Iterator[tuple[str, str]]:
+    """The two columns of each row. A description's lines stand further right than any flag."""
     limit = _DEEPEST_FIRST_ROW
+    found: list[list[str]] = []
+    margin: int | None = None  # That of the row whose description may go on.
     # A row whose flags end in a comma goes on in the next line.
     for line in re.sub(r"(?m)^( +-\S+,)\n +(?=-)", r"\1 ", text).replace("\t", _TAB).splitlines():
         row = line.strip()
         indent = len(line) - len(line.lstrip())
-        head, gap, _ = row.partition("  ")
-        if not _FLAG.match(row):
-            if row and indent < 2:
-                limit = _DEEPEST_FIRST_ROW
-        elif indent <= limit and (indent or gap):
+        head, *said = re.split(r" +: |  +", row, maxsplit=1)
+        if FLAG.match(row) and indent <= limit and (indent or said):
             limit = max(_LONG_FLAG_COLUMN, indent if row.startswith("--") else indent + len("-x, "))
-            yield head
+            found.append([head, *said])
+            margin = indent
+        elif row and margin is not None and indent > margin:
+            found[-1].append(row)
+        elif row:
+            margin = None
+            if indent < 2 and not FLAG.match(row):
+                limit = _DEEPEST_FIRST_ROW
+    return ((head, " ".join(" ".join(said).split())) for head, *said in found)
 
 
-def _words(text: str) -> list[str]:
+def split(text: str) -> list[str]:
     """The text split at the white space that is outside brackets and quotes."""
     words, depth = [""], 0
     for piece in re.findall(r"(?<==)'[^'\n]*'|\s+|.", text):
@@ -86,17 +109,19 @@ def _words(text: str) -> list[str]:
     return [word for word in words if word]
 
 
-def _options(head: str) -> Iterator[Listed]:
+def options_in(head: str, description: str = "") -> Iterator[Listed]:
     """A head is `-f FILE, --file=FILE`, or as in find a run of options: `-name PATTERN -ls`."""
-    words = _words(re.sub(r"^(-\w),(?=-)", r"\1, ", head))
+    words = split(re.sub(r"^(-\w),(?=-)", r"\1, ", head))
     flags: list[str] = []
     value: list[str] = []
     start, alias = 0, False
     for index, word in enumerate(words):
-        flag = _FLAG.match(word)
+        flag = FLAG.match(word)
         if flag and not _has_prose(value):
+            # docopt writes `-o FILE --out=FILE`.
+            alias |= len("".join(flags)) == len("-o") and word.startswith("--")
             if flags and not alias:
-                yield _listed(flags, value, words[start:index])
+                yield _listed(flags, value, words[start:index], description)
                 flags, start = [], index
             name = flag.group()
             flags += dict.fromkeys([name.replace("[no-]", ""), name.replace("[no-]", "no-")])
@@ -107,7 +132,7 @@ def _options(head: str) -> Iterator[Listed]:
             value.append(word.removesuffix(","))
         alias = word.endswith(",") or word in _BETWEEN_ALIASES
     if flags:
-        yield _listed(flags, value, words[start:])
+        yield _listed(flags, value, words[start:], description)
 
 
 def _has_prose(words: list[str]) -> bool:
@@ -117,18 +142,20 @@ def _has_prose(words: list[str]) -> bool:
     return sum(word.islower() and word[0].isalpha() for word in words) > 1
 
 
-def _listed(flags: list[str], value: list[str], words: list[str]) -> Listed:
-    if _has_prose(value):
-        first = value[0]
-        shown = " ".join(words[: len(words) - len(value) + 1])
-        if first[0] in "\0<[{":
-            return Listed(tuple(flags), _modes([first]), shown)
-        if re.match(r"[A-Z][a-z]", first):
-            return Listed(tuple(flags), SWITCHES, shown.removesuffix(f" {first}"))
-        return Listed(tuple(flags), ANY_MODE, shown)
-    modes = _modes(value)
-    counted = modes == REQUIRED and all(re.fullmatch(r"<.*>|\W*[A-Z].*", word) for word in value)
-    return Listed(tuple(flags), modes, " ".join(words), len(value) if counted else None)
+def _listed(flags: list[str], value: list[str], words: list[str], description: str) -> Listed:
+    modes, arity, prose = _modes(value), None, list[str]()
+    if not _has_prose(value):
+        if modes == REQUIRED and all(re.fullmatch(r"<.*>|\W*[A-Z].*", word) for word in value):
+            arity = len(value)
+    else:
+        kept = 0 if re.match(r"[A-Z][a-z]", value[0]) else 1
+        words = words[: len(words) - len(value) + kept]
+        value, prose = value[:kept], value[kept:]
+        modes = _modes(value) if not value or value[0][0] in "\0<[{" else ANY_MODE
+    shown = " ".join(value).lstrip("\0=")
+    listed = Listed(tuple(flags), modes, " ".join(words), arity)
+    description = " ".join([*prose, description]).strip()
+    return replace(listed, value="" if modes == SWITCHES else shown, description=description)
 
 
 # How a value is shown, and the modes that fit. The first match counts.
