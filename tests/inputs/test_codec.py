@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from argvfuzz.generate.awkward import AWKWARD_WORDS
+from argvfuzz.generate.values import AWKWARD_WORDS
 from argvfuzz.inputs.codec import decode, encode
 from argvfuzz.inputs.quoting import printable, shell_line
 

@@ -113,7 +113,7 @@ def test_operators_between_placeholders_are_flags():
 @pytest.mark.parametrize(
     "text",
     [
-        "Commands:\n    build, b    Make it,\n                quickly\n    run   Go\nSee:\n    more",
+        "Commands:\n    build, b    Make it,\n         quickly\n    run   Go\nSee:\n    more",
         "These are common commands:\n\nstart\n   build   Make it\n\ngo on\n   run   Go\n",
         "usage: t {build,run} ...\n\narguments:\n  {build,run}\n    build  Make it\n",
         "╭─ Commands ─╮\n│ build  Make it │\n│ run  Go │\n╰──╯\n",

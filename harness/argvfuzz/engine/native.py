@@ -25,7 +25,7 @@ _LOOP_PACKAGES = {
     "toolgrammar": "reading tables",
     "argvfuzz": "rng",
     "argvfuzz.inputs": "codec spelling",
-    "argvfuzz.generate": "awkward mutator names palettes routes strategies vocabulary words writer",
+    "argvfuzz.generate": "mutator names palettes routes strategies values vocabulary words writer",
     "argvfuzz.generate.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope wildcard",
     "argvfuzz.oracles.parser": "checks invariants probes",

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Final
 
-from argvfuzz.generate.awkward import SORTS, SYNTAX_WORDS, TWINS, UNSORTED_WORDS
 from argvfuzz.generate.routes import Place
+from argvfuzz.generate.values import SORTS, SYNTAX_WORDS, TWINS, UNSORTED_WORDS
 from argvfuzz.generate.words import Words
 
 

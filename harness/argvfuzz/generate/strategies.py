@@ -7,10 +7,10 @@ choices alike does, and since the parser accepts it, all of it shows in the read
 from collections.abc import Callable
 from typing import Final
 
-from argvfuzz.generate.awkward import SYNTAX_WORDS
 from argvfuzz.generate.names import Names
 from argvfuzz.generate.palettes import palette
 from argvfuzz.generate.routes import Place, PlaceSampler, VocabularyIndex
+from argvfuzz.generate.values import SYNTAX_WORDS
 from argvfuzz.generate.vocabulary import Option, Takes, Values
 from argvfuzz.generate.words import Words
 from argvfuzz.inputs.spelling import is_short, spell

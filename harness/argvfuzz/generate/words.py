@@ -1,7 +1,7 @@
 """Draws single words: values, odd words and near misses."""
 
-from argvfuzz.generate.awkward import AWKWARD_CHARACTERS, AWKWARD_WORDS, LOOK_ALIKES, PLAIN_WORDS
 from argvfuzz.generate.routes import VocabularyIndex
+from argvfuzz.generate.values import AWKWARD_CHARACTERS, AWKWARD_WORDS, LOOK_ALIKES, PLAIN_WORDS
 from argvfuzz.generate.vocabulary import Values, Vocabulary
 from argvfuzz.rng import Rng
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from argvfuzz.generate.explorer.knowledge import Knowledge
-from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.following import Follower
@@ -21,7 +21,7 @@ _LONGEST_COMPLAINT = 300
 _ATTEMPTS = 200
 # Time counts only in whole steps, so that a quick program's run repeats with its seed.
 _STEP_SECONDS = 0.01
-_STUDY_COST = 5
+_TRACING_COST = 5
 _RECALL_COST = 0.1
 
 
@@ -41,9 +41,9 @@ class Explorer:
         self._request: _Request | None = None
         self._now = 0.0
         self._mutant_cost = 1.0
-        self._rotas = [Scheduler(share) for share in (40, 30, 8, 6, 4, 3, 2)]
-        self._openings, self._greetings, self._leads, self._sweeps = self._rotas[:4]
-        follows, self._probes, neighbours = self._rotas[4:]
+        self._schedulers = [Scheduler(share) for share in (40, 30, 8, 6, 4, 3, 2)]
+        self._openings, self._greetings, self._leads, self._sweeps = self._schedulers[:4]
+        follows, self._probes, neighbours = self._schedulers[4:]
         self._mutator = Scheduler(1)
         self._follower = Follower(self._agenda, follows)
         neighbours.add(self._follower.wander())
@@ -53,7 +53,7 @@ class Explorer:
         for _ in range(_ATTEMPTS):
             self._answer(Result(), 1)  # A request that is still open has been passed over.
             self._start_tasks()
-            scheduler = self._next_rota()
+            scheduler = self._next_scheduler()
             if scheduler is self._mutator:
                 break
             trial = scheduler.next_trial()
@@ -81,7 +81,7 @@ class Explorer:
 
     def observe(self, argv: list[str], result: Result, salt: int) -> None:
         trial = self.trial_for(argv)
-        cost = max(_STUDY_COST if trial and trial.study else 1, result.seconds // _STEP_SECONDS)
+        cost = max(_TRACING_COST if trial and trial.tracing else 1, result.seconds // _STEP_SECONDS)
         if trial is not None:
             self._answer(result, cost)
         elif argv:
@@ -97,14 +97,14 @@ class Explorer:
             self._endings.add(result.ending)
         if (result.fresh or unheard) and not result.failed:
             exact = trial is not None and not trial.extra
-            line = trial.line if trial and exact else Line.read(self._knowledge.root, argv)
+            line = trial.line if trial and exact else SlotLine.read(self._knowledge.root, argv)
             complaint = result.text[-_LONGEST_COMPLAINT:] if unheard and result.status else ""
             self._follower.consider(line, replace(result, text=""), complaint)
 
-    def _next_rota(self) -> Scheduler:
+    def _next_scheduler(self) -> Scheduler:
         if not self._agenda.bases:
             return self._openings
-        ready = [*filter(None, self._rotas), self._mutator]
+        ready = [*filter(None, self._schedulers), self._mutator]
         for scheduler in ready:  # One that had nothing to do has not saved its time up.
             scheduler.spent = max(scheduler.spent, self._now)
         scheduler = min(ready, key=lambda each: each.spent)
@@ -112,9 +112,9 @@ class Explorer:
         return scheduler
 
     def _needs_watching(self, trial: Trial) -> bool:
-        """Whether the task wants more than a remembered result has: the output, or a study."""
-        key = (trial.line, trial.extra, trial.study is None)
-        return bool(trial.study or trial.extra) and self._agenda.is_first(*key)
+        """Whether the task wants more than a remembered result has: the output, or a trace."""
+        key = (trial.line, trial.extra, trial.tracing is None)
+        return bool(trial.tracing or trial.extra) and self._agenda.is_first(*key)
 
     def _answer(self, result: Result, cost: float) -> None:
         if self._request is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from argvfuzz.generate.explorer.guessing import NEAR_MISSES, interleaved, unique
 from argvfuzz.generate.explorer.syntax import (
     FLAG,
     LOOSE,
@@ -11,7 +12,7 @@ from argvfuzz.generate.explorer.syntax import (
     undeclared_operands,
     undeclared_option,
 )
-from argvfuzz.generate.explorer.values import NEAR_MISSES, NUMBER, interleaved, unique
+from argvfuzz.generate.values import NUMBER
 from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
 
 _MOST_WORDS = 3000
@@ -31,7 +32,7 @@ class Slot:
     edge: list[str]
     templates: list[str] = field(default_factory=list)  # Forms in which it takes keys.
     accepted: dict[str, bool] = field(default_factory=dict)  # Of the words tried in a plain line.
-    studied: dict[str, int] = field(default_factory=dict)  # The blocks seen with each marked form.
+    traced: dict[str, int] = field(default_factory=dict)  # The blocks seen with each marked form.
     barred: set["Slot"] = field(default_factory=set)  # Those that can't share a line with it.
     fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.

@@ -28,18 +28,18 @@ def filled(slot: Slot, value: str | None = None) -> Piece:
 
 
 @dataclass(frozen=True)
-class Line:
+class SlotLine:
     node: Node
     pieces: tuple[Piece, ...] = ()
 
     @classmethod
-    def least(cls, node: Node) -> "Line":
+    def least(cls, node: Node) -> "SlotLine":
         """The command with only what it requires."""
         slots = [slot for outer in node.chain for slot in outer.slots if slot.required]
         return cls(node, tuple(map(filled, slots)))
 
     @classmethod
-    def read(cls, root: Node, argv: list[str]) -> "Line":
+    def read(cls, root: Node, argv: list[str]) -> "SlotLine":
         """The nearest line to any words. What fits no slot is left out."""
         node, pieces, rest, taken = root, list[Piece](), argv.copy(), 0
         while rest:
@@ -66,19 +66,19 @@ class Line:
     def shape(self) -> tuple[Node, frozenset[Slot]]:
         return self.node, frozenset(piece.slot for piece in self.pieces if piece.slot.flags)
 
-    def plus(self, *pieces: Piece) -> "Line":
-        return Line(self.node, self.pieces + pieces)
+    def plus(self, *pieces: Piece) -> "SlotLine":
+        return SlotLine(self.node, self.pieces + pieces)
 
-    def without(self, slot: Slot) -> "Line":
-        return Line(self.node, tuple(piece for piece in self.pieces if piece.slot is not slot))
+    def without(self, slot: Slot) -> "SlotLine":
+        return SlotLine(self.node, tuple(piece for piece in self.pieces if piece.slot is not slot))
 
-    def setting(self, slot: Slot, value: str | None = None) -> "Line":
+    def setting(self, slot: Slot, value: str | None = None) -> "SlotLine":
         """With the slot filled once. An operand also needs the ones before it."""
         earlier = [] if slot.flags else _before(slot)
         used = {piece.slot for piece in self.pieces}
         gaps = [filled(each) for each in earlier if each not in used]
         kept = [p for p in self.pieces if p.slot is not slot and p.slot not in slot.barred]
-        return Line(self.node, (*kept, *gaps, filled(slot, value)))
+        return SlotLine(self.node, (*kept, *gaps, filled(slot, value)))
 
     def words(self) -> list[str]:
         words: list[str] = []

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from argvfuzz.generate.explorer.guessing import guess, interleaved, one_of, unique
 from argvfuzz.generate.explorer.syntax import Syntax, from_docopt, switch, undeclared_operands
-from argvfuzz.generate.explorer.values import FILE, guess, interleaved, one_of, unique
+from argvfuzz.generate.values import FILE
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values
 
 # The functions that are given a command line.

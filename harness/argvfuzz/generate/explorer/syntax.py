@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from argvfuzz.generate import helptext
-from argvfuzz.generate.explorer.values import guess, one_of
+from argvfuzz.generate.explorer.guessing import guess, one_of
 from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.generate.helptext.usage import Positional, Usage
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values

@@ -13,11 +13,12 @@ import keyword
 import linecache
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from types import CodeType, FrameType, MappingProxyType
 from typing import Any, NamedTuple, cast
 
+from argvfuzz.generate.dictionary import is_word
 from argvfuzz.generate.explorer.parsers import PARSING, Sighting
 from argvfuzz.observe.sources import is_parser, is_program
 
@@ -32,7 +33,6 @@ _FRUITLESS_VISITS = 4
 _MOST_VISITS = 2000
 _MOST_HELD = 20
 _MOST_ITEMS = 1000
-_LONGEST_WORD = 40
 _SEQUENCES = (list, tuple, set, frozenset)
 _PLAIN = frozenset((type(None), str, int, dict, *_SEQUENCES))
 _MAPPINGS = (dict, MappingProxyType)
@@ -130,19 +130,6 @@ class Tracing:
                 self.words |= dict.fromkeys(str(word + step) for step in (0, 1, -1))
             elif isinstance(word, str) and is_word(word) and WORD_MARKER not in word.lower():
                 self.words[str.__str__(word)] = None
-
-
-def is_word(text: str) -> bool:
-    plain = text.isprintable() and " " not in text and not text.startswith("__")
-    return plain and 0 < len(text) <= _LONGEST_WORD
-
-
-def constants(code: CodeType) -> Iterator[str]:
-    """The constants of a function that could be words of a command line."""
-    for constant in code.co_consts:
-        group = constant if isinstance(constant, tuple | frozenset) else (constant,)
-        words = (str(item) for item in group if type(item) in (str, int))
-        yield from sorted(filter(is_word, words))
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.tracing import Tracing
 
 _USAGE_STATUS = 2
@@ -11,9 +11,9 @@ _USAGE_STATUS = 2
 
 @dataclass(frozen=True)
 class Trial:
-    line: Line
+    line: SlotLine
     extra: tuple[str, ...] = ()  # Words after the line's own.
-    study: Tracing | None = None
+    tracing: Tracing | None = None
 
     def words(self) -> list[str]:
         return [*self.line.words(), *self.extra]

@@ -28,7 +28,7 @@ class Listed:
     arity: int | None = None  # The number of values, where it is plain to see.
     value: str = ""  # As shown, such as `FILE`, `[=WHEN]` or `{fast,slow}`.
     description: str = ""
-    guessed: bool = False  # Taken out of a longer word of a usage line, such as `[-abc]`.
+    guessed: bool = False  # A usage line's `[-abc]` may be one flag or three.
 
     @property
     def value_names(self) -> tuple[str, ...]:

@@ -94,7 +94,7 @@ def _values(flag: str, words: list[str], known: Mapping[str, Listed], depth: int
     if flag in known:
         count = 0 if Mode.NONE in known[flag].modes else known[flag].arity or 1
     else:
-        count = int(depth > 0 or words[0].isupper())
+        count = int(depth > 0 or (words[0].isupper() and (flag[1] == "-" or len(flag) == 2)))
     count += bool(count) and words[1:2] == [f"[{words[0]} ...]"]
     values, words[:count] = words[:count], []
     return values
@@ -116,4 +116,4 @@ def _options(head: str, known: Mapping[str, Listed]) -> Iterator[Listed]:
     elif len(letters) < 4 or not letters.islower() or list(letters) == sorted(set(letters)):
         yield from (Listed((f"-{letter}",), SWITCHES, head, guessed=True) for letter in letters)
     else:
-        yield from options_in(head)
+        yield from (replace(it, guessed=True) for it in options_in(head))

@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from argvfuzz.generate.dictionary import Dictionary
 from argvfuzz.generate.grammar.witness import Witnesses
 from argvfuzz.generate.mutator import Mutator
-from argvfuzz.generate.policy.clues import Clues
 from argvfuzz.generate.policy.operators import policy_mutator
 from argvfuzz.generate.policy.sources import holding, source_of
 from argvfuzz.generate.policy.wrapping import family, replaced, words_of, wrappings
@@ -42,7 +42,7 @@ class Pool:
 
 class Steering:
     def __init__(
-        self, model: Model, forbidden: Sequence[str], plain: Sequence[Line], dictionary: Clues
+        self, model: Model, forbidden: Sequence[str], plain: Sequence[Line], dictionary: Dictionary
     ) -> None:
         """The lines that matter have a forbidden effect; if none is, all modeled lines matter."""
         self._rng = Rng(0)
@@ -119,7 +119,7 @@ class Steering:
         return self._mutators[model].change(line.argv)
 
 
-def _mentioned(model: Model, dictionary: Clues) -> Iterator[list[str]]:
+def _mentioned(model: Model, dictionary: Dictionary) -> Iterator[list[str]]:
     """A plain line for each action, and one with each of its flags that the policy mentions."""
     witnesses, words = Witnesses(model), set(dictionary.words)
     # A flag's name recurs in many actions, so those that the policy names come first.
@@ -131,7 +131,9 @@ def _mentioned(model: Model, dictionary: Clues) -> Iterator[list[str]]:
                 yield from itertools.islice(holding(witnesses, layout, option.name, ""), 1)
 
 
-def _behind_prefixes(model: Model, dictionary: Clues, plain: Sequence[Line]) -> Iterator[list[str]]:
+def _behind_prefixes(
+    model: Model, dictionary: Dictionary, plain: Sequence[Line]
+) -> Iterator[list[str]]:
     """Each plain line's tail, after each line of its action that the policy mentions."""
     for prefix in (
         model.read(list(words)) for words in dict.fromkeys(map(tuple, dictionary.lines))

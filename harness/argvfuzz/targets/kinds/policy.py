@@ -7,10 +7,10 @@ from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.policy.asking import Asker, Policy
 from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.execute.policy.function import FunctionPolicy
+from argvfuzz.generate.dictionary import quoted_in
 from argvfuzz.generate.grammar.goals import Coverage
 from argvfuzz.generate.grammar.vocabulary import vocabulary
 from argvfuzz.generate.grammar.witness import Witnesses
-from argvfuzz.generate.policy.clues import clues
 from argvfuzz.generate.policy.sources import plain_lines
 from argvfuzz.generate.policy.steering import Steering
 from argvfuzz.generate.policy.wrapping import family
@@ -58,7 +58,9 @@ class PolicyTarget:
             plain = [it.plain_lines for it in self._bypasses]
             plain = plain or [plain_lines(model, effect) for effect in _effects(model)]
             lines = [line for each in plain for line in each.values()]
-            self._steering = Steering(model, forbidden, lines, clues(policy.files, self._program))
+            self._steering = Steering(
+                model, forbidden, lines, quoted_in(policy.files, self._program)
+            )
 
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:

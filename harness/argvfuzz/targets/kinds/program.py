@@ -9,11 +9,12 @@ from argvfuzz.execute.python.entry import Entry
 from argvfuzz.execute.python.environment import Environment, Outcome
 from argvfuzz.execute.python.locating import locate
 from argvfuzz.execute.python.watchdog import Limits, Overdue
+from argvfuzz.generate.dictionary import words_in
 from argvfuzz.generate.explorer import parsers
 from argvfuzz.generate.explorer.explorer import Explorer
 from argvfuzz.generate.explorer.knowledge import Knowledge, Node
 from argvfuzz.generate.explorer.syntax import Syntax
-from argvfuzz.generate.explorer.tracing import Tracing, constants
+from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.observe.blocks import BlockMap
@@ -22,7 +23,7 @@ from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.crash import Judge
 from argvfuzz.targets.spec import Spec
 
-_STUDY_PATIENCE = 3
+_TRACING_PATIENCE = 3
 _RECHECK_PATIENCE = 4
 _QUICK_IMPORT = 0.03
 _BEARABLE_IMPORT = 0.1
@@ -63,21 +64,21 @@ class ProgramTarget:
         trial, self._awaited = self._explorer.trial_for(argv), None
         if trial is None and (self._pacer.shuns(argv) or self._explorer.is_costly_repeat(argv)):
             return None
-        study = trial.study if trial else None
+        tracing = trial.tracing if trial else None
         quick = self._entry.import_seconds < _QUICK_IMPORT
         if quick and self._used_seconds * _RENEWAL_SHARE > self._entry.import_seconds:
             self._renew()
-        outcome = self._run(argv, study)
+        outcome = self._run(argv, tracing)
         failure = None if _trips_argparse(argv) else self._judge.failure(outcome.error, argv)
         if failure and failure.identity not in self._confirmed:
-            outcome, failure = self._recheck(argv, outcome, failure, study)
+            outcome, failure = self._recheck(argv, outcome, failure, tracing)
         if outcome.refused:
             self._instruments.refused()
         if outcome.error is None and outcome.status == 0:
             self._last_good = argv
         result = self._result(argv, outcome)
-        if trial is not None and study is not None:
-            self._learn(argv, trial.line.node, study)
+        if trial is not None and tracing is not None:
+            self._learn(argv, trial.line.node, tracing)
         elif not result.fresh or isinstance(outcome.error, Overdue):  # First times are slow.
             self._pacer.note(argv, outcome.seconds)
         self._explorer.observe(argv, result, salt)
@@ -101,17 +102,17 @@ class ProgramTarget:
         self._entry.renew()
         self._used_seconds = 0.0
 
-    def _run(self, argv: list[str], study: Tracing | None, patience: float = 1) -> Outcome:
+    def _run(self, argv: list[str], tracing: Tracing | None, patience: float = 1) -> Outcome:
         self._blocks.clear()
-        if study is None:
+        if tracing is None:
             outcome = self._entry.run(argv, self._pacer.limits(patience))
         else:
-            outcome = self._entry.run(argv, self._pacer.limits(_STUDY_PATIENCE), study.on_call)
+            outcome = self._entry.run(argv, self._pacer.limits(_TRACING_PATIENCE), tracing.on_call)
         self._used_seconds += outcome.seconds
         return outcome
 
     def _recheck(
-        self, argv: list[str], outcome: Outcome, failure: Failure, study: Tracing | None
+        self, argv: list[str], outcome: Outcome, failure: Failure, tracing: Tracing | None
     ) -> tuple[Outcome, Failure | None]:
         """Run a new failure again with more time, or in a new import: we may be to blame."""
         if failure.check == TIMEOUT:
@@ -123,7 +124,7 @@ class ProgramTarget:
             self._confirmed.add(failure.identity)
             return outcome, failure
         self._renew()
-        outcome = self._run(argv, study)
+        outcome = self._run(argv, tracing)
         return outcome, self._confirm(outcome, argv)
 
     def _confirm(self, outcome: Outcome, argv: list[str]) -> Failure | None:
@@ -146,22 +147,22 @@ class ProgramTarget:
             seconds=outcome.seconds,
         )
 
-    def _learn(self, argv: list[str], node: Node, study: Tracing) -> None:
+    def _learn(self, argv: list[str], node: Node, tracing: Tracing) -> None:
         found: list[tuple[list[str] | None, Syntax]] = []
-        if study.sightings:
+        if tracing.sightings:
             # Listing a lazy group's commands runs the program's code.
             self._environment.run(
-                lambda: found.extend(parsers.read(study.sightings)), [], self._full_limits
+                lambda: found.extend(parsers.read(tracing.sightings)), [], self._full_limits
             )
         for words, syntax in found:
             self._knowledge.learn_parser(argv, words, syntax)
-        for code in study.codes.values():
+        for code in tracing.codes.values():
             place = (code.co_filename, code.co_firstlineno)
             if place not in self._seen_codes and code.co_name != "<module>":
                 self._seen_codes.add(place)
-                self._knowledge.learn_words(constants(code))
+                self._knowledge.learn_words(words_in(code))
             if not node.declared and not found:
-                self._knowledge.learn_flags(node, constants(code))
+                self._knowledge.learn_flags(node, words_in(code))
 
 
 def _trips_argparse(argv: list[str]) -> bool:

@@ -1,18 +1,20 @@
 """Builds on the lines that did something new."""
 
 import re
+from collections.abc import Iterator
 
 from argvfuzz.generate.explorer.knowledge import Slot
-from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
 from argvfuzz.generate.explorer.syntax import REVEALING_WEIGHT
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe
 from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.explorer.values import ANY_EDGES
 from argvfuzz.generate.mutator import Mutator
+from argvfuzz.generate.values import ANY
 from argvfuzz.generate.vocabulary import Values
+from argvfuzz.inputs.reducer import Reducer
 
 _MOST_PIECES = 8
 _MOST_ADDED = 48
@@ -24,11 +26,11 @@ class Follower:
     def __init__(self, agenda: Agenda, follows: Scheduler) -> None:
         self._agenda = agenda
         self._follows = follows
-        self._by_shape: dict[object, list[Line]] = {}
-        self._draws: list[list[Line]] = []
+        self._by_shape: dict[object, list[SlotLine]] = {}
+        self._draws: list[list[SlotLine]] = []
         self._mutator: Mutator | None = None
 
-    def consider(self, line: Line, result: Result, complaint: str) -> None:
+    def consider(self, line: SlotLine, result: Result, complaint: str) -> None:
         """`complaint` is the end of an error message that no line has had before, if any."""
         hopeless = result.status and len(line.pieces) > _MOST_PIECES // 2
         if hopeless or any(piece.slot.ends_run for piece in line.pieces):
@@ -44,19 +46,20 @@ class Follower:
         while True:
             yield Trial(self._neighbour())
 
-    def _pursue(self, line: Line, result: Result) -> Task:
+    def _pursue(self, line: SlotLine, result: Result) -> Task:
         """Cut the line down to what made it new, and keep it."""
         if result.status:
             slots = [
                 s for s in line.node.choices if getattr(s.form, "weight", 1) == REVEALING_WEIGHT
             ]
             yield from each(line.setting(slot) for slot in slots[:_FEW])
-        optional = [piece.slot for piece in line.pieces if not piece.slot.required]
-        for slot in dict.fromkeys(optional) if len(line.shape[1]) > 1 else ():
-            shorter = yield Trial(line.without(slot))
-            same = shorter.ending == result.ending and not shorter.failed
-            if same and (shorter.blocks & result.fresh or not result.fresh):
-                line = line.without(slot)
+        reducer = Reducer(line)
+        for shorter in reducer.candidates(_drop_slots) if len(line.shape[1]) > 1 else ():
+            other = yield Trial(shorter)
+            same = other.ending == result.ending and not other.failed
+            if same and (other.blocks & result.fresh or not result.fresh):
+                reducer.best = shorter
+        line = reducer.best
         kin = self._by_shape.setdefault(line.shape, [])
         if line in kin or len(line.pieces) > _MOST_PIECES:
             return
@@ -67,22 +70,22 @@ class Follower:
             # The hundredth language or format is less of a lead than a new mix of options.
             self._follows.add(self._follow(line, result), price=len(kin))
 
-    def _follow(self, line: Line, result: Result) -> Task:
+    def _follow(self, line: SlotLine, result: Result) -> Task:
         if any(not slot.flags and word.isalpha() for slot, words in line.pieces for word in words):
-            yield Trial(line, study=Tracing(None))  # The word may lead to another parser.
+            yield Trial(line, tracing=Tracing(None))  # The word may lead to another parser.
         used = list(dict.fromkeys(piece.slot for piece in line.pieces))
         unused = [slot for slot in line.node.choices if slot not in used]
         steps = [self._vary(line, used, unused), self._look_closer(line, used, unused)]
         for step in steps if result.status else steps[::-1]:
             yield from step
 
-    def _vary(self, line: Line, used: list[Slot], unused: list[Slot]) -> Task:
+    def _vary(self, line: SlotLine, used: list[Slot], unused: list[Slot]) -> Task:
         for slot in used:
             yield Trial(line.setting(slot))
             yield Trial(line.without(slot))
         yield from each(line.setting(slot) for slot in self._agenda.some(unused, _MOST_ADDED))
 
-    def _look_closer(self, line: Line, used: list[Slot], unused: list[Slot]) -> Task:
+    def _look_closer(self, line: SlotLine, used: list[Slot], unused: list[Slot]) -> Task:
         agenda = self._agenda
         for slot, values in line.pieces:
             if values and slot.templates and (form := marking_tail(values[-1])):
@@ -93,18 +96,18 @@ class Follower:
             for slot in agenda.some((slot for slot in slots if slot.open), _FEW):
                 yield from probe(agenda, slot, line)
 
-    def _neighbour(self) -> Line:
+    def _neighbour(self) -> SlotLine:
         """A kept line after the mutator's changes, less the words that fit no slot."""
         rng, knowledge = self._agenda.rng, self._agenda.knowledge
         vocabulary, mutator = knowledge.vocabulary(), self._mutator
         if mutator is None or mutator.vocabulary is not vocabulary or mutator.rng is not rng:
             mutator = self._mutator = Mutator(vocabulary, rng, operators=[self._fill_slot])
-        line = rng.choice(rng.choice(self._draws or [[Line(knowledge.root)]]))
-        return Line.read(knowledge.root, mutator.change(line.words()))
+        line = rng.choice(rng.choice(self._draws or [[SlotLine(knowledge.root)]]))
+        return SlotLine.read(knowledge.root, mutator.change(line.words()))
 
     def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:
         """Give a slot a value, or a value's last part, and drop the options that it bars."""
-        rng, line = mutator.rng, Line.read(self._agenda.knowledge.root, words)
+        rng, line = mutator.rng, SlotLine.read(self._agenda.knowledge.root, words)
         slot = rng.choice(line.node.choices) if line.node.choices else None
         if slot is None or (slot.fatal and rng.chance(0.9)):
             return
@@ -112,5 +115,9 @@ class Follower:
         if slot.open and rng.chance(0.15):
             head, mark, _ = value.rpartition("=" if "=" in value else ":")
             stem = rng.choice(("", head + mark, value + rng.choice(",:=.")))
-            value = stem + rng.choice(mutator.vocabulary.words or ANY_EDGES)
+            value = stem + rng.choice(mutator.vocabulary.words or ANY.edge)
         words[:] = line.setting(slot, value if slot.valued else None).words()
+
+
+def _drop_slots(line: SlotLine) -> Iterator[SlotLine]:
+    return map(line.without, dict.fromkeys(it.slot for it in line.pieces if not it.slot.required))

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Generator
 
+from argvfuzz.generate.explorer.guessing import unique
 from argvfuzz.generate.explorer.knowledge import Knowledge, Node, Slot
-from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.explorer.values import FILE, SAMPLES, unique
+from argvfuzz.generate.values import FILE, SAMPLES
 
-Search = Generator[Trial, Result, tuple[Line, Result]]
+Search = Generator[Trial, Result, tuple[SlotLine, Result]]
 
 _CLEARLY_DEEPER = 1.08
 _ENOUGH_ALIKE = 4
@@ -23,8 +24,8 @@ _DEMAND = re.compile(r"requir|must|specif|missing|need|provide|given|mandatory|e
 
 def open_command(agenda: Agenda, node: Node) -> Task:
     knowledge = agenda.knowledge
-    path = Line(node, Line.least(node.parent).pieces if node.parent else ())
-    yield Trial(path, study=None if node.declared else Tracing(None))
+    path = SlotLine(node, SlotLine.least(node.parent).pieces if node.parent else ())
+    yield Trial(path, tracing=None if node.declared else Tracing(None))
     names: list[str] = []
     for flag in ("--help", "-h"):
         if not node.declared or flag in node.options:
@@ -42,41 +43,41 @@ def open_command(agenda: Agenda, node: Node) -> Task:
 
 
 def try_example(root: Node, words: list[str]) -> Task:
-    yield Trial(Line(root), tuple(words), Tracing(None))
+    yield Trial(SlotLine(root), tuple(words), Tracing(None))
 
 
-def _confirm_command(knowledge: Knowledge, path: Line, name: str) -> Task:
+def _confirm_command(knowledge: Knowledge, path: SlotLine, name: str) -> Task:
     stranger = yield Trial(path, (WORD_MARKER,))
     result = yield Trial(path, (name,))
     if (result.blocks, result.ending) != (stranger.blocks, stranger.ending):
         knowledge.learn_command(path.node, name)
 
 
-def _find_flags(knowledge: Knowledge, path: Line) -> Task:
+def _find_flags(knowledge: Knowledge, path: SlotLine) -> Task:
     """With no parser to read, see what a strange word is compared with, and what is said of it."""
     for word in (f"--{WORD_MARKER}", WORD_MARKER):
-        study = Tracing(WORD_MARKER)
-        result = yield Trial(path, (word,), study)
-        knowledge.learn_flags(path.node, study.words)
+        tracing = Tracing(WORD_MARKER)
+        result = yield Trial(path, (word,), tracing)
+        knowledge.learn_flags(path.node, tracing.words)
         knowledge.learn_help(path.node, result.text.replace(word, ""))
     knowledge.ensure_operands(path.node)
 
 
-def _find_leftovers(knowledge: Knowledge, path: Line) -> Task:
+def _find_leftovers(knowledge: Knowledge, path: SlotLine) -> Task:
     """A parser that declares no operand may still hand on the words that it doesn't know."""
     node = path.node
-    yield Trial(Line.least(node), (f"--{WORD_MARKER}",))
+    yield Trial(SlotLine.least(node), (f"--{WORD_MARKER}",))
     if not node.operands and not node.children:
-        without = yield Trial(Line.least(node))
-        result = yield Trial(Line.least(node), FILE.usual[:1])
+        without = yield Trial(SlotLine.least(node))
+        result = yield Trial(SlotLine.least(node), FILE.usual[:1])
         if result.blocks & ~without.blocks and "unrecognized" not in result.ending:
             knowledge.ensure_operands(node)
 
 
 def _fill(knowledge: Knowledge, node: Node) -> Search:
     """Give each operand and required option, in turn, the word that gets furthest."""
-    line = Line.least(node)
-    best = yield Trial(line, study=Tracing(None))
+    line = SlotLine.least(node)
+    best = yield Trial(line, tracing=Tracing(None))
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
         for value in _candidates(slot):
@@ -102,7 +103,7 @@ def _candidates(slot: Slot) -> tuple[str, ...]:
     )
 
 
-def _appease(line: Line, refusal: Result) -> Search:
+def _appease(line: SlotLine, refusal: Result) -> Search:
     """Add the option that the program demands, though its parser doesn't."""
     complaint = refusal.ending.lower()
 

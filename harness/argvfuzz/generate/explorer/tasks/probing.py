@@ -2,12 +2,12 @@
 
 import re
 
+from argvfuzz.generate.explorer.guessing import mentions, types_in, unique
 from argvfuzz.generate.explorer.knowledge import Slot
-from argvfuzz.generate.explorer.lines import Line
+from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tracing import NUMBER_MARKER, WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.explorer.values import kinds_in, mentions, unique
 
 # Forms of a value that has keys, with the signs in a statement that suggest each.
 _TEMPLATES = {
@@ -22,25 +22,27 @@ _FEW = 12
 _COMPLAINT_CONTEXT = 200
 
 
-def probe(agenda: Agenda, slot: Slot, line: Line | None = None, form: str | None = None) -> Task:
+def probe(
+    agenda: Agenda, slot: Slot, line: SlotLine | None = None, form: str | None = None
+) -> Task:
     """`form` is a value for the slot, with a marker in the place that is to be learnt."""
     form = form or (NUMBER_MARKER if slot.numeric else WORD_MARKER)
     marker = _marker_in(form)
-    line, study = (line or agenda.base(slot)[0]).setting(slot, form), Tracing(marker)
-    if form in slot.studied:
-        # A study costs as much as ten runs, and can show nothing new in the same code.
+    line, tracing = (line or agenda.base(slot)[0]).setting(slot, form), Tracing(marker)
+    if form in slot.traced:
+        # Tracing costs as much as ten runs, and can show nothing new in the same code.
         glance = yield Trial(line)
-        if not glance.blocks & ~slot.studied[form]:
+        if not glance.blocks & ~slot.traced[form]:
             return
-    marked = yield Trial(line, study=study)
-    slot.studied[form] = slot.studied.get(form, 0) | marked.blocks
-    handling = "".join(study.statements)
+    marked = yield Trial(line, tracing=tracing)
+    slot.traced[form] = slot.traced.get(form, 0) | marked.blocks
+    handling = "".join(tracing.statements)
     if form == WORD_MARKER:
         _learn_type(agenda, slot, line, handling)
-    agenda.knowledge.learn_flags(line.node, study.words)
+    agenda.knowledge.learn_flags(line.node, tracing.words)
     quoted_at = marked.text.rfind(marker) if marked.status else -1
     complaint = marked.text[max(0, quoted_at - _COMPLAINT_CONTEXT) :] if quoted_at >= 0 else ""
-    offered = unique(study.words, mentions(complaint))
+    offered = unique(tracing.words, mentions(complaint))
     words = [word for word in offered if marker not in word and (slot.flags or word[0] != "-")]
     if words and agenda.is_first(slot, form, hash(handling), marked.ending):
         agenda.leads.append(_try(agenda, slot, line, form, words, marked))
@@ -56,10 +58,10 @@ def _marker_in(form: str) -> str:
     return WORD_MARKER if WORD_MARKER in form else NUMBER_MARKER
 
 
-def _learn_type(agenda: Agenda, slot: Slot, line: Line, handling: str) -> None:
+def _learn_type(agenda: Agenda, slot: Slot, line: SlotLine, handling: str) -> None:
     """The functions that a value is given to say what it is: `re.compile`, `open`, `int`."""
     calls = " ".join(re.findall(r"([\w.]+)\(", handling))
-    suiting = unique(*(kind.usual[:2] + kind.edge[:_FEW] for kind in kinds_in(calls)[:3]))
+    suiting = unique(*(it.usual[:2] + it.edge[:_FEW] for it in types_in(calls)[:3]))
     agenda.knowledge.learn_values(slot, edge=suiting)
     agenda.leads.append(each(line.setting(slot, word) for word in suiting))
     if re.search(r"\b(int|float)\b", calls):
@@ -71,7 +73,7 @@ def _learn_type(agenda: Agenda, slot: Slot, line: Line, handling: str) -> None:
 
 
 def _try(
-    agenda: Agenda, slot: Slot, line: Line, form: str, words: list[str], marked: Result
+    agenda: Agenda, slot: Slot, line: SlotLine, form: str, words: list[str], marked: Result
 ) -> Task:
     """Put each word where the marker was. One that takes another route means something."""
     values = [form.replace(_marker_in(form), word) for word in words]

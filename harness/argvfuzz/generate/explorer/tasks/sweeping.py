@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from argvfuzz.generate.explorer.knowledge import Slot
-from argvfuzz.generate.explorer.lines import Line, Piece, filled
+from argvfuzz.generate.explorer.lines import Piece, SlotLine, filled
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.generate.vocabulary import Takes
@@ -52,7 +52,7 @@ def _forms(agenda: Agenda, slot: Slot) -> Iterator[Trial]:
     line = agenda.base(slot)[0].without(slot)
     if slot.valued:
         yield Trial(line.plus(Piece(slot, ())))
-    yield Trial(Line.least(slot.node).setting(slot))
+    yield Trial(SlotLine.least(slot.node).setting(slot))
     again = filled(slot, slot.usual[-1] if slot.valued else None)
     yield Trial(_accompanied(agenda, line).setting(slot).plus(again))
     if slot.node is line.node:
@@ -75,7 +75,7 @@ def _grade(agenda: Agenda, slot: Slot, value: str, *, accompanied: bool = False)
         agenda.knowledge.retire(slot, value)
 
 
-def _accompanied(agenda: Agenda, line: Line) -> Line:
+def _accompanied(agenda: Agenda, line: SlotLine) -> SlotLine:
     """Options that stop nothing can ride along, which tries pairs at no cost."""
     harmless = (slot for slot in line.node.choices if slot.harmless)
     for slot in agenda.some(harmless, agenda.rng.between(0, _MOST_COMPANIONS)):
