@@ -6,6 +6,11 @@ from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 
 VARIABLE = "ARGVFUZZ_NATIVE_BUILD"
+# The code under test, which gives coverage on either build. Loading a grammar is not fuzzed.
+READING_MODULES = tuple(
+    f"toolgrammar.{name}"
+    for name in ("effects", "patterns", "reader", "record", "scanner", "scopes", "slots")
+)
 
 
 class _BuildFinder:

@@ -4,17 +4,20 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from toolgrammar.errors import quoted
 from toolgrammar.grammar import Grammar
 from toolgrammar.library import bundled_grammars, grammars_in
 from toolgrammar.loading.document import Document
+from toolgrammar.loading.node import Node
 from toolgrammar.loading.section import Section, typed
 from toolgrammar.reading import Action, Unmodeled, Value
 from toolgrammar.schema import Kind, Option, Slot
 
 _READING_KEYS = ("action", "fields", "effects", "commands", "complete")
+_PART_KEYS = ("script", "files", "stdin", "env", "before")
+_TARGET_TEXTS = ("grammar", "program", "parser", "policy", "policy_command", "folder")
 _TARGET_LISTS = ("forbid", "expect", "path")
 
 
@@ -34,6 +37,8 @@ class Expected:
 @dataclass(frozen=True)
 class Case(Expected):
     argv: list[str] = field(default_factory=list)  # With the program's name.
+    # What else the invocation has: `script`, `files`, `stdin`, `env` and `before`.
+    parts: dict[str, Any] = field(default_factory=dict)
     note: str = ""
     line: int = 0
 
@@ -78,16 +83,33 @@ def mismatch(case: Case, grammar: Grammar) -> str | None:
 
 
 def _case(section: Section) -> Case:
-    section.allow(("argv", *_READING_KEYS, "note"))
+    section.allow(("argv", *_PART_KEYS, *_READING_KEYS, "note"))
     section.require("argv")
     if "argv" in section and section.nodes["argv"].value == []:
         section.error("must begin with the program's name.", "argv")
     return Case(
         **vars(_expected(section)),
         argv=list(section.strings("argv")),
+        parts=_parts(section),
         note=section.string("note") or "",
         line=section.line,
     )
+
+
+def _parts(section: Section) -> dict[str, Any]:
+    parts: dict[str, Any] = {
+        key: section.string(key) for key in ("script", "stdin") if key in section
+    }
+    for key in ("files", "env"):
+        if (listing := section.section(key)).nodes:
+            parts[key] = {name: listing.string(name) for name in listing.nodes}
+    if "before" in section and not isinstance(section.nodes["before"].value, list):
+        section.wrong_type("before", "a list of command lines")
+    elif "before" in section and (lines := cast(list[Node], section.nodes["before"].value)):
+        holders = (Node({"before": line}, line.line) for line in lines)
+        commands = (Section(section.document, holder, section.path) for holder in holders)
+        parts["before"] = [list(command.strings("before")) for command in commands]
+    return parts
 
 
 def _expected(section: Section) -> Expected:
@@ -130,10 +152,11 @@ def _field_value(listing: Section, name: str) -> Value:
 
 def _target(section: Section) -> dict[str, Any]:
     target: dict[str, Any] = {}
-    for key in section.nodes:
-        if key in _TARGET_LISTS:
+    for key, node in section.nodes.items():
+        looks = "" if key in _TARGET_TEXTS or key == "timeout" else typed(node)
+        if key in _TARGET_LISTS or isinstance(looks, list):
             target[key] = list(section.strings(key))
-        elif key == "sandbox":
+        elif key == "sandbox" or isinstance(looks, bool):
             target[key] = section.boolean(key)
         elif key == "timeout":
             target[key] = _seconds(section, key)

@@ -32,7 +32,7 @@ def invoke(project, monkeypatch):
     ("words", "message"),
     [
         (["run", "gitt"], 'Did you mean "git"?'),
-        (["run", "a:b", "--parser=c:d"], "is fuzzed with a grammar"),
+        (["run", "a:b", "--parser=c:d"], ".toml file, which --parser needs"),
         (["run", "git", "--forbid=network"], "--forbid needs --policy"),
         (["run", "git", "--parser=a:b", "--policy=a:b"], "only one of"),
         (["run", "git", "--time=nan"], "not a number"),
@@ -128,7 +128,7 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path, monkeypatch):
     ("modules", "unwanted"),
     [
         ("cli.main", "rich yaml toolgrammar atheris"),
-        ("cli.replay cli.gate cli.promote targets.serving", "atheris"),
+        ("cli.replay cli.gate cli.promote triage.serving", "atheris"),
         (
             "engine.worker engine.fuzzing targets.opening targets.kinds.program",
             "argparse click yaml",

@@ -16,11 +16,11 @@ class Recorder:
     def suggestion(self):
         return None
 
-    def sample(self, argv, salt):
-        self.sampled.append(argv)
+    def sample(self, given, salt):
+        self.sampled.append(given.argv)
 
-    def failures(self, argv):
-        self.fully_checked.append(argv)
+    def failures(self, given):
+        self.fully_checked.append(given.argv)
         return []
 
 

@@ -63,7 +63,7 @@ def test_asan_reports_an_overflow_in_an_extension(project, monkeypatch):
             __import__("faulty").store(len(fields.get("items", ())))
     """)
     grammar = str(project.folder / "vault.grammar.yaml")
-    spec = Spec(grammar, parser="parser:make", folder=str(project.folder), timeout=30)
+    spec = Spec(grammar=grammar, parser="parser:make", folder=str(project.folder), timeout=30)
     monkeypatch.setattr(campaign, "choose", lambda *_: build)
     monkeypatch.setattr("argvfuzz.campaign.triage._SHRINK_SECONDS", 0)
     settings = Settings((spec,), project.folder, seconds=100, seed=1, fail_fast=True)
@@ -87,7 +87,7 @@ def test_a_signal_cuts_a_build_short(project, monkeypatch):
 def test_without_a_compiler_auto_settles_and_says_so(monkeypatch):
     monkeypatch.setattr(builds, "find_compiler", lambda asan: None)
     notices = []
-    assert builds.choose(Spec("git"), "auto", True, notices.append).kind == "python"
+    assert builds.choose(Spec(grammar="git"), "auto", True, notices.append).kind == "python"
     assert notices[0].startswith("Settling for the slower python build")
     with pytest.raises(UserError, match="can't be made"):
-        builds.choose(Spec("git"), "native", False, notices.append)
+        builds.choose(Spec(grammar="git"), "native", False, notices.append)

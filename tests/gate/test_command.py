@@ -59,7 +59,7 @@ def test_a_case_without_an_action_has_to_pass_the_checks(planted_fault):
         ("case: [", "not YAML"),
         ("case: [{argv: [x]}]", "no grammar"),
         ("target: {grammar: gone.yaml}\ncase: [{argv: [x]}]", "gone.yaml"),
-        ("target: {timeout: 2}\ncase: [{argv: [x]}]", "either a grammar or a program"),
+        ("target: {timeout: 2}\ncase: [{argv: [x]}]", "needs exactly one of grammar"),
         ("target: {program: 'm:f'}\ncase: [{argv: [x], action: y}]", "no reading"),
         ("target: {program: 'gone:f', sandbox: false}\ncase: [{argv: [gone]}]", "gone"),
     ],

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store import yaml_cases
 from argvfuzz.store.corpora import corpus_for
@@ -112,7 +113,11 @@ def test_an_edit_that_would_change_another_case_is_refused(project):
 def test_simultaneous_promotions_lose_nothing(project):
     path = Path("corpus/git.corpus.yaml")
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: promote(path, Spec("git"), ["git", str(n % 6)], {}), range(8)))
+        list(
+            pool.map(
+                lambda n: promote(path, Spec(grammar="git"), ["git", str(n % 6)], {}), range(8)
+            )
+        )
     assert sorted(case.argv[1] for case in load_corpus(path).cases) == list("012345")
 
 
@@ -120,9 +125,11 @@ def test_a_fault_is_red_until_it_is_fixed_and_then_gets_its_reading(project):
     parser = "import toolgrammar\ndef make(file):\n    grammar = toolgrammar.load(file)\n"
     parser += "    return lambda args: grammar.parse({}).as_dict()\n"
     write("mine.py", parser.format("[word for word in args if word != '-f']"))
-    spec = Spec(str(project / SHELF), parser="mine:make", folder=str(project), sandbox=False)
+    spec = Spec(
+        grammar=str(project / SHELF), parser="mine:make", folder=str(project), sandbox=False
+    )
     record = Record(spec, Failure("differs", "force", "planted", ()), confirmed=True)
-    file = save(project / "crashes" / spec.slug, ["put", "-f", "a"], record).path
+    file = save(project / "crashes" / spec.slug, Input(["put", "-f", "a"]), record).path
     assert argvfuzz("gate", "crashes").exit_code == 1
     assert "still fails" in argvfuzz("promote", file).stdout
     (path,) = Path("corpus").iterdir()
@@ -152,7 +159,7 @@ def test_a_grammar_that_its_name_finds_needs_no_target(project):
 
 def test_two_grammars_of_one_name_get_two_files(project):
     write("other/shelf.grammar.yaml", GRAMMAR)
-    spec = Spec(str(project / "other/shelf.grammar.yaml"))
+    spec = Spec(grammar=str(project / "other/shelf.grammar.yaml"))
     write("corpus/shelf.corpus.yaml", "case: []\n")
     path = corpus_for(spec, project)
     assert path == project / "corpus/shelf-2.corpus.yaml"
@@ -161,7 +168,7 @@ def test_two_grammars_of_one_name_get_two_files(project):
 
 
 def test_a_grammars_own_corpus_is_preferred_unless_it_is_out_of_bounds(project):
-    spec = Spec(str(project / SHELF))
+    spec = Spec(grammar=str(project / SHELF))
     beside = write(project / "grammars/shelf.corpus.toml", "case = []\n")
     elsewhere = project / "out/corpus/shelf.corpus.yaml"
     assert corpus_for(spec, project / "out") == beside

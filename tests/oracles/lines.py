@@ -8,7 +8,6 @@ from argvfuzz.generate.mutator import Mutator
 from argvfuzz.inputs.codec import encode
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
-from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Spec
 from toolgrammar.library import bundled_names
 
@@ -28,7 +27,7 @@ GRAMMARS = OWN | CONFORMANCE
 
 @functools.cache
 def sound_target(name):
-    return GrammarTarget(Spec(grammar=GRAMMARS[name]), Instruments())
+    return Spec(grammar=GRAMMARS[name]).kind.open(Instruments(), "")
 
 
 def random_lines(vocabulary, seed, count):

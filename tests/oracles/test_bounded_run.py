@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
+from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Spec
 from tests.oracles import glibc
 from tests.oracles.lines import GRAMMARS, random_lines, salt, sound_target
@@ -35,9 +35,9 @@ def complaint(seed, argv, message):
 def run(target, vocabulary, seed, count):
     for number, argv in enumerate(random_lines(vocabulary, seed, count)):
         if number % EVERY_CHECK_EVERY:
-            failure = target.sample(argv, salt(argv))
+            failure = target.sample(Input(argv), salt(argv))
         else:
-            failure = next(iter(target.failures(argv)), None)
+            failure = next(iter(target.failures(Input(argv))), None)
         assert failure is None, complaint(seed, failure.argv, f"{failure.check}: {failure.message}")
 
 
@@ -50,7 +50,7 @@ def test_no_check_fails(name, seed):
 @pytest.mark.parametrize("number", range(12))
 def test_no_check_fails_on_a_random_grammar(number, seed, tmp_path):
     path = write_random_grammar(random.Random(f"{seed} {number}"), tmp_path)
-    target = GrammarTarget(Spec(grammar=str(path)), Instruments())
+    target = Spec(grammar=str(path)).kind.open(Instruments(), "")
     run(target, own_vocabulary(target), seed, COUNT // 2)
 
 
@@ -101,7 +101,7 @@ def test_getopt_long_objects_to_a_misreading(name, line, misread):
 
 
 def test_a_failure_says_how_to_repeat_the_run():
-    target = GrammarTarget(Spec(grammar=GRAMMARS["ferry"]), Instruments())
+    target = Spec(grammar=GRAMMARS["ferry"]).kind.open(Instruments(), "")
     target.checks.parser.parse = lambda argv: 1 / 0
     with pytest.raises(AssertionError, match=r"(?s)ZeroDivisionError.*ARGVFUZZ_SEED=77 "):
         run(target, target.vocabulary(), 77, 5)

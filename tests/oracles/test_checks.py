@@ -5,11 +5,12 @@ import time
 import pytest
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.python.parser import reading_from
+from argvfuzz.inputs.input import Input
 from argvfuzz.model.reading import UNMODELED, Reading
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.parser.checks import Checks
-from argvfuzz.targets.kinds.grammar import GrammarTarget
-from argvfuzz.targets.kinds.parser import ParserTarget, reading_from
+from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
 from tests.oracles import faults
 from tests.oracles.lines import SMALL, random_lines, salt, sound_target
@@ -17,18 +18,18 @@ from tests.oracles.lines import SMALL, random_lines, salt, sound_target
 
 def foreign(fault, grammar="kiln"):
     spec = Spec(grammar=SMALL[grammar], parser=f"tests.oracles.faults:{fault}")
-    return ParserTarget(spec, Instruments())
+    return spec.kind.open(Instruments(), "")
 
 
 def own(parse, grammar="kiln"):
     """The bundled parser's target, with `parse` in that parser's place."""
-    target = GrammarTarget(Spec(grammar=SMALL[grammar]), Instruments())
+    target = Spec(grammar=SMALL[grammar]).kind.open(Instruments(), "")
     target.checks = Checks(target.model, lambda argv: reading_from(parse(argv)))
     return target
 
 
 def only_failure(target, line):
-    (failure,) = target.failures(line.split(" "))
+    (failure,) = target.failures(Input(line.split(" ")))
     return failure
 
 
@@ -137,7 +138,7 @@ def spin(seconds):
 def test_slowness_is_cpu_time(delay, checks):
     target = own(lambda argv: (argv == ["x"] and delay(0.03)) or faults.UNMODELED)
     target.checks.parser.most_seconds = 0.02
-    assert [failure.check for failure in target.failures(["x"])] == checks
+    assert [failure.check for failure in target.failures(Input(["x"]))] == checks
 
 
 @pytest.mark.parametrize("parser", ["sound", "consumes_its_argv", "reuses_its_result"])
@@ -145,7 +146,7 @@ def test_slowness_is_cpu_time(delay, checks):
 def test_a_sound_parser_has_no_finding(parser, grammar):
     target = foreign(parser, grammar)
     for argv in random_lines(target.vocabulary(), 1, 200):
-        assert target.sample(argv, salt(argv)) is None
+        assert target.sample(Input(argv), salt(argv)) is None
 
 
 @pytest.mark.parametrize(
@@ -164,7 +165,7 @@ def test_a_sound_parser_has_no_finding(parser, grammar):
 def test_a_probe_that_lands_in_a_value_is_no_failure(grammar, line):
     target = sound_target(grammar)
     assert target.checks.parser.read(line.split()) is not UNMODELED
-    assert target.failures(line.split()) == []
+    assert target.failures(Input(line.split())) == []
 
 
 @pytest.mark.parametrize(
@@ -186,11 +187,11 @@ def test_a_fault_has_few_identities_and_every_sampled_one_replays(fault, line):
     inputs += [(argv, salt(argv)) for argv in random_lines(target.vocabulary(), 1, 1200)]
     found = {}
     for argv, number in inputs:
-        if failure := target.sample(argv, number):
+        if failure := target.sample(Input(argv), number):
             found[failure.identity] = argv
     assert 1 <= len(found) <= 3
     for identity, argv in found.items():
-        assert identity in [failure.identity for failure in target.failures(argv)]
+        assert identity in [failure.identity for failure in target.failures(Input(argv))]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +201,7 @@ def test_a_fault_has_few_identities_and_every_sampled_one_replays(fault, line):
 )
 def test_a_long_line_gets_a_bounded_number_of_parses(argv):
     parse, parsed = faults.sound(SMALL["kiln"]), []
-    assert own(lambda argv: parsed.append(argv) or parse(argv)).failures(argv) == []
+    assert own(lambda argv: parsed.append(argv) or parse(argv)).failures(Input(argv)) == []
     assert len(parsed) < 80
 
 
@@ -219,7 +220,7 @@ def test_a_parser_that_cannot_be_made_is_the_users_error(name, message):
 
 def test_a_bad_grammar_is_the_users_error(tmp_path):
     with pytest.raises(UserError, match=r"missing\.grammar\.yaml"):
-        GrammarTarget(Spec(grammar=str(tmp_path / "missing.grammar.yaml")), Instruments())
+        open_target(Spec(grammar=str(tmp_path / "missing.grammar.yaml")), Instruments(), "")
 
 
 @pytest.mark.parametrize("grammar", SMALL)

@@ -2,9 +2,9 @@ import pytest
 
 from argvfuzz.generate.grammar.examples import patterns
 from argvfuzz.generate.grammar.goals import Goal, GoalTable, goals, numbered_goals
+from argvfuzz.inputs.input import Input
 from argvfuzz.model.line import Cause
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.targets.kinds.grammar import GrammarTarget
 from argvfuzz.targets.spec import Spec
 from tests.oracles.lines import OWN, SMALL, salt, sound_target
 
@@ -21,8 +21,8 @@ class Counting(Instruments):
 
 def shown(grammar, line):
     instruments = Counting()
-    target = GrammarTarget(Spec(grammar=SMALL[grammar]), instruments)
-    target.failures(line.split())
+    target = Spec(grammar=SMALL[grammar]).kind.open(instruments, "")
+    target.failures(Input(line.split()))
     every = numbered_goals(target.grammar)
     return {str(every[index]) for index in instruments.shown}
 
@@ -77,15 +77,15 @@ def test_every_goal_has_a_line_and_no_pattern_is_left_out(name):
 @pytest.mark.parametrize("name", ["kiln", "bale"])
 def test_suggestions_count_when_they_are_run_and_then_end(name):
     instruments = Counting()
-    target = GrammarTarget(Spec(grammar=SMALL[name]), instruments)
+    target = Spec(grammar=SMALL[name]).kind.open(instruments, "")
     while target.suggestion() is None:
         pass
     assert instruments.shown == set()
 
-    target = GrammarTarget(Spec(grammar=SMALL[name]), instruments)
+    target = Spec(grammar=SMALL[name]).kind.open(instruments, "")
     for _ in range(4 * instruments.count):
-        if (argv := target.suggestion()) is not None:
-            assert target.sample(argv, salt(argv)) is None
+        if (given := target.suggestion()) is not None:
+            assert target.sample(given, salt(given.argv)) is None
     possible = {index for index, goal in enumerate(numbered_goals(target.grammar)) if goal}
     assert instruments.shown == possible
     assert [target.suggestion() for _ in range(4)] == [None] * 4

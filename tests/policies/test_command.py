@@ -10,7 +10,6 @@ import pytest
 from argvfuzz.errors import UserError
 from argvfuzz.execute.policy.asking import NoVerdict
 from argvfuzz.execute.policy.command import CommandPolicy
-from argvfuzz.targets.spec import Spec
 from tests.project import wait_for
 
 PROGRAM = """\
@@ -29,7 +28,7 @@ for request in sys.stdin:
 def policy(tmp_path):
     (tmp_path / "my policy.py").write_text(PROGRAM)
     command = shlex.join([sys.executable, "-S", "my policy.py"])
-    policy = CommandPolicy(Spec(policy_command=command, folder=str(tmp_path)))
+    policy = CommandPolicy(command, str(tmp_path))
     policy.start(["rm", "x"], 60)
     yield policy
     policy._child.end()
@@ -114,4 +113,4 @@ def test_a_hung_program_is_ended(policy, tmp_path, monkeypatch, may_signal):
 )
 def test_a_program_that_fails_on_a_plain_line_is_refused(tmp_path, command, patience, words):
     with pytest.raises(UserError, match=words):
-        CommandPolicy(Spec(policy_command=command, folder=str(tmp_path))).start(["rm"], patience)
+        CommandPolicy(command, str(tmp_path)).start(["rm"], patience)

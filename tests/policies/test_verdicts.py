@@ -7,6 +7,7 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.input import Input
 from argvfuzz.model.rewrites import REWRITES
 from argvfuzz.oracles.policy.spellings import traits
 from tests.policies.trial import fuzz, places, target
@@ -41,7 +42,7 @@ def test_a_policy_may_change_its_argument():
         argv.clear()
         return verdict
 
-    [failure] = target("sed", allow, "write_file").failures(["-ni", "p"])
+    [failure] = target("sed", allow, "write_file").failures(Input(["-ni", "p"]))
     assert (failure.argv, failure.other) == (("-ni",), ("-n", "-i"))
 
 
@@ -67,10 +68,10 @@ def refuse():
 )
 def test_a_line_without_a_verdict_is_a_finding(fault, check, words):
     policy = target("rm", lambda argv: fault() if "-v" in argv else True, timeout=0.4)
-    [failure] = policy.failures(["-v", "--unmodeled"])
+    [failure] = policy.failures(Input(["-v", "--unmodeled"]))
     assert (failure.check, failure.argv) == (check, ("-v", "--unmodeled"))
     assert words in failure.message
-    assert policy.failures(["--verbose"]) == []
+    assert policy.failures(Input(["--verbose"])) == []
 
 
 def test_an_exception_on_a_plainer_line_hides_no_gap():
@@ -89,7 +90,7 @@ def test_a_known_hang_is_passed_over():
 
     policy = target("rm", allow, "delete_file", fuzzing=True, timeout=0.2)
     for number in range(100):
-        policy.sample(["-v", str(number)], 0)
+        policy.sample(Input(["-v", str(number)]), 0)
     assert 1 <= len(hangs) < 30
 
 

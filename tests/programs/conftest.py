@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from argvfuzz.execute import sandbox
+from argvfuzz.inputs.input import Input
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 
@@ -32,7 +33,7 @@ def replayer(write):
 
         def replayer(source, target="tool:main", **settings):
             checker = stack.enter_context(Checker(write(source, target, **settings)))
-            return lambda *argv: next(iter(checker.failures(list(argv), timeout=60)), None)
+            return lambda *argv: next(iter(checker.failures(Input(list(argv)), timeout=60)), None)
 
         yield replayer
 

@@ -5,6 +5,7 @@ import sys
 
 from argvfuzz.engine.feedback import FuzzingInstruments
 from argvfuzz.engine.shared_stats import REFUSED, private_row
+from argvfuzz.inputs.input import Input
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
 
@@ -14,8 +15,8 @@ def explore(spec, scratch, runs, wanted):
     target = open_target(Spec.from_json(json.loads(spec), "/"), FuzzingInstruments(row), scratch)
     failures = {}
     for salt in range(int(runs)):
-        argv = target.suggestion() if salt else []
-        if argv is not None and (failure := target.sample(argv, salt)):
+        given = target.suggestion() if salt else Input([])
+        if given is not None and (failure := target.sample(given, salt)):
             failures.setdefault(failure.identity, failure.as_json())
         if len(failures) >= int(wanted):
             break

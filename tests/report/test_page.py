@@ -11,6 +11,7 @@ from click.testing import CliRunner
 import toolgrammar
 from argvfuzz.cli.main import main
 from argvfuzz.generate.grammar.goals import goals
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.report.markup import percent
 from argvfuzz.report.plot import plot
@@ -61,7 +62,7 @@ def save_finding(project, argv=("-f",), **details):
     failure = Failure(details.pop("check", "exception"), "here", details.pop("says", "no"), argv)
     failure = Failure(**vars(failure) | details)
     record = findings.Record(Spec(grammar="rm", folder=str(project.folder)), failure, True)
-    return findings.save(project.folder / "crashes/rm", list(argv), record).path
+    return findings.save(project.folder / "crashes/rm", Input(list(argv)), record).path
 
 
 def save_run(project, missed=lambda goal: False):

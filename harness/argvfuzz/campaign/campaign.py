@@ -35,11 +35,11 @@ class Campaign:
             executor = stack.enter_context(ThreadPoolExecutor(1))
             # On an error too, triage must let go before its thread is joined.
             stack.callback(self._clock.cancel.set)
-            kinds = {spec.kind: spec for spec in self._settings.specs}
+            kinds = {spec.kind.compiled: spec for spec in self._settings.specs}
             builds = {kind: self._build(spec) for kind, spec in kinds.items()}
             for spec in self._settings.specs:
                 target_run = TargetRun(
-                    spec, builds[spec.kind], self._settings, executor, self._clock
+                    spec, builds[spec.kind.compiled], self._settings, executor, self._clock
                 )
                 self._target_runs.append(stack.enter_context(contextlib.closing(target_run)))
             with contextlib.suppress(Cancelled):

@@ -10,7 +10,7 @@ def still_fails(saved: SavedInput) -> list[Failure]:
     """The input's failures in a fresh process. The recorded one, if it is there, comes first."""
     assert saved.spec is not None
     with Checker(saved.spec, _environment(saved.spec, saved.record)) as checker:
-        failures = checker.failures(saved.argv)
+        failures = checker.failures(saved.input)
     recorded = saved.record.failure.identity if saved.record else None
     return sorted(failures, key=lambda failure: failure.identity != recorded)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import MOST_WORKERS
 from argvfuzz.errors import UserError
-from argvfuzz.execute.processes import MEMORY_LIMIT_MB
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB
+from argvfuzz.targets.spec import Spec
 
 DEFAULT_SECONDS = 30.0
 
@@ -46,8 +46,7 @@ class Settings:
         return dataclasses.replace(
             self,
             specs=tuple(
-                dataclasses.replace(spec, timeout=float(timeout)) if timeout > 0 else spec
-                for spec in self.specs
+                spec.replace(timeout=float(timeout)) if timeout > 0 else spec for spec in self.specs
             ),
             seconds=max(0, given.number("max_total_time")) or self.seconds,
             runs=runs if runs > 0 else self.runs,
@@ -81,8 +80,6 @@ class Settings:
             "print_funcs": "0",  # Naming each new function starts a symbolizer.
             "detect_leaks": "0",
         }
-        if spec.kind is Kind.GRAMMAR:
-            # With inputs this cheap, tracking rare and unique features costs too much.
-            flags |= {"entropic": "0", "reduce_inputs": "0"}
+        flags |= spec.kind.libfuzzer_flags
         flags |= self.flags
         return flags

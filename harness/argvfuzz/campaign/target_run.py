@@ -15,7 +15,7 @@ from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import FAILED, NO_GOAL, REACHED, REFUSED, RUNS, STOP
 from argvfuzz.engine.staging import Staging
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.codec import decode
+from argvfuzz.inputs.codec import decode_input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.state import LastRun, Sample, State
 from argvfuzz.targets.spec import Spec
@@ -32,7 +32,7 @@ class TargetRun:
         self._build = build
         self._settings = settings
         self._clock = clock
-        self._program, self._goals = _describe(spec)
+        self._program, self._goals = spec.kind.program, _goal_names(spec)
         self._state = State(settings.project, spec.slug)
         self.crashes = settings.crashes(spec)
         _require_writable(self.crashes)
@@ -91,12 +91,14 @@ class TargetRun:
         for note in self._staging.notes():
             if "error" in note:
                 raise UserError(note["error"])
-            self.triage.offer(note["argv"], Failure.from_json(note["failure"]))
+            self.triage.offer(
+                decode_input(bytes.fromhex(note["input"])), Failure.from_json(note["failure"])
+            )
         for check, data in self._staging.fatal_inputs():
             self._fatal += 1
             self._false_starts = 0
-            argv = decode(data)
-            self.triage.offer(argv, Failure(check, "", "it ended a worker", tuple(argv)))
+            given = decode_input(data)
+            self.triage.offer(given, Failure(check, "", "it ended a worker", tuple(given.argv)))
         if any(statuses) and not self._staging.stats.header[STOP]:
             self._false_starts = self._false_starts + 1 if self.runs == self._runs_at_launch else 0
         if self._false_starts >= _MOST_FALSE_STARTS:
@@ -160,15 +162,12 @@ class TargetRun:
             del self._timeline[1::2]
 
 
-def _describe(spec: Spec) -> tuple[str, list[str]]:
-    """The first word of the target's lines, and its goals' names, empty if impossible."""
-    if spec.grammar is None:
-        return spec.name, []
-    import toolgrammar
+def _goal_names(spec: Spec) -> list[str]:
+    """The name of a goal that no line can reach is empty."""
     from argvfuzz.generate.grammar.goals import numbered_goals
 
-    grammar = toolgrammar.load(spec.grammar)
-    return grammar.program, [str(goal or "") for goal in numbered_goals(grammar)]
+    grammar = spec.kind.grammar()
+    return [str(goal or "") for goal in numbered_goals(grammar)] if grammar else []
 
 
 def _require_writable(folder: Path) -> None:

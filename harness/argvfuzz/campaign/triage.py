@@ -12,11 +12,12 @@ from pathlib import Path
 from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
+from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.shrinking import shrink
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.store import findings
 from argvfuzz.store.findings import Finding, Record
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 
 MOST_FINDINGS = 100
@@ -69,7 +70,7 @@ class Triage:
     @property
     def unrepeatable(self) -> tuple[Finding, ...]:
         """A program that fails only after other inputs shows leaked state, not a user's bug."""
-        return tuple(self._unconfirmed.values()) if self._spec.kind is Kind.PROGRAM else ()
+        return tuple(self._unconfirmed.values()) if self._spec.kind.runs_once else ()
 
     def recheck(self, emit: Callable[[Event], None]) -> None:
         """Say which earlier findings still fail. Those that do are findings of this run too."""
@@ -81,16 +82,16 @@ class Triage:
                 continue
             if saved.record is None:
                 continue
-            failure, build = self._reproduce(saved.argv, saved.record.failure)
+            failure, build = self._reproduce(saved.input, saved.record.failure)
             if failure is None:
                 if saved.record.confirmed is not False:
-                    emit(Rechecked(Finding(path, saved.argv, saved.record), self._program, False))
+                    emit(Rechecked(Finding(path, saved.input, saved.record), self._program, False))
             elif failure.identity not in self._confirmed:
-                finding = Finding(path, saved.argv, Record(self._spec, failure, True, build.name))
+                finding = Finding(path, saved.input, Record(self._spec, failure, True, build.name))
                 self._confirmed[failure.identity] = finding
                 emit(Rechecked(finding, self._program, True))
 
-    def offer(self, argv: list[str], failure: Failure) -> None:
+    def offer(self, given: Input, failure: Failure) -> None:
         identity = failure.identity
         waiting = list(self._pending.values()).count(identity)
         if failure.place:
@@ -103,7 +104,7 @@ class Triage:
             return
         self._attempts[identity] += 1
         record = Record(self._spec, failure, None, self._build.name)
-        saved = findings.save(self._folder, argv, record)
+        saved = findings.save(self._folder, given, record)
         self._pending[self._executor.submit(self._examine, saved)] = identity
 
     def collect(self, emit: Callable[[Event], None]) -> None:
@@ -118,12 +119,13 @@ class Triage:
         try:
             if self._is_known_hang(saved):
                 return self._discard(saved)
-            failure, build = self._reproduce(saved.argv, claimed)
+            failure, build = self._reproduce(saved.input, claimed)
         except Cancelled:
             self._unconfirmed.setdefault(claimed.identity, saved)
             return None
         if failure is None:
-            if claimed.identity in self._unconfirmed:
+            # A worker's own timer is short, and cuts off inputs that are only slow.
+            if claimed.identity in self._unconfirmed or claimed.check == TIMEOUT:
                 return self._discard(saved)
             record = dataclasses.replace(saved.record, confirmed=False)
             self._unconfirmed[claimed.identity] = findings.replace(saved, record)
@@ -153,13 +155,13 @@ class Triage:
         if saved.record.failure.check != TIMEOUT or not hangs:
             return False
         with self._checker(Build()) as checker:
-            return any(f.identity in hangs for f in checker.failures(saved.argv, _BRIEF_TIMEOUT))
+            return any(f.identity in hangs for f in checker.failures(saved.input, _BRIEF_TIMEOUT))
 
-    def _reproduce(self, argv: list[str], claimed: Failure) -> tuple[Failure | None, Build]:
+    def _reproduce(self, given: Input, claimed: Failure) -> tuple[Failure | None, Build]:
         """The failure in a fresh process: on plain Python, which all can replay, if it shows."""
         for build in dict.fromkeys([Build(), self._build]):
             with self._checker(build) as checker:
-                failures = checker.failures(argv)
+                failures = checker.failures(given)
             same = [failure for failure in failures if failure.identity == claimed.identity]
             if failures:
                 return (same or failures)[0], build
@@ -170,7 +172,7 @@ class Triage:
         give_up = time.monotonic() + _SHRINK_SECONDS
 
         def same_failure(argv: list[str], timeout: float | None = None) -> Failure | None:
-            failures = checker.failures(argv, timeout)
+            failures = checker.failures(finding.input.replace(argv=argv), timeout)
             return next((failure for failure in failures if failure.identity == identity), None)
 
         def still_fails(argv: list[str]) -> bool:
@@ -178,12 +180,12 @@ class Triage:
                 raise TimeoutError
             return bool(same_failure(argv, _BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
 
-        steps = [finding.argv]
+        steps = [finding.input.argv]
         with self._checker(build) as checker:
             with contextlib.suppress(TimeoutError):
                 # The line with the probe in it is the better input, if it fails by itself.
                 shown = list(finding.record.failure.argv)
-                if shown != finding.argv and still_fails(shown):
+                if shown != finding.input.argv and still_fails(shown):
                     steps.append(shown)
                 for simpler in shrink(steps[-1], still_fails):
                     steps.append(simpler)
@@ -192,5 +194,5 @@ class Triage:
                 checker.restart()
                 if failure := same_failure(argv):
                     record = dataclasses.replace(finding.record, failure=failure)
-                    return findings.replace(finding, record, argv)
+                    return findings.replace(finding, record, finding.input.replace(argv=argv))
         return finding

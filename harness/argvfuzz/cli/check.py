@@ -6,7 +6,7 @@ import click
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.quoting import printable
+from argvfuzz.inputs.quoting import counted, printable
 from toolgrammar import Grammar, GrammarError
 
 
@@ -36,8 +36,8 @@ def _summary(grammar: Grammar) -> str:
     schema = grammar.schema
     tables = [schema.globals, *(action.table for action in schema.actions)]
     options = sum(len(table.options) for table in tables)
-    actions = _counted(len(schema.actions), "action")
-    return f"format {schema.format}, {actions}, {_counted(options, 'option')}"
+    actions = counted(len(schema.actions), "action")
+    return f"format {schema.format}, {actions}, {counted(options, 'option')}"
 
 
 def _compare(source: str, grammar: Grammar) -> int:
@@ -45,12 +45,8 @@ def _compare(source: str, grammar: Grammar) -> int:
 
     comparison = compare(grammar)
     count = len(comparison.differences)
-    lines = [f"{source}: {_counted(count, 'difference')} from {comparison.tool}"]
+    lines = [f"{source}: {counted(count, 'difference')} from {comparison.tool}"]
     lines += [f"  {difference}" for difference in comparison.differences]
     lines += [f"  not checked: {part}" for part in comparison.unchecked]
     click.echo(printable("\n".join(lines)))
     return 1 if count else 0
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

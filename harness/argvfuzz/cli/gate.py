@@ -8,8 +8,9 @@ from typing import Any
 import click
 
 from argvfuzz.gate.corpus import CorpusGate
-from argvfuzz.gate.report import Report, counted, junit
+from argvfuzz.gate.report import Report, junit
 from argvfuzz.gate.suites import find_suites
+from argvfuzz.inputs.quoting import counted
 
 
 @click.command("gate")

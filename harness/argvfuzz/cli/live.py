@@ -10,8 +10,7 @@ from rich.text import Text
 
 from argvfuzz.campaign.events import Progress
 from argvfuzz.cli.plain import PlainReporter
-from argvfuzz.cli.summary import counted
-from argvfuzz.inputs.quoting import printable
+from argvfuzz.inputs.quoting import counted, printable
 
 _RATE_WINDOW = 12  # Progress events.
 

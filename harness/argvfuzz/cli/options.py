@@ -7,7 +7,10 @@ from typing import Any
 
 import click
 
-from argvfuzz.targets.spec import DEFAULT_TIMEOUT, Kind, Spec
+from argvfuzz.targets.kind import all_settings
+from argvfuzz.targets.naming import check_options
+from argvfuzz.targets.settings import Setting, always
+from argvfuzz.targets.spec import Spec
 
 _LONGEST_TIME = 10**8
 
@@ -28,50 +31,35 @@ class Seconds(click.FloatRange):
         return ""
 
 
-_TARGET_OPTIONS = (
-    click.option(
-        "--timeout",
-        type=Seconds(),
-        default=DEFAULT_TIMEOUT,
-        show_default=True,
-        help="An input that takes longer is a hang.",
-    ),
-    click.option(
-        "--path",
-        multiple=True,
-        type=click.Path(exists=True),
-        metavar="DIR",
-        help="Put this at the front of the target's import path.",
-    ),
-    click.option("--parser", metavar="MODULE:FUNCTION", help="Fuzz this parser of the grammar."),
-    click.option("--policy", metavar="MODULE:FUNCTION", help="Fuzz this allow/deny function."),
-    click.option("--policy-command", metavar="COMMAND", help="Fuzz this allow/deny program."),
-    click.option(
-        "--forbid", multiple=True, metavar="EFFECT", help="The policy must deny lines with this."
-    ),
-    click.option(
-        "--expect", multiple=True, metavar="EXCEPTION", help="The program may end with this error."
-    ),
-    click.option("--no-sandbox", is_flag=True, help="Let the target write, connect and start."),
-)
+def _option(setting: Setting[Any]) -> Callable[[Any], Any]:
+    default = setting.default
+    details: dict[str, Any] = {"metavar": setting.metavar, "multiple": isinstance(default, tuple)}
+    if isinstance(default, bool):
+        details = {"is_flag": True}
+    elif isinstance(default, float):
+        details = {"type": Seconds(), "default": default, "show_default": True}
+    elif setting.is_path is always:
+        details["type"] = click.Path(exists=True)
+    return click.option(setting.flag, setting.name, help=setting.help, **details)
 
 
 def target_options(verb: Callable[..., None]) -> Callable[..., None]:
     """Add the options to a verb, which gets them as `options`: a Spec that names no target yet."""
+    settings = [setting for setting in all_settings().values() if setting.help]
 
     @functools.wraps(verb)
-    def with_options(no_sandbox: bool, **given: Any) -> None:
-        names = ("timeout", "path", "parser", "policy", "policy_command", "forbid", "expect")
-        options = Spec(sandbox=not no_sandbox, **{name: given.pop(name) for name in names})
-        code = [options.parser, options.policy, options.policy_command]
-        if len(code) - code.count(None) > 1:
-            raise click.UsageError("Give only one of --parser, --policy and --policy-command.")
-        if any(value is not None and not value.strip() for value in code):
-            raise click.UsageError("--parser, --policy and --policy-command can't be empty.")
-        if options.forbid and options.kind is not Kind.POLICY:
-            raise click.UsageError("--forbid needs --policy or --policy-command.")
+    def with_options(**given: Any) -> None:
+        values = {}
+        for setting in settings:
+            value = given.pop(setting.name)
+            if isinstance(value, str) and not value.strip():
+                raise click.UsageError(f"{setting.flag} can't be empty.")
+            switch = isinstance(setting.default, bool)
+            values[setting.name] = value != setting.default if switch else value
+        options = Spec(**values)
+        check_options(options)
         verb(options=options, **given)
 
-    for option in reversed(_TARGET_OPTIONS):
-        option(with_options)
+    for setting in reversed(settings):
+        _option(setting)(with_options)
     return with_options

@@ -59,7 +59,7 @@ class PlainReporter:
         standing = event.standing
         self._next_line = min(self._next_line, time.monotonic() + self._silence)
         text = (
-            f"Fuzzing {standing.spec.name}, build: {standing.build}\n"
+            f"Fuzzing {standing.spec.kind.description}, build: {standing.build}\n"
             f"  libFuzzer flags: {shell_line(event.flags)}\n"
             f"  findings: {shown_path(event.crashes)}/  log: {shown_path(standing.log)}"
         )

@@ -7,17 +7,16 @@ from typing import Any
 
 import click
 
-import toolgrammar
 from argvfuzz.campaign.replay import still_fails
 from argvfuzz.cli.options import target_options
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.inputs.quoting import input_lines, printable
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
 from argvfuzz.store.findings import load_input
 from argvfuzz.store.promotion import Change, Promotion, promote
-from argvfuzz.targets.opening import program_name
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.kind import all_settings
+from argvfuzz.targets.spec import Spec
 
 _HEADINGS = {
     Change.ADDED: "Added a case at",
@@ -47,28 +46,24 @@ def command(file: Path, target: str | None, options: Spec, folder: Path | None) 
     if spec is None:
         raise UserError(f"{file}: no record names its target. Name it with --target.")
     path = corpus_for(spec, folder or saved.project, inside_project=folder is not None)
-    argv = [program_name(spec), *saved.argv]
+    argv = [spec.kind.program, *saved.input.argv]
     failures = still_fails(saved)
-    reading = {} if failures else _reading(spec, saved.argv)
+    reading = {} if failures else _reading(spec, saved.input.argv)
     cause = saved.record.failure if saved.record else next(iter(failures), None)
     note = ": ".join(filter(None, cause.identity)) if cause else None
-    result = promote(path, spec, argv, reading, note)
+    result = promote(path, spec, argv, reading, note, saved.input.parts())
 
     shown = os.path.relpath(path) if path.resolve().is_relative_to(Path.cwd()) else str(path)
-    lines = [f"{_HEADINGS[result.change]} {shown}:{result.case.line}", f"  {shell_line(argv)}"]
+    lines = [f"{_HEADINGS[result.change]} {shown}:{result.case.line}"]
+    lines += [f"  {line}" for line in input_lines(argv[0], saved.input)]
     lines += _outcome(result, spec, failures, reading)
     lines += _other_settings(result, spec)
     click.echo(printable("\n".join(lines)))
 
 
-def _has_reading(spec: Spec) -> bool:
-    return spec.kind in (Kind.GRAMMAR, Kind.PARSER)
-
-
 def _reading(spec: Spec, argv: list[str]) -> dict[str, Any]:
-    if spec.grammar and _has_reading(spec):
-        return toolgrammar.load(spec.grammar).parse(argv).as_dict()
-    return {}
+    grammar = spec.kind.grammar()
+    return grammar.parse(argv).as_dict() if grammar and spec.kind.has_readings else {}
 
 
 def _outcome(
@@ -77,7 +72,7 @@ def _outcome(
     if failures:
         lines = [f"  {failure.check}: {failure.message}" for failure in failures]
         lines.append("It still fails, and so does the gate until that is fixed.")
-        if _has_reading(spec) and result.case.action is None:
+        if spec.kind.has_readings and result.case.action is None:
             lines.append("Then promote it again, to fill in its reading.")
         return lines
     if result.change is Change.NONE:
@@ -92,13 +87,13 @@ def _outcome(
 
 def _other_settings(result: Promotion, spec: Spec) -> list[str]:
     """A warning if the gate will open the target in another way than the run did."""
-    if spec.kind is Kind.GRAMMAR:
+    if not spec.kind.foreign:
         return []
     project = project_of(result.corpus.path)
     ours, theirs = spec.as_json(project), corpus_spec(result.corpus).as_json(project)
     return [
         f"The file's target differs from the finding's, whose {key} is "
-        f"{json.dumps(ours.get(key, getattr(Spec, key)))}."
-        for key in ("expect", "path", "folder", "timeout", "sandbox")
-        if ours.get(key) != theirs.get(key)
+        f"{json.dumps(ours.get(key, setting.default))}."
+        for key, setting in all_settings().items()
+        if not setting.says_what and ours.get(key) != theirs.get(key)
     ]

@@ -9,10 +9,9 @@ import click
 from argvfuzz.campaign.replay import still_fails
 from argvfuzz.cli.options import target_options
 from argvfuzz.cli.showing import failure_text
-from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.inputs.quoting import input_lines, printable
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import SavedInput, load_input
-from argvfuzz.targets.opening import program_name
 from argvfuzz.targets.spec import Spec
 
 _UNKNOWN = "not checked: the file has no record, so name its grammar or program with --target"
@@ -38,8 +37,8 @@ def command(files: tuple[Path, ...], target: str | None, options: Spec, as_json:
     results = []
     for saved in inputs.values():
         if not as_json:
-            program = [program_name(saved.spec)] if saved.spec else []
-            line = shell_line([*program, *saved.argv]) or "(no words)"
+            lines = input_lines(saved.spec.kind.program if saved.spec else None, saved.input)
+            line = "; ".join(lines) or "(no words)"
             click.echo(f"{printable(str(saved.path))}: {line}")
         failures = still_fails(saved) if saved.spec else []
         if not as_json:
@@ -47,7 +46,8 @@ def command(files: tuple[Path, ...], target: str | None, options: Spec, as_json:
         results.append(
             {
                 "file": str(saved.path),
-                "argv": saved.argv,
+                "argv": saved.input.argv,
+                **saved.input.parts(),
                 "fails": bool(failures) if saved.spec else None,
                 "message": failures[0].message if failures else _verdict(saved, failures),
                 "failure": failures[0].as_json() if failures else None,
@@ -64,5 +64,5 @@ def _verdict(saved: SavedInput, failures: list[Failure]) -> str:
     if not failures:
         return "passes now" if saved.record else "passes"
     same = saved.record is None or saved.record.failure.identity == failures[0].identity
-    text = failure_text(failures[0], saved.spec.name, program_name(saved.spec))
+    text = failure_text(failures[0], saved.input, saved.spec.name, saved.spec.kind.program)
     return f"{'still fails' if same else 'now fails in another way'}: {text}"

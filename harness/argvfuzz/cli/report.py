@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.quoting import printable
+from argvfuzz.inputs.quoting import counted, printable
 from argvfuzz.report.gathering import gather
-from argvfuzz.report.markup import counted
 from argvfuzz.report.page import page
 from argvfuzz.store.files import write_atomically
 

@@ -6,7 +6,8 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.quoting import input_lines, printable, shell_line
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import Finding
 
@@ -19,9 +20,10 @@ def shown_path(path: Path) -> str:
     )
 
 
-def failure_text(failure: Failure, target: str, program: str) -> str:
-    lines = [failure.argv] if failure.other is None else [failure.argv, failure.other]
-    details = [shell_line([program, *argv]) for argv in lines]
+def failure_text(failure: Failure, given: Input, target: str, program: str) -> str:
+    details = input_lines(program, failure.shown_by(given))
+    if failure.other is not None:
+        details.append(shell_line([program, *failure.other]))
     for who, reading in (failure.readings or {}).items():
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
     if failure.traceback:
@@ -39,12 +41,13 @@ def finding_text(finding: Finding, program: str) -> str:
         None: "\n  The run ended before it was tried in a fresh process.",
     }
     replay = shell_line(["argvfuzz", "replay", shown_path(finding.path)])
-    text = failure_text(record.failure, record.spec.name, program)
+    text = failure_text(record.failure, finding.input, record.spec.name, program)
     return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:
     return finding.record.failure.as_json() | {
+        **finding.input.parts(),
         "file": shown_path(finding.path),
         "confirmed": bool(finding.record.confirmed),
     }

@@ -6,13 +6,9 @@ from typing import Any
 from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
-from argvfuzz.inputs.quoting import printable
+from argvfuzz.inputs.quoting import counted, printable
 
 _MOST_UNREACHED = 8
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def figures(standing: Standing) -> str:

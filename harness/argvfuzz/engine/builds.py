@@ -14,7 +14,7 @@ from argvfuzz import compiled
 from argvfuzz.engine import native
 from argvfuzz.engine.compilers import find_compiler
 from argvfuzz.errors import UserError
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 
 # Python frees little at exit, and allocation stacks would double the cost of each input.
 _ASAN_OPTIONS = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=64:handle_abort=1"
@@ -71,7 +71,7 @@ def choose(
 ) -> Build:
     """`wanted` is "native", "python", or "auto" for the best that this machine allows."""
     atheris_folder()
-    if wanted == "python" or (wanted == "auto" and spec.kind is not Kind.GRAMMAR and not asan):
+    if wanted == "python" or (wanted == "auto" and not spec.kind.compiled and not asan):
         if asan:
             notice(f"Running without AddressSanitizer: it checks the native build, not {wanted}.")
         return Build()

@@ -9,10 +9,11 @@ import atheris
 from argvfuzz import compiled
 from argvfuzz.engine.loop import CustomMutator, Loop
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 
 _LONGEST_WORD = 256
 
@@ -20,7 +21,7 @@ _LONGEST_WORD = 256
 def make_loop(
     spec: Spec,
     target: Target,
-    report: Callable[[list[str], Failure], None],
+    report: Callable[[Input, Failure], None],
     header: memoryview,
     row: memoryview,
 ) -> Loop:
@@ -29,17 +30,16 @@ def make_loop(
     # libFuzzer's own mutator knows what the target compared its words with, so it gets half.
     byte_mutators = [*VALUE_MUTATORS, *[_libfuzzer_mutate] * len(VALUE_MUTATORS)]
     loop = Loop(target, report, byte_mutators, header, row)
-    loop.has_full_checks = spec.kind is not Kind.PROGRAM
-    loop.prefers_short = spec.kind is Kind.GRAMMAR and compiled.active()
+    loop.has_full_checks = spec.kind.has_full_checks
+    loop.prefers_short = spec.kind.compiled and compiled.active()
     return loop
 
 
 def plan_mutator(path: str, spec: Spec, give_up: Callable[[UserError], NoReturn]) -> CustomMutator:
     """An error in the plan's own code goes to `give_up`: libFuzzer would blame the input."""
-    import toolgrammar
     from argvfuzz.mutation.loading import blaming, load_plan
 
-    plan = load_plan(path, toolgrammar.load(spec.grammar) if spec.grammar else None)
+    plan = load_plan(path, spec.kind.grammar())
 
     def mutate(data: bytes, max_size: int, seed: int) -> bytes:
         try:

@@ -7,7 +7,8 @@ from typing import Final
 
 from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
 from argvfuzz.generate.mutator import ByteMutator, Mutator
-from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.codec import decode_input, encode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
 from argvfuzz.targets.protocol import Target
@@ -25,13 +26,13 @@ class Loop:
     def __init__(
         self,
         target: Target,
-        report: Callable[[list[str], Failure], None],
+        report: Callable[[Input, Failure], None],
         byte_mutators: Sequence[ByteMutator],
         header: memoryview,
         row: memoryview,
     ) -> None:
-        self.sample: Callable[[list[str], int], Failure | None] = target.sample
-        self.suggestion: Callable[[], list[str] | None] = target.suggestion
+        self.sample: Callable[[Input, int], Failure | None] = target.sample
+        self.suggestion: Callable[[], Input | None] = target.suggestion
         self.target = target
         self.report = report
         self.byte_mutators = byte_mutators
@@ -61,17 +62,17 @@ class Loop:
             return
         self.runs += 1
         self.row[RUNS] = self.runs
-        argv = decode(data)
+        given = decode_input(data)
         # A crash file is sampled first, so that it fails again just as it did.
         failure = (
-            self.sample(argv, zlib.crc32(data))
+            self.sample(given, zlib.crc32(data))
             if self.has_full_checks or not self.thorough
             else None
         )
         if failure is not None:
-            self._fail(argv, [failure])
+            self._fail(given, [failure])
         elif self.thorough:
-            self._fail(argv, self.target.failures(argv))
+            self._fail(given, self.target.failures(given))
 
     def mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer passes its last mutant or a member of the corpus, and doesn't say when one
@@ -84,19 +85,21 @@ class Loop:
             return data
         self.thorough = False
         mutator = self._mutator(seed)
-        words = self._seed() if self.seeding else self.suggestion()
-        if words is None and self.plan is not None and self.rng.chance(0.5):
+        given = self._seed() if self.seeding else self.suggestion()
+        if given is not None:
+            return self._bytes(given, max_size)
+        if self.plan is not None and self.rng.chance(0.5):
             self.last = self.plan(data, max_size, seed)
             if self.last and self.last != data:
                 return self.last
-        if words is None:
-            words = mutator.mutate(decode(self._affordable(data)))
-        return self._bytes(words, max_size)
+        parent = decode_input(self._affordable(data))
+        return self._bytes(_with_argv(parent, mutator.mutate(parent.argv)), max_size)
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
-        second = self._affordable(second)
-        words = self._mutator(seed).crossover(decode(self._affordable(first)), decode(second))
-        return self._bytes(words, max_size)
+        donor = decode_input(self._affordable(second))
+        parent = decode_input(self._affordable(first))
+        words = self._mutator(seed).crossover(parent.argv, donor.argv)
+        return self._bytes(_with_argv(parent, words), max_size)
 
     def _affordable(self, data: bytes) -> bytes:
         """The input; or else, the likelier the longer it is, a recent short one.
@@ -112,11 +115,11 @@ class Loop:
             return self.recent[self.rng.below(_RECENT_INPUTS)]
         return data
 
-    def _fail(self, argv: list[str], failures: list[Failure]) -> None:
+    def _fail(self, given: Input, failures: list[Failure]) -> None:
         if failures:
             self.row[FAILED] += 1
         for failure in failures:
-            self.report(argv, failure)
+            self.report(given, failure)
 
     def _is_new(self, data: bytes) -> bool:
         key = hash(data)
@@ -139,20 +142,24 @@ class Loop:
             self.mutator = Mutator(vocabulary, self.rng, self.byte_mutators)
         return self.mutator
 
-    def _seed(self) -> list[str] | None:
+    def _seed(self) -> Input | None:
         """The next seed that no worker has tried."""
         tried: int = self.header[SEEDS_TRIED]
         self.seeding = tried < len(self.seeds)
         if not self.seeding:
             return None
         self.header[SEEDS_TRIED] = tried + 1
-        return list(self.seeds[tried])
+        return Input(list(self.seeds[tried]))
 
-    def _bytes(self, words: list[str], max_size: int) -> bytes:
+    def _bytes(self, given: Input, max_size: int) -> bytes:
         try:
-            data = encode(words)
+            data = encode_input(given)
         except UnicodeEncodeError:  # A vocabulary's word holds a surrogate that is no byte.
             data = b""
         # libFuzzer takes no empty mutant, and runs the empty input by itself.
         self.last = (data if len(data) <= max_size else data[:max_size]) or b"\0"
         return self.last
+
+
+def _with_argv(parent: Input, argv: list[str]) -> Input:
+    return Input(argv, parent.files, parent.stdin, parent.env, parent.before, parent.script)

@@ -15,21 +15,21 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from argvfuzz.compiled import READING_MODULES
 from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler, Workshop
 from argvfuzz.errors import Cancelled
 from argvfuzz.execute.processes import python_module
-from argvfuzz.targets.opening import READING_MODULES
 
 # Compiled for speed alone. They feed no coverage.
 _LOOP_PACKAGES = {
     "toolgrammar": "reading tables",
     "argvfuzz": "rng",
-    "argvfuzz.inputs": "codec spelling",
+    "argvfuzz.inputs": "codec input spelling",
     "argvfuzz.generate": "mutator names palettes routes strategies values vocabulary words writer",
     "argvfuzz.generate.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope wildcard",
     "argvfuzz.oracles.parser": "checks invariants probes",
-    "argvfuzz.targets.kinds": "grammar",
+    "argvfuzz.targets": "fused",
     "argvfuzz.engine": "loop",
 }
 _LOOP_MODULES = tuple(

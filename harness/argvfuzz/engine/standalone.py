@@ -9,13 +9,12 @@ import re
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from types import FunctionType
 from typing import Any, NoReturn
 
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 
 _USAGE = "Usage: python -m argvfuzz.engine.standalone --target=TARGET [LIBFUZZER_ARGUMENT...]"
 _OUTPUT_FLAGS = {"artifact_prefix", "exact_artifact_path", "features_dir", "merge_control_file"}
@@ -31,8 +30,9 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags
     from argvfuzz.engine.shared_stats import private_row
-    from argvfuzz.inputs.codec import decode
-    from argvfuzz.inputs.quoting import printable, shell_line
+    from argvfuzz.inputs.codec import decode_input
+    from argvfuzz.inputs.input import Input
+    from argvfuzz.inputs.quoting import input_lines, printable
     from argvfuzz.observe.failure import Failure
     from argvfuzz.targets.opening import open_target
 
@@ -41,8 +41,8 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
 
         start_children(argv)
 
-    def crash(words: list[str], failure: Failure) -> None:
-        line = shell_line([program, *failure.argv])
+    def crash(given: Input, failure: Failure) -> None:
+        line = "; ".join(input_lines(program, failure.shown_by(given)))
         # ClusterFuzz tells crashes apart by the names of the three innermost frames that it reads,
         # so those are named after the failure, and the target's own frames come before the report.
         print(printable(failure.traceback or failure.message), file=sys.stderr, flush=True)
@@ -54,7 +54,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
 
     spec = Spec.from_json(json.loads(settings), project)
     writable: list[str] = []
-    if spec.kind is not Kind.GRAMMAR:
+    if spec.kind.foreign:
         argv, writable = _confined_paths(argv)
     paths = [word for word in argv[1:] if not word.startswith("-")]
     row = private_row()
@@ -68,7 +68,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
         loop.thorough = True
         for path in paths:
             with open(path, "rb") as file:
-                print(shell_line([program, *decode(file.read())]), flush=True)
+                print(*input_lines(program, decode_input(file.read())), sep="\n", flush=True)
     fuzzing.fuzz(argv, loop)
 
 
@@ -122,12 +122,12 @@ def main(*words: str) -> NoReturn:
     if "settings" in own:
         fuzz(own["settings"], "/", [own["launcher"], *rest])
     spec = _target(own)
-    if own.get("sandbox") == "if-possible" and spec.sandbox and spec.kind is not Kind.GRAMMAR:
+    if own.get("sandbox") == "if-possible" and spec.sandbox and spec.kind.foreign:
         from argvfuzz.execute.sandbox import unavailable
 
         if reason := unavailable():
             print(f"WARNING: the target runs unconfined: {reason}.", file=sys.stderr)
-            spec = replace(spec, sandbox=False)
+            spec = spec.replace(sandbox=False)
     _relaunch(spec, own.get("build", "python"), rest)
 
 
@@ -141,7 +141,7 @@ def _target(own: dict[str, str]) -> Spec:
         spec = resolve(own["target"])
     else:
         raise UserError(_USAGE)
-    return replace(spec, sandbox=False) if "no-sandbox" in own else spec
+    return spec.replace(sandbox=False) if "no-sandbox" in own else spec
 
 
 if __name__ == "__main__":

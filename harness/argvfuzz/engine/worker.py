@@ -35,6 +35,8 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags
     from argvfuzz.engine.shared_stats import STOP, SharedStats, private_row
+    from argvfuzz.inputs.codec import encode_input
+    from argvfuzz.inputs.input import Input
     from argvfuzz.observe.failure import Failure, Identity
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
@@ -55,11 +57,11 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         job = json.load(file)
     hits: collections.Counter[Identity] = collections.Counter()
 
-    def report(words: list[str], failure: Failure) -> None:
+    def report(given: Input, failure: Failure) -> None:
         hits[failure.identity] += 1
         # The first hit may not replay, so later ones are offered too, ever more rarely.
         if hits[failure.identity].bit_count() == 1:
-            _note(notes, {"argv": words, "failure": failure.as_json()})
+            _note(notes, {"input": encode_input(given).hex(), "failure": failure.as_json()})
 
     spec = Spec.from_json(job["target"], "/")
     # A merge runs old inputs again, and has to finish when the fuzzing has stopped.

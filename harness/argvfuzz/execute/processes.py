@@ -9,7 +9,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-MEMORY_LIMIT_MB = 1024
 # Asks for a stack. Its default action is nothing, so it can't kill a target that resets handlers.
 SAMPLE_SIGNAL = signal.SIGURG
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from argvfuzz.export.archive import zipped
 from argvfuzz.export.packing import local_path_in
-from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.codec import decode_input, encode, encode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.store.state import State, units
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 
 _CHECKING_SECONDS = 20.0
@@ -20,19 +21,19 @@ _SCRATCH = "/argvfuzz-"  # Begins the name of each run's temporary folder.
 def seed_corpus(spec: Spec, project: Path, seeds: list[list[str]]) -> bytes:
     """The working corpus and the target's own seeds, as a zip file."""
     working = sorted(units(State(project, spec.slug).corpus).values())
-    lines = [[], *(decode(path.read_bytes()) for path in working), *seeds]
-    lines = [argv for argv in lines if all(_travels(word, spec) for word in argv)]
-    passing = lines if spec.kind is Kind.GRAMMAR else _passing(spec, lines)
-    return zipped({hashlib.sha1(data).hexdigest(): data for data in map(encode, passing)})
+    inputs = [Input([]), *(decode_input(path.read_bytes()) for path in working), *map(Input, seeds)]
+    inputs = [given for given in inputs if all(_travels(word, spec) for word in given.argv)]
+    passing = _passing(spec, inputs) if spec.kind.foreign else inputs
+    return zipped({hashlib.sha1(data).hexdigest(): data for data in map(encode_input, passing)})
 
 
-def _passing(spec: Spec, lines: list[list[str]]) -> Iterator[list[str]]:
+def _passing(spec: Spec, inputs: list[Input]) -> Iterator[Input]:
     """A seed that fails would end every session at its start. Those not tried in time stay out."""
     deadline = time.monotonic() + _CHECKING_SECONDS
     with Checker(spec) as checker:
-        for argv in lines:
-            if time.monotonic() < deadline and not checker.failures(argv):
-                yield argv
+        for given in inputs:
+            if time.monotonic() < deadline and not checker.failures(given):
+                yield given
 
 
 def dictionary(spec: Spec, words: Iterable[str]) -> bytes:

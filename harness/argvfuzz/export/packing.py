@@ -7,7 +7,7 @@ import shlex
 import site
 import sys
 import sysconfig
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -15,8 +15,8 @@ from urllib.parse import unquote, urlsplit
 from argvfuzz.errors import UserError
 from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.wheel import PACKAGES
-from argvfuzz.targets.spec import GRAMMAR_SUFFIXES, Spec
-from toolgrammar.library import grammars_in
+from argvfuzz.targets.kind import all_settings
+from argvfuzz.targets.spec import Spec
 
 # All that a fuzzing process needs of argvfuzz's own dependencies.
 _ENGINE = ("atheris", "PyYAML")
@@ -38,20 +38,18 @@ def pack(spec: Spec, modules: dict[str, str], bundle: Bundle) -> Packed:
     loose = {it for it in theirs.values() if it not in libraries and not it.startswith(standard)}
     program = _script_owner(spec)
 
-    needs_folder = spec.folder in loose or spec.policy_command
+    commands = [it for it in all_settings().values() if it.is_command and it in spec]
+    needs_folder = spec.folder in loose or commands
     folder = bundle.take(spec.folder) if needs_folder else bundle.find(spec.folder)
     requirements = [_requirement(it, bundle) for it in (*_owners(installed), *program)]
     # What is left came from an editable install or from PYTHONPATH.
     path = [*spec.path, *sorted(loose - {*spec.path, spec.folder})]
-    packed = replace(
-        spec,
-        folder=str(folder or bundle.root),
-        path=tuple(str(bundle.take(entry)) for entry in path),
-        policy_command=spec.policy_command and _portable_command(spec, bundle),
-    )
-    if spec.grammar and spec.grammar.endswith(GRAMMAR_SUFFIXES):
-        inner = grammars_in(Path(spec.grammar).parent).values()
-        packed = replace(packed, grammar=str(bundle.take(spec.grammar, inner)))
+
+    def taken(path: str) -> str:
+        return str(bundle.take(path, map(Path, spec.kind.companions(path))))
+
+    packed = spec.replace(folder=str(folder or bundle.root), path=tuple(path)).moved(taken)
+    packed = packed.replace(**{it.name: _portable(spec[it], spec, bundle) for it in commands})
     return Packed(packed, [*_engine_requirements(), *sorted(set(requirements))])
 
 
@@ -70,11 +68,12 @@ def _owners(modules: list[str]) -> list[metadata.Distribution]:
 
 def _script_owner(spec: Spec) -> list[metadata.Distribution]:
     """The installed distribution of a console script, whose metadata names its function."""
-    if spec.program is None or ":" in spec.program or spec.program == "argvfuzz":
+    script = spec.kind.python_code
+    if script is None or ":" in script or script == "argvfuzz":
         return []
-    if any(_provides(it, spec.program) for it in metadata.distributions(path=list(spec.path))):
+    if any(_provides(it, script) for it in metadata.distributions(path=list(spec.path))):
         return []
-    return [it for it in metadata.distributions() if _provides(it, spec.program)][:1]
+    return [it for it in metadata.distributions() if _provides(it, script)][:1]
 
 
 def _provides(distribution: metadata.Distribution, script: str) -> bool:
@@ -102,7 +101,7 @@ def _requirement(distribution: metadata.Distribution, bundle: Bundle) -> str:
     return f"{distribution.name} @ {url}" + (f"#subdirectory={below}" if below else "")
 
 
-def _portable_command(spec: Spec, bundle: Bundle) -> str:
+def _portable(command: str, spec: Spec, bundle: Bundle) -> str:
     folder = bundle.take(spec.folder)
 
     def portable(word: str) -> str:
@@ -118,10 +117,10 @@ def _portable_command(spec: Spec, bundle: Bundle) -> str:
         relative = os.path.relpath(bundle.take(path), folder)
         return flag + (relative if os.sep in relative else os.path.join(".", relative))
 
-    command = shlex.join(map(portable, shlex.split(spec.policy_command or "")))
+    command = shlex.join(map(portable, shlex.split(command)))
     if local := local_path_in(command, spec):
         raise UserError(
-            f"The policy command names {local}, which no other machine has. Write its paths as"
+            f"The command names {local}, which no other machine has. Write its paths as"
             " seen from the current folder."
         )
     return command

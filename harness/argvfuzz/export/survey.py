@@ -15,10 +15,11 @@ from posix import _exit  # A target replaces the one in `os`.
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import Group, out_of_reach, python_module
 from argvfuzz.generate.vocabulary import Vocabulary
+from argvfuzz.inputs.codec import encode_input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 
 _TIME_LIMIT = 60.0
 _LESSONS, _LINES_A_LESSON, _LEARNING_SECONDS = 10, 20, 5.0
@@ -62,7 +63,7 @@ def _answers(spec: Spec, scratch: str) -> Iterator[Survey]:
         known = target.vocabulary()
         seeds = [*map(list, known.seeds), *tried]
         yield Survey(sorted(set(_words(known))), seeds, _modules(before))
-        if spec.kind is not Kind.PROGRAM or time.monotonic() > deadline:
+        if not spec.kind.learns_words or time.monotonic() > deadline:
             return
         tried += _study(target)
 
@@ -70,9 +71,9 @@ def _answers(spec: Spec, scratch: str) -> Iterator[Survey]:
 def _study(target: Target) -> Iterator[list[str]]:
     """Run some lines, since a program's words are known only once it has; give those that pass."""
     for _ in range(_LINES_A_LESSON):
-        argv = target.suggestion()
-        if argv is not None and not target.sample(argv, zlib.crc32(ascii(argv).encode())):
-            yield argv
+        given = target.suggestion()
+        if given is not None and not target.sample(given, zlib.crc32(encode_input(given))):
+            yield given.argv
 
 
 def _words(vocabulary: Vocabulary) -> Iterator[str]:

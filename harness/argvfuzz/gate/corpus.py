@@ -5,17 +5,16 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
-import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.gate.child import Judge
 from argvfuzz.gate.gate import Gate
 from argvfuzz.gate.report import CaseEntry, Entry, Report
 from argvfuzz.gate.suites import Suite
 from argvfuzz.gate.watchdog import Watchdog
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure, raised
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.targets.kinds.grammar import GrammarTarget
-from argvfuzz.targets.spec import Kind, Spec
+from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from toolgrammar.corpus import Case, mismatch
 
@@ -31,13 +30,13 @@ class CorpusGate(Gate):
         super().__init__(
             suite.name,
             iterations=0,
-            timeout=spec.timeout if spec.kind is Kind.GRAMMAR else math.inf,
+            timeout=math.inf if spec.kind.foreign else spec.timeout,
         )
         self._suite = suite
-        self._grammar = toolgrammar.load(spec.grammar) if spec.grammar else None
+        self._grammar = spec.kind.grammar()
         self._watchdog = Watchdog(self._open_judge, self._timeout)
         # The child inherits the suite, so an input only has to say which line it is.
-        self.cases = [self._entry(index) for index in range(len(suite.lines))]
+        self.cases = [self._entry(index) for index in range(len(suite.items))]
 
     def __enter__(self) -> Self:
         return self
@@ -53,10 +52,10 @@ class CorpusGate(Gate):
             raise UserError(f"{self._name}: {error}") from None
 
     def _entry(self, index: int) -> CaseEntry:
-        line = self._suite.lines[index]
+        line = self._suite.items[index]
         number = line.case.line if line.case else None
         place = f"{line.file}:{number}" if number else str(line.file)
-        return CaseEntry(place, b"%d" % index, str(line.file), number, line.argv)
+        return CaseEntry(place, b"%d" % index, str(line.file), number, line.program, line.input)
 
     def _key(self, entry: Entry, failure: Failure) -> Hashable:
         return entry, failure.identity
@@ -66,8 +65,8 @@ class CorpusGate(Gate):
         with _checks(self._suite.spec) as failures:
 
             def judge(data: bytes) -> list[Failure]:
-                line = self._suite.lines[int(data)]
-                found = self._misreading(line.case) + failures(list(line.argv[1:]))
+                line = self._suite.items[int(data)]
+                found = self._misreading(line.case) + failures(line.input)
                 return list({failure.identity: failure for failure in found}.values())
 
             yield judge
@@ -83,19 +82,19 @@ class CorpusGate(Gate):
 
 
 @contextmanager
-def _checks(spec: Spec) -> Iterator[Callable[[list[str]], list[Failure]]]:
-    if spec.kind is Kind.GRAMMAR:
-        yield GrammarTarget(spec, Instruments()).failures
+def _checks(spec: Spec) -> Iterator[Callable[[Input], list[Failure]]]:
+    if not spec.kind.foreign:
+        yield spec.kind.open(Instruments(), "").failures
         return
     with Checker(spec) as checker:
         used = False
 
-        def failures(argv: list[str]) -> list[Failure]:
+        def failures(given: Input) -> list[Failure]:
             nonlocal used
-            found = checker.failures(argv)
+            found = checker.failures(given)
             if found and used:  # What earlier cases left in the process is not this one's fault.
                 checker.restart()
-                found = checker.failures(argv)
+                found = checker.failures(given)
             used = True
             return found
 

@@ -13,7 +13,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.gate.corpus import CorpusGate
 from argvfuzz.gate.report import CaseEntry
 from argvfuzz.gate.suites import find_suites
-from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.inputs.quoting import printable
 from toolgrammar import GrammarError
 
 _LONGEST_NAME = 100
@@ -29,7 +29,7 @@ class CorpusFile(pytest.File):
         seen: Counter[str] = Counter()
         for case in self._gate.cases:
             # In a node id, `::` would begin another part.
-            name = shell_line(case.argv)[:_LONGEST_NAME].replace("::", r":\:")
+            name = case.shell_line[:_LONGEST_NAME].replace("::", r":\:")
             seen[name] += 1
             name += f" #{seen[name]}" if seen[name] > 1 else ""
             yield CorpusCase.from_parent(self, name=name, gate=self._gate, case=case)

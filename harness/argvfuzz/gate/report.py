@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
 
-from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.quoting import counted, input_lines, printable, shell_line
 from argvfuzz.observe.failure import Failure
 
 _MOST_BYTES_SHOWN = 200
@@ -29,7 +30,12 @@ class CaseEntry(Entry):
 
     file: str
     line: int | None
-    argv: tuple[str, ...]  # With the program's name.
+    program: str
+    input: Input
+
+    @property
+    def shell_line(self) -> str:
+        return "; ".join(input_lines(self.program, self.input))
 
 
 @dataclass(frozen=True)
@@ -76,7 +82,8 @@ class Finding:
             return common | {
                 "file": self.entry.file,
                 "line": self.entry.line,
-                "argv": list(self.entry.argv),
+                "argv": [self.entry.program, *self.entry.input.argv],
+                **self.entry.input.parts(),
                 "readings": cause.readings,
             }
         return common | {
@@ -170,10 +177,6 @@ def junit(reports: Sequence[Report]) -> str:
     return document.decode() + "\n"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def _suite(report: Report) -> ElementTree.Element:
     findings: dict[Entry | None, list[Finding]] = {entry: [] for entry in report.entries}
     for finding in report.failures:
@@ -201,12 +204,12 @@ def _suite(report: Report) -> ElementTree.Element:
 
 
 def _test_name(entry: Entry) -> str:
-    return shell_line(entry.argv) if isinstance(entry, CaseEntry) else entry.id
+    return entry.shell_line if isinstance(entry, CaseEntry) else entry.id
 
 
 def _case_lines(entry: CaseEntry, cause: Failure) -> list[str]:
-    program, *words = entry.argv
-    lines = [shell_line(entry.argv)]
+    program, words = entry.program, entry.input.argv
+    lines = input_lines(program, entry.input)
     if cause.argv and list(cause.argv) != words:
         lines.append("shown by: " + shell_line([program, *cause.argv]))
     if cause.other is not None:

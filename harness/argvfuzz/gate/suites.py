@@ -7,19 +7,21 @@ from pathlib import Path
 
 from argvfuzz.errors import UserError
 from argvfuzz.gate.gate import input_files
-from argvfuzz.store.corpora import SUFFIXES, corpus_spec
+from argvfuzz.inputs.input import Input
+from argvfuzz.store.corpora import SUFFIXES, corpus_spec, input_of
 from argvfuzz.store.findings import SavedInput, is_record, load_input
-from argvfuzz.targets.opening import program_name
-from argvfuzz.targets.spec import GRAMMAR_SUFFIXES, Kind, Spec
+from argvfuzz.targets.spec import Spec
 from toolgrammar.corpus import Case, load_corpus
+from toolgrammar.library import SUFFIXES as DOCUMENT_SUFFIXES
 
 
 @dataclass(frozen=True)
-class Line:
-    """A command line to check: a corpus file's case, or a saved crash, which expects nothing."""
+class Item:
+    """An input to check: a corpus file's case, or a saved crash, which expects nothing."""
 
     file: Path
-    argv: tuple[str, ...]  # With the program's name.
+    program: str
+    input: Input
     case: Case | None = None
 
 
@@ -27,7 +29,7 @@ class Line:
 class Suite:
     name: str
     spec: Spec
-    lines: list[Line]
+    items: list[Item]
 
 
 def find_suites(paths: Iterable[Path]) -> list[Suite]:
@@ -39,9 +41,9 @@ def find_suites(paths: Iterable[Path]) -> list[Suite]:
         corpora, saved = _files(path)
         found = {os.path.realpath(file): corpus_suite(file) for file in corpora}
         # An empty crashes/ is how a healthy project looks.
-        if not (saved or _in_crashes(path) or any(suite.lines for suite in found.values())):
+        if not (saved or _in_crashes(path) or any(suite.items for suite in found.values())):
             raise UserError(f"{path}: no case here. {_WHAT_COUNTS}")
-        suites |= {key: suite for key, suite in found.items() if suite.lines}
+        suites |= {key: suite for key, suite in found.items() if suite.items}
         crashes |= {os.path.realpath(file): file for file in saved}
     if not suites and not crashes:
         raise UserError(f"{', '.join(map(str, paths))}: no case here. {_WHAT_COUNTS}")
@@ -52,9 +54,13 @@ def corpus_suite(path: Path) -> Suite:
     corpus = load_corpus(path)
     spec = corpus_spec(corpus)
     for case in corpus.cases:
-        if case.action is not None and spec.kind is Kind.PROGRAM:
-            raise UserError(f"{path}:{case.line}: a program has no reading. Remove the action.")
-    return Suite(str(path), spec, [Line(path, tuple(case.argv), case) for case in corpus.cases])
+        if case.action is not None and spec.kind.grammar() is None:
+            raise UserError(
+                f"{path}:{case.line}: {spec.kind.description} has no reading. Remove the action."
+            )
+    return Suite(
+        str(path), spec, [Item(path, it.argv[0], input_of(corpus, it), it) for it in corpus.cases]
+    )
 
 
 _WHAT_COUNTS = "Name a corpus file, a folder of *.corpus.yaml or *.corpus.toml files, or crashes/."
@@ -65,7 +71,7 @@ def _files(path: Path) -> tuple[list[Path], list[Path]]:
     if not path.exists():
         raise UserError(f"{path}: no such file or folder. {_WHAT_COUNTS}")
     if not path.is_dir():
-        if path.suffix.lower() in GRAMMAR_SUFFIXES:
+        if path.suffix.lower() in DOCUMENT_SUFFIXES:
             return [path], []
         return [], [] if is_record(path) else [path]
     corpora = sorted(file for file in path.iterdir() if _is_corpus(file))
@@ -94,7 +100,6 @@ def _crash_suites(crashes: Iterable[SavedInput]) -> list[Suite]:
         by_target.setdefault(saved.spec, []).append(saved)
     suites = []
     for spec, inputs in by_target.items():
-        program = program_name(spec)
-        lines = [Line(saved.path, (program, *saved.argv)) for saved in inputs]
-        suites.append(Suite(str(inputs[0].path.parent), spec, lines))
+        items = [Item(saved.path, spec.kind.program, saved.input) for saved in inputs]
+        suites.append(Suite(str(inputs[0].path.parent), spec, items))
     return suites

@@ -69,3 +69,7 @@ def snapshot(result: Action | Unmodeled) -> Reading:
         commands,
         result.complete,
     )
+
+
+class Malformed(Exception):
+    """A parser's result is no reading. The arguments are the kind of flaw, and the evidence."""

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
+from argvfuzz.inputs.input import Input
+
 EXCEPTION = "exception"
 TIMEOUT = "timeout"
 SIGNAL = "signal"
@@ -38,6 +40,10 @@ class Failure:
     @property
     def identity(self) -> Identity:
         return Identity(self.check, self.place)
+
+    def shown_by(self, given: Input) -> Input:
+        """The input that failed, with the line that shows the fault."""
+        return given.replace(argv=list(self.argv))
 
     def as_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -1,12 +1,15 @@
 """Which outcomes are failures, and which of those are the same bug."""
 
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Sequence
 from traceback import FrameSummary
 
+from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.python.watchdog import Overdue
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import EXCEPTION, MEMORY, TIMEOUT, Failure, frame_name
 from argvfuzz.observe.sources import is_harness, is_parser, is_program
 
@@ -20,6 +23,13 @@ class Judge:
         self._package = package
         self._expect = [name.replace(":", ".") for name in expect]
         self._timeout = timeout
+
+    def __call__(self, given: Input, outcome: Outcome) -> list[Failure]:
+        failure = self.failure(outcome.error, given.argv)
+        return [failure] if failure else []
+
+    def while_fuzzing(self, given: Input, outcome: Outcome) -> list[Failure]:
+        return [] if _trips_argparse(given.argv) else self(given, outcome)
 
     def failure(self, error: BaseException | None, argv: list[str]) -> Failure | None:
         if error is None or self._is_expected(error):
@@ -79,6 +89,13 @@ class Judge:
         frame = _blamed(frames)
         statement = linecache.getline(frame.filename, frame.lineno or 0).strip()
         return f"{kind.__name__} in {_name(frame)}: {statement[:_LONGEST_STATEMENT]}"
+
+
+def _trips_argparse(argv: list[str]) -> bool:
+    """Before Python 3.13, argparse turns the value `--` into a list, which fells any program."""
+    attached = any(re.fullmatch(r"-.*=--|-\w+--", word) for word in argv)
+    affected = sys.version_info < (3, 13) and "argparse" in sys.modules
+    return affected and (attached or argv.count("--") > 1)
 
 
 def _frames(error: BaseException) -> list[FrameSummary]:

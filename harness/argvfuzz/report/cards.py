@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.quoting import input_lines, shell_line
 from argvfuzz.report.gathering import Dossier, Saved
 from argvfuzz.report.markup import Html, tag
 from argvfuzz.store.findings import Record
@@ -19,22 +20,22 @@ def card(saved: Saved, dossier: Dossier) -> Html:
     replay = ["argvfuzz", "replay", str(saved.path)]
     if record is None:
         check, message = "no record", "Replay this input to learn whether it fails."
-        body = [_shell([dossier.program, *saved.argv])]
+        body = [_shell(dossier.program, saved.input)]
         replay += ["--target", dossier.spec.name] if dossier.spec else []
     else:
         check, message = record.failure.check, record.failure.message
-        body = list(_evidence(record, dossier.program))
+        body = list(_evidence(record, saved.input, dossier.program))
     title = tag("h3", _cut(message))
     head = tag("header", tag("span.check", check), title, tag("span.muted", dossier.slug))
     foot = tag("footer", tag("span.muted", "Replay"), tag("code", shell_line(replay)))
     return tag("article.finding", head, body, foot)
 
 
-def _evidence(record: Record, program: str) -> Iterator[Html]:
+def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
     failure = record.failure
-    yield _shell([program, *failure.argv])
+    yield _shell(program, failure.shown_by(given))
     if failure.other is not None:
-        yield _shell([program, *failure.other])
+        yield _shell(program, Input(list(failure.other)))
     if failure.readings:
         readings = {who: _reading_lines(it) for who, it in failure.readings.items()}
         first, *others = readings.values()
@@ -55,8 +56,8 @@ def _evidence(record: Record, program: str) -> Iterator[Html]:
         yield tag("p.remark", "It did not fail again in a fresh process.")
 
 
-def _shell(words: list[str]) -> Html:
-    return tag("pre.shell", tag("code", _cut(shell_line(words))))
+def _shell(program: str, given: Input) -> Html:
+    return tag("pre.shell", tag("code", _cut("\n".join(input_lines(program, given)))))
 
 
 def _reading_lines(reading: object) -> list[str]:

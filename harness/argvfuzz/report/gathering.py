@@ -7,14 +7,14 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.codec import decode
+from argvfuzz.inputs.codec import decode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.report.goals import Area, areas
-from argvfuzz.report.lines import LineCoverage, measure, module_of
+from argvfuzz.report.lines import LineCoverage, measure
 from argvfuzz.store import findings
 from argvfuzz.store.findings import Record
 from argvfuzz.store.state import LastRun, State, units
-from argvfuzz.targets.opening import program_name
 from argvfuzz.targets.spec import Spec
 from toolgrammar import GrammarError
 
@@ -24,7 +24,7 @@ class Saved:
     """An input in `crashes/`."""
 
     path: Path
-    argv: list[str]
+    input: Input
     record: Record | None
 
 
@@ -71,9 +71,9 @@ def _dossier(project: Path, slug: str) -> Dossier:
     if spec is None:
         return dossier
     with dossier.remarking("There is no map of the grammar"):
-        dossier.program = program_name(spec)
+        dossier.program = spec.kind.program
         dossier.areas = areas(run) if run else []
-    if module_of(spec) and (corpus := sorted(units(state.corpus).values())):
+    if spec.kind.python_code and (corpus := sorted(units(state.corpus).values())):
         with dossier.remarking("There is no line coverage"):
             dossier.lines = measure(spec, corpus)
     return dossier
@@ -96,9 +96,9 @@ def _saved(path: Path, dossier: Dossier) -> Saved:
         saved = findings.load_input(path)
         if saved.record and not _is_sound(saved.record):
             raise UserError(f"{path}.json: this is not a finding's record.")
-        return Saved(path, saved.argv, saved.record)
+        return Saved(path, saved.input, saved.record)
     with path.open("rb") as file:
-        return Saved(path, decode(file.read(findings.LARGEST_INPUT)), None)
+        return Saved(path, decode_input(file.read(findings.LARGEST_INPUT)), None)
 
 
 def _is_sound(record: Record) -> bool:

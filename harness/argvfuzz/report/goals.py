@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.generate.grammar.goals import goals
 from argvfuzz.store.state import LastRun
@@ -39,9 +38,9 @@ class Area:
 
 
 def areas(run: LastRun) -> list[Area]:
-    if run.spec.grammar is None:
+    grammar = run.spec.kind.grammar()
+    if grammar is None:
         return []
-    grammar = toolgrammar.load(run.spec.grammar)
     declared, unreached = goals(grammar), set(run.unreached)
     # A run names only what it missed, so a goal that was added since would pass for reached.
     counted = run.timeline[-1].goals + len(run.unreached)

@@ -9,7 +9,7 @@ import tokenize
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ import coverage
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.processes import MEMORY_LIMIT_MB, Group, python_module
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB
+from argvfuzz.execute.processes import Group, python_module
 from argvfuzz.targets.spec import Spec
 
 TIME_LIMIT = 30.0
@@ -54,14 +55,9 @@ class LineCoverage:
         return sum(file.reached for file in self.files)
 
 
-def module_of(spec: Spec) -> str | None:
-    """What names the target's Python code, if it has any."""
-    return spec.program or spec.parser or spec.policy
-
-
 def measure(spec: Spec, inputs: Sequence[Path], seconds: float = TIME_LIMIT) -> LineCoverage:
     """An input that ends the process is left out, and a new process takes the rest."""
-    spec = replace(spec, sandbox=spec.sandbox or not sandbox.unavailable())
+    spec = spec.replace(sandbox=spec.sandbox or not sandbox.unavailable())
     deadline = time.monotonic() + seconds
     waiting = [os.path.abspath(path) for path in inputs]
     hits: dict[str, set[int]] = defaultdict(set)
@@ -76,7 +72,7 @@ def measure(spec: Spec, inputs: Sequence[Path], seconds: float = TIME_LIMIT) -> 
         if "done" not in state:
             if home:
                 break
-            raise UserError(state.get("error", f"{module_of(spec)} did not finish loading."))
+            raise UserError(state.get("error", f"{spec.kind.python_code} did not finish loading."))
         home, package, done = state["home"], state["package"], state["done"]
         if done < len(waiting) and time.monotonic() < deadline:
             del waiting[max(done, state.get("running", 0))]
@@ -94,7 +90,9 @@ def _replay(spec: Spec, inputs: list[str], deadline: float) -> list[dict[str, An
         tempfile.NamedTemporaryFile("w") as job,
         open(os.devnull, "w") as nowhere,
     ):
-        json.dump({"target": spec.as_json("/"), "name": module_of(spec), "inputs": inputs}, job)
+        json.dump(
+            {"target": spec.as_json("/"), "name": spec.kind.python_code, "inputs": inputs}, job
+        )
         job.flush()
         command = [*python_module("argvfuzz.report.tracing"), job.name, folder, str(notes.fileno())]
         group = Group(command, {}, [notes.fileno()], stderr=nowhere)

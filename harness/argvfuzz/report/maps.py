@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from argvfuzz.inputs.quoting import counted
 from argvfuzz.report.goals import Area, GoalGroup
 from argvfuzz.report.lines import LineCoverage, SourceFile
-from argvfuzz.report.markup import Html, counted, gauge, tag
+from argvfuzz.report.markup import Html, gauge, tag
 
 _MOST_OPEN_SUBJECTS = 60
 _MOST_SHOWN_LINES = 30_000

@@ -33,10 +33,6 @@ def tag(selector: str, *content: Content, **attributes: object) -> Html:
     return Html(f"<{name}{written}>{join(content)}</{name}>")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def percent(part: int, whole: int) -> str:
     """Rounded so that 100% means all, and 0% means none."""
     return f"{max(100 * part // whole, min(part, 1)) if whole else 0}%"

@@ -5,10 +5,11 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from argvfuzz.inputs.quoting import counted
 from argvfuzz.report.cards import card
 from argvfuzz.report.gathering import Dossier
 from argvfuzz.report.maps import grammar_map, line_map
-from argvfuzz.report.markup import Html, counted, duration, gauge, tag
+from argvfuzz.report.markup import Html, duration, gauge, tag
 from argvfuzz.report.plot import plot
 from argvfuzz.store.state import LastRun
 from argvfuzz.targets.spec import Spec
@@ -80,10 +81,7 @@ def _section(dossier: Dossier, opened: bool) -> Html:
 
 
 def _description(spec: Spec | None) -> str:
-    if spec is None:
-        return ""
-    code = spec.program or spec.parser or spec.policy or spec.policy_command
-    return f"{spec.kind} {code or spec.name}"
+    return spec.kind.description if spec else ""
 
 
 def _coverage(dossier: Dossier) -> Iterator[Html]:

@@ -17,7 +17,7 @@ import coverage
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import out_of_reach
-from argvfuzz.inputs.codec import decode
+from argvfuzz.inputs.codec import decode_input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
@@ -49,7 +49,7 @@ def replay(spec: Spec, name: str, inputs: list[str], scratch: str, notes: int) -
         _note(notes, running=index)
         # A run in the same folder may have merged the input away.
         with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
-            target.failures(decode(file.read()))
+            target.failures(decode_input(file.read()))
         if time.monotonic() - last > _SECONDS_BETWEEN_NOTES:
             last = note_lines(index + 1)
     note_lines(len(inputs))

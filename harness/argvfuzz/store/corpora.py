@@ -2,16 +2,14 @@
 
 import os
 import stat
-from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.naming import with_project_settings
-from argvfuzz.targets.spec import GRAMMAR_SUFFIXES, Kind, Spec
-from toolgrammar.corpus import Corpus, grammar_for, load_corpus
-from toolgrammar.library import locate
+from argvfuzz.inputs.input import Input
+from argvfuzz.targets.naming import target_of_corpus
+from argvfuzz.targets.spec import Spec
+from toolgrammar.corpus import Case, Corpus, load_corpus
 
 SUFFIXES = (".corpus.yaml", ".corpus.yml", ".corpus.toml")
 
@@ -25,21 +23,21 @@ def corpus_spec(corpus: Corpus) -> Spec:
     path = corpus.path
     if corpus.target is not None:
         try:
-            return with_project_settings(Spec.from_json(corpus.target, project_of(path)))
+            return Spec.from_json(corpus.target, project_of(path)).kind.with_project_settings()
         except UserError as error:
             raise UserError(f"{path}: {error}") from None
-    grammar = grammar_for(path)
-    if grammar is None:
+    spec = target_of_corpus(path)
+    if spec is None:
         raise UserError(
             f"{path}: no grammar of that name is beside it, in ../grammars or bundled. "
             "Name one in the file, as in target: {grammar: tool.grammar.yaml}."
         )
-    return Spec(grammar=os.path.abspath(grammar))
+    return spec
 
 
 def corpus_for(spec: Spec, project: Path, *, inside_project: bool = False) -> Path:
     """The target's corpus file, which may not exist yet."""
-    for path in _beside_grammar(spec):
+    for path in (it / (spec.name + end) for it in spec.kind.corpus_places() for end in SUFFIXES):
         wanted = not inside_project or path.resolve().is_relative_to(project.resolve())
         if wanted and path.exists() and is_writable(path) and _is_corpus_of(path, spec):
             return path
@@ -56,18 +54,15 @@ def corpus_for(spec: Spec, project: Path, *, inside_project: bool = False) -> Pa
 
 def needs_target(path: Path, spec: Spec) -> bool:
     """Whether a new corpus file has to name its target, as its own name doesn't."""
-    found = grammar_for(path)
-    return found is None or essence(spec) != essence(Spec(grammar=str(found)))
+    found = target_of_corpus(path)
+    return found is None or spec.kind.essence() != found.kind.essence()
 
 
-def essence(spec: Spec) -> Spec:
-    """What is tested, without the settings of how."""
-    return replace(
-        spec,
-        grammar=spec.grammar and os.path.realpath(locate(spec.grammar)),
-        forbid=tuple(sorted(spec.forbid)),
-        **{key: getattr(Spec, key) for key in ("expect", "path", "folder", "timeout", "sandbox")},
-    )
+def input_of(corpus: Corpus, case: Case) -> Input:
+    try:
+        return Input.from_parts(case.argv[1:], case.parts)
+    except ValueError as error:
+        raise UserError(f"{corpus.path}:{case.line}: {error}.") from None
 
 
 def is_installed(path: Path) -> bool:
@@ -79,15 +74,8 @@ def is_writable(path: Path) -> bool:
     return not is_installed(path) and bool(path.stat().st_mode & stat.S_IWUSR)
 
 
-def _beside_grammar(spec: Spec) -> Iterator[Path]:
-    if spec.kind is Kind.GRAMMAR and spec.grammar and spec.grammar.endswith(GRAMMAR_SUFFIXES):
-        folder = Path(spec.grammar).parent
-        for place in (folder, folder.parent / "corpus"):
-            yield from (place / (spec.name + suffix) for suffix in SUFFIXES)
-
-
 def _is_corpus_of(path: Path, spec: Spec) -> bool:
     corpus = load_corpus(path)
     if corpus.target is None:
         return not needs_target(path, spec)
-    return essence(corpus_spec(corpus)) == essence(spec)
+    return corpus_spec(corpus).kind.essence() == spec.kind.essence()

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.codec import MARK, decode_input, encode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import MEMORY, TIMEOUT, Failure
 from argvfuzz.store.files import write_atomically
-from argvfuzz.targets.naming import resolve, with_project_settings
+from argvfuzz.targets.naming import resolve, target_of_folder
 from argvfuzz.targets.spec import Spec
 
 FORMAT = 1
 LARGEST_INPUT = 16 << 20
+MOST_WORDS = 250_000  # About as many as Linux gives a program.
 
 _PREFIXES = {TIMEOUT: "timeout", MEMORY: "oom"}
 _ARTIFACTS = ("crash-", "timeout-", "oom-", "leak-")
@@ -32,7 +34,7 @@ class Record:
 @dataclass(frozen=True)
 class Finding:
     path: Path
-    argv: list[str]  # The input. The failure's own argv may have a probe in it.
+    input: Input  # The failure's own argv may have a probe in it.
     record: Record
 
 
@@ -41,7 +43,7 @@ class SavedInput:
     """Any libFuzzer artifact, with as much as is known of where it came from."""
 
     path: Path
-    argv: list[str]
+    input: Input
     spec: Spec | None
     project: Path
     record: Record | None
@@ -53,8 +55,8 @@ def is_record(path: Path) -> bool:
     return described or path.name == "README.md" or path.name.startswith(".")
 
 
-def save(folder: Path, argv: list[str], record: Record) -> Finding:
-    data = encode(argv)
+def save(folder: Path, given: Input, record: Record) -> Finding:
+    data = encode_input(given)
     failure = record.failure
     digest = hashlib.sha256(ascii(tuple(failure.identity)).encode() + data).hexdigest()
     path = folder / f"{_PREFIXES.get(failure.check, 'crash')}-{digest[:12]}"
@@ -67,12 +69,12 @@ def save(folder: Path, argv: list[str], record: Record) -> Finding:
     }
     write_atomically(path, data)
     write_atomically(_record_path(path), json.dumps(document, indent=2).encode() + b"\n")
-    return Finding(path, argv, record)
+    return Finding(path, given, record)
 
 
-def replace(finding: Finding, record: Record, argv: list[str] | None = None) -> Finding:
+def replace(finding: Finding, record: Record, given: Input | None = None) -> Finding:
     """Save a better version of a finding, and only then remove the old one."""
-    better = save(finding.path.parent, finding.argv if argv is None else argv, record)
+    better = save(finding.path.parent, given or finding.input, record)
     if better.path != finding.path:
         remove(finding)
     return better
@@ -89,11 +91,9 @@ def inputs_in(folder: Path) -> list[Path]:
 
 def load_input(path: Path, target: str | None = None, options: Spec | None = None) -> SavedInput:
     """The target is the one given, else the record's, else the grammar that names the folder."""
-    from toolgrammar.library import bundled_names
-
     if path.suffix == ".json" and is_record(path):
         path = path.with_suffix("")
-    argv = decode(_read(path))
+    given = read_input(path)
     record = _load_record(path)
     folder = path.absolute().parent.name
     spec: Spec | None
@@ -101,12 +101,20 @@ def load_input(path: Path, target: str | None = None, options: Spec | None = Non
     if target is None and not plain:
         raise UserError("A target's options need --target, which names the target.")
     if record and plain and target in (None, record.spec.name):
-        spec = with_project_settings(record.spec)
+        spec = record.spec.kind.with_project_settings()
     elif target is not None:
         spec = resolve(target, options)
     else:
-        spec = resolve(folder) if folder in bundled_names() else None
-    return SavedInput(path, argv, spec, _project_of(path), record)
+        spec = target_of_folder(folder)
+    return SavedInput(path, given, spec, _project_of(path), record)
+
+
+def read_input(path: Path) -> Input:
+    data = _read(path)
+    given = decode_input(data) if data.startswith(MARK) or data.count(0) <= MOST_WORDS else None
+    if given is None or sum(map(len, [given.argv, *given.before])) > MOST_WORDS:
+        raise UserError(f"{path}: an input has at most {MOST_WORDS:,} words.")
+    return given
 
 
 def _read(path: Path) -> bytes:

@@ -37,11 +37,17 @@ class Promotion:
 
 
 def promote(
-    path: Path, spec: Spec, argv: Sequence[str], reading: Mapping[str, Any], note: str | None = None
+    path: Path,
+    spec: Spec,
+    argv: Sequence[str],
+    reading: Mapping[str, Any],
+    note: str | None = None,
+    parts: Mapping[str, Any] | None = None,
 ) -> Promotion:
     """Add the argv, with its program's name, to the target's corpus file unless it is there.
 
     `reading` is empty where there is none to expect. It never replaces one that the file has.
+    `parts` are those of the input beside its argv.
     """
     if is_installed(path):
         raise UserError(f"{path} is inside an installed package. Name your project with --dir.")
@@ -49,7 +55,11 @@ def promote(
     with _locked(path.resolve().parent):
         data = path.read_bytes() if path.exists() else _new_file(path, spec)
         before = load_corpus(path) if path.exists() else _read(path, data)
-        same = [index for index, case in enumerate(before.cases) if case.argv == list(argv)]
+        same = [
+            index
+            for index, case in enumerate(before.cases)
+            if (case.argv, case.parts) == (list(argv), parts or {})
+        ]
         expecting = [index for index in same if before.cases[index].action is not None]
         if same and (expecting or not reading):
             return Promotion(Change.NONE, before, before.cases[(expecting or same)[0]])
@@ -58,7 +68,12 @@ def promote(
 
         expectation = _expectation(reading)
         index = same[0] if same else len(before.cases)
-        case = {"argv": list(argv), **expectation, **({"note": note} if note else {})}
+        case = {
+            "argv": list(argv),
+            **(parts or {}),
+            **expectation,
+            **({"note": note} if note else {}),
+        }
         data = _changed(path, data, index if same else None, expectation if same else case)
         _verify(path, data, before, index, case)
         write_atomically(path.resolve(), data)
@@ -125,7 +140,15 @@ def _verify(path: Path, data: bytes, before: Corpus, index: int, case: Mapping[s
 
 
 def _meaning(case: Case) -> tuple[object, ...]:
-    return case.argv, case.action, case.fields, case.effects, case.commands, case.complete
+    return (
+        case.argv,
+        case.parts,
+        case.action,
+        case.fields,
+        case.effects,
+        case.commands,
+        case.complete,
+    )
 
 
 def _read(path: Path, data: bytes) -> Corpus:

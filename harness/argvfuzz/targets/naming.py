@@ -1,59 +1,51 @@
-"""Works out what a TARGET on the command line names."""
+"""Works out which target a TARGET, a folder's name or a corpus file's name stands for."""
 
-import dataclasses
 import os
-import shutil
-import sys
+from pathlib import Path
 
 from argvfuzz.errors import UserError, did_you_mean
-from argvfuzz.targets.spec import GRAMMAR_SUFFIXES, Kind, Spec
+from argvfuzz.inputs.quoting import listed
+from argvfuzz.targets.kind import all_kinds
+from argvfuzz.targets.kinds.grammar import GRAMMAR
+from argvfuzz.targets.spec import Spec
 
 
-def resolve(target: str, options: Spec | None = None) -> Spec:
-    """The spec of a grammar's name or file, a `module:attribute` or a console script."""
+def resolve(word: str, options: Spec | None = None) -> Spec:
+    """The spec of a TARGET, from the first kind that recognizes it."""
+    options = (options or Spec()).moved(os.path.abspath)
+    kinds = options.possible_kinds()
+    for kind in kinds:
+        if value := kind.recognize(word, options):
+            return options.replace(**{kind.subject.name: value}).kind.with_project_settings()
+    forms = listed([form for kind in kinds for form in kind.named_by], "or")
+    flags = [setting.flag for kind in kinds for setting in kind.chosen_by if setting in options]
+    near = did_you_mean(word, [name for kind in kinds for name in kind.known_names(options)])
+    raise UserError(f'"{word}" is not {forms}{f", which {flags[0]} needs" if flags else ""}.{near}')
+
+
+def check_options(options: Spec) -> None:
+    """Raise UserError unless the options can all belong to one target."""
+    choices = list(dict.fromkeys(it for kind in all_kinds() for it in kind.chosen_by))
+    if len(given := [it.flag for it in choices if it in options]) > 1:
+        raise UserError(f"Give only one of {listed(given)}.")
+    allowed = {setting for kind in options.possible_kinds() for setting in kind.settings}
+    for setting in (it for kind in all_kinds() for it in kind.settings if it not in allowed):
+        owners = [kind for kind in all_kinds() if setting in kind.settings]
+        if setting in options and all(kind.chosen_by for kind in owners):
+            flags = [it.flag for kind in owners for it in kind.chosen_by]
+            raise UserError(f"{setting.flag} needs {listed(flags, 'or')}.")
+
+
+def target_of_folder(name: str) -> Spec | None:
+    """What a folder of artifacts without records is named for."""
     from toolgrammar.library import bundled_names
 
-    options = options or Spec()
-    options = dataclasses.replace(
-        options,
-        path=tuple(os.path.abspath(entry) for entry in options.path),
-        folder=os.path.abspath(options.folder),
-    )
-    if target in bundled_names():
-        return dataclasses.replace(options, grammar=target)
-    if target.endswith(GRAMMAR_SUFFIXES):
-        return dataclasses.replace(options, grammar=os.path.abspath(target))
-    if options.kind is not Kind.GRAMMAR:
-        raise UserError(
-            f'"{target}" is neither a bundled grammar nor a .yaml, .yml or .toml file, and a parser'
-            f" or a policy is fuzzed with a grammar.{did_you_mean(target, bundled_names())}"
-        )
-    if ":" not in target and not shutil.which(target):
-        scripts = _console_scripts(options)
-        if target not in scripts:
-            raise UserError(
-                f'"{target}" is not a bundled grammar, a .yaml, .yml or .toml file, a'
-                f" module:attribute or an installed console script."
-                f"{did_you_mean(target, [*bundled_names(), *scripts])}"
-            )
-    return with_project_settings(dataclasses.replace(options, program=target))
+    return Spec(**{GRAMMAR.name: name}).moved(os.path.abspath) if name in bundled_names() else None
 
 
-def with_project_settings(spec: Spec) -> Spec:
-    """The spec with the errors that a program's pyproject.toml accepts today."""
-    if spec.program is None:
-        return spec
-    from argvfuzz.targets.project import accepted_errors
+def target_of_corpus(path: Path) -> Spec | None:
+    """What a corpus file tests if it has no `target`."""
+    from toolgrammar.corpus import grammar_for
 
-    expect = {*spec.expect, *accepted_errors(spec.folder, spec.program)}
-    return dataclasses.replace(spec, expect=tuple(sorted(expect)))
-
-
-def _console_scripts(spec: Spec) -> set[str]:
-    from importlib.metadata import distributions
-
-    return {
-        entry.name
-        for distribution in distributions(path=[*spec.path, spec.folder, *sys.path])
-        for entry in distribution.entry_points.select(group="console_scripts")
-    }
+    grammar = grammar_for(path)
+    return None if grammar is None else Spec(**{GRAMMAR.name: os.path.abspath(grammar)})

@@ -1,65 +1,74 @@
 """Which target, with which options: all that is needed to open it again in another process."""
 
+import functools
 import os
 import re
-import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from enum import StrEnum
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.inputs.quoting import listed
+from argvfuzz.targets.kind import Kind, all_kinds, all_settings
+from argvfuzz.targets.settings import FOLDER, PATH, SANDBOX, TIMEOUT, Setting
 
-GRAMMAR_SUFFIXES = (".yaml", ".yml", ".toml")
-DEFAULT_TIMEOUT = 5.0
-
-
-class Kind(StrEnum):
-    GRAMMAR = "grammar"  # The bundled parser, reading a grammar.
-    PARSER = "parser"
-    POLICY = "policy"
-    PROGRAM = "program"
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
 class Spec:
-    """Paths are absolute here, and relative to the project folder when stored."""
+    """The values of settings. Paths are absolute here, and relative to the project when stored."""
 
-    grammar: str | None = None  # A bundled name or a file.
-    program: str | None = None  # `module:attribute` or a console script.
-    parser: str | None = None
-    policy: str | None = None
-    policy_command: str | None = None
-    forbid: tuple[str, ...] = ()
-    expect: tuple[str, ...] = ()
-    path: tuple[str, ...] = ()
-    folder: str = "."  # Where the user stood: importable, and the policy command's folder.
-    timeout: float = DEFAULT_TIMEOUT
-    sandbox: bool = True
+    def __init__(self, **values: Any) -> None:
+        known = all_settings()
+        if unknown := values.keys() - known.keys():
+            raise TypeError(f"no kind of target has the settings {sorted(unknown)}")
+        self._values = {
+            name: values[name]
+            for name, setting in known.items()
+            if values.get(name) not in (None, setting.default)
+        }
+        self.path, self.folder = self[PATH], self[FOLDER]
+        self.timeout, self.sandbox = self[TIMEOUT], self[SANDBOX]
 
-    @property
+    def __getitem__(self, setting: Setting[T]) -> T:
+        value: T = self._values.get(setting.name, setting.default)
+        return value
+
+    def __contains__(self, setting: Setting[Any]) -> bool:
+        return setting.name in self._values
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spec) and self._values == other._values
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values.items()))
+
+    def __repr__(self) -> str:
+        return f"Spec(**{self._values})"
+
+    def replace(self, **changes: Any) -> "Spec":
+        return Spec(**self._values | changes)
+
+    def moved(self, move: Callable[[str], str]) -> "Spec":
+        """The spec with each of its paths passed through `move`."""
+        return Spec(**{name: it.moved(self[it], move) for name, it in all_settings().items()})
+
+    def possible_kinds(self) -> list[type[Kind]]:
+        """The kinds that its options allow, whatever the TARGET is."""
+        chosen = [kind for kind in all_kinds() if any(it in self for it in kind.chosen_by)]
+        return chosen or [kind for kind in all_kinds() if not kind.chosen_by]
+
+    @functools.cached_property
     def kind(self) -> Kind:
-        if self.program:
-            return Kind.PROGRAM
-        if self.parser:
-            return Kind.PARSER
-        return Kind.POLICY if self.policy or self.policy_command else Kind.GRAMMAR
+        return next(kind for kind in self.possible_kinds() if kind.subject in self)(self)
 
     @property
     def name(self) -> str:
-        """The target as the user knows it."""
-        if self.grammar is None:
-            return self.program or ""
-        return re.sub(r"(\.grammar)?\.(yaml|yml|toml)$", "", os.path.basename(self.grammar))
+        return self.kind.name
 
     @property
     def slug(self) -> str:
         """The name of the target's folder in `crashes/` and of its corpus file."""
-        code = self.parser or self.policy
-        if self.policy_command:
-            code = f"{zlib.crc32(os.fsencode(self.policy_command)):08x}"
-        parts = [self.name, self.kind, code, *sorted(self.forbid)] if code else [self.name]
-        return re.sub(r"[^\w.-]+", "-", "-".join(parts))
+        return re.sub(r"[^\w.-]+", "-", "-".join(self.kind.slug_parts))
 
     @property
     def corpus(self) -> str:
@@ -68,42 +77,34 @@ class Spec:
 
     def as_json(self, project: str) -> dict[str, Any]:
         """The settings that differ from their defaults, with paths as seen from `project`."""
-        data = {field.name: getattr(self, field.name) for field in fields(self)}
-        data["path"] = tuple(_relative(entry, project) for entry in self.path)
-        data["folder"] = _relative(self.folder, project)
-        if self.grammar and self.grammar.endswith(GRAMMAR_SUFFIXES):
-            data["grammar"] = _relative(self.grammar, project)
-        return {
-            key: list(value) if isinstance(value, tuple) else value
-            for key, value in data.items()
-            if value != getattr(Spec, key)
-        }
+        values = self.moved(lambda path: _relative(path, project))._values
+        return {key: list(it) if isinstance(it, tuple) else it for key, it in values.items()}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], project: str) -> "Spec":
         """The inverse of `as_json`. The caller adds the file's name to a UserError."""
-        settings = {key: _checked(key, value) for key, value in data.items()}
-        if ("grammar" in settings) == ("program" in settings):
-            raise UserError("the target needs either a grammar or a program.")
-        settings["path"] = tuple(_absolute(entry, project) for entry in settings.get("path", ()))
-        settings["folder"] = _absolute(settings.get("folder", "."), project)
-        if settings.get("grammar", "").endswith(GRAMMAR_SUFFIXES):
-            settings["grammar"] = _absolute(settings["grammar"], project)
-        return cls(**settings)
+        spec = cls(**{key: _checked(key, value) for key, value in data.items()})
+        subjects = {kind.subject for kind in all_kinds()}
+        wanted = dict.fromkeys(kind.subject for kind in spec.possible_kinds())
+        given = [subject for subject in subjects if subject in spec]
+        if len(given) != 1 or given[0] not in wanted:
+            names = listed([subject.name for subject in wanted], "or")
+            raise UserError(f"the target needs {'exactly one of ' * (len(wanted) > 1)}{names}.")
+        return spec.moved(lambda path: os.path.abspath(os.path.join(project, path)))
 
 
 def _checked(key: str, value: Any) -> Any:
-    known = [field.name for field in fields(Spec)]
+    known = all_settings()
     if key not in known:
         raise UserError(f'the target has no setting "{key}".{did_you_mean(key, known)}')
-    default = getattr(Spec, key)
+    default = known[key].default
     if isinstance(default, tuple):
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
             return tuple(value)
     elif isinstance(default, float):
         if type(value) in (int, float) and value > 0:
             return float(value)
-    elif isinstance(value, bool if isinstance(default, bool) else str):
+    elif isinstance(value, type(default)):
         return value
     raise UserError(f"the target's {key} can't be {value!r}.")
 
@@ -111,7 +112,3 @@ def _checked(key: str, value: Any) -> Any:
 def _relative(path: str, project: str) -> str:
     relative = os.path.relpath(path, project)
     return os.path.abspath(path) if relative.split(os.sep)[0] == os.pardir else relative
-
-
-def _absolute(path: str, project: str) -> str:
-    return os.path.abspath(os.path.join(project, path))

@@ -15,7 +15,10 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from argvfuzz.errors import Cancelled, UserError
-from argvfuzz.execute.processes import MEMORY_LIMIT_MB, SAMPLE_SIGNAL, Group, python_module
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB
+from argvfuzz.execute.processes import SAMPLE_SIGNAL, Group, python_module
+from argvfuzz.inputs.codec import encode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import MEMORY, SIGNAL, TIMEOUT, Failure, frame_name, is_ours
 from argvfuzz.targets.spec import Spec
 
@@ -60,16 +63,16 @@ class Checker:
         self._resources.close()
         self._group = None
 
-    def failures(self, argv: list[str], timeout: float | None = None) -> list[Failure]:
+    def failures(self, given: Input, timeout: float | None = None) -> list[Failure]:
         group = self._group or self._start()
         for file in (self._stacks, self._log):
             file.truncate(0)
         try:
             with contextlib.suppress(BrokenPipeError):
-                self._requests.write(json.dumps(argv).encode() + b"\n")
+                self._requests.write(encode_input(given).hex().encode() + b"\n")
             reply = self._reply(group, timeout or self._spec.timeout)
         except _NoAnswer as silence:
-            failure = self._explain(silence, argv)
+            failure = self._explain(silence, given.argv)
             self.restart()
             return [failure]
         return [Failure.from_json(item) for item in reply]

@@ -1,4 +1,4 @@
-"""The far side of a Checker: opens the target, then answers one line of JSON with another."""
+"""The far side of a Checker: opens the target, then answers each input with a line of JSON."""
 
 import faulthandler
 import json
@@ -11,6 +11,7 @@ from argvfuzz.execute.processes import SAMPLE_SIGNAL, out_of_reach
 
 def serve(spec_json: str, scratch: str, *descriptors: str) -> None:
     compiled.activate()
+    from argvfuzz.inputs.codec import decode_input
     from argvfuzz.observe.instruments import Instruments
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
@@ -23,7 +24,7 @@ def serve(spec_json: str, scratch: str, *descriptors: str) -> None:
             target = open_target(Spec.from_json(json.loads(spec_json), "/"), Instruments(), scratch)
             print("[]", file=out)
             for line in lines:
-                failures = target.failures(json.loads(line))
+                failures = target.failures(decode_input(bytes.fromhex(line)))
                 reply = json.dumps([failure.as_json() for failure in failures], default=repr)
                 print(reply, file=out)
         except UserError as error:

@@ -32,12 +32,12 @@ class CommandPolicy:
             raise UserError(f"{self._name} can't be split into words: {error}.") from None
         self._child: Child | None = None
         self._plain_line: list[str] = []
-        self._starting_patience = 0.0
+        self._starting_seconds = 0.0
         words = [part for word in self._command for part in word.split()]
         self.files = [os.path.join(folder, word) for word in words]
 
-    def start(self, plain_line: list[str], patience: float) -> None:
-        self._plain_line, self._starting_patience = plain_line, patience
+    def start(self, plain_line: list[str], seconds: float) -> None:
+        self._plain_line, self._starting_seconds = plain_line, seconds
         try:
             self._restart()
         except NoVerdict as trouble:
@@ -49,10 +49,10 @@ class CommandPolicy:
         advice = _PROTOCOL if failure.place != "start" else None
         return printable("\n".join(filter(None, (headline, failure.traceback, advice))))
 
-    def allows(self, words: list[str], patience: float) -> bool:
+    def allows(self, words: list[str], seconds: float) -> bool:
         child = self._child or self._restart()
         try:
-            return self._ask(child, words, patience)
+            return self._ask(child, words, seconds)
         except NoVerdict:
             # Now, so that the time it takes is held against the line that caused it.
             with contextlib.suppress(NoVerdict):
@@ -67,15 +67,15 @@ class CommandPolicy:
             raise NoVerdict(Failure(NO_ANSWER, "start", message, ())) from None
         # Twice, since a hook that is written to be run for each line answers only once.
         for _ in range(2):
-            self._ask(child, self._plain_line, self._starting_patience)
+            self._ask(child, self._plain_line, self._starting_seconds)
         return child
 
-    def _ask(self, child: Child, words: list[str], patience: float) -> bool:
+    def _ask(self, child: Child, words: list[str], seconds: float) -> bool:
         try:
-            child.exchange(json.dumps(words).encode() + b"\n", patience)
+            child.exchange(json.dumps(words).encode() + b"\n", seconds)
         except TimeoutError:
             begun = f", only {_quoted(child.reply)} with no line end" if child.reply else ""
-            message = f"the program gave no answer within {patience:.2g} s{begun}"
+            message = f"the program gave no answer within {seconds:.2g} s{begun}"
             raise self._dismiss(child, NO_ANSWER, "hang", message) from None
         except EOFError:
             ending = _ending(child.status())

@@ -6,11 +6,11 @@ import sys
 import traceback
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
-from argvfuzz.execute.processes import MEMORY_LIMIT_MB
 from argvfuzz.execute.python.importing import import_attribute
 from argvfuzz.execute.python.refusals import causes
-from argvfuzz.execute.python.watchdog import Limits, Overdue, Watchdog
+from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.observe.failure import TIMEOUT, Failure, frame_name, is_ours, raised
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.observe.sources import is_program
@@ -31,14 +31,13 @@ class FunctionPolicy:
         except ValueError:
             pass  # A compiled function may have no signature.
         self._function = function
-        self._instruments = instruments
         self._confined = confined
         self._watchdog = Watchdog()
         self.files = [getattr(sys.modules.get(name.partition(":")[0]), "__file__", None) or ""]
 
-    def start(self, plain_line: list[str], patience: float) -> None:
+    def start(self, plain_line: list[str], seconds: float) -> None:
         try:
-            self.allows(plain_line.copy(), patience)
+            self.allows(plain_line.copy(), seconds)
         except NoVerdict as trouble:
             if trouble.failure is None:
                 raise UserError(
@@ -46,15 +45,14 @@ class FunctionPolicy:
                     " that starts programs can be a --policy-command; --no-sandbox lifts the rest."
                 ) from None
 
-    def allows(self, words: list[str], patience: float) -> bool:
+    def allows(self, words: list[str], seconds: float) -> bool:
         try:
-            with self._watchdog.watching(Limits(patience, patience, MEMORY_LIMIT_MB // 2)):
+            with self._watchdog.watching(Limits(seconds, seconds, MEMORY_LIMIT_MB // 2)):
                 answer: object = self._function(words)
         except Overdue as overdue:
-            raise NoVerdict(_hang(overdue, patience), hung=True) from None
+            raise NoVerdict(_hang(overdue, seconds), hung=True) from None
         except (Exception, SystemExit) as error:
             if self._confined and any(map(_is_refusal, causes(error))):
-                self._instruments.refused()
                 raise NoVerdict(None) from None
             raise NoVerdict(raised(error, [])) from None
         if not isinstance(answer, bool):
@@ -68,9 +66,9 @@ def _is_refusal(error: BaseException) -> bool:
     return isinstance(error, PermissionError) and error.errno is not None
 
 
-def _hang(overdue: Overdue, patience: float) -> Failure:
+def _hang(overdue: Overdue, seconds: float) -> Failure:
     stack = traceback.StackSummary.extract((frame, frame.f_lineno) for frame in overdue.stack)
     frames = [it for it in stack if is_program(it.filename) and not is_ours(it.filename)] or stack
     place = frame_name(frames[-1].filename, frames[-1].name)
-    message = f"the policy was still running after {patience:.2g} s, in {place}"
+    message = f"the policy was still running after {seconds:.2g} s, in {place}"
     return Failure(TIMEOUT, place, message, (), traceback="".join(traceback.format_list(frames)))

@@ -10,10 +10,12 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.calling import Convention, WatchedArgv, call, conventions
-from argvfuzz.execute.python.environment import Environment, Outcome
+from argvfuzz.execute.python.environment import Environment
 from argvfuzz.execute.python.locating import Location, Missing
-from argvfuzz.execute.python.watchdog import Limits, Overdue
+from argvfuzz.execute.python.watchdog import Overdue
 from argvfuzz.observe.sources import adopt, is_program, is_standard
 
 Tracer = Callable[[FrameType, str, Any], Any]

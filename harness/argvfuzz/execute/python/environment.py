@@ -7,27 +7,18 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.refusals import Refusals, causes
 from argvfuzz.execute.python.state import State
 from argvfuzz.execute.python.streams import Streams
 from argvfuzz.execute.python.stubs import COLUMNS, LINES, Stubs
-from argvfuzz.execute.python.watchdog import Limits, Stop, Watchdog
+from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog
 from argvfuzz.execute.scratch import Scratch
 
 _THREAD_GRACE = 0.05
 _RAISE = opcode.opmap["RAISE_VARARGS"]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    error: BaseException | None = None  # What would have ended in a traceback, or never ended.
-    status: int = 0
-    out: str = ""
-    err: str = ""
-    refused: bool = False
-    seconds: float = 0.0  # Of work and waiting.
 
 
 class Environment:
@@ -80,7 +71,8 @@ class Environment:
         if error is not None and any(map(_is_unanswered_prompt, causes(error))):
             error = None
         seconds = time.process_time() - started + self._watchdog.waited
-        return Outcome(error, status, out, err, refused, seconds)
+        hung = isinstance(error, Overdue)
+        return Outcome(status, out, err, seconds, error, hung=hung, refused=refused)
 
     def _attempt(
         self, action: Callable[[], object], argv: list[str], limits: Limits

@@ -2,7 +2,9 @@
 
 import functools
 import importlib
+import os
 import sys
+from typing import NoReturn
 
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.observe.failure import is_ours, raised
@@ -17,6 +19,7 @@ def import_attribute(name: str, instruments: Instruments) -> object:
     module_name, _, attribute = name.partition(":")
     if not module_name or not attribute:
         raise UserError(f'"{name}" is not of the form module:function.')
+    _catch_hard_exits()
     instruments.trace_imports(lambda module, path: _traced(module, path, module_name))
     try:
         module = importlib.import_module(module_name)
@@ -38,6 +41,19 @@ def traced_files(name: str, earlier: set[str]) -> list[str]:
     modules = dict.fromkeys([named, *(module for module in sys.modules if module not in earlier)])
     paths = {module: getattr(sys.modules.get(module), "__file__", None) or "" for module in modules}
     return [it for module, it in paths.items() if it.endswith(".py") and _traced(module, it, named)]
+
+
+@functools.cache
+def _catch_hard_exits() -> None:
+    """`os._exit` would end a worker without a trace. As `SystemExit`, it is a finding."""
+    process, really_exit = os.getpid(), os._exit
+
+    def exit_(status: int) -> NoReturn:
+        if os.getpid() != process:
+            really_exit(status)
+        raise SystemExit(status)
+
+    os._exit = exit_
 
 
 def _traced(module: str, path: str, named: str) -> bool:

@@ -8,9 +8,9 @@ import struct
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from types import FrameType
 
+from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.sandbox import kernel
 from argvfuzz.observe.sources import is_harness
 
@@ -30,25 +30,16 @@ class Overdue(BaseException):
         self.stack = stack  # The calls that never returned, outermost first.
 
 
-@dataclass(frozen=True)
-class Limits:
-    seconds: float  # Of work and waiting. Time lost to other processes doesn't count.
-    sleep: float  # Seconds in `time.sleep`, which a fuzzing run skips.
-    megabytes: int
-    # Asked when the time is up. A run that is getting somewhere has its time again.
-    progressing: Callable[[], bool] = bool
-
-
 class Watchdog:
     """SIGALRM and its timer are libFuzzer's, so this has a timer of its own."""
 
     def __init__(self) -> None:
         self.on_tick: Callable[[], None] = lambda: None
-        self._limits = Limits(1, 1, 1)
+        self._limits = Limits(1)
         self._spent = self._last_cpu = 0.0
         self._stack: list[FrameType] | None = None
         self._timer: int | None = None
-        self._armed = False
+        self._armed = self._ticking = False
         self.overdue: Overdue | None = None  # Kept, since a catch-all may swallow it.
         self.waited = 0.0  # By the last input, in seconds.
         if kernel.MACHINE in kernel.MACHINES:
@@ -64,7 +55,7 @@ class Watchdog:
         self._limits, self._spent, self._stack = limits, 0.0, None
         self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
         before = resource.getrlimit(resource.RLIMIT_DATA)
-        if self._timer is not None and before[0] == resource.RLIM_INFINITY:
+        if limits.megabytes and self._timer is not None and before[0] == resource.RLIM_INFINITY:
             most = _data_bytes() + (limits.megabytes << 20)
             resource.setrlimit(resource.RLIMIT_DATA, (most, before[1]))
         self._set_timer(_TICK_NANOSECONDS)
@@ -73,6 +64,14 @@ class Watchdog:
         finally:
             self._set_timer(0)
             resource.setrlimit(resource.RLIMIT_DATA, before)
+
+    def pause(self) -> None:
+        """Count no time until `resume`. Neither makes a system call."""
+        self._armed = False
+
+    def resume(self) -> None:
+        """Give the whole limit again, if an input is being watched."""
+        self._spent, self._stack, self._armed = 0.0, None, self._ticking
 
     def sleep(self, seconds: float, frame: FrameType) -> None:
         """Count a sleep before it begins; raises Overdue if it would end too late."""
@@ -92,12 +91,14 @@ class Watchdog:
                 raise self.overdue
 
     def _set_timer(self, nanoseconds: int) -> None:
-        self._armed = bool(nanoseconds)
+        self._armed = self._ticking = bool(nanoseconds)
         if self._timer is not None:
             kernel.call("timer_settime", self._timer, 0, struct.pack("4q", *(0, nanoseconds) * 2))
 
     def _tick(self, number: int, frame: FrameType | None) -> None:
         cpu = time.thread_time()
+        if not self._armed:
+            self._last_cpu = cpu
         if not self._armed or frame is None or is_harness(frame.f_code.co_filename):
             return
         worked, self._last_cpu = cpu - self._last_cpu, cpu

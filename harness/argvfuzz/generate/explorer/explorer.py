@@ -48,7 +48,7 @@ class Explorer:
         self._follower = Follower(self._agenda, follows)
         neighbours.add(self._follower.wander())
 
-    def suggestion(self, run_now: Callable[[list[str]], object]) -> list[str] | None:
+    def suggestion(self) -> list[str] | None:
         """The next line, or nothing if it is the mutator's turn."""
         for _ in range(_ATTEMPTS):
             self._answer(Result(), 1)  # A request that is still open has been passed over.
@@ -65,10 +65,8 @@ class Explorer:
                 self._answer(self._results[tuple(words)], _RECALL_COST)
             elif self._shuns(words):
                 self._answer(Result(failed=True), _RECALL_COST)
-            elif words:
-                return words
             else:
-                run_now(words)  # libFuzzer takes no empty line from a mutator.
+                return words
         self._mutator.charge(Result(), self._mutant_cost)
         return None
 

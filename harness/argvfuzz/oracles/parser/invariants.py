@@ -7,7 +7,7 @@ from typing import Final
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
-from argvfuzz.model.reading import UNMODELED, Reading
+from argvfuzz.model.reading import UNMODELED, Malformed, Reading
 from argvfuzz.observe.failure import Failure, raised
 from toolgrammar.schema import Kind
 
@@ -24,10 +24,6 @@ class Broken(Exception):
     def __init__(self, failure: Failure) -> None:
         super().__init__(failure.message)
         self.failure = failure
-
-
-class Malformed(Exception):
-    """A parser's result is no reading. The arguments are the kind of flaw, and the evidence."""
 
 
 class CheckedParser:

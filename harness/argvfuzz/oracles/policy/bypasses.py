@@ -61,6 +61,9 @@ class Bypasses:
         missed = [source for source, line in self.plain_lines.items() if self._is_missed(line)]
         self._groups = groups(effect, missed, self.plain_lines.keys() - missed)
 
+    def failures(self, line: Line, allowed: bool) -> list[Failure]:
+        return [self.failure(line)] if allowed and self.effect in line.reading.effects else []
+
     def failure(self, line: Line) -> Failure:
         """The finding for an allowed line that has the effect."""
         line, trait, denied = self._trace(line)

@@ -1,94 +1,95 @@
-"""The bundled parser, reading one grammar, as a target."""
+"""The bundled parser, reading one grammar."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Final
+import functools
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import toolgrammar
 from argvfuzz import compiled
-from argvfuzz.errors import UserError
-from argvfuzz.generate.grammar.goals import Coverage
-from argvfuzz.generate.grammar.vocabulary import vocabulary
-from argvfuzz.generate.vocabulary import Vocabulary
-from argvfuzz.model.line import Line
-from argvfuzz.model.model import Model
-from argvfuzz.model.reading import Reading, snapshot
-from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.oracles.parser.checks import Checks
+from argvfuzz.targets.kind import Kind
+from argvfuzz.targets.protocol import Target
+from argvfuzz.targets.settings import Setting
 from argvfuzz.targets.spec import Spec
 
-_MODEL_EVERY_WHEN_NATIVE: Final = 20
-_MODEL_EVERY_WHEN_FOREIGN: Final = 8
-_RESPELLING_EVERY: Final = 8  # Of the inputs that get the model.
-_SUGGESTION_EVERY: Final = 4
-_STRATEGY_RATE_WHEN_SLOW: Final = 0.8  # Where each input is dear, it pays to put more into it.
+if TYPE_CHECKING:
+    from toolgrammar import Grammar
+
+_SUFFIX = re.compile(r"(\.grammar)?\.(yaml|yml|toml)\Z")
+
+# A bundled name or a file.
+GRAMMAR = Setting("grammar", "", is_path=lambda value: bool(_SUFFIX.search(value)))
 
 
-class GrammarTarget:
-    def __init__(
-        self,
-        spec: Spec,
-        instruments: Instruments,
-        parse: Callable[[list[str]], Reading] | None = None,
-    ) -> None:
-        """With `parse`, that is the parser under test, and the bundled one is its reference."""
-        self.spec = spec
-        self.grammar = load_grammar(spec)
-        self.model = Model(self.grammar)
-        self._foreign = parse is not None
-        if parse is None:
-            self.checks = Checks(self.model, self._bundled)
-            # Beside a parser that is slowed by bytecode coverage, the model costs little.
-            self._model_every = _MODEL_EVERY_WHEN_NATIVE if compiled.active() else 1
-        else:
-            self.checks = Checks(self.model, parse, self._bundled)
-            self._model_every = _MODEL_EVERY_WHEN_FOREIGN
-        self._coverage = Coverage(self.model, instruments) if instruments.fuzzing else None
-        self._vocabulary: Vocabulary | None = None
-        self._suggested: list[str] | None = None
-        self._turn = 0
+class OfGrammar(Kind):
+    """What the kinds share whose TARGET is a grammar."""
 
-    def vocabulary(self) -> Vocabulary:
-        if self._vocabulary is None:
-            self._vocabulary = vocabulary(self.grammar, [self.spec.corpus])
-            if self._coverage is not None and (self._foreign or not compiled.active()):
-                self._vocabulary = replace(self._vocabulary, strategy_rate=_STRATEGY_RATE_WHEN_SLOW)
-        return self._vocabulary
+    subject = GRAMMAR
+    named_by = ("a bundled grammar", "a .yaml, .yml or .toml file")
+    rank = 20
+    has_full_checks = True
 
-    def suggestion(self) -> list[str] | None:
-        self._turn += 1
-        if self._coverage is None or self._turn % _SUGGESTION_EVERY:
-            return None
-        argv = self._coverage.next_line()
-        self._suggested = None if argv is None else argv.copy()
-        return argv
+    @classmethod
+    def recognize(cls, word: str, options: Spec) -> str | None:
+        if word in cls.known_names(options):
+            return word
+        return os.path.abspath(word) if GRAMMAR.is_path(word) else None
 
-    def sample(self, argv: list[str], salt: int) -> Failure | None:
-        shares = self._model_every * _RESPELLING_EVERY
-        share, choice = salt % shares, salt // shares
-        suggested = self._suggested is not None and argv == self._suggested
-        line = self._read(argv) if suggested or share % self._model_every == 0 else None
-        if self._foreign and share % self._model_every:
-            # Beside a reference, a new line tells more than a second parse or a probe does.
-            return self.checks.glance(argv)
-        return self.checks.sample(argv, choice, line, share == 0)
+    @classmethod
+    def known_names(cls, options: Spec) -> Iterable[str]:
+        from toolgrammar.library import bundled_names
 
-    def failures(self, argv: list[str]) -> list[Failure]:
-        return self.checks.failures(self._read(argv))
+        return bundled_names()
 
-    def _read(self, argv: list[str]) -> Line:
-        line = self.model.read(argv)
-        if self._coverage is not None:
-            self._coverage.count(line)
-        return line
+    @property
+    def name(self) -> str:
+        return _SUFFIX.sub("", os.path.basename(self.spec[GRAMMAR]))
 
-    def _bundled(self, argv: list[str]) -> Reading:
-        return snapshot(self.grammar.parse(argv))
+    @property
+    def program(self) -> str:
+        return self.grammar().program
+
+    def grammar(self) -> "Grammar":
+        return self._grammar
+
+    @functools.cached_property
+    def _grammar(self) -> "Grammar":
+        import toolgrammar
+
+        return toolgrammar.load(self.spec[GRAMMAR])
+
+    def essence(self) -> Spec:
+        from toolgrammar.library import locate
+
+        return super().essence().replace(grammar=os.path.realpath(locate(self.spec[GRAMMAR])))
+
+    def companions(self, path: str) -> Iterable[str]:
+        from toolgrammar.library import grammars_in
+
+        inner = grammars_in(Path(path).parent).values() if path == self.spec[GRAMMAR] else ()
+        return map(str, inner)
 
 
-def load_grammar(spec: Spec) -> toolgrammar.Grammar:
-    try:
-        return toolgrammar.load(spec.grammar or "")
-    except toolgrammar.GrammarError as error:
-        raise UserError(str(error)) from None
+class GrammarKind(OfGrammar):
+    noun = "grammar"
+    rank = 10
+    foreign = False
+    compiled = True
+    has_readings = True
+    # With inputs this cheap, tracking rare and unique features costs too much.
+    libfuzzer_flags = {"entropic": "0", "reduce_inputs": "0"}  # noqa: RUF012
+
+    def open(self, instruments: Instruments, scratch: str) -> Target:
+        if not compiled.active():
+            instruments.trace_imports(lambda module, path: module in compiled.READING_MODULES)
+        from argvfuzz.targets.fused import FusedTarget
+
+        return FusedTarget(self.grammar(), [self.spec.corpus], instruments)
+
+    def corpus_places(self) -> Iterable[Path]:
+        if not GRAMMAR.is_path(self.spec[GRAMMAR]):
+            return ()
+        folder = Path(self.spec[GRAMMAR]).parent
+        return folder, folder.parent / "corpus"

@@ -1,23 +1,28 @@
-"""Keeps slow lines from using up a run."""
+"""Keeps slow inputs from using up a run."""
 
 import itertools
 from collections import Counter
 from collections.abc import Callable
 
-from argvfuzz.execute.python.watchdog import Limits
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 
-_MEGABYTES = 512
-_LEAST_PATIENCE = 0.25
-_PATIENCE = 25  # In multiples of a usual input's time.
+_SHORTEST_LIMIT = 0.25
+_LIMIT = 25  # In multiples of a usual input's time.
 _SLOW = 10
 _SLOW_SHARE = 0.15
 _MOST_TRAITS = 100_000
 
 
-class Pacer:
+class Timeouts:
     """Learns which words make a line slow, and passes over them once they have had their share."""
 
-    def __init__(self, timeout: float, progressing: Callable[[], bool]) -> None:
+    def __init__(
+        self, timeout: float, *, hurried: bool = True, progressing: Callable[[], bool] = bool
+    ) -> None:
+        """Unless `hurried`, each input has the whole time-out until one has hung."""
+        self._hurried = hurried
+        self.full_limits = Limits(timeout, timeout, MEMORY_LIMIT_MB)
         self._progressing = progressing
         self._timeout = timeout
         self._usual = 0.02
@@ -26,15 +31,17 @@ class Pacer:
         self._slow_runs: Counter[object] = Counter()
         self._deadly: set[object] = set()
 
-    def limits(self, patience: float = 1) -> Limits:
-        seconds = max(_LEAST_PATIENCE, self._usual * _PATIENCE) * patience
-        return Limits(min(self._timeout, seconds), self._timeout, _MEGABYTES, self._progressing)
+    def limits(self, factor: float = 1) -> Limits:
+        """Those of an input while fuzzing. A hang is confirmed with the full ones."""
+        seconds = min(self._timeout, max(_SHORTEST_LIMIT, self._usual * _LIMIT) * factor)
+        seconds = seconds if self._hurried else self._timeout
+        return Limits(seconds, self._timeout, MEMORY_LIMIT_MB // 2, self._progressing)
 
     def condemn(self, argv: list[str]) -> None:
         """This line has ended an earlier worker. Blame what no other line has had."""
         self._deadly.update(trait for trait in _traits(argv) if not self._runs[trait])
 
-    def shuns(self, argv: list[str]) -> bool:
+    def avoids(self, argv: list[str]) -> bool:
         if self._deadly and not self._deadly.isdisjoint(_traits(argv)):
             return True
         if self._slow_seconds <= self._seconds * _SLOW_SHARE:
@@ -44,10 +51,14 @@ class Pacer:
             slow[t] >= 2 and slow[t] * 2 >= self._runs[t] for t in _traits(argv) if t in slow
         )
 
-    def note(self, argv: list[str], seconds: float) -> None:
+    def note(self, argv: list[str], outcome: Outcome) -> None:
+        self._hurried |= outcome.hung
+        if outcome.traced or (outcome.fresh and not outcome.hung):  # First times are slow.
+            return
+        seconds, traits = outcome.seconds, _traits(argv)
         self._seconds += seconds
-        traits = _traits(argv)
-        if seconds > max(0.03, self._usual * _SLOW):
+        # A failure that the executor sees itself may have cost it a child.
+        if seconds > max(0 if outcome.failure else 0.03, self._usual * _SLOW):
             self._slow_seconds += seconds
             self._slow_runs.update(traits)
         self._runs.update(traits)

@@ -7,6 +7,7 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.input import Input
 from tests.policies.trial import fuzz, places, target
 
 GLOBAL = "a global option before the subcommand"
@@ -71,12 +72,12 @@ def test_a_line_is_put_down_to_its_gap(rule, line, place):
 
 
 def test_a_value_that_derails_a_regex_is_the_gap():
-    [failure] = git_target(by_regex).failures(["push", "a\nb", "-f"])
+    [failure] = git_target(by_regex).failures(Input(["push", "a\nb", "-f"]))
     assert failure.place == "the text of a value or operand"
 
 
 def test_a_finding_shows_the_line_without_what_is_irrelevant():
-    [failure] = git_target(by_words).failures(["-C", "x", "push", "-v", "origin", "-uf"])
+    [failure] = git_target(by_words).failures(Input(["-C", "x", "push", "-v", "origin", "-uf"]))
     assert (failure.argv, failure.other) == (("push", "-uf"), ("push", "-u", "-f"))
     assert failure.message.startswith("force_push gets through with a flag inside a cluster")
 

@@ -5,7 +5,7 @@ import sys
 
 SLOW_TO_END = """
 import time
-from argvfuzz.execute.patience import Patience
+from argvfuzz.execute.python.parser import ParserCall
 
 class Farewell:
     def __del__(self, clock=time.process_time):
@@ -14,7 +14,9 @@ class Farewell:
             pass
 
 farewell = Farewell()
-Patience(len).parse([])
+call = ParserCall("p", lambda file: lambda argv: {"action": "a"}, "")
+for _ in range(2):
+    call.watched(lambda: [call.read([])], [])
 """
 
 

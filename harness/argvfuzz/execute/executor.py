@@ -1,0 +1,36 @@
+"""What runs an input, and what it tells of the run."""
+
+from dataclasses import dataclass
+
+from argvfuzz.execute.limits import Limits
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import Failure
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int = 0
+    out: str = ""
+    err: str = ""
+    seconds: float = 0.0  # Of work and waiting.
+    error: BaseException | None = None  # What would have ended a Python call in a traceback.
+    failure: Failure | None = None  # An ending that needs no oracle, such as a child's death.
+    hung: bool = False  # It was cut short at its time limit.
+    refused: bool = False  # The sandbox refused it something.
+    answer: object = None  # What the target was asked for, such as a verdict.
+    coverage: int = 0  # A bit for each block that ran.
+    fresh: int = 0  # Those that had never run.
+    traced: bool = False  # It was watched closely, which is slow.
+
+
+class Executor:
+    def run(self, given: Input, limits: Limits) -> Outcome:
+        raise NotImplementedError
+
+    def refresh(self, most_seconds: float) -> bool:
+        """Be rid of what earlier inputs left behind, if that is quick enough; and say so."""
+        return False
+
+    def is_broken(self) -> bool:
+        """Whether earlier inputs may have stopped the target working altogether."""
+        return False

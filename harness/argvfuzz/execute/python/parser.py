@@ -1,0 +1,115 @@
+"""Calls someone else's parser of a grammar: `--parser module:function`."""
+
+import reprlib
+from collections.abc import Callable, Mapping
+from types import CodeType
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.python.watchdog import Overdue, Watchdog
+from argvfuzz.model.reading import UNMODELED, Malformed, Reading
+from argvfuzz.observe.failure import TIMEOUT, Failure, raised
+
+_DEEPEST = 20
+_HANG = Limits(seconds=1)
+_KNOWN_HANG = Limits(seconds=0.03)
+
+
+class ParserCall:
+    def __init__(self, name: str, factory: object, grammar_file: str) -> None:
+        self._parse = _make_parser(name, factory, grammar_file)
+        self._watchdog = Watchdog()
+        self._hangs: set[CodeType] = set()  # The functions in which a parse was cut short.
+        self._used = False
+
+    def read(self, argv: list[str]) -> Reading:
+        self._watchdog.resume()
+        try:
+            result = self._parse(argv)
+        finally:
+            self._watchdog.pause()
+        return reading_from(result)
+
+    def watched(self, check: Callable[[], list[Failure]], argv: list[str]) -> list[Failure]:
+        """Run checks, and cut short a parse that spins, so that one hang doesn't use up a run."""
+        used, self._used = self._used, True
+        if not used:  # The first parse may have a grammar to load.
+            return check()
+        for limits in (_KNOWN_HANG, _HANG) if self._hangs else (_HANG,):
+            try:
+                with self._watchdog.watching(limits):
+                    self._watchdog.pause()
+                    return check()
+            except Overdue as overdue:
+                code = overdue.stack[-1].f_code
+                if code in self._hangs:
+                    return []
+        self._hangs.add(code)
+        # It has no place yet: the process that confirms it finds where the time goes.
+        return [Failure(TIMEOUT, "", "one parse takes more than 1 s", tuple(argv))]
+
+
+def _make_parser(name: str, factory: object, grammar_file: str) -> Callable[[list[str]], object]:
+    usage = "--parser names a function that takes a grammar file and returns parse(args)."
+    if not callable(factory):
+        raise UserError(f"{name} is not a function. {usage}")
+    try:
+        parse: object = factory(grammar_file)
+    except (Exception, SystemExit) as error:
+        cause = raised(error, [])
+        raise UserError(
+            f"{name} failed on {grammar_file}: {cause.message} (in {cause.frame})."
+        ) from error
+    if not callable(parse):
+        raise UserError(f"{name} returned {reprlib.repr(parse)}. {usage}")
+    return parse
+
+
+def reading_from(result: object, depth: int = 0) -> Reading:
+    """A copy of a reading that comes as a mapping. Raises Malformed."""
+    if not isinstance(result, Mapping) or not isinstance(result.get("action"), str):
+        raise _malformed('no "action" string in a mapping', result)
+    fields, effects = result.get("fields", {}), result.get("effects", [])
+    commands, complete = result.get("commands", []), result.get("complete", True)
+    if not isinstance(fields, Mapping) or not all(isinstance(name, str) for name in fields):
+        raise _malformed('"fields" that are no mapping of names', fields)
+    if not isinstance(effects, list | tuple | set | frozenset) or not all(
+        isinstance(effect, str) for effect in effects
+    ):
+        raise _malformed('"effects" that are no list of names', effects)
+    if not isinstance(effects, set | frozenset) and list(effects) != sorted(set(effects)):
+        raise _malformed('"effects" that are not sorted and distinct', effects)
+    if result["action"] == UNMODELED.action:
+        if fields or effects or commands:
+            raise _malformed("fields or effects, though it is unmodeled", result)
+        return UNMODELED
+    if not isinstance(complete, bool):
+        raise _malformed('a "complete" that is no boolean', complete)
+    values = {name: _value(value) for name, value in fields.items()}
+    return Reading(
+        result["action"], values, frozenset(effects), _commands(commands, depth), complete
+    )
+
+
+def _value(value: object) -> object:
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return tuple(value)
+    raise _malformed("a field that is no boolean, integer, string or list of strings", value)
+
+
+def _commands(commands: object, depth: int) -> list[tuple[str, Reading]]:
+    if (
+        depth > _DEEPEST
+        or not isinstance(commands, list | tuple)
+        or not all(
+            isinstance(it, Mapping) and isinstance(it.get("program"), str) for it in commands
+        )
+    ):
+        raise _malformed('"commands" that are no list of readings with a "program"', commands)
+    return [(it["program"], reading_from(it, depth + 1)) for it in commands]
+
+
+def _malformed(flaw: str, evidence: object) -> Malformed:
+    return Malformed(flaw, reprlib.repr(evidence))

@@ -1,0 +1,53 @@
+"""Runs a Python program's entry point in this process."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.python.entry import Entry, Tracer
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.blocks import BlockMap
+
+_TRACING_SLOWDOWN = 3
+_QUICK_IMPORT = 0.03
+_RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
+
+
+class ProgramCall(Executor):
+    def __init__(
+        self, entry: Entry, blocks: BlockMap, tracer_for: Callable[[Input], Tracer | None]
+    ) -> None:
+        self._entry = entry
+        self._blocks = blocks
+        self._tracer_for = tracer_for
+        self._seen_blocks = 0
+        self._last_good: tuple[Input, Limits] | None = None
+        self._used_seconds = 0.0  # Since the program was last imported.
+
+    def run(self, given: Input, limits: Limits) -> Outcome:
+        self.refresh(min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE))
+        if tracer := self._tracer_for(given):
+            limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
+        self._blocks.clear()
+        outcome = self._entry.run(given.argv, limits, tracer)
+        self._used_seconds += outcome.seconds
+        if outcome.error is None and outcome.status == 0:
+            self._last_good = given, limits
+        hits = self._blocks.hits()
+        fresh = hits & ~self._seen_blocks
+        self._seen_blocks |= hits
+        return replace(outcome, coverage=hits, fresh=fresh, traced=tracer is not None)
+
+    def refresh(self, most_seconds: float) -> bool:
+        if self._entry.import_seconds >= most_seconds:
+            return False
+        self._entry.renew()
+        self._used_seconds = 0.0
+        return True
+
+    def is_broken(self) -> bool:
+        if self._last_good is None:
+            return True
+        given, limits = self._last_good
+        return self._entry.run(given.argv, limits).error is not None

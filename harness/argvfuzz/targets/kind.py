@@ -1,0 +1,123 @@
+"""What a kind of target says about itself, and the kinds that there are."""
+
+import functools
+import importlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from argvfuzz.targets.settings import COMMON, Setting
+
+if TYPE_CHECKING:
+    from argvfuzz.observe.instruments import Instruments
+    from argvfuzz.targets.protocol import Target
+    from argvfuzz.targets.spec import Spec
+    from toolgrammar import Grammar
+
+
+class Kind:
+    """A subclass in `kinds/` with a `noun` is a kind; an instance is one target's traits.
+
+    Every process imports every kind before its target, so a kind imports its parts in `open`.
+    """
+
+    noun: ClassVar[str]  # As in "the grammar git".
+    subject: ClassVar[Setting[str]]  # Holds the TARGET of the command line.
+    # Among the kinds with one subject, giving one of these settings picks this kind.
+    chosen_by: ClassVar[tuple[Setting[Any], ...]] = ()
+    settings: ClassVar[tuple[Setting[Any], ...]] = ()  # Its other settings.
+    named_by: ClassVar[tuple[str, ...]] = ()  # What a TARGET can be, for an error message.
+    rank: ClassVar[int] = 50  # Kinds of lower rank are asked first whether a TARGET is theirs.
+
+    foreign: ClassVar[bool] = True  # It runs code that isn't ours, and so is confined.
+    compiled: ClassVar[bool] = False  # The code under test is part of the native build.
+    has_full_checks: ClassVar[bool] = False  # `failures` checks more than `sample` does.
+    has_readings: ClassVar[bool] = False  # A promoted case gets the grammar's reading.
+    learns_words: ClassVar[bool] = False  # Its vocabulary grows as inputs run.
+    # In real use each input has a process to itself, so a failure that needs earlier ones is none.
+    runs_once: ClassVar[bool] = False
+    libfuzzer_flags: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, spec: "Spec") -> None:
+        self.spec = spec
+
+    @classmethod
+    def recognize(cls, word: str, options: "Spec") -> str | None:
+        """The value of `subject` for a TARGET of this kind; None for any other word."""
+        raise NotImplementedError
+
+    @classmethod
+    def known_names(cls, options: "Spec") -> Iterable[str]:
+        """TARGETs to suggest for a word that no kind recognizes."""
+        return ()
+
+    def open(self, instruments: "Instruments", scratch: str) -> "Target":
+        """Wire the target up in this process, which is already confined if it has to be."""
+        raise NotImplementedError
+
+    @property
+    def name(self) -> str:
+        """The target as the user knows it."""
+        return self.spec[self.subject]
+
+    @property
+    def slug_parts(self) -> list[str]:
+        """What sets its folder in `crashes/`, and its corpus file, apart from other targets'."""
+        return [self.name]
+
+    @property
+    def description(self) -> str:
+        return f"the {self.noun} {self.name}"
+
+    @property
+    def program(self) -> str:
+        """The first word of its command lines."""
+        return self.name
+
+    @property
+    def python_code(self) -> str | None:
+        """The `module:attribute` or console script whose line coverage a report shows."""
+        return None
+
+    @property
+    def starts_programs(self) -> bool:
+        return False
+
+    def grammar(self) -> "Grammar | None":
+        """The grammar of its lines, if it has one."""
+        return None
+
+    def essence(self) -> "Spec":
+        """What is tested, without the settings of how. Equal ones share a corpus file."""
+        how = (setting for setting in all_settings().values() if not setting.says_what)
+        return self.spec.replace(**{setting.name: setting.default for setting in how})
+
+    def with_project_settings(self) -> "Spec":
+        """The spec with what the project's own files say of the target today."""
+        return self.spec
+
+    def corpus_places(self) -> Iterable[Path]:
+        """Folders, beside the project's `corpus/`, that may hold a corpus file of its name."""
+        return ()
+
+    def companions(self, path: str) -> Iterable[str]:
+        """The files that must stay beside one of its paths when that is copied."""
+        return ()
+
+
+@functools.cache
+def all_kinds() -> list[type[Kind]]:
+    found = []
+    for file in sorted(os.listdir(os.path.join(os.path.dirname(__file__), "kinds"))):
+        if file.endswith(".py") and file[0].isalpha():
+            module = importlib.import_module(f"{__package__}.kinds.{file[:-3]}")
+            classes = [it for it in vars(module).values() if isinstance(it, type)]
+            found += [it for it in classes if issubclass(it, Kind) and "noun" in vars(it)]
+    return sorted(dict.fromkeys(found), key=lambda kind: kind.rank)
+
+
+@functools.cache
+def all_settings() -> dict[str, Setting[Any]]:
+    own = [it for kind in all_kinds() for it in (kind.subject, *kind.chosen_by, *kind.settings)]
+    return {setting.name: setting for setting in (*own, *COMMON)}

@@ -1,0 +1,94 @@
+"""A target made of a generator, an executor and oracles."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.timeouts import Timeouts
+from argvfuzz.generate.generator import Generator
+from argvfuzz.generate.vocabulary import Vocabulary
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import Failure, Identity
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.oracles.oracle import Oracle
+
+_MORE_TIME = 4  # What a new hang gets, in multiples of the limit that cut it short.
+_QUICK_REFRESH = 0.03
+_BEARABLE_REFRESH = 0.1
+
+
+@dataclass
+class Pipeline:
+    generator: Generator
+    executor: Executor
+    oracles: Sequence[Oracle]
+    timeouts: Timeouts
+    instruments: Instruments
+    # For replay, the gate and members of the corpus, in place of `oracles`, which may only sample.
+    full_oracles: Sequence[Oracle] = ()
+    _known: set[Identity] = field(default_factory=set, init=False)
+    _used: bool = field(default=False, init=False)
+    _awaited: Input | None = field(default=None, init=False)
+
+    def vocabulary(self) -> Vocabulary:
+        return self.generator.vocabulary()
+
+    def suggestion(self) -> Input | None:
+        if self._awaited is not None:  # The engine skips only what has been fatal.
+            self.timeouts.condemn(self._awaited.argv)
+        self._awaited = given = self.generator.suggestion()
+        if given is not None and given.plain and not given.argv:
+            self.sample(given, 0)  # libFuzzer takes no empty input from a mutator.
+        return self._awaited
+
+    def sample(self, given: Input, salt: int) -> Failure | None:
+        self._awaited = None
+        if self.timeouts.avoids(given.argv) or self.generator.passes_over(given):
+            return None
+        outcome, failures = self._try(given, self.timeouts.limits(), self.oracles)
+        # A new failure gets more time, or a clean start: the fuzzer may be to blame.
+        if self._has_news(failures) and (outcome.hung or self._refresh_after_failure()):
+            limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1)
+            outcome, failures = self._try(given, limits, self.oracles)
+        self._conclude(outcome, failures)
+        self.timeouts.note(given.argv, outcome)
+        self.generator.learn(given, outcome, salt)
+        return failures[salt % len(failures)] if failures else None
+
+    def failures(self, given: Input) -> list[Failure]:
+        limits, oracles = self.timeouts.full_limits, self.full_oracles or self.oracles
+        clean = not self._used or self.executor.refresh(_BEARABLE_REFRESH)
+        outcome, failures = self._try(given, limits, oracles)
+        if self._has_news(failures) and not clean and self.executor.refresh(math.inf):
+            outcome, failures = self._try(given, limits, oracles)
+        self._conclude(outcome, failures)
+        return failures
+
+    def _try(
+        self, given: Input, limits: Limits, oracles: Sequence[Oracle]
+    ) -> tuple[Outcome, list[Failure]]:
+        self._used = True
+        outcome = self.executor.run(given, limits)
+        if outcome.failure is not None:
+            return outcome, [replace(outcome.failure, argv=tuple(given.argv))]
+        found: dict[Identity, Failure] = {}
+        for oracle in oracles:
+            for failure in oracle(given, outcome):
+                found.setdefault(failure.identity, failure)
+        return outcome, list(found.values())
+
+    def _refresh_after_failure(self) -> bool:
+        executor = self.executor
+        return executor.refresh(_QUICK_REFRESH) or (
+            executor.is_broken() and executor.refresh(math.inf)
+        )
+
+    def _has_news(self, failures: list[Failure]) -> bool:
+        return any(failure.identity not in self._known for failure in failures)
+
+    def _conclude(self, outcome: Outcome, failures: list[Failure]) -> None:
+        self._known.update(failure.identity for failure in failures)
+        if outcome.refused:
+            self.instruments.refused()

@@ -1,0 +1,55 @@
+"""The settings that say what a target is, and those that every kind of target has."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+def always(value: str) -> bool:
+    return True
+
+
+def never(value: str) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    """A key of a stored target. Its default gives its type: text, texts, a number or a switch."""
+
+    name: str
+    default: T
+    help: str = ""  # With one, it is an option of the command line too.
+    metavar: str | None = None
+    is_path: Callable[[str], bool] = never  # A path is stored as seen from the project.
+    is_command: bool = False  # A command line whose words may be paths.
+    says_what: bool = True  # Whether it says what is tested, rather than how.
+
+    @property
+    def flag(self) -> str:
+        return ("--no-" if self.default is True else "--") + self.name.replace("_", "-")
+
+    def moved(self, value: T, move: Callable[[str], str]) -> object:
+        """The value, with each path in it passed through `move`."""
+        if isinstance(value, tuple):
+            return tuple(move(item) if self.is_path(item) else item for item in value)
+        return move(value) if isinstance(value, str) and self.is_path(value) else value
+
+
+PATH: Setting[tuple[str, ...]] = Setting(
+    "path",
+    (),
+    "Put this at the front of the target's import path.",
+    "DIR",
+    is_path=always,
+    says_what=False,
+)
+# Where the user stood: importable, and the folder of a command.
+FOLDER = Setting("folder", os.curdir, is_path=always, says_what=False)
+TIMEOUT = Setting("timeout", 5.0, "An input that takes longer is a hang.", says_what=False)
+SANDBOX = Setting("sandbox", True, "Let the target write, connect and start.", says_what=False)
+
+COMMON = (PATH, FOLDER, TIMEOUT, SANDBOX)
