@@ -79,12 +79,11 @@ def test_most_lines_of_a_strategy_are_accepted():
     assert len(accepted()) > 8000
 
 
-def test_an_option_that_the_code_names_comes_up_far_more_often():
-    words = replace(vocabulary(toolgrammar.load("git")), strategy_rate=1.0)
-
-    def lines_with_it(constants):
-        mutator = Mutator(replace(words, constants=constants), Rng(1))
-        lines = [mutator.generate() for _ in range(1000)]
-        return sum("commit" in argv and "--no-verify" in argv for argv in lines)
-
-    assert lines_with_it(("commit", "no_verify")) > 5 * (1 + lines_with_it(()))
+def test_most_options_of_a_large_grammar_soon_get_an_empty_value():
+    git = toolgrammar.load("git")
+    mutator = Mutator(replace(vocabulary(git), strategy_rate=1.0), Rng(1))
+    readings = [git.parse(mutator.generate()).as_dict() for _ in range(6000)]
+    fields = [(it["action"], *field) for it in readings for field in it["fields"].items()]
+    valued = {(action, name) for action, name, value in fields if isinstance(value, str)}
+    emptied = {(action, name) for action, name, value in fields if value == ""}
+    assert len(emptied) > 0.6 * len(valued)

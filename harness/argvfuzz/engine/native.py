@@ -25,7 +25,7 @@ _LOOP_PACKAGES = {
     "toolgrammar": "reading tables",
     "argvfuzz": "rng",
     "argvfuzz.inputs": "codec input spelling",
-    "argvfuzz.generate": "mutator names palettes routes strategies values vocabulary words writer",
+    "argvfuzz.generate": "mutator palettes routes strategies values vocabulary words writer",
     "argvfuzz.generate.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope wildcard",
     "argvfuzz.oracles.parser": "checks invariants probes",

@@ -9,7 +9,6 @@ from argvfuzz.rng import Rng
 
 _ANY_OPERANDS: Final = Command((Level(operands=(Operand(least=0, most=None),)),))
 _NO_VALUES: Final = Values()
-_SUSPECTS: Final = 0.25
 
 
 def is_switch(option: Option) -> bool:
@@ -94,18 +93,14 @@ class Place:
 class PlaceSampler:
     """Draws a family, a kind, then a place, so one `many` option is not lost among 500 switches."""
 
-    def __init__(
-        self, places: list[Place], suspects: list[Place], wanted: Callable[[Place], bool]
-    ) -> None:
-        self.suspects = [place for place in suspects if wanted(place)]
+    def __init__(self, places: list[Place], wanted: Callable[[Place], bool]) -> None:
         families: dict[object, dict[object, list[Place]]] = {}
-        for place in [place for place in places if wanted(place)] or places:
+        self.places = [place for place in places if wanted(place)] or places
+        for place in self.places:
             families.setdefault(place.family, {}).setdefault(place.kind, []).append(place)
         self.families = [list(kinds.values()) for kinds in families.values()]
 
     def draw(self, rng: Rng) -> Place:
-        if self.suspects and rng.chance(_SUSPECTS):
-            return self.suspects[rng.below(len(self.suspects))]
         kinds = self.families[rng.below(len(self.families))]
         places = kinds[rng.below(len(kinds))]
         return places[rng.below(len(places))]

@@ -7,7 +7,6 @@ choices alike does, and since the parser accepts it, all of it shows in the read
 from collections.abc import Callable
 from typing import Final
 
-from argvfuzz.generate.names import Names
 from argvfuzz.generate.palettes import palette
 from argvfuzz.generate.routes import Place, PlaceSampler, VocabularyIndex
 from argvfuzz.generate.values import SYNTAX_WORDS
@@ -20,6 +19,7 @@ _VALUES: Final = (20, 280)
 _LETTERS: Final = (24, 300)
 _CHARACTERS: Final = (1200, 4000)
 _MOST_OPTIONS: Final = 60
+_MANY_PLACES: Final = 500
 _STRIDE: Final = 1_000_003  # A prime: it steps through any shorter list in a scattered order.
 _PADDING: Final = ("a", "a", "a", "1", "é", "a/", "a ", "=", "-", "\n", "a.")
 
@@ -47,22 +47,21 @@ class Strategies:
         for place in places:
             if place.values.edge or place.values.usual:
                 by_values.setdefault(place.values, []).append(place)
-        self.names = Names(words.vocabulary.constants)
-        suspects = self.names.suspects(places)
-        self.any = PlaceSampler(places, suspects, lambda place: True)
-        self.valued = PlaceSampler(places, suspects, _takes_words)
-        self.edged = PlaceSampler(places, suspects, lambda place: bool(place.values.edge))
+        self.any = PlaceSampler(places, lambda place: True)
+        self.valued = PlaceSampler(places, _takes_words)
+        self.edged = PlaceSampler(places, lambda place: bool(place.values.edge))
         self.commands = PlaceSampler(
-            places, suspects, lambda place: place.option is None and place.operand is None
+            places, lambda place: place.option is None and place.operand is None
         )
-        self.options = PlaceSampler(places, suspects, lambda place: place.option is not None)
-        self.plural = PlaceSampler(places, suspects, _takes_many)
-        self.clustered = PlaceSampler(places, suspects, _ends_cluster)
+        self.options = PlaceSampler(places, lambda place: place.option is not None)
+        self.plural = PlaceSampler(places, _takes_many)
+        self.clustered = PlaceSampler(places, _ends_cluster)
         self.examples = [
             (group, word)
             for values, group in by_values.items()
             for word in dict.fromkeys(values.usual + values.edge)
         ]
+        self.choices = _STRATEGIES + _BROAD_STRATEGIES * (len(places) > _MANY_PLACES)
         self.turn = self.rng.below(len(self.examples))
 
     def outline(self) -> Outline:
@@ -70,22 +69,20 @@ class Strategies:
         rng, words = self.rng, self.words
         words.valid = True
         words.odd_rate = 0.6 * rng.random() ** 2
-        outline = _STRATEGIES[rng.below(len(_STRATEGIES))](self)
+        outline = self.choices[rng.below(len(self.choices))](self)
         if not words.palette and rng.chance(0.5):
             words.palette = palette(words, outline.focus)
         return outline
 
     def command(self) -> Outline:
         rng = self.rng
-        if self.any.suspects and rng.chance(0.3):
-            return Outline(rng.choice(self.any.suspects))
         return Outline(self.index.draw(rng)) if rng.chance(0.6) else self.focus(self.commands)
 
     def some(self, options: list[Option]) -> list[Option]:
         """Many of the options, or all, each once and in any order."""
-        rng, left = self.rng, options.copy()
-        if self.any.suspects and rng.chance(0.3):
-            left = [it for it in options if rng.chance(0.8 if self.names.has(it) else 0.05)]
+        rng = self.rng
+        masked = rng.chance(0.3)
+        left = [it for it in options if masked or not it.masks]
         count = min(len(left), rng.between(2, min(_MOST_OPTIONS, 2 * len(left) + 2)))
         return [left.pop(rng.below(len(left))) for _ in range(count)]
 
@@ -272,7 +269,7 @@ def _long_cluster(strategies: Strategies) -> Outline:
 def _clusters(strategies: Strategies) -> Outline:
     """Several short clusters, which try many letters in many positions."""
     rng = strategies.rng
-    outline = strategies.focus(strategies.clustered)
+    outline = Outline(rng.choice(strategies.clustered.places))
     switches = outline.focus.stretch.switches
     if switches:
         outline.flawed = [
@@ -291,13 +288,16 @@ def _many_options(strategies: Strategies) -> Outline:
 
 def _many_odd_options(strategies: Strategies) -> Outline:
     """Many options with odd values of one sort: the line tries each option with that sort."""
+    words = strategies.words
     outline = strategies.command()
     outline.more_options = strategies.some(outline.route.own.valued)
-    strategies.words.palette = palette(strategies.words, outline.focus)
+    words.palette = [""] if words.rng.chance(0.2) else palette(words, outline.focus)
     return outline
 
 
-_STRATEGIES: Final[list[Callable[[Strategies], Outline]]] = [
+Strategy = Callable[[Strategies], Outline]
+
+_STRATEGIES: Final[list[Strategy]] = [
     *(_rare_place, _rare_place, _rare_place, _next_example, _next_example, _next_example),
     *(_odd_value, _odd_value, _long_value, _twice, _many_values, _few_values, _long_cluster),
     *(
@@ -312,3 +312,10 @@ _STRATEGIES: Final[list[Callable[[Strategies], Outline]]] = [
     ),
     *(_clusters, _odd_option, _word_after_flag),
 ]
+# Where there are too many options for a line each, those that try many at once come more often.
+_BROAD_STRATEGIES: Final[list[Strategy]] = [
+    _many_options,
+    _many_odd_options,
+    _clusters,
+    _clusters,
+] * 4

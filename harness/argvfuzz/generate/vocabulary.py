@@ -37,6 +37,7 @@ class Option:
     numeric: bool = False  # Also written as a dash and digits.
     weight: int = 1
     once: bool = False  # A second occurrence may be refused.
+    masks: bool = False  # It takes effects away, and so hides what other options do.
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,7 @@ def _option(option: Option, layout: Layout) -> words.Option:
         numeric=option.numeric,
         weight=1 + ruled + 2 * bool(patterns(option)) + (option.command is not Inner.NONE),
         once=option.mode not in (Mode.NONE, Mode.COUNT) and not option.repeated,
+        masks=any(it.removes for it in rules.entries),
     )
 
 
