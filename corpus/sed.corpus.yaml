@@ -48,8 +48,8 @@ case:
     action: edit
     fields: {expression: [p], files: [weekly]}
   - argv: [sed, -e, -i, f]
-    action: edit
-    fields: {expression: [-i], files: [f]}
+    action: unmodeled
+    note: The script is -i, which sed can't read.
   - argv: [sed, -n, "/a/w out", f]
     action: edit
     fields: {quiet: true, script: "/a/w out", files: [f]}
@@ -84,4 +84,51 @@ case:
   - argv: [sed, --s, p, f]
     action: unmodeled
   - argv: [sed, -e]
+    action: unmodeled
+  # A script is read as sed reads it.
+  - argv: [sed, -n, "1 wnew", a]
+    action: edit
+    fields: {files: [a], quiet: true, script: "1 wnew"}
+    effects: [write_file]
+  - argv: [sed, -n, sxaxbxwnew, a]
+    action: edit
+    fields: {files: [a], quiet: true, script: sxaxbxwnew}
+    effects: [write_file]
+  - argv: [sed, -n, "1{\n  wnew\n}", a]
+    action: edit
+    fields: {files: [a], quiet: true, script: "1{\n  wnew\n}"}
+    effects: [write_file]
+  - argv: [sed, -n, "1 ecanary", a]
+    action: edit
+    fields: {files: [a], quiet: true, script: "1 ecanary"}
+    effects: [run_program]
+  - argv: [sed, -n, "s|a|canary|pe;q", a]
+    action: edit
+    fields: {files: [a], quiet: true, script: "s|a|canary|pe;q"}
+    effects: [run_program]
+  - argv: [sed, -n, "/start/,/end/p", a]
+    action: edit
+    fields: {files: [a], quiet: true, script: "/start/,/end/p"}
+  - argv: [sed, "s/[/]w x/e/", a]
+    action: edit
+    fields: {files: [a], script: "s/[/]w x/e/"}
+  - argv: [sed, -n, "w /dev/stdout", a]
+    action: edit
+    fields: {files: [a], quiet: true, script: "w /dev/stdout"}
+  - argv: [sed, -e, "a\\", -e, "w new", a]
+    action: edit
+    fields: {expression: ["a\\", "w new"], files: [a]}
+  - argv: [sed, -e, "w new", -e, "a\\", a]
+    action: edit
+    fields: {expression: ["a\\", "w new"], files: [a]}
+    effects: [write_file]
+  - argv: [sed, -e, "a\\\\", -e, "w new", a]
+    action: edit
+    fields: {expression: ["a\\\\", "w new"], files: [a]}
+    effects: [write_file]
+  - argv: [sed, -n, -e, "1 wnew", --sandbox, a]
+    action: edit
+    fields: {expression: ["1 wnew"], files: [a], quiet: true, sandbox: true}
+    effects: [write_file]
+  - argv: [sed, ":a w new", a]
     action: unmodeled

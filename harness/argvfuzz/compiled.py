@@ -9,7 +9,17 @@ VARIABLE = "ARGVFUZZ_NATIVE_BUILD"
 # The code under test, which gives coverage on either build. Loading a grammar is not fuzzed.
 READING_MODULES = tuple(
     f"toolgrammar.{name}"
-    for name in ("effects", "patterns", "reader", "record", "scanner", "scopes", "slots")
+    for name in [
+        "awk_script",
+        "effects",
+        "patterns",
+        "reader",
+        "record",
+        "scanner",
+        "scopes",
+        "sed_script",
+        "slots",
+    ]
 )
 
 

@@ -1,10 +1,13 @@
 """Entries, and the effects that they add and remove. A set of effects is a bit mask."""
 
+from collections.abc import Callable
 from typing import Final
 
 from toolgrammar.patterns import compile_patterns
 from toolgrammar.reading import Value
-from toolgrammar.schema import Entry, Rules
+from toolgrammar.schema import Deed, Entry, Language, Rules
+
+ScriptReader = Callable[[str], set[Deed] | None]
 
 _CACHED_SETS: Final = 4096
 
@@ -40,14 +43,18 @@ class Trigger:
         self.with_any = list(entry.with_any)
         self.without = list(entry.without)
         self.conditional = bool(entry.with_any or entry.without)
-        self.always = not (self.conditional or entry.like or entry.not_like)
+        self.does = entry.does
+        self.always = not (self.conditional or entry.like or entry.not_like or entry.does)
         self.adds = effects.mask(entry.adds)
         self.removes = effects.mask(entry.removes)
         self.unmodeled = entry.unmodeled
 
-    def fires(self, value: Value, fields: dict[str, Value]) -> bool:
+    def fires(self, value: Value, fields: dict[str, Value], deeds: set[Deed]) -> bool:
+        """`deeds` are those of the field's script."""
         if self.conditional and not self._company_fits(fields):
             return False
+        if self.does is not None:
+            return self.does in deeds
         if isinstance(value, str):
             return self.satisfied_by(value)
         if isinstance(value, tuple):
@@ -75,10 +82,21 @@ def any_active(names: list[str], fields: dict[str, Value]) -> bool:
     return False
 
 
-def triggers(rules: Rules, effects: EffectSets) -> list[Trigger]:
-    """The entries that do something when they fire."""
+def script_reader(language: Language) -> ScriptReader:
+    """Each is imported here, since most grammars need neither and start-up counts."""
+    if language is Language.SED:
+        from toolgrammar.sed_script import read_sed
+
+        return read_sed
+    from toolgrammar.awk_script import read_awk
+
+    return read_awk
+
+
+def triggers(rules: Rules, action: str, effects: EffectSets) -> list[Trigger]:
+    """The entries that do something when they fire in an action."""
     return [
         Trigger(entry, rules.insensitive, effects)
         for entry in rules.entries
-        if entry.adds or entry.removes or entry.unmodeled
+        if (entry.adds or entry.removes or entry.unmodeled) and action not in entry.except_in
     ]

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Final
 
-from toolgrammar.effects import Trigger
+from toolgrammar.effects import ScriptReader, Trigger
 from toolgrammar.reading import Action, Cause, Unmodeled
 from toolgrammar.record import FAILED, Occurrence, Record
 from toolgrammar.scanner import Scanner
-from toolgrammar.schema import Schema
+from toolgrammar.schema import Deed, Schema
 from toolgrammar.slots import fill_slots
 from toolgrammar.tables import Plan, Tables
 
 MAX_DEPTH: Final = 8  # Of commands inside one another; the outer line is at 0.
+_NO_DEEDS: Final[set[Deed]] = set()
 
 
 class Line(Scanner):
@@ -112,7 +113,7 @@ class Line(Scanner):
         operands: list[int] = []
         index = self.tail_start
         end = len(args)
-        while index < end:
+        while index < end and not plan.verbatim:
             word = args[index]
             # The first test only saves the call for most plain words.
             if (scope.single_dash or (word and word[0] == "-")) and scope.is_option_word(word):
@@ -149,13 +150,26 @@ class Line(Scanner):
             triggers = plan.triggers.get(name)
             if triggers is None:
                 continue
+            deeds = self._deeds(name, plan.scripts.get(name)) if plan.scripts else _NO_DEEDS
+            if deeds is None:
+                return FAILED
             for trigger in triggers:
-                if trigger.always or trigger.fires(value, self.fields):
+                if trigger.always or trigger.fires(value, self.fields, deeds):
                     if trigger.unmodeled:
                         return self.fail(Cause.UNMODELED_ENTRY, self._culprit(name, trigger), name)
                     adds |= trigger.adds
                     removes |= trigger.removes
         return adds & ~removes
+
+    def _deeds(self, name: str, read: ScriptReader | None) -> set[Deed] | None:
+        """What the script does that a field's values make together, in the order of the line."""
+        if read is None:
+            return _NO_DEEDS
+        occurrences = self.occurrences[name]
+        deeds = read("\n".join([value for it in occurrences for value in it.values]))
+        if deeds is None:
+            self.fail(Cause.UNREADABLE_SCRIPT, occurrences[0].indexes[0])
+        return deeds
 
     def _culprit(self, name: str, trigger: Trigger) -> int:
         """The index of the first word that makes an entry fire."""

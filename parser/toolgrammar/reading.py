@@ -21,6 +21,8 @@ class Cause(Enum):
     AMBIGUOUS_FLAG = "{word} abbreviates more than one flag"
     UNEXPECTED_VALUE = "{word} has an attached value, and takes none"
     SHORT_EQUALS = 'the "=" in {word} has no certain meaning'
+    JOINED_WORDS = "{word} joins in one word what the tool reads only apart"
+    DASHED_VALUE = "the dash in {word} could make the tool take {detail} for a flag"
     MISSING_VALUE = "{word} lacks a value"
     MISSING_TERMINATOR = "the values of {word} have no terminator"
     BAD_BOOLEAN = '{word} gives {detail} a value other than "true" or "false"'
@@ -31,6 +33,7 @@ class Cause(Enum):
     TOO_FEW_OPERANDS = "{detail} lacks an operand"
     TOO_MANY_OPERANDS = "{word} is an operand too many for {detail}"
     UNMODELED_ENTRY = "the grammar leaves this use of {detail} unmodeled: {word}"
+    UNREADABLE_SCRIPT = "the script that begins with {word} has no certain meaning"
     UNKNOWN_COMMAND = "no grammar reads the inner command {word}"
     INNER_UNMODELED = "in the inner command {word}, {detail}"
     TOO_DEEP = "the inner command {word} is nested too deeply"

@@ -3,7 +3,7 @@
 from typing import Final
 
 from toolgrammar.reading import Cause, Unmodeled, Value
-from toolgrammar.scopes import MANY, Flag
+from toolgrammar.scopes import MANY, Flag, is_dashed
 
 FAILED: Final = -1  # In place of the index of the next word.
 _NO_FAILURE: Final = Unmodeled(Cause.MISSING_ACTION)
@@ -68,6 +68,8 @@ class Record:
         """Record the value of the flag at `index`. It ends before `following`, the result."""
         if flag.repeated or flag.mode == MANY:
             return self.put_values(flag, [value], index, following)
+        if not flag.dashed and is_dashed(value):
+            return self.fail(Cause.DASHED_VALUE, following - 1, flag.name)
         if flag.name in self.fields and not self._replace(flag, index):
             return FAILED
         self.fields[flag.name] = value
@@ -76,6 +78,10 @@ class Record:
         return following
 
     def put_values(self, flag: Flag, values: list[str], index: int, following: int) -> int:
+        if not flag.dashed:
+            for at, value in enumerate(values):
+                if is_dashed(value):
+                    return self.fail(Cause.DASHED_VALUE, following - len(values) + at, flag.name)
         earlier = self.lists.get(flag.name)
         if earlier is not None and flag.repeated:
             earlier.extend(values)

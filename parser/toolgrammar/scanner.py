@@ -47,6 +47,8 @@ class Scanner(Record):
         if equals < 0 or not scope.strips_equals:
             return self._refuse(UNKNOWN_FLAG, index)
         flag = scope.flags.get(word[:equals], UNKNOWN_FLAG)
+        if not scope.attaches_short:
+            return self._joined(flag, index)
         return self._attached(flag, word[equals + 1 :], index)
 
     def dashless(self, scope: Scope) -> int:
@@ -74,6 +76,8 @@ class Scanner(Record):
         flag = scope.words.get(name)
         if flag is None:
             flag = scope.expand(name)
+        if not scope.attaches_long:
+            return self._joined(flag, index)
         return self._attached(flag, word[equals + 1 :], index)
 
     def _cluster(self, scope: Scope, word: str, index: int) -> int:
@@ -81,7 +85,7 @@ class Scanner(Record):
         while at < len(word):
             flag = scope.letters.get(word[at], UNKNOWN_FLAG)
             at += 1
-            if flag.simple:
+            if flag.simple and scope.clusters:
                 self.fields[flag.name] = True
             elif at == len(word):
                 return self._alone(scope, flag, index)
@@ -89,11 +93,15 @@ class Scanner(Record):
                 flag.mode >= BOOLEAN_ATTACHED and scope.strips_equals and word[at] == "="
             ):
                 return self._short_value(scope, flag, word[at:], index)
+            elif not scope.clusters:
+                return self._joined(flag, index)
             elif self._switch(flag, index, index) == FAILED:
                 return FAILED
         return index + 1
 
     def _short_value(self, scope: Scope, flag: Flag, text: str, index: int) -> int:
+        if not scope.attaches_short:
+            return self._joined(flag, index)
         if flag.mode < UNMODELED and text.startswith("="):
             if scope.refuses_equals or (scope.strips_equals and text == "="):
                 return self.fail(Cause.SHORT_EQUALS, index)
@@ -194,6 +202,11 @@ class Scanner(Record):
                     recorded = self.put_values(flag, args[index + 1 : last], index, last)
                     return FAILED if recorded == FAILED else last + 1
         return self.fail(Cause.MISSING_TERMINATOR, index)
+
+    def _joined(self, flag: Flag, index: int) -> int:
+        if flag.mode >= UNMODELED:
+            return self._refuse(flag, index)
+        return self.fail(Cause.JOINED_WORDS, index)
 
     def _refuse(self, flag: Flag, index: int) -> int:
         if flag.mode == UNMODELED:

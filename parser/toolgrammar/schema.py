@@ -46,6 +46,30 @@ class ShortEquals(Enum):
     STRIP = "strip"
 
 
+class Attached(Enum):
+    """Which flags may have a value in their own word."""
+
+    ALL = "all"
+    SHORT = "short"
+    LONG = "long"
+    NONE = "none"
+
+
+class Language(Enum):
+    """A field's `script` key."""
+
+    SED = "sed"
+    AWK = "awk"
+
+
+class Deed(Enum):
+    """What a script may do besides reading and printing: an entry's `does` key."""
+
+    WRITE = "write"
+    RUN = "run"
+    NETWORK = "network"
+
+
 class Inner(Enum):
     """Whether a field's words are a command line, and whether they are all of it."""
 
@@ -67,11 +91,14 @@ class Entry(NamedTuple):
     unmodeled: bool = False
     with_any: tuple[str, ...] = ()  # The `with` key.
     without: tuple[str, ...] = ()
+    does: Deed | None = None
+    except_in: tuple[str, ...] = ()
 
 
 class Rules(NamedTuple):
     entries: tuple[Entry, ...] = (Entry(),)  # The field's own keys, then its `when` entries.
     insensitive: bool = False
+    script: Language | None = None
 
 
 class Option(NamedTuple):
@@ -89,6 +116,7 @@ class Option(NamedTuple):
     arity: int = 1
     until: tuple[tuple[str, ...], ...] = ()
     command: Inner = Inner.NONE
+    dashed: bool = True  # A value may begin with a dash.
 
     @property
     def kind(self) -> Kind:
@@ -111,6 +139,7 @@ class Slot(NamedTuple):
     takes_while: tuple[str, ...] = ()  # The `while` key.
     unless: tuple[str, ...] = ()
     command: Inner = Inner.NONE
+    dashed: bool = True  # A value may begin with a dash.
 
     @property
     def kind(self) -> Kind:
@@ -126,6 +155,8 @@ class Table(NamedTuple):
     unmodeled: tuple[str, ...] = ()  # Flags that are known and not read, implied negations too.
     abbreviations: bool = False
     short_equals: ShortEquals = ShortEquals.REFUSE
+    attached: Attached = Attached.ALL
+    clusters: bool = True
 
 
 class Usage(NamedTuple):
@@ -141,6 +172,7 @@ class Usage(NamedTuple):
     options_first: bool = False
     adds: tuple[str, ...] = ()
     any_operand: bool = False
+    verbatim: bool = False
 
     @property
     def bare(self) -> bool:

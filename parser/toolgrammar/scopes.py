@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import Final
 
-from toolgrammar.schema import Mode, Option, ShortEquals
+from toolgrammar.schema import Attached, Mode, Option, ShortEquals, Table
 
 # What a flag does. Those up to BOOLEAN let a cluster go on.
 PRESENT: Final = 0
@@ -42,6 +42,7 @@ class Flag:
         self.arity = option.arity
         self.repeated = option.repeated
         self.last_wins = option.last_wins
+        self.dashed = option.dashed
         self.numeric = option.numeric and mode != NEGATE
         self.cancels = list(option.cancels)
         self.terminators = [list(words) for words in option.until]
@@ -55,6 +56,10 @@ AMBIGUOUS_FLAG: Final = Flag(AMBIGUOUS, Option("", ()))
 UNKNOWN_FLAG: Final = Flag(UNKNOWN, Option("", ()))
 
 
+def is_dashed(value: str) -> bool:
+    return len(value) > 1 and value[0] == "-"
+
+
 def is_number(word: str) -> bool:
     """Whether an option word is a dash and ASCII digits."""
     digits = word[1:]
@@ -63,15 +68,14 @@ def is_number(word: str) -> bool:
 
 class Scope:
     def __init__(
-        self,
-        flags: dict[str, Flag],
-        abbreviations: bool,
-        short_equals: ShortEquals,
-        single_dash: bool,
+        self, flags: dict[str, Flag], abbreviations: bool, table: Table, single_dash: bool
     ) -> None:
         self.single_dash = single_dash
-        self.strips_equals = short_equals is ShortEquals.STRIP
-        self.refuses_equals = short_equals is ShortEquals.REFUSE
+        self.strips_equals = table.short_equals is ShortEquals.STRIP
+        self.refuses_equals = table.short_equals is ShortEquals.REFUSE
+        self.attaches_short = table.attached in (Attached.ALL, Attached.SHORT)
+        self.attaches_long = table.attached in (Attached.ALL, Attached.LONG)
+        self.clusters = table.clusters
         self.flags = flags
         self.letters = {word[1]: flag for word, flag in flags.items() if len(word) == 2}
         self.numeric: Flag | None = None

@@ -3,6 +3,7 @@
 from toolgrammar.effects import any_active
 from toolgrammar.reading import Cause, Unmodeled
 from toolgrammar.record import Record, as_set
+from toolgrammar.scopes import is_dashed
 from toolgrammar.tables import Group, Operand, Plan
 
 
@@ -38,6 +39,8 @@ def _deal(record: Record, plan: Plan, group: Group, operands: list[int]) -> bool
         spare -= extra
         count = extra + 1 if slot.required else extra
         if count:
+            if not slot.dashed and _fails_for_dash(record, slot, operands[dealt : dealt + count]):
+                return False
             _put(record, slot, operands, dealt, dealt + count)
             dealt += count
     if spare < 0:
@@ -45,6 +48,14 @@ def _deal(record: Record, plan: Plan, group: Group, operands: list[int]) -> bool
     elif spare > 0:
         record.fail(Cause.TOO_MANY_OPERANDS, operands[dealt], plan.name)
     return spare == 0
+
+
+def _fails_for_dash(record: Record, slot: Operand, operands: list[int]) -> bool:
+    for index in operands:
+        if is_dashed(record.args[index]):
+            record.fail(Cause.DASHED_VALUE, index, slot.name)
+            return True
+    return False
 
 
 def _put(record: Record, slot: Operand, operands: list[int], start: int, end: int) -> None:

@@ -1,6 +1,6 @@
 """A schema as the tables that the reader looks words up in."""
 
-from toolgrammar.effects import EffectSets, Trigger, triggers
+from toolgrammar.effects import EffectSets, ScriptReader, Trigger, script_reader, triggers
 from toolgrammar.patterns import compile_patterns
 from toolgrammar.schema import Inner, Kind, Option, Schema, Separator, Slot, Usage
 from toolgrammar.scopes import MODES, NEGATE, UNMODELED_FLAG, Flag, Scope
@@ -15,6 +15,7 @@ class Operand:
         self.variadic = slot.variadic
         self.ordered = slot.kind is Kind.LIST
         self.located = _is_located(slot)
+        self.dashed = slot.dashed
         self.unless = list(slot.unless)
         self.takes_while = compile_patterns(slot.takes_while, slot.rules.insensitive)
 
@@ -48,6 +49,7 @@ class Plan:
         self.scope = scope
         self.takes_globals = usage.takes_globals
         self.selector = None if usage.selector is None else Operand(usage.selector)
+        self.verbatim = usage.verbatim
         self.guarded = not usage.any_operand
         self.adds = effects.mask(usage.adds)
 
@@ -60,11 +62,14 @@ class Plan:
         self.right = Group([Operand(slot) for slot in usage.slots if slot.right])
 
         self.triggers: dict[str, list[Trigger]] = {}
+        self.scripts: dict[str, ScriptReader] = {}
         self.ordered: set[str] = set()
         self.commands: list[CommandField] = []
         for name, source in _field_sources(usage, schema).items():
-            found = triggers(source.rules, effects)
-            if found:
+            found = triggers(source.rules, usage.name, effects)
+            if source.rules.script is not None:
+                self.scripts[name] = script_reader(source.rules.script)
+            if found or name in self.scripts:
                 self.triggers[name] = found
             if source.kind is Kind.LIST:
                 self.ordered.add(name)
@@ -127,7 +132,7 @@ def _field_sources(usage: Usage, schema: Schema) -> dict[str, Option | Slot]:
 def _is_located(source: Option | Slot) -> bool:
     """Whether a step after the tail can fail at one of the field's words."""
     unmodeled = [entry for entry in source.rules.entries if entry.unmodeled]
-    return bool(unmodeled) or source.command is not Inner.NONE
+    return bool(unmodeled or source.rules.script) or source.command is not Inner.NONE
 
 
 def _flags(options: list[Option], unmodeled: tuple[str, ...], always: bool) -> dict[str, Flag]:
@@ -145,7 +150,7 @@ def _global_scope(options: list[Option], schema: Schema, abbreviations: bool) ->
     table = schema.globals
     # The action that is chosen later may override an `anywhere` option's entries.
     flags = _flags(options, table.unmodeled, True)
-    return Scope(flags, abbreviations, table.short_equals, schema.single_dash)
+    return Scope(flags, abbreviations, table, schema.single_dash)
 
 
 def _tail_scope(usage: Usage, schema: Schema) -> Scope:
@@ -159,4 +164,4 @@ def _tail_scope(usage: Usage, schema: Schema) -> Scope:
         own = {option.name for option in options}
         options = [option for option in visible if option.name not in own] + options
     flags = _flags(options, unmodeled, False)
-    return Scope(flags, table.abbreviations, table.short_equals, schema.single_dash)
+    return Scope(flags, table.abbreviations, table, schema.single_dash)

@@ -92,6 +92,8 @@ class Opinion:
         if not all(it.start >= start and expressible(it) for it in line.occurrences):
             return None
         layout = line.layout
+        if layout.usage.verbatim:
+            return None
         if layout not in self.getopts:
             self.getopts[layout] = Getopt(layout)
         self.compared += 1

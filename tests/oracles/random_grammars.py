@@ -1,4 +1,4 @@
-"""Small random grammars that mix every feature of format 2, on a few colliding names."""
+"""Small random grammars that mix every feature of format 3, on a few colliding names."""
 
 import json
 
@@ -51,10 +51,13 @@ class Draft:
             f"act{index}": self.action(head, spellings, shared, sole)
             for index, head in enumerate(heads)
         }
+        for option in shared.get("options", {}).values():
+            for entry in option.get("when", []):
+                entry |= self.maybe(0.3, except_in=self.some(actions))
         syntax = self.syntax() | {"single_dash": self.single_dash}
         syntax |= self.maybe(0.4 * (sole and not self.single_dash), dashless=True)
         return {
-            "format": 2,
+            "format": 3,
             "version": 1,
             "name": "tool",
             "program": "tool",
@@ -70,6 +73,9 @@ class Draft:
             **self.maybe(0.4, negation=self.rng.choice(["none", "switches", "all"])),
             **self.maybe(0.3, last_wins=self.rng.random() < 0.8),
             **self.maybe(0.5, short_equals=self.rng.choice(["refuse", "keep", "strip"])),
+            **self.maybe(0.15, attached=self.rng.choice(["all", "short", "long", "none"])),
+            **self.maybe(0.15, clusters=self.rng.random() < 0.3),
+            **self.maybe(0.15, dashed=self.rng.random() < 0.3),
         }
 
     def table(self, prefix, flags, is_global):
@@ -113,12 +119,17 @@ class Draft:
                 entry = {key: entry[key] for key in entry if key not in ("adds", "removes")}
                 entry["unmodeled"] = True
             rules["when"] = [entry]
+        elif valued and self.rng.random() < 0.1:
+            rules["script"] = self.rng.choice(["sed", "awk"])
+            deed = self.rng.choice(["write", "run", "network"])
+            rules["when"] = [{"does": deed, "adds": self.some(EFFECTS)}]
+        rules |= self.maybe(0.1 * valued, dashed=self.rng.random() < 0.5)
         return rules | self.maybe(0.4 * ("like" in rules), case="insensitive")
 
     def entry(self, valued):
         entry = self.maybe(0.5, adds=self.some(EFFECTS))
         entry |= self.maybe(0.4 * valued, like=self.some(PATTERNS))
-        not_like = self.maybe(0.15 * valued, not_like=self.some(["a", "ab", "\\*", ""]))
+        not_like = self.maybe(0.15 * valued, not_like=self.some(["a", "ab", "\\*", "", "a*"]))
         return entry | (not_like or self.maybe(0.2, removes=self.some(EFFECTS)))
 
     def action(self, head, spellings, shared, sole):
@@ -126,7 +137,8 @@ class Draft:
         inherited = shared.get("options", {}) if rng.random() < 0.8 else {}
         visible = [it for it in inherited.values() if not head or it.get("anywhere")]
         taken = [flag for it in visible for flag in [*it["flag"], it.get("negation")]]
-        action = self.table("o", self.some([it for it in self.flags if it not in taken], 9), False)
+        flags = self.some([it for it in self.flags if it not in taken], 9)
+        action = self.table("o", flags * (rng.random() < 0.9), False)
         for name, option in inherited.items():
             if option.get("anywhere") and rng.random() < 0.15:
                 same = {key: option[key] for key in option.keys() - {"anywhere", "cancels", "when"}}
@@ -139,6 +151,7 @@ class Draft:
         action |= self.maybe(
             0.15 * (not visible and "--" not in action["usage"]), options_first=True
         )
+        action |= self.maybe(0.5 * (not visible and not action["options"]), verbatim=True)
         return action | {"operands": operands} | self.maybe(0.3, adds=self.some(EFFECTS))
 
     def slots(self, options):

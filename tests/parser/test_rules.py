@@ -10,8 +10,8 @@ WITH_GLOBALS = "t [global options] go [options]"
 VALUED = "flag: -o, value: required, "
 
 TOP_LEVEL = [
-    ("format: 2", "format: 3\nunknown: 1", "1: format must be from 1 to 2"),
-    ("format: 2", 'format: "2"', '1: format must be an integer from 1 to 2, but is the string "2"'),
+    ("format: 2", "format: 4\nunknown: 1", "1: format must be from 1 to 3"),
+    ("format: 2", 'format: "2"', '1: format must be an integer from 1 to 3, but is the string "2"'),
     ("format: 2", "unknown: 1", "1: format is required"),
     ("version: 1", "version: 0", "2: version must be from 1 to 4294967295"),
     ("version: 1", "version: 4294967296", "2: version must be from"),
@@ -162,6 +162,31 @@ NEWER = [
     action("operands: {x: {command: whole}}"),
 ]
 
+FORMAT_3 = [
+    (option("flag: -o, dashed: true"), "o.dashed needs an option that takes a value"),
+    (option("flag: -o, script: sed"), "o.script needs an option that takes a value"),
+    (option(VALUED + "script: perl"), "not one of sed, awk"),
+    (option(VALUED + "when: [{does: run}]"), "needs the key script"),
+    (option(VALUED + "script: sed, when: [{does: run, like: x}]"), "does can't go with like"),
+    (option(VALUED + "not_like: 'x*', removes: [a]"), "o.removes can't go with not_like"),
+    (option(VALUED + "when: [{like: x, except_in: [go]}]"), "is for global options only"),
+    ("global: {options: {g: {flag: -g, when: [{except_in: [og]}]}}}\n" + action(), "not an action"),
+    (action("verbatim: true, options: {o: {flag: -o}}"), "verbatim can't go with options"),
+    (action("verbatim: true", "t go [--] <x>"), "verbatim can't go with"),
+    (action("operands: {c: {dashed: false}}", "t [+<c>] go"), "toolchain selector"),
+]
+
+NEWEST = [
+    "syntax: {attached: long}",
+    "global: {syntax: {clusters: false}}",
+    action("syntax: {dashed: false}"),
+    action("verbatim: true"),
+    action("operands: {x: {script: awk}}"),
+    option(VALUED + "dashed: false"),
+    option(VALUED + "not_like: 'x*'"),
+    "global: {options: {g: {flag: -g, when: [{with: [h], except_in: []}]}, h: {flag: -h}}}",
+]
+
 LEGAL = [
     "",
     action("", "t [global options] [global options] [] 2 getItem [options] [options] []"),
@@ -191,7 +216,9 @@ def test_usage_line(tmp_path, usage, expected):
 
 @pytest.mark.parametrize(
     ("format", "body", "expected"),
-    [(1, *row) for row in BOTH_FORMATS] + [(2, *row) for row in BOTH_FORMATS + FORMAT_2],
+    [(1, *row) for row in BOTH_FORMATS]
+    + [(2, *row) for row in BOTH_FORMATS + FORMAT_2]
+    + [(3, *row) for row in FORMAT_3],
 )
 def test_broken_rule(tmp_path, format, body, expected):
     [problem] = problems(write(tmp_path, body, format))
@@ -230,3 +257,10 @@ shell:
         ["14:", "shell.go.options.o.adds"],
         ["15:", "shell.go.usage"],
     ]
+
+
+@pytest.mark.parametrize("body", NEWEST)
+def test_what_format_3_adds_is_an_error_before_it(tmp_path, body):
+    load(write(tmp_path, body, 3))
+    [problem] = problems(write(tmp_path, body, 2))
+    assert "format 3" in problem

@@ -27,7 +27,7 @@ _LOOP_PACKAGES = {
     "argvfuzz.inputs": "codec input spelling",
     "argvfuzz.generate": "mutator palettes routes strategies values vocabulary words writer",
     "argvfuzz.generate.grammar": "goals witness",
-    "argvfuzz.model": "cursor line model reading respelling rewrites scope wildcard",
+    "argvfuzz.model": "cursor line model reading respelling rewrites scope scripts wildcard",
     "argvfuzz.oracles.parser": "checks invariants probes",
     "argvfuzz.targets": "fused",
     "argvfuzz.engine": "loop",

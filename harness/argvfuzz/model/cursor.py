@@ -23,6 +23,10 @@ def is_number(word: str) -> bool:
     return word.startswith("-") and word[1:].isdigit() and word.isascii()
 
 
+def looks_like_flag(word: str) -> bool:
+    return word.startswith("-") and word != "-"
+
+
 class Cursor:
     """A position in a line. A method that reads returns the cause of its failure, or None."""
 
@@ -116,6 +120,8 @@ class Cursor:
                 if strips or not is_boolean(flag.option):
                     return self._finish_short(occurrence, word[index + 1 :])
                 occurrence.values = ["true"]
+            if not scope.clusters:
+                return Cause.JOINED_WORDS
             occurrence.clustered = True
             cause = self._record(occurrence)
             if cause is not None:
@@ -147,6 +153,8 @@ class Cursor:
 
     def _attached_value(self, occurrence: Occurrence, value: str) -> Cause | None:
         option = occurrence.option
+        if not occurrence.scope.attaches(occurrence.flag.text):
+            return Cause.JOINED_WORDS
         if takes_nothing(occurrence.flag, option) or option.mode is Mode.UNTIL:
             return Cause.UNWANTED_VALUE
         if is_boolean(option) and value not in BOOLEANS:
@@ -198,6 +206,8 @@ class Cursor:
     def _record(self, occurrence: Occurrence) -> Cause | None:
         option, standing = occurrence.option, self.line.standing
         self.line.occurrences.append(occurrence)
+        if not option.dashed and any(looks_like_flag(value) for value in occurrence.values):
+            return Cause.DASHED_VALUE
         if occurrence.flag.negates:
             standing.pop(option.name, None)
             return None

@@ -4,7 +4,7 @@ from enum import Enum
 
 from argvfuzz.model.reading import UNMODELED, Reading
 from argvfuzz.model.scope import Flag, Layout, Scope
-from toolgrammar.schema import Option
+from toolgrammar.schema import Deed, Option
 
 
 class Cause(Enum):
@@ -20,6 +20,8 @@ class Cause(Enum):
     DASHLESS_LETTER = "a letter that can't be dashless"
     UNWANTED_VALUE = "an attached value where none is taken"
     SHORT_EQUALS = "an = after a short flag"
+    JOINED_WORDS = "one word where the tool wants two"
+    DASHED_VALUE = "a value that begins with a dash"
     MISSING_VALUE = "a missing value"
     MISSING_TERMINATOR = "a missing terminator"
     BAD_BOOLEAN = "a bad boolean value"
@@ -29,6 +31,7 @@ class Cause(Enum):
     TOO_FEW_OPERANDS = "too few operands"
     TOO_MANY_OPERANDS = "too many operands"
     UNMODELED_ENTRY = "a value or combination marked unmodeled"
+    UNREADABLE_SCRIPT = "an unreadable script"
     UNKNOWN_PROGRAM = "an inner program without a grammar"
     UNMODELED_INNER = "an Unmodeled inner command"
     TOO_DEEP = "commands nested too deep"
@@ -93,4 +96,5 @@ class Line:
         self.separator = -1  # Where the `--` is.
         self.slots: dict[str, list[int]] = {}  # The operands of each slot that has any.
         self.values: dict[str, list[str]] | None = None  # Of each active field, once all are known.
+        self.deeds: dict[str, set[Deed]] = {}  # Of each field that holds a script.
         self.commands: list[Command] = []

@@ -2,10 +2,11 @@
 
 from typing import Final
 
-from argvfuzz.model.cursor import Cursor, is_boolean
+from argvfuzz.model.cursor import Cursor, is_boolean, looks_like_flag
 from argvfuzz.model.line import Cause, Command, Line
 from argvfuzz.model.reading import Reading
 from argvfuzz.model.scope import Layout, Scope
+from argvfuzz.model.scripts import deeds_of
 from argvfuzz.model.wildcard import matches_any
 from toolgrammar import Grammar
 from toolgrammar.schema import Entry, Inner, Kind, Separator, Slot
@@ -52,6 +53,7 @@ class Model:
                 _tail(line, layout, cursor)
                 or _guard(line, layout)
                 or _fill_slots(line, layout)
+                or _dashed_operand(line, layout)
                 or self._conclude(line, layout, depth)
             )
         return line
@@ -106,8 +108,13 @@ class Model:
         for name, values in active.items():
             fields[name] = _field(layout.kinds[name], values)
             rules = layout.fields[name].rules
+            if rules.script is not None:
+                deeds = deeds_of(rules.script, "\n".join(values))
+                if deeds is None:
+                    return Cause.UNREADABLE_SCRIPT
+                line.deeds[name] = deeds
             for entry in rules.entries:
-                if _fires(entry, values, rules.insensitive, active):
+                if fires(entry, name, line):
                     if entry.unmodeled:
                         return Cause.UNMODELED_ENTRY
                     adds.update(entry.adds)
@@ -156,6 +163,9 @@ def _spell(words: tuple[str, ...], between: Scope, cursor: Cursor) -> list[int] 
 
 def _tail(line: Line, layout: Layout, cursor: Cursor) -> Cause | None:
     end = len(line.argv)
+    if layout.usage.verbatim:
+        line.operands.extend(range(cursor.position, end))
+        return None
     while cursor.position < end:
         if line.argv[cursor.position] == "--":
             line.separator = cursor.position
@@ -214,6 +224,15 @@ def _deal(line: Line, slots: list[Slot], operands: list[int]) -> Cause | None:
     return Cause.TOO_MANY_OPERANDS if operands else None
 
 
+def _dashed_operand(line: Line, layout: Layout) -> Cause | None:
+    for name, positions in line.slots.items():
+        if not layout.fields[name].dashed and any(
+            looks_like_flag(line.argv[at]) for at in positions
+        ):
+            return Cause.DASHED_VALUE
+    return None
+
+
 def _is_set(line: Line, option: str) -> bool:
     standing = line.standing.get(option)
     if standing is None:
@@ -244,17 +263,24 @@ def _field(kind: Kind, values: list[str]) -> object:
     return tuple(sorted(set(values)) if kind is Kind.SET else values)
 
 
-def _fires(
-    entry: Entry, values: list[str], insensitive: bool, active: dict[str, list[str]]
-) -> bool:
+def fires(entry: Entry, field: str, line: Line) -> bool:
+    """Whether an entry of an active field fires, in a line whose fields are all known."""
+    layout, active = line.layout, line.values
+    assert layout is not None
+    assert active is not None
+    if layout.usage.name in entry.except_in:
+        return False
+    if entry.does is not None and entry.does not in line.deeds[field]:
+        return False
     if entry.with_any and not any(name in active for name in entry.with_any):
         return False
     if any(name in active for name in entry.without):
         return False
+    insensitive = layout.fields[field].rules.insensitive
     return any(
         (not entry.like or matches_any(entry.like, value, insensitive))
         and not matches_any(entry.not_like, value, insensitive)
-        for value in values
+        for value in active[field]
     )
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from toolgrammar.schema import Kind, Option, Schema, Slot, Table, Usage
+from toolgrammar.schema import Attached, Kind, Option, Schema, Slot, Table, Usage
 
 
 class Flag:
@@ -20,6 +20,8 @@ class Scope:
         """`table` says how words are read. Each option comes with its action's name, or none."""
         self.abbreviations = table.abbreviations
         self.short_equals = table.short_equals
+        self.attached = table.attached
+        self.clusters = table.clusters
         self.options = [option for _, option in options]
         self.flags = {text: Flag(text, None, False, "") for text in unmodeled}
         self.numeric: Flag | None = None
@@ -35,6 +37,11 @@ class Scope:
         if word.startswith("-"):
             return word != "-" and word != "--"
         return word in self.flags  # Only `(`, `)`, `!` and `,` can be flags.
+
+    def attaches(self, flag: str) -> bool:
+        """Whether a value may stand in this flag's word."""
+        kind = Attached.LONG if flag.startswith("--") else Attached.SHORT
+        return self.attached is Attached.ALL or self.attached is kind
 
     def is_plain(self, word: str) -> bool:
         return word != "--" and not self.is_option_word(word)

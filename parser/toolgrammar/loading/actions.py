@@ -13,7 +13,7 @@ from toolgrammar.loading.usage import MAX_SPELLING, UsageError, UsageLine, parse
 from toolgrammar.schema import Option, Separator, Usage
 
 _KEYS = ("usage", "aliases", "adds", "options_first", "options", "operands")
-_NEWER_KEYS = ("syntax", "unmodeled", "any_operand")
+_NEWER_KEYS = {"syntax": 2, "unmodeled": 2, "any_operand": 2, "verbatim": 3}
 
 
 def read_action(
@@ -29,12 +29,13 @@ def read_action(
         options |= dict.fromkeys(shared.options)
     fields = options | dict.fromkeys(_slot_names(line) if line else operands.nodes)
 
-    syntax = read_syntax(section.section("syntax"), syntax)
+    syntax = read_syntax(section.section("syntax"), syntax, context.format)
     table = read_table(section, listing, syntax, fields, context)
-    slots = read_operands(operands, line, options, fields, context)
+    slots = read_operands(operands, line, options, fields, syntax.dashed, context)
     aliases = _aliases(section)
     adds = context.effect_names(section, "adds")
     options_first, any_operand = section.boolean("options_first"), section.boolean("any_operand")
+    verbatim = section.boolean("verbatim")
     if line is None:
         return None
 
@@ -47,6 +48,8 @@ def read_action(
         section.error("lacks [options], but the action declares options.", "usage")
     if options_first:
         _check_options_first(section, line, visible)
+    if verbatim and (table.options or visible or line.separator is not Separator.NONE):
+        section.error('can\'t go with options in the tail, or a "--" in the usage.', "verbatim")
     inherited = [option for option in visible if option.name not in table.options]
     _check_field_names(section, line, table, shared)
     _check_options(line, table, shared, inherited)
@@ -61,6 +64,7 @@ def read_action(
         options_first=options_first,
         adds=adds,
         any_operand=any_operand,
+        verbatim=verbatim,
     )
 
 

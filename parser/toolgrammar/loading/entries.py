@@ -6,11 +6,14 @@ from typing import NamedTuple
 from toolgrammar.errors import quoted
 from toolgrammar.loading.section import Section
 from toolgrammar.patterns import literal_parts
-from toolgrammar.schema import Entry, Inner, Rules
+from toolgrammar.schema import Deed, Entry, Inner, Language, Rules
 
 ENTRY_KEYS = ("like", "not_like", "adds", "removes")
 RULE_KEYS = (*ENTRY_KEYS, "case", "when")
 COMMANDS = {"whole": Inner.WHOLE, "partial": Inner.PARTIAL}
+_WHEN_KEYS = {"with": 2, "without": 2, "does": 3, "except_in": 3}
+_LANGUAGES = {language.value: language for language in Language}
+_DEEDS = {deed.value: deed for deed in Deed}
 _NO_RULES = Rules()
 
 
@@ -21,6 +24,7 @@ class Context(NamedTuple):
     program: str | None
     effects: Collection[str]
     single_dash: bool
+    actions: Collection[str] | None = None  # Their names, while the global options are read.
 
     def effect_names(self, section: Section, key: str) -> tuple[str, ...]:
         return section.names(key, self.effects, "under effects")
@@ -28,7 +32,7 @@ class Context(NamedTuple):
 
 def read_rules(section: Section, name: str, fields: Collection[str], context: Context) -> Rules:
     """The rules of the field `name`, whose entries may refer to the other `fields`."""
-    if section.nodes.keys().isdisjoint(RULE_KEYS):
+    if section.nodes.keys().isdisjoint(RULE_KEYS) and "script" not in section:
         return _NO_RULES
     entries = [_entry(section, context)]
     entries += [_when_entry(each, name, fields, context) for each in section.sections("when")]
@@ -36,7 +40,10 @@ def read_rules(section: Section, name: str, fields: Collection[str], context: Co
     if "case" in section and not has_use:
         section.error("has no pattern or when entry to apply to.", "case")
     insensitive = section.choice("case", {"sensitive": False, "insensitive": True}, False)
-    return Rules(tuple(entries), insensitive)
+    script = section.choice("script", _LANGUAGES, None)
+    if "script" not in section and any(entry.does for entry in entries):
+        section.error("has an entry with does, which needs the key script.", "when")
+    return Rules(tuple(entries), insensitive, script)
 
 
 def has_pattern(entry: Entry) -> bool:
@@ -59,27 +66,39 @@ def _entry(section: Section, context: Context) -> Entry:
         adds=context.effect_names(section, "adds"),
         removes=context.effect_names(section, "removes"),
     )
-    if entry.not_like and entry.removes:
+    if entry.not_like and entry.removes and not (entry.like and context.format > 2):
         section.error("can't go with not_like: any unforeseen value would remove it.", "removes")
     for pattern in entry.not_like:
-        if len(literal_parts(pattern)) > 1:
-            message = f"has {quoted(pattern)}, but takes no wildcard. An asterisk is \\*."
+        if context.format < 3 and len(literal_parts(pattern)) > 1:
+            message = (
+                f"has {quoted(pattern)}, but takes no wildcard before format 3. An asterisk is \\*."
+            )
             section.error(message, "not_like", pattern)
     return entry
 
 
 def _when_entry(section: Section, name: str, fields: Collection[str], context: Context) -> Entry:
-    section.allow((*ENTRY_KEYS, "unmodeled"), ("with", "without"), context.format)
+    section.allow((*ENTRY_KEYS, "unmodeled"), _WHEN_KEYS, context.format)
     base = _entry(section, context)
     unmodeled = section.boolean("unmodeled")
     with_any = other_names(section, "with", name, fields, "a field here")
     without = other_names(section, "without", name, fields, "a field here")
-    if section.is_mapping and not with_any and not without:
+    does = section.choice("does", _DEEDS, None)
+    if does is not None and has_pattern(base):
+        section.error("can't go with like or not_like.", "does")
+    except_in: tuple[str, ...] = ()
+    if context.actions is not None:
+        except_in = section.names("except_in", context.actions, "an action")
+    elif "except_in" in section:
+        section.error("is for global options only.", "except_in")
+    if section.is_mapping and not (with_any or without or except_in or "does" in section):
         also = ", with or without" if context.format > 1 else ""
         if not has_pattern(base):
             section.error(f"needs a condition: like, not_like{also}.")
-        elif unmodeled and not base.like:
+        elif unmodeled and not base.like and context.format < 3:
             section.error(f"needs a condition other than not_like: like{also}.", "unmodeled")
     if unmodeled and (base.adds or base.removes):
         section.error("can't go with adds or removes.", "unmodeled")
-    return Entry(base.like, base.not_like, base.adds, base.removes, unmodeled, with_any, without)
+    return base._replace(
+        unmodeled=unmodeled, with_any=with_any, without=without, does=does, except_in=except_in
+    )

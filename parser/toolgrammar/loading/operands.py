@@ -8,7 +8,7 @@ from toolgrammar.loading.section import Section
 from toolgrammar.loading.usage import UsageLine
 from toolgrammar.schema import Inner, Separator, Slot
 
-_NEWER_KEYS = ("while", "unless", "command")
+_NEWER_KEYS = {"while": 2, "unless": 2, "command": 2, "dashed": 3, "script": 3}
 
 
 def read_operands(
@@ -16,10 +16,11 @@ def read_operands(
     line: UsageLine | None,
     options: Collection[str],
     fields: Collection[str],
+    dashed: bool,
     context: Context,
 ) -> dict[str, Slot]:
     """The slots and the selector, by name. `line` is None if the usage is in error."""
-    slots = {slot.name: slot for slot in line.slots} if line else {}
+    slots = {slot.name: slot._replace(dashed=dashed) for slot in line.slots} if line else {}
     if line and line.selector:
         slots[line.selector] = Slot(line.selector)
     for name in listing.nodes:
@@ -31,6 +32,7 @@ def read_operands(
             takes_while=section.strs("while"),
             unless=section.names("unless", options, "an option of this action"),
             command=section.choice("command", COMMANDS, Inner.NONE),
+            dashed=name == (line and line.selector) or section.boolean("dashed", dashed),
         )
         if line is None:
             continue

@@ -19,7 +19,12 @@ from toolgrammar.schema import SWITCHES, Inner, Mode, Option, Table
 MAX_ARITY = 16
 
 _KEYS = ("flag", "value", "repeated", "anywhere", "overrides", *RULE_KEYS)
-_NEWER_KEYS = ("negation", "last_wins", "cancels", "numeric", "arity", "until", "command")
+_NEWER_KEYS = {
+    **dict.fromkeys(
+        ("negation", "last_wins", "cancels", "numeric", "arity", "until", "command"), 2
+    ),
+    **dict.fromkeys(("dashed", "script"), 3),
+}
 _MODES = {mode.value: mode for mode in Mode}
 _NEWER_MODES = {Mode.COUNT, Mode.BOOLEAN_ATTACHED, Mode.UNTIL}
 _NUMERIC_MODES = {Mode.REQUIRED, Mode.OPTIONAL, Mode.OPTIONAL_NEXT}
@@ -48,7 +53,14 @@ class Declared:
                     negations = implied_negations(option.flags, used)
                     options[index] = option._replace(negations=negations)
             unmodeled += implied_negations(unmodeled, used)
-        return Table(tuple(options), unmodeled, syntax.abbreviations, syntax.short_equals)
+        return Table(
+            tuple(options),
+            unmodeled,
+            syntax.abbreviations,
+            syntax.short_equals,
+            syntax.attached,
+            syntax.clusters,
+        )
 
 
 def read_table(
@@ -112,6 +124,7 @@ def _option(
         arity=section.integer("arity", 1, MAX_ARITY) or 1,
         until=tuple(tuple(terminator.split()) for terminator in section.strs("until")),
         command=section.choice("command", COMMANDS, Inner.NONE),
+        dashed=section.boolean("dashed", syntax.dashed),
     )
 
 
@@ -142,6 +155,8 @@ def _check_switch(section: Section, option: Option) -> None:
     misplaced = {
         "repeated": option.repeated,
         "case": "case" in section,
+        "dashed": "dashed" in section,
+        "script": "script" in section,
         "like": own.like,
         "not_like": own.not_like,
         "when": any(has_pattern(entry) for entry in when),

@@ -60,14 +60,17 @@ class Section:
         place = self.path if key is None else self._place(key)
         self.document.report(line, f"{place or 'the top level'} {message}")
 
-    def allow(self, keys: Collection[str], newer: Collection[str] = (), format: int = 2) -> None:
-        """Report each key that is unknown, or is one of `newer` in a format 1 file."""
-        refused = [k for k in self.nodes if k not in keys and (format < 2 or k not in newer)]
+    def allow(
+        self, keys: Collection[str], newer: Mapping[str, int] | None = None, format: int = 1
+    ) -> None:
+        """Report each key that is unknown, or that `newer` gives a later format than the file's."""
+        newer = newer or {}
+        refused = [k for k in self.nodes if k not in keys and newer.get(k, format + 1) > format]
         for key in refused:
             if key in newer:
-                self.error("needs format 2.", key)
+                self.error(f"needs format {newer[key]}.", key)
             else:
-                known = [*keys, *newer] if format > 1 else keys
+                known = [*keys, *(it for it in newer if newer[it] <= format)]
                 hint = self.document.suggest(key, known) or f" Known: {', '.join(known)}."
                 self.error(f"is not a known key.{hint}", key)
         if refused:

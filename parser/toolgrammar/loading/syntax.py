@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from toolgrammar.loading.section import Section
-from toolgrammar.schema import ShortEquals
+from toolgrammar.schema import Attached, ShortEquals
 
 _KEYS = ("abbreviations", "negation", "last_wins", "short_equals")
+_NEWER_KEYS = {"attached": 3, "clusters": 3, "dashed": 3}
 _TOP_LEVEL_KEYS = ("single_dash", "dashless")
 _NEGATIONS = {name: name for name in ("none", "switches", "all")}
 _SHORT_EQUALS = {choice.value: choice for choice in ShortEquals}
+_ATTACHED = {choice.value: choice for choice in Attached}
 
 
 class Syntax(NamedTuple):
@@ -16,11 +18,14 @@ class Syntax(NamedTuple):
     negation: str = "none"
     last_wins: bool = False
     short_equals: ShortEquals = ShortEquals.REFUSE
+    attached: Attached = Attached.ALL
+    clusters: bool = True
+    dashed: bool = True
 
 
-def read_syntax(section: Section, inherited: Syntax | None) -> Syntax:
+def read_syntax(section: Section, inherited: Syntax | None, format: int) -> Syntax:
     """The settings of a `syntax` mapping. Only the top level's has none to inherit."""
-    section.allow((*_KEYS, *_TOP_LEVEL_KEYS))
+    section.allow((*_KEYS, *_TOP_LEVEL_KEYS), _NEWER_KEYS, format)
     for key in _TOP_LEVEL_KEYS:
         if inherited is not None and key in section:
             section.error("belongs in the top level's syntax.", key)
@@ -30,6 +35,9 @@ def read_syntax(section: Section, inherited: Syntax | None) -> Syntax:
         section.choice("negation", _NEGATIONS, base.negation),
         section.boolean("last_wins", base.last_wins),
         section.choice("short_equals", _SHORT_EQUALS, base.short_equals),
+        section.choice("attached", _ATTACHED, base.attached),
+        section.boolean("clusters", base.clusters),
+        section.boolean("dashed", base.dashed),
     )
 
 

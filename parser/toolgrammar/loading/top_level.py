@@ -10,7 +10,7 @@ from toolgrammar.loading.section import Section
 from toolgrammar.loading.syntax import Syntax, read_syntax
 from toolgrammar.schema import Inner, Schema, Usage
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 MAX_EFFECTS = 1000
 MAX_INHERITED = 1_000_000  # Actions times the size of `global`, which each gets a copy of.
 
@@ -31,17 +31,17 @@ def read_schema(path: str, text: str | None = None) -> Schema:
 
 
 def _schema(top: Section, format: int) -> Schema:
-    top.allow(_KEYS, ("describes", "syntax"), format)
+    top.allow(_KEYS, {"describes": 2, "syntax": 2}, format)
     top.require("version", "name", "program")
     name = top.string("name")
     if name is not None:
         check_identifier(top, "name", name)
     effects = _effects(top.section("effects"))
     settings = top.section("syntax")
-    syntax = read_syntax(settings, None)
+    syntax = read_syntax(settings, None, format)
     context = Context(format, _program(top), effects, settings.boolean("single_dash"))
-    shared = _global_options(top.section("global"), syntax, context)
     shell = top.section("shell")
+    shared = _global_options(top.section("global"), syntax, context._replace(actions=shell.nodes))
     actions = _actions(shell, shared, syntax, context)
 
     sole_bare = len(shell.nodes) == 1 and all(action.bare for action in actions)
@@ -85,9 +85,9 @@ def _effects(listing: Section) -> dict[str, str]:
 
 
 def _global_options(section: Section, syntax: Syntax, context: Context) -> Declared:
-    section.allow(("options",), ("syntax", "unmodeled"), context.format)
+    section.allow(("options",), {"syntax": 2, "unmodeled": 2}, context.format)
     listing = section.section("options")
-    syntax = read_syntax(section.section("syntax"), syntax)
+    syntax = read_syntax(section.section("syntax"), syntax, context.format)
     table = read_table(section, listing, syntax, listing.nodes, context)
     check_one_numeric(table, [])
     for name, option in table.options.items():

@@ -1,7 +1,9 @@
 """Values that match a pattern, and values that a careless matcher gets wrong."""
 
+from argvfuzz.generate.grammar.scripts import plain_scripts
+from argvfuzz.model.cursor import looks_like_flag
 from argvfuzz.model.wildcard import literals, matches_any
-from toolgrammar.schema import Option, Slot
+from toolgrammar.schema import Deed, Entry, Option, Slot
 
 _FILLERS = ("x", "", "a/b", "a\nb")
 _ODD_FILLERS = ("*", "?", "[", "\\", "\n", "=", ":", ".", "é", "\udcff", "x" * 70)
@@ -16,6 +18,38 @@ def patterns(field: Option | Slot) -> list[str]:
 
 def matching(pattern: str) -> list[str]:
     return list(dict.fromkeys(filler.join(literals(pattern)) for filler in _FILLERS))
+
+
+def firing(field: Option | Slot, entry: Entry) -> list[str]:
+    """Values that make an entry fire, where it asks for any: the plainest first."""
+    if entry.does is not None and field.rules.script is not None:
+        return plain_scripts(field.rules.script, entry.does)
+    values = taken_by(field, [it for pattern in entry.like for it in matching(pattern)])
+    return [it for it in values if not matches_any(entry.not_like, it, field.rules.insensitive)]
+
+
+def is_refused(field: Option | Slot, value: str) -> bool:
+    """Whether the value makes a line Unmodeled, whatever else the line holds."""
+    insensitive = field.rules.insensitive
+    return (not field.dashed and looks_like_flag(value)) or any(
+        (not entry.like or matches_any(entry.like, value, insensitive))
+        and not matches_any(entry.not_like, value, insensitive)
+        for entry in field.rules.entries
+        if entry.unmodeled
+        and (entry.like or entry.not_like)
+        and not (entry.with_any or entry.without)
+    )
+
+
+def accepted(field: Option | Slot, usual: str) -> str:
+    """A value with which a line can be modeled: the usual one, if it will do."""
+    if field.rules.script is not None:
+        return plain_scripts(field.rules.script, Deed.WRITE, wanted=False)[0]
+    if not is_refused(field, usual):
+        return usual
+    listed = (it for entry in field.rules.entries for it in entry.not_like)
+    values = (value for pattern in listed for value in matching(pattern))
+    return next((value for value in values if not is_refused(field, value)), usual)
 
 
 def taken_by(field: Option | Slot, values: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Final
 
 from argvfuzz.generate.grammar.examples import matching, patterns, taken_by
+from argvfuzz.generate.grammar.scripts import plain_scripts
 from argvfuzz.generate.grammar.witness import Lines, Witnesses, forms
 from argvfuzz.model.line import Cause, Form, Line, Occurrence
 from argvfuzz.model.model import Model
@@ -14,7 +15,7 @@ from argvfuzz.model.scope import Layout, Scope
 from argvfuzz.model.wildcard import matches
 from argvfuzz.observe.instruments import Instruments
 from toolgrammar import Grammar
-from toolgrammar.schema import Option, Slot
+from toolgrammar.schema import Deed, Option, Slot
 
 _STRANGERS: Final = ("x", "./y", "Q", "", "0=0")
 
@@ -51,6 +52,7 @@ class GoalTable:
         self._spellings: dict[tuple[str, ...], GoalState] = {}
         self._forms: dict[tuple[str, str], list[tuple[Form, GoalState]]] = {}
         self._patterns: dict[tuple[str, str], list[tuple[str, bool, GoalState]]] = {}
+        self._deeds: dict[tuple[str, str], list[tuple[Deed, bool, GoalState]]] = {}
         self._causes: dict[Cause, GoalState] = {}
 
         layouts = list(model.layouts.values())
@@ -93,6 +95,10 @@ class GoalTable:
                     shown.append(state)
         for name, values in line.values.items():
             shown += self._matched(layout, name, values)
+        for name, deeds in line.deeds.items():
+            for deed, wanted, state in self._deeds.get((layout.usage.name, name), []):
+                if (deed in deeds) == wanted:
+                    shown.append(state)
         slots = layout.usage.slots
         if slots and slots[0].takes_while:
             # The first operand that the slot leaves has missed its `while` patterns.
@@ -156,6 +162,7 @@ class GoalTable:
         return self.model.layouts[action].usage.bare and flag in self.model.leading.flags
 
     def _add_patterns(self, action: str, field: Option | Slot, layouts: list[Layout]) -> None:
+        self._add_deeds(action, field, layouts)
         for pattern in patterns(field):
             for wanted in (True, False):
                 values = matching(pattern) if wanted else list(_STRANGERS)
@@ -173,6 +180,20 @@ class GoalTable:
                     for layout in layouts:
                         key = (layout.usage.name, field.name)
                         self._patterns.setdefault(key, []).append((pattern, wanted, state))
+
+    def _add_deeds(self, action: str, field: Option | Slot, layouts: list[Layout]) -> None:
+        language = field.rules.script
+        if language is None:
+            return
+        for deed in dict.fromkeys(it.does for it in field.rules.entries if it.does is not None):
+            for wanted in (True, False):
+                goal = Goal(action, field.name, f"does{'' if wanted else ' not'} {deed.value}")
+                values = plain_scripts(language, deed, wanted)
+                lines = partial(self._witnesses.value, layouts, field.name, values)
+                state = self._add(goal, lines, True)
+                for layout in layouts:
+                    key = (layout.usage.name, field.name)
+                    self._deeds.setdefault(key, []).append((deed, wanted, state))
 
 
 def _pattern_form(pattern: str, matched: bool) -> str:
@@ -192,7 +213,7 @@ def _has_form(occurrence: Occurrence, form: Form) -> bool:
 
 
 def goals(grammar: Grammar) -> list[Goal]:
-    """Each action and alias, each flag in each form, each pattern both ways, each cause."""
+    """Each spelling, each flag in each form, each pattern and deed both ways, and each cause."""
     return [goal for goal in numbered_goals(grammar) if goal is not None]
 
 

@@ -7,11 +7,17 @@ from pathlib import Path
 
 from argvfuzz.errors import UserError
 from argvfuzz.generate import vocabulary as words
-from argvfuzz.generate.grammar.examples import matching, nearly_matching, patterns, taken_by
+from argvfuzz.generate.grammar.examples import (
+    is_refused,
+    matching,
+    nearly_matching,
+    patterns,
+    taken_by,
+)
+from argvfuzz.generate.grammar.scripts import fragments, varied_scripts
 from argvfuzz.generate.vocabulary import Command, Level, Operand, Takes, Values, Vocabulary
 from argvfuzz.model.cursor import BOOLEANS, NEAR_BOOLEANS, is_boolean
 from argvfuzz.model.scope import Layout
-from argvfuzz.model.wildcard import matches_any
 from toolgrammar import Grammar, GrammarError
 from toolgrammar.corpus import load_corpus
 from toolgrammar.schema import Inner, Mode, Option, Schema, Separator, Slot, Usage
@@ -63,12 +69,16 @@ def schema_vocabulary(schema: Schema) -> Vocabulary:
     other += [word for usage in schema.actions for it in usage.spellings for word in it]
     if any(is_boolean(option) for option in options):
         other += NEAR_BOOLEANS
+    slots = [slot for usage in schema.actions for slot in usage.slots]
+    languages = [it.rules.script for it in options] + [it.rules.script for it in slots]
+    pieces = [piece for it in languages if it is not None for piece in fragments(it)]
     return Vocabulary(
         schema.program,
         tuple(_command(schema, usage) for usage in schema.actions),
         words=tuple(dict.fromkeys([schema.program, *other])),
         single_dash=schema.single_dash,
         dashless=schema.dashless,
+        constants=tuple(dict.fromkeys(pieces)),
     )
 
 
@@ -85,7 +95,7 @@ def _command(schema: Schema, usage: Usage) -> Command:
             usage.spellings,
             tuple(_option(option, layout) for option in layout.tail.options),
             tuple(_operand(slot, usage) for slot in usage.slots),
-            options_first=usage.options_first or layout.has_rest,
+            options_first=usage.options_first or layout.has_rest or usage.verbatim,
             abbreviations=usage.table.abbreviations,
         )
     )
@@ -110,7 +120,10 @@ def _option(option: Option, layout: Layout) -> words.Option:
         terminators=option.until,
         negations=option.negations,
         numeric=option.numeric,
-        weight=1 + ruled + 2 * bool(patterns(option)) + (option.command is not Inner.NONE),
+        weight=1
+        + ruled
+        + 2 * bool(patterns(option) or rules.script)
+        + (option.command is not Inner.NONE),
         once=option.mode not in (Mode.NONE, Mode.COUNT) and not option.repeated,
         masks=any(it.removes for it in rules.entries),
     )
@@ -141,8 +154,10 @@ def _values(
     if good:
         # To the parser a near miss is a value like any other, so it is drawn as readily.
         good = [*good * (1 + len(near) // (2 * len(good))), *near, *(usual or _ORDINARY)]
-    refused = [it for entry in field.rules.entries if entry.unmodeled for it in entry.like]
-    good = [it for it in good if not matches_any(tuple(refused), it, field.rules.insensitive)]
+    good = [it for it in good if not is_refused(field, it)]
+    if field.rules.script is not None:
+        readable, unreadable = varied_scripts(field.rules.script)
+        good, edge = [*good, *readable], (*edge, *unreadable)
     return Values(
         tuple(taken_by(field, good)) or usual, edge, command=field.command is not Inner.NONE
     )

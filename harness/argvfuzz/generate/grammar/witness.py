@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from argvfuzz.generate.grammar.examples import matching
+from argvfuzz.generate.grammar.examples import accepted, firing, taken_by
 from argvfuzz.inputs.spelling import spell
 from argvfuzz.model.cursor import is_boolean, takes_nothing
 from argvfuzz.model.line import Cause, Form
@@ -15,6 +15,7 @@ Lines = Iterator[list[str]]
 
 _OPERAND: Final = "./x"  # It passes the bare guard.
 _NO_FLAG: Final = "--" + chr(0xDCFF)  # mypyc refuses a surrogate in a literal.
+_NO_SCRIPT: Final = "./@"
 _MOST_COMPANIONS: Final = 4
 
 
@@ -25,14 +26,14 @@ def forms(scope: Scope, flag: Flag, option: Option, model: Model) -> list[Form]:
     splits = letter or (flag.text.startswith("-") and flag.text != "-=")
     strips = splits and scope.short_equals is ShortEquals.STRIP
     mode = Mode.NONE if takes_nothing(flag, option) else option.mode
-    attaches = mode is not Mode.NONE and mode is not Mode.UNTIL
+    attaches = mode is not Mode.NONE and mode is not Mode.UNTIL and scope.attaches(flag.text)
     switch = mode is Mode.NONE or is_boolean(option)
     possible = [
         (Form.ALONE, switch or mode is Mode.OPTIONAL or mode is Mode.OPTIONAL_NEXT),
         (Form.SEPARATE, mode not in (Mode.NONE, Mode.OPTIONAL, Mode.BOOLEAN_ATTACHED)),
         (Form.ATTACHED, letter and attaches and not switch),
         (Form.EQUALS, attaches and (long or strips)),
-        (Form.CLUSTERED, letter and (switch or bool(_switch_letters(scope)))),
+        (Form.CLUSTERED, letter and scope.clusters and (switch or bool(_switch_letters(scope)))),
         (Form.ABBREVIATED, bool(scope.abbreviations_of(flag))),
         (Form.DASHLESS, letter and model.schema.dashless and (switch or mode is Mode.REQUIRED)),
     ]
@@ -78,7 +79,7 @@ class Witnesses:
     def causes(self) -> dict[Cause, list[str]]:
         """A line for each cause of Unmodeled that a search finds."""
         found: dict[Cause, list[str]] = {}
-        for source in (self._bad_heads(), self._bad_options(), self._bad_fields()):
+        for source in (self._bad_heads(), self._bad_options(), self._bad_fields(found)):
             for argv in source:
                 cause = self.model.read(argv).cause
                 if cause is not None:
@@ -88,7 +89,7 @@ class Witnesses:
     def _values(self, option: Option) -> list[str]:
         if option.command is not Inner.NONE:
             return self._inner_command()
-        return ["true" if is_boolean(option) else "5"] * option.arity
+        return ["true" if is_boolean(option) else accepted(option, "5")] * option.arity
 
     def _given(self, option: Option) -> list[str]:
         """The words of an ordinary occurrence."""
@@ -102,7 +103,7 @@ class Witnesses:
         elif form is Form.SEPARATE:
             yield spell(flag.text, values + _terminator(option), False)
         elif form is Form.ATTACHED:
-            yield spell(flag.text, ["x", *values[1:]], True)
+            yield spell(flag.text, [accepted(option, "x"), *values[1:]], True)
         elif form is Form.EQUALS:
             yield spell(flag.text, values, True, True)
         elif form is Form.NUMERIC:
@@ -139,12 +140,15 @@ class Witnesses:
         late: list[str] = []
         for slot in layout.usage.slots:
             if slot.required:
-                words = [_OPERAND] if slot.command is Inner.NONE else self._inner_command()
+                words = self._operand(slot)
                 is_late = slot.right and layout.usage.separator is Separator.HARD
                 (late if is_late else early).extend(words)
         for left_out in range(len(early) + 1):
             for dropped in range(len(late) + 1):
                 yield early[left_out:] + (["--", *late[dropped:]] if late else [])
+
+    def _operand(self, slot: Slot) -> list[str]:
+        return [accepted(slot, _OPERAND)] if slot.command is Inner.NONE else self._inner_command()
 
     def _holding(self, layout: Layout, name: str, values: list[str], more: list[str]) -> Lines:
         """Lines in which a field holds the values, with `more` option words in the tail."""
@@ -196,7 +200,8 @@ class Witnesses:
                 option = flag.option
                 kind = option and (option.mode, option.repeated, option.last_wins, flag.negates)
                 shared = scope.abbreviations and not alike(scope.completions(text[:3]))
-                key = (kind, len(text) == 2, text.startswith("--"), scope.short_equals, shared)
+                dialect = (scope.short_equals, scope.attached, scope.clusters)
+                key = (kind, len(text) == 2, text.startswith("--"), dialect, shared)
                 if key not in seen:
                     seen.add(key)
                     for words in self._misuses(text, option):
@@ -214,26 +219,25 @@ class Witnesses:
             )
             yield [text, *(option.until[0][-1:] if option.until else ())]
 
-    def _bad_fields(self) -> Lines:
+    def _bad_fields(self, found: dict[Cause, list[str]]) -> Lines:
+        """`found` fills as the lines are read, which spares the search for a second of a kind."""
         for layout in self.model.layouts.values():
             for name, field in layout.fields.items():
                 for entry in field.rules.entries:
-                    if entry.unmodeled:
+                    if entry.unmodeled and Cause.UNMODELED_ENTRY not in found:
                         company = [layout.options.get(it) for it in entry.with_any[:1]]
                         more = [
                             word for it in company if it is not None for word in self._given(it)
                         ]
-                        value = matching(entry.like[0])[0] if entry.like else _OPERAND
-                        yield from self._first_read(self._holding(layout, name, [value], more))
+                        value = [*firing(field, entry), *taken_by(field, [_OPERAND]), _OPERAND][0]
+                        yield from self._holding(layout, name, [value], more)
+                if field.rules.script is not None:
+                    yield from self._holding(layout, name, [_NO_SCRIPT], [])
+                if not field.dashed and Cause.DASHED_VALUE not in found:
+                    yield from self._holding(layout, name, ["-x"], [])
                 if field.command is not Inner.NONE:
                     for words in ([_OPERAND], [*self._inner_command()[:1], _NO_FLAG], self._deep()):
                         yield from self._holding(layout, name, words, [])
-
-    def _first_read(self, lines: Lines) -> Lines:
-        for argv in lines:
-            if self.model.read(argv).cause is Cause.UNMODELED_ENTRY:
-                yield argv
-                return
 
     def _deep(self) -> list[str]:
         """A command line of wrappers, one inside the other, that is as deep as the limit."""

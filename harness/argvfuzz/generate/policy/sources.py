@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.generate.grammar.examples import matching, taken_by
+from argvfuzz.generate.grammar.examples import firing, matching, taken_by
 from argvfuzz.generate.grammar.witness import Lines, Witnesses
 from argvfuzz.generate.policy.wrapping import family, wrappings
 from argvfuzz.model.line import Form, Line
-from argvfuzz.model.model import Model
+from argvfuzz.model.model import Model, fires
 from argvfuzz.model.scope import Layout
 from argvfuzz.model.wildcard import matches, matches_any
 from toolgrammar.schema import Entry, Mode, Option, Slot
@@ -42,18 +42,13 @@ def source_of(program: str, line: Line, effect: str) -> Source:
         for name, values in active.items():
             rules = layout.fields[name].rules
             for entry in rules.entries:
-                if effect in entry.adds and _has_company(entry, active):
+                if effect in entry.adds and fires(entry, name, line):
                     for pattern in _firing(entry, values, rules.insensitive):
                         return _source(program, layout, name, pattern)
         for command in line.commands:
             if effect in command.line.reading.effects:
                 return source_of(command.program, command.line, effect)
     return _source(program, layout)
-
-
-def _has_company(entry: Entry, active: dict[str, list[str]]) -> bool:
-    wanted = not entry.with_any or not active.keys().isdisjoint(entry.with_any)
-    return wanted and active.keys().isdisjoint(entry.without)
 
 
 def _firing(entry: Entry, values: list[str], insensitive: bool) -> Iterator[str]:
@@ -118,14 +113,20 @@ def _candidates(
         return
     for name, field in layout.fields.items():
         for entry in field.rules.entries:
-            for pattern in (entry.like or [""]) if effect in entry.adds else ():
+            for pattern in (
+                (entry.like or [""])
+                if effect in entry.adds and layout.usage.name not in entry.except_in
+                else ()
+            ):
                 yield name, pattern, _accompanied(witnesses, layout, name, pattern, entry)
 
 
 def _accompanied(
     witnesses: Witnesses, layout: Layout, name: str, pattern: str, entry: Entry
 ) -> Lines:
-    for argv in holding(witnesses, layout, name, pattern):
+    scripts = firing(layout.fields[name], entry) if entry.does else []
+    lines = witnesses.value([layout], name, scripts)
+    for argv in lines if scripts else holding(witnesses, layout, name, pattern):
         yield argv
         for other in entry.with_any[:2]:
             for company in itertools.islice(holding(witnesses, layout, other, ""), 2):

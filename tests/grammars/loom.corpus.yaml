@@ -1,0 +1,19 @@
+case:
+  - {argv: [loom, -c, color.ui=1, weave], action: weave, fields: {setting: [color.ui=1]}}
+  - {argv: [loom, --set=pager=x, say], action: say, fields: {setting: [pager=x]}, effects: [run_program]}
+  - {argv: [loom, -c, color.ui=1, -c, other=1, say], action: unmodeled}
+  - {argv: [loom, -ccolor.ui=1, say], action: unmodeled}
+  - {argv: [loom, -qq, say], action: unmodeled}
+  - {argv: [loom, --frame, x, weave], action: weave, fields: {frame: x}, effects: [write_file]}
+  - {argv: [loom, --frame, x, say], action: say, fields: {frame: x}}
+  - {argv: [loom, weave, -at-x, "-"], action: weave, fields: {all: true, title: -x, threads: ["-"]}}
+  - {argv: [loom, weave, --title=x], action: unmodeled}
+  - {argv: [loom, weave, --, -x], action: unmodeled}
+  - {argv: [loom, weave, -e, -x], action: unmodeled}
+  - {argv: [loom, weave, -e, 'a\', -e, w x], action: weave, fields: {edit: ['a\', w x]}}
+  - {argv: [loom, weave, -e, w x, -e, 'a\'], action: weave, fields: {edit: ['a\', w x]}, effects: [write_file]}
+  - {argv: [loom, weave, -e, e], action: weave, fields: {edit: [e]}, effects: [run_program]}
+  - {argv: [loom, weave, -ae, e], action: weave, fields: {all: true, edit: [e]}}
+  - {argv: [loom, weave, -e, s/a], action: unmodeled}
+  - {argv: [loom, count, system(x)], action: count, fields: {rule: system(x)}, effects: [run_program]}
+  - {argv: [loom, say, -n, --, "---"], action: say, fields: {words: [-n, --, "---"]}}
