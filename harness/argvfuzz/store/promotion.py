@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from tomlkit.exceptions import TOMLKitError
 
 from argvfuzz.errors import UserError
 from argvfuzz.store import toml_cases, yaml_cases
 from argvfuzz.store.corpora import is_installed, is_writable, needs_target, project_of
-from argvfuzz.store.edit import edited, line_end_of
+from argvfuzz.store.edit import line_end_of
 from argvfuzz.store.files import write_atomically
 from argvfuzz.targets.spec import Spec
 from toolgrammar import GrammarError
@@ -114,12 +115,12 @@ def _changed(path: Path, data: bytes, index: int | None, keys: Mapping[str, Any]
         text += line_end_of(text)
     syntax = toml_cases if path.suffix.lower() == ".toml" else yaml_cases
     try:
-        edits = syntax.append(text, keys) if index is None else syntax.extend(text, index, keys)
+        text = syntax.added(text, index, keys)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-    except (yaml.YAMLError, LookupError):  # Such as tabs that only libyaml reads, or bare CRs.
-        edits = []
-    return edited(text, edits).encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
+    except (yaml.YAMLError, TOMLKitError, LookupError):
+        pass  # Such as tabs that only libyaml reads, or bare CRs. Reading it back tells the user.
+    return text.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
 def _verify(path: Path, data: bytes, before: Corpus, index: int, case: Mapping[str, Any]) -> None:

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import yaml
 
-from argvfuzz.store.edit import Edit
+from argvfuzz.store.edit import Edit, edited
 
 _DASH = re.compile(r"^( *)-(?=\s)", re.MULTILINE)
 
@@ -25,7 +25,12 @@ def only(case: Mapping[str, Any]) -> str:
     return "case:\n" + _item(case, 2)
 
 
-def append(text: str, case: Mapping[str, Any]) -> list[Edit]:
+def added(text: str, index: int | None, keys: Mapping[str, Any]) -> str:
+    """The text with the keys added to the case at `index`, or as a new last case."""
+    return edited(text, _append(text, keys) if index is None else _extend(text, index, keys))
+
+
+def _append(text: str, case: Mapping[str, Any]) -> list[Edit]:
     root, key, cases = _layout(text)
     if not cases.value and not root.flow_style and "#" not in _source(text, cases):
         gap = len(text[: cases.start_mark.index].rstrip(" "))
@@ -37,7 +42,7 @@ def append(text: str, case: Mapping[str, Any]) -> list[Edit]:
     return [_append_to_block(text, key, cases, case)]
 
 
-def extend(text: str, index: int, keys: Mapping[str, Any]) -> list[Edit]:
+def _extend(text: str, index: int, keys: Mapping[str, Any]) -> list[Edit]:
     """Add keys to a case, after its `argv`."""
     case = _layout(text)[2].value[index]
     if not isinstance(case, yaml.MappingNode):
@@ -141,10 +146,10 @@ def _flow(value: object) -> str:
         sort_keys=False,
         width=math.inf,
     )
-    return "".join(map(_visible, text.strip()[1:-1]))
+    return "".join(map(visible, text.strip()[1:-1]))
 
 
-def _visible(char: str) -> str:
+def visible(char: str) -> str:
     """PyYAML leaves some invisible characters raw, such as those that reverse a line."""
     return char if char.isprintable() else f"\\U{ord(char):08X}"
 
