@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from argvfuzz.generate.values import AWKWARD_WORDS
-from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.codec import MARK, decode, decode_input, encode, encode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import printable, shell_line
 
 
@@ -36,6 +37,33 @@ def test_bash_reads_a_shell_line_back():
     line = shell_line(["printf", r"%s\0", *words])
     assert line.isprintable()
     assert subprocess.run(["bash", "-c", line], capture_output=True).stdout == encode(words)
+
+
+WHOLE = Input(
+    ["-f", ""],
+    files={"a/b.cfg": b"\0\xff\n", "empty": b""},
+    stdin=b"",
+    env={"MODE": "a=b"},
+    before=[["init"], []],
+    script="a\nb",
+)
+
+
+@pytest.mark.parametrize("given", [WHOLE, Input(decode(MARK)), Input([], script=""), Input(["a"])])
+def test_an_input_survives_its_bytes_and_its_json(given):
+    assert decode_input(encode_input(given)) == given
+    assert Input.from_parts(given.argv, given.parts()) == given
+
+
+def test_an_argv_alone_is_its_words():
+    assert encode_input(Input(["push", "-f"])) == b"push\0-f\0"
+
+
+@pytest.mark.parametrize(
+    "rest", [b"", b"argv 9\nshort", b"argv 0\nfile 5\n../a\0", b"argv 0\nfile 3\n/a\0", b"x 0\n"]
+)
+def test_parts_that_are_not_well_formed_are_an_argv(rest):
+    assert decode_input(MARK + rest) == Input(decode(MARK + rest))
 
 
 def test_printable_text_keeps_only_its_newlines():
