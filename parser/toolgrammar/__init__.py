@@ -1,7 +1,9 @@
-"""Read a tool's command lines with a grammar: `load("git").parse(["push", "-uf"])`."""
+"""Read command lines with grammars: `parse(["git", "push", "-uf"])`, `read("ls | wc -l")`."""
 
 from toolgrammar.errors import GrammarError
 from toolgrammar.grammar import Grammar, load
+from toolgrammar.lines import parse, read
 from toolgrammar.reading import Action, Unmodeled
+from toolgrammar.shell.script import Script
 
-__all__ = ["Action", "Grammar", "GrammarError", "Unmodeled", "load"]
+__all__ = ["Action", "Grammar", "GrammarError", "Script", "Unmodeled", "load", "parse", "read"]

@@ -2,34 +2,57 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
-from pathlib import Path
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from toolgrammar.errors import GrammarError
-from toolgrammar.library import bundled_grammars, grammars_in, locate
+from toolgrammar.files import BUNDLED, grammar_files
 from toolgrammar.reader import Reader
 from toolgrammar.reading import Action, Unmodeled
 from toolgrammar.schema import Schema
 
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from toolgrammar.loading.excerpt import Outline
+
+_EXCERPTS = 8  # For a process that reads more lines than this, a whole grammar is quicker.
+
 
 def load(name_or_path: str | os.PathLike[str]) -> "Grammar":
     """A bundled grammar by its name, or the one in a YAML or TOML file."""
-    path = locate(name_or_path)
-    return Grammar(_read_schema(path), path)
+    if isinstance(name_or_path, str) and (bundled := Programs().grammar(name_or_path)):
+        return bundled
+    from toolgrammar.library import locate
+
+    file = str(locate(name_or_path))
+    grammar = Grammar(file, _read_schema(file), Programs())
+    grammar.programs.add(grammar)
+    return grammar
 
 
 class Grammar:
     """The command lines of one program. `load` makes one."""
 
-    def __init__(
-        self, schema: Schema, path: Path, loaded: "dict[Path, Grammar | None] | None" = None
-    ) -> None:
-        self.schema = schema
-        self.path = path
-        self.reader = Reader(schema, self._inner_reader)
-        self._folder = path.absolute().parent
-        # Wrappers that reach one another share this, so that each file is loaded once.
-        self._loaded: dict[Path, Grammar | None] = loaded or {path.absolute(): self}
+    def __init__(self, file: str, schema: Schema | None, programs: "Programs") -> None:
+        """Without a schema the grammar is a bundled one, and is loaded as far as it is needed."""
+        self.file = file
+        self.programs = programs
+        self._schema = schema
+        self._reader: Reader | None = None
+        self._excerpts = 0
+
+    @property
+    def schema(self) -> Schema:
+        if self._schema is None:
+            self._schema = _bundled_schema(self.file)
+        return self._schema
+
+    @property
+    def path(self) -> "Path":
+        from pathlib import Path
+
+        return Path(self.file)
 
     @property
     def name(self) -> str:
@@ -46,42 +69,107 @@ class Grammar:
 
     def parse(self, args: Sequence[str]) -> Action | Unmodeled:
         """Read the words after the program's name. No list of strings makes this raise."""
-        if isinstance(args, list):
-            return self.reader.read(args)
-        if isinstance(args, str):
-            raise TypeError("parse takes a list of words, not one string")
-        return self.reader.read(list(args))
+        if not isinstance(args, list):
+            args = as_list(args)
+        return (self._reader or self.reader(args)).read(args)
+
+    def reader(self, args: list[str]) -> Reader:
+        """A reader that is good for these words."""
+        if self._reader is not None:
+            return self._reader
+        if self._schema is None and self._excerpts < _EXCERPTS:
+            self._excerpts += 1
+            if (excerpt := self._outline.schema_for(args)) is not None:
+                return Reader(excerpt, self.programs.read)
+        self._reader = Reader(self.schema, self.programs.read)
+        return self._reader
+
+    @cached_property
+    def _outline(self) -> "Outline":
+        from toolgrammar.loading.excerpt import Outline
+
+        return Outline(self.file)
 
     def inner(self, program: str) -> "Grammar | None":
         """The grammar that reads an inner command which begins with this word."""
-        path = self._known.get(program)
-        if path is None:
-            return None
-        if path not in self._loaded:
-            try:
-                self._loaded[path] = Grammar(_read_schema(path), path, self._loaded)
-            except GrammarError:
-                self._loaded[path] = None
-        grammar = self._loaded[path]
-        return grammar if grammar is not None and grammar.program == program else None
+        return self.programs.grammar(program)
 
     def inner_programs(self) -> list[str]:
         """The words for which `inner` has a file to try. None of the files is loaded."""
-        return sorted(self._known)
-
-    @cached_property
-    def _known(self) -> dict[str, Path]:
-        return bundled_grammars() | grammars_in(self._folder)
-
-    def _inner_reader(self, program: str) -> Reader | None:
-        grammar = self.inner(program)
-        return None if grammar is None else grammar.reader
+        return self.programs.names()
 
     def __repr__(self) -> str:
-        return f"<Grammar {self.name} from {self.path}>"
+        return f"<Grammar {self.file}>"
 
 
-def _read_schema(path: Path) -> Schema:
+class Programs:
+    """The grammar of each program: the user's own, or else a bundled one.
+
+    Wrappers that reach one another share this, so a bundled one finds the user's grammars too.
+    """
+
+    def __init__(self, grammars: Sequence[Grammar] = ()) -> None:
+        self._folders: list[str] = [folder for it in grammars for folder in it.programs._folders]
+        self._loaded: dict[str, Grammar | None] = {it.program: it for it in grammars}
+
+    def add(self, grammar: Grammar) -> None:
+        """Take in a grammar, and those in its folder."""
+        self._folders.append(os.path.dirname(os.path.abspath(grammar.file)))
+        self._loaded[grammar.program] = grammar
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        files = _bundled_files().copy()
+        for folder in self._folders:
+            files |= grammar_files(folder)
+        return files
+
+    def names(self) -> list[str]:
+        return sorted({*self._files, *self._loaded})
+
+    def grammar(self, program: str) -> Grammar | None:
+        if program not in self._loaded:
+            file = self._files.get(program)
+            if file is None:
+                return None
+            self._loaded[program] = self._load(program, file)
+        return self._loaded[program]
+
+    def _load(self, program: str, file: str) -> Grammar | None:
+        if file == _bundled_files().get(program):
+            return Grammar(file, None, self)
+        try:
+            schema = _read_schema(file)
+        except GrammarError:
+            return None
+        return Grammar(file, schema, self) if schema.program == program else None
+
+    def reader(self, program: str, args: list[str]) -> Reader | None:
+        grammar = self.grammar(program)
+        return None if grammar is None else grammar.reader(args)
+
+    def read(self, argv: list[str], depth: int) -> Action | Unmodeled | None:
+        """None if the program has no grammar."""
+        args = argv[1:]
+        reader = self.reader(argv[0], args)
+        return None if reader is None else reader.read(args, depth, self.read)
+
+
+def as_list(words: Sequence[str]) -> list[str]:
+    if isinstance(words, str):
+        raise TypeError("parse takes a list of words, not one string")
+    return list(words)
+
+
+def _read_schema(file: str) -> Schema:
     from toolgrammar.loading.top_level import read_schema
 
-    return read_schema(str(path))
+    return read_schema(file)
+
+
+_bundled_schema = cache(_read_schema)
+
+
+@cache
+def _bundled_files() -> dict[str, str]:
+    return grammar_files(BUNDLED)

@@ -4,29 +4,16 @@ import os
 from pathlib import Path
 
 from toolgrammar.errors import GrammarError, did_you_mean, quoted
-
-SUFFIXES = (".yaml", ".yml", ".toml")
+from toolgrammar.files import DATA, SUFFIXES, grammar_files
 
 
 def bundled_folder(name: str) -> Path:
-    """`grammars` or `corpus`: inside the package in a wheel, at the root in a checkout."""
-    package = Path(__file__).resolve().parent
-    return package / name if (package / name).is_dir() else package.parent.parent / name
+    """`grammars` or `corpus`."""
+    return Path(DATA, name)
 
 
 def grammars_in(folder: Path) -> dict[str, Path]:
-    """The files `<stem>.grammar.<suffix>` by stem. Earlier suffixes win."""
-    try:
-        names = sorted(os.listdir(folder))
-    except OSError:
-        return {}
-    found: dict[str, Path] = {}
-    for suffix in SUFFIXES:
-        ending = f".grammar{suffix}"
-        for name in names:
-            if name.endswith(ending):
-                found.setdefault(name.removesuffix(ending), folder / name)
-    return found
+    return {stem: Path(file) for stem, file in grammar_files(str(folder)).items()}
 
 
 def bundled_grammars() -> dict[str, Path]:

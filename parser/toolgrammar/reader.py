@@ -13,6 +13,18 @@ from toolgrammar.tables import Plan, Tables
 
 MAX_DEPTH: Final = 8  # Of commands inside one another; the outer line is at 0.
 _NO_DEEDS: Final[set[Deed]] = set()
+_SYSTEM_FOLDERS: Final = frozenset(
+    ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin"]
+)
+
+# Reads an inner command's argv at a depth. None if its program is not known.
+ReadInner = Callable[[list[str], int], Action | Unmodeled | None]
+
+
+def program_name(word: str) -> str:
+    """The word without its folder, if that is one of the system's."""
+    folder, _, name = word.rpartition("/")
+    return name if folder in _SYSTEM_FOLDERS else word
 
 
 class Line(Scanner):
@@ -187,11 +199,13 @@ def _is_dashless(word: str) -> bool:
 
 
 class Reader:
-    def __init__(self, schema: Schema, find_inner: "Callable[[str], Reader | None]") -> None:
+    def __init__(self, schema: Schema, read_inner: ReadInner) -> None:
         self.tables = Tables(schema)
-        self.find_inner = find_inner
+        self.read_inner = read_inner
 
-    def read(self, args: list[str], depth: int = 0) -> Action | Unmodeled:
+    def read(
+        self, args: list[str], depth: int = 0, read_inner: ReadInner | None = None
+    ) -> Action | Unmodeled:
         line = Line(args)
         plan = line.choose_action(self.tables)
         if plan is None:
@@ -210,11 +224,11 @@ class Reader:
             return line.failure
         effects = self.tables.effects.names(mask)
         if plan.commands:
-            return self._with_commands(line, plan, effects, depth)
+            return self._with_commands(line, plan, effects, depth, read_inner or self.read_inner)
         return Action(plan.name, line.fields, effects)
 
     def _with_commands(
-        self, line: Line, plan: Plan, effects: frozenset[str], depth: int
+        self, line: Line, plan: Plan, effects: frozenset[str], depth: int, read_inner: ReadInner
     ) -> Action | Unmodeled:
         commands: list[tuple[str, Action]] = []
         complete = True
@@ -223,22 +237,23 @@ class Reader:
             if field.partial and (field.is_slot or occurrences):
                 complete = False
             for occurrence in occurrences:
-                inner = self._inner_command(occurrence, depth + 1)
+                inner = self._inner_command(occurrence, depth + 1, read_inner)
                 if isinstance(inner, Unmodeled):
                     return inner
-                commands.append((occurrence.values[0], inner))
+                commands.append((program_name(occurrence.values[0]), inner))
                 effects = effects | inner.effects
                 complete = complete and inner.complete
         return Action(plan.name, line.fields, effects, tuple(commands), complete)
 
-    def _inner_command(self, command: Occurrence, depth: int) -> Action | Unmodeled:
+    def _inner_command(
+        self, command: Occurrence, depth: int, read_inner: ReadInner
+    ) -> Action | Unmodeled:
         program = command.values[0]
         if depth > MAX_DEPTH:
             return Unmodeled(Cause.TOO_DEEP, command.indexes[0], program)
-        reader = self.find_inner(program)
-        if reader is None:
+        inner = read_inner(command.values, depth)
+        if inner is None:
             return Unmodeled(Cause.UNKNOWN_COMMAND, command.indexes[0], program)
-        inner = reader.read(command.values[1:], depth)
         if isinstance(inner, Action):
             return inner
         at = inner.index

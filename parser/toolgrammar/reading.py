@@ -37,6 +37,12 @@ class Cause(Enum):
     UNKNOWN_COMMAND = "no grammar reads the inner command {word}"
     INNER_UNMODELED = "in the inner command {word}, {detail}"
     TOO_DEEP = "the inner command {word} is nested too deeply"
+    # The causes from here on are those of `toolgrammar.parse` and `toolgrammar.read`.
+    NO_GRAMMAR = "no grammar reads the program {word}"
+    SHELL_SYNTAX = "the shell syntax at {word} is not read: {detail}"
+    SHELL_LIMIT = "at {word} the text is past the limit of {detail}"
+    SHELL_STATE = "{word} can change what other commands mean"
+    SHELL_COMMAND = "in the command {word}, {detail}"
 
 
 class Action:
@@ -146,7 +152,7 @@ class Unmodeled:
 
     @property
     def index(self) -> int | None:
-        """Where the word at fault stands in the argv; None if a word is missing."""
+        """The place of the fault in the argv or shell string; None if a word is missing."""
         return self._index
 
     @property

@@ -13,7 +13,8 @@ read_schema_once = functools.cache(read_schema)
 def _share_loaded_grammars(monkeypatch):
     """Every wrapper loads all the bundled grammars, which would be most of these tests' time."""
 
-    def read(path):
-        return read_schema_once(path) if path.startswith(str(ROOT)) else read_schema(path)
+    def read(path, *excerpt):
+        shared = path.startswith(str(ROOT)) and not excerpt
+        return read_schema_once(path) if shared else read_schema(path, *excerpt)
 
     monkeypatch.setattr(top_level, "read_schema", read)

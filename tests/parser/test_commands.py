@@ -30,7 +30,7 @@ def test_parse_shows_inner_commands_and_escapes_words():
         "fields:",
         r"  command: [kiln b -nj $'\x1b\n']",
         "effects: network",
-        "complete: false (an inner command gets words that the line does not show)",
+        "complete: false (a command gets words that the line does not show)",
         "command: kiln",
         "  action: build",
         "  fields:",
@@ -63,6 +63,8 @@ def test_json_is_ascii_and_the_program_names_the_bundled_grammar():
         (["--", "git status"], "separate words"),
         (["--", KILN], "No bundled grammar"),
         (["--grammar", KILN, "--", "build"], "reads kiln, but the line begins with build"),
+        (["--shell", "git", "push"], "Put quotes around it"),
+        ([], "Give a command line"),
         (["--grammar", "absent.yaml", "--", "t"], "No such file"),
     ],
 )
@@ -70,6 +72,25 @@ def test_parse_refuses(args, expected):
     result = run("parse", *args)
     assert result.exit_code == 2
     assert expected in result.output
+
+
+def test_parse_finds_a_grammar_behind_a_bundled_wrapper():
+    for line in (["--", "nice", "kiln", "purge"], ["--shell", "nice kiln purge 2>&1"]):
+        result = run("parse", "--json", "--grammar", KILN, *line)
+        assert json.loads(result.output)["effects"] == ["delete_file"]
+
+
+def test_parse_shows_a_shell_string_and_the_place_of_what_is_not_read():
+    assert run("parse", "--shell", "git status >*").output.splitlines()[:4] == [
+        "effects: write_file",
+        "writes: '*'",
+        "complete: false (a command gets words that the line does not show)",
+        "command: git",
+    ]
+    assert run("parse", "--shell", "rm a\nrm \u200b $[1]").output.splitlines()[1:] == [
+        "  line 2: rm \\u200b $[1]",
+        "                    ^",
+    ]
 
 
 def test_check_goes_through_all_grammars(tmp_path):

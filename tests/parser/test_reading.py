@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.parser.files import action, write
+from tests.parser.test_shell import REFUSED
 from toolgrammar import load
 from toolgrammar.patterns import Patterns
 from toolgrammar.reading import Cause
@@ -125,7 +126,7 @@ def test_unmodeled_says_why_and_where(line, cause, index):
 
 
 def test_every_cause_has_a_case():
-    assert {cause for _, cause, _ in UNMODELED} == set(Cause)
+    assert {cause for _, cause, _ in UNMODELED} == set(Cause) - set(REFUSED)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from argvfuzz.store.corpora import SUFFIXES, corpus_spec, input_of
 from argvfuzz.store.findings import SavedInput, is_record, load_input
 from argvfuzz.targets.spec import Spec
 from toolgrammar.corpus import Case, load_corpus
-from toolgrammar.library import SUFFIXES as DOCUMENT_SUFFIXES
+from toolgrammar.files import SUFFIXES as DOCUMENT_SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterable
 
 from toolgrammar.errors import GrammarError, did_you_mean
-from toolgrammar.library import SUFFIXES
+from toolgrammar.files import SUFFIXES
 from toolgrammar.loading.node import MAX_BYTES, Malformed, Node
 
 MAX_PROBLEMS = 1000

@@ -1,5 +1,7 @@
 """A grammar file's top level, and the rules that span its actions."""
 
+from collections.abc import Collection
+
 from toolgrammar.errors import quoted
 from toolgrammar.loading.actions import read_action
 from toolgrammar.loading.document import Document
@@ -17,20 +19,23 @@ MAX_INHERITED = 1_000_000  # Actions times the size of `global`, which each gets
 _KEYS = ("format", "version", "name", "program", "effects", "global", "shell")
 
 
-def read_schema(path: str, text: str | None = None) -> Schema:
-    """Raises GrammarError with every problem in the file, or in `text` if that is given."""
+def read_schema(path: str, text: str | None = None, only: Collection[str] | None = None) -> Schema:
+    """Raises GrammarError with every problem in the file.
+
+    For an excerpt, `text` stands in for the file's, and `only` names the actions to read.
+    """
     document = Document(path, text)
     top = Section(document, document.root)
     top.require("format")
     format = top.integer("format", 1, NEWEST_FORMAT)
     if format is None:
         document.raise_problems()  # Nothing else can be judged without knowing the format.
-    schema = _schema(top, format or NEWEST_FORMAT)
+    schema = _schema(top, format or NEWEST_FORMAT, only)
     document.raise_problems()
     return schema
 
 
-def _schema(top: Section, format: int) -> Schema:
+def _schema(top: Section, format: int, only: Collection[str] | None) -> Schema:
     top.allow(_KEYS, {"describes": 2, "syntax": 2}, format)
     top.require("version", "name", "program")
     name = top.string("name")
@@ -42,7 +47,7 @@ def _schema(top: Section, format: int) -> Schema:
     context = Context(format, _program(top), effects, settings.boolean("single_dash"))
     shell = top.section("shell")
     shared = _global_options(top.section("global"), syntax, context._replace(actions=shell.nodes))
-    actions = _actions(shell, shared, syntax, context)
+    actions = _actions(shell, shared, syntax, context, only)
 
     sole_bare = len(shell.nodes) == 1 and all(action.bare for action in actions)
     dashless = settings.boolean("dashless")
@@ -98,7 +103,9 @@ def _global_options(section: Section, syntax: Syntax, context: Context) -> Decla
     return table
 
 
-def _actions(shell: Section, shared: Declared, syntax: Syntax, context: Context) -> list[Usage]:
+def _actions(
+    shell: Section, shared: Declared, syntax: Syntax, context: Context, only: Collection[str] | None
+) -> list[Usage]:
     size = len(shared.owners) + len(shared.unmodeled) + len(shared.options)
     if len(shell.nodes) * size > MAX_INHERITED:
         shell.error(
@@ -106,7 +113,7 @@ def _actions(shell: Section, shared: Declared, syntax: Syntax, context: Context)
         )
         shell.document.raise_problems()
     actions = []
-    for name in shell.nodes:
+    for name in shell.nodes if only is None else only:
         check_identifier(shell, name, name)
         if name == "unmodeled":
             shell.error("can't be an action: the name is that of lines without one.", name)

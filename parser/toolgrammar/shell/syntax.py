@@ -1,0 +1,175 @@
+"""Lists, pipelines and groups. Which commands run is not judged, so they yield one flat list."""
+
+from typing import Final
+
+from toolgrammar.reading import Cause
+from toolgrammar.shell.braces import MAX_EXPANDED, brace_lists, expand, expanded_size
+from toolgrammar.shell.cursor import MAX_NESTING
+from toolgrammar.shell.redirections import Redirections
+from toolgrammar.shell.words import WORD_ENDS, Word
+
+_RESERVED: Final = frozenset(
+    "! [[ ]] { } case coproc do done elif else esac fi for function if in select then until "  # noqa: SIM905
+    "while".split()
+)
+
+
+class Command:
+    """A simple command that has more than redirections."""
+
+    def __init__(self) -> None:
+        self.assignments: list[Word] = []
+        self.words: list[Word] = []
+
+
+class Syntax(Redirections):
+    def __init__(self, text: str, bash: bool, expanded: int) -> None:
+        super().__init__(text, bash)
+        self.commands: list[Command] = []  # Those of a substitution before the one that holds it.
+        self.expanded = expanded  # Characters that braces have given.
+        self.nesting = 0
+
+    def script(self) -> None:
+        self.check_characters()
+        self._list("")
+        self._end_here_documents()
+
+    def substitution(self, closer: str) -> None:
+        start = self.at - 1
+        end, pending = self.end, self.pending
+        outside, in_parentheses = self.pending_outside, self.in_parentheses
+        self.pending = []
+        self.pending_outside = outside or len(pending) > 0
+        self.in_parentheses = closer == ")"
+        if closer == "`":
+            self.end = self.find("`")
+            # Bash removes some backslashes here before it reads the commands.
+            if self.find("\\") < self.end:
+                raise self.refusal("a backslash within backquotes", self.find("\\"))
+        self._nested("" if closer == "`" else closer, start)
+        self._end_here_documents()
+        self.end, self.pending = end, pending
+        self.pending_outside, self.in_parentheses = outside, in_parentheses
+        if not self.take(closer):
+            raise self.refusal("a substitution that is not closed", start)
+
+    def _end_here_documents(self) -> None:
+        if self.pending:
+            raise self.refusal("a here-document that does not end", self.pending[0].start)
+
+    def _nested(self, closer: str, start: int) -> bool:
+        if self.nesting == MAX_NESTING:
+            raise self.refusal(f"{MAX_NESTING} levels of nesting", start, Cause.SHELL_LIMIT)
+        self.nesting += 1
+        found = self._list(closer)
+        self.nesting -= 1
+        return found
+
+    def _list(self, closer: str) -> bool:
+        """Read up to the closer or the end, and say whether there was a command."""
+        found = False
+        while True:
+            self._line_breaks()
+            if self._closes(closer):
+                return found
+            found = True
+            self._pipeline()
+            while self.operator("&&") or self.operator("||"):
+                self._line_breaks()
+                self._pipeline()
+            separated = self.operator(";") or self.operator("&") or self.peek() == "\n"
+            if not separated and (closer == "}" or not self._closes(closer)) and self.peek():
+                raise self.refusal("a syntax error", self.at)
+
+    def _closes(self, closer: str) -> bool:
+        char = self.peek()
+        return char == "" or (char == closer and (closer == ")" or self.peek(1) in WORD_ENDS))
+
+    def _line_breaks(self) -> None:
+        self.blanks()
+        while self.newline():
+            self.blanks()
+
+    def _keyword(self, word: str) -> bool:
+        found = self.take(word + " ") or self.take(word + "\t")
+        if found:
+            self.blanks()
+        return found
+
+    def _pipeline(self) -> None:
+        start = self.at
+        self._keyword("!")
+        if self._keyword("time"):
+            self.need_bash("time", start)
+            self._keyword("-p")
+        self._command(True)
+        while self.peek() == "|" and self.peek(1) != "|":
+            if self.operator("|&"):
+                self.need_bash("|&", self.at - 2)
+            else:
+                self.operator("|")
+            self._line_breaks()
+            self._command(False)
+
+    def _command(self, first: bool) -> None:
+        start = self.at
+        if self.sees("(("):
+            raise self.refusal("arithmetic", start)
+        if self.operator("("):
+            self._group(")", start)
+        elif self.sees("{ ") or self.sees("{\t") or self.sees("{\n"):
+            self.at += 1
+            self._group("}", start)
+        else:
+            self._simple(first)
+
+    def _group(self, closer: str, start: int) -> None:
+        if not self._nested(closer, start) or not self.take(closer):
+            raise self.refusal("a group that is empty or not closed", start)
+        self.blanks()
+        while self.sees_redirection() or self.sees_word():
+            if self.sees_word():
+                word = self.word()
+                if not self.is_descriptor(word):
+                    raise self.refusal("a syntax error", word.start)
+            self.redirection()
+            self.blanks()
+
+    def _simple(self, first: bool) -> None:
+        start = self.at
+        command = Command()
+        named = False
+        while self.sees_redirection() or self.sees_word():
+            word = self.word() if self.sees_word() else None
+            if word is None or self.is_descriptor(word):
+                self.redirection()
+            elif not named and word.assigned():
+                command.assignments.append(word)
+            else:
+                # Elsewhere in a pipeline, `time` is a program.
+                reserved = word.shape in _RESERVED or (first and word.shape == "time")
+                if reserved and word.start == start:
+                    raise self.refusal("a reserved word", start)
+                # In a command's first word, bash reads on to the `]` of `name[`, past blanks.
+                if not named and "[" in word.shape and word.shape != "[":
+                    raise self.refusal("a bracket in a program's name", word.start)
+                named = True
+                command.words.extend(self._expanded(word))
+            self.blanks()
+        if self.at == start:
+            raise self.refusal("a missing command", start)
+        if command.words or command.assignments:
+            self.commands.append(command)
+
+    def _expanded(self, word: Word) -> list[Word]:
+        lists = brace_lists(word.shape)
+        if lists is None:
+            raise self.refusal("braces other than a plain list", word.start)
+        if not lists:
+            return [word]
+        self.need_bash("a list in braces", word.start)
+        self.expanded += expanded_size(word, lists)
+        if self.expanded > MAX_EXPANDED:
+            limit = f"{MAX_EXPANDED:,} characters from braces"
+            raise self.refusal(limit, word.start, Cause.SHELL_LIMIT)
+        return expand(word, lists)
