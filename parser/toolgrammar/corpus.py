@@ -18,7 +18,7 @@ from toolgrammar.schema import Kind, Option, Slot
 _READING_KEYS = ("action", "fields", "effects", "commands", "complete")
 _PART_KEYS = ("script", "files", "stdin", "env", "before")
 _TARGET_TEXTS = ("grammar", "program", "parser", "policy", "policy_command", "folder")
-_TARGET_LISTS = ("forbid", "expect", "path")
+_TARGET_LISTS = ("forbid", "expect", "path", "samples", "example", "only", "skip")
 
 
 @dataclass(frozen=True)

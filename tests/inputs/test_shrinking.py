@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from argvfuzz.inputs.shrinking import complexity, shrink, shrink_bytes
+from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.shrinking import complexity, shrink, shrink_bytes, shrink_input
 
 NOISE = ["-v", "--depth=12", "é\n", "some words"]
 
@@ -63,3 +64,15 @@ def test_the_tries_grow_with_the_logarithm_of_the_length():
     *_, least = shrink_bytes(bytes(9000).join([b"", b"x", b"y", b"z", b""]), fails)
     assert least == b"xyz"
     assert len(tried) < 300
+
+
+def test_an_input_shrinks_to_the_fewest_parts_and_then_the_smallest():
+    def fails(given):
+        configured = b"=!" in given.files.get("rc", b"") and "9" in given.env.get("JOBS", "")
+        return configured and any("init" in argv for argv in given.before) and "go" in given.argv
+
+    files = {"rc": b"a=1\nb=!x\nc=3\n", "other": b"text"}
+    before = [["new"], ["init", "--all"], ["list"]]
+    start = Input(["-v", "go"], files, b"text", {"JOBS": "1990", "X": "1"}, before)
+    *_, least = shrink_input(start, fails)
+    assert least == Input(["go"], {"rc": b"=!"}, None, {"JOBS": "9"}, [["init"]])

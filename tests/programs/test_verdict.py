@@ -1,7 +1,7 @@
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.targets.project import accepted_errors
+from argvfuzz.targets.project import project_settings
 
 TOOL = """
     import json, re, sys
@@ -56,7 +56,7 @@ def test_an_error_that_the_programs_hook_explains_is_no_failure(replayer):
 )
 def test_accepted_errors_come_from_the_nearest_pyproject(tmp_path, text, names):
     (tmp_path / "pyproject.toml").write_text(text, encoding="utf-8")
-    assert accepted_errors(str(tmp_path / "inner"), "tool") == names
+    assert project_settings(str(tmp_path / "inner"), "tool").get("expect", ()) == names
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,8 @@ def test_accepted_errors_come_from_the_nearest_pyproject(tmp_path, text, names):
     [
         ("[tool.argvfuzz", "can't be read"),
         ("[tool.argvfuzz]\nexpects = []", 'Did you mean "expect"'),
+        ("[tool.argvfuzz]\nsamples = ['gone']", "gone', which does not exist"),
+        ("[tool.argvfuzz]\nexample = ['a \"b']", "no closing quotation"),
         ("[tool.argvfuzz]\nexpect = [3]", "names no exception"),
         ("[tool.argvfuzz.expect]\nother = [3]", "names no exception"),
     ],
@@ -71,4 +73,4 @@ def test_accepted_errors_come_from_the_nearest_pyproject(tmp_path, text, names):
 def test_a_bad_setting_is_explained(tmp_path, text, cause):
     (tmp_path / "pyproject.toml").write_text(text)
     with pytest.raises(UserError, match=f"pyproject.toml: .*{cause}"):
-        accepted_errors(str(tmp_path), "tool")
+        project_settings(str(tmp_path), "tool")

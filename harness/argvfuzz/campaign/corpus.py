@@ -2,13 +2,16 @@
 
 import contextlib
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 from argvfuzz.campaign.worker_pool import WorkerPool
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.staging import Staging, unit_name
+from argvfuzz.inputs.codec import encode_input
+from argvfuzz.inputs.input import Input
 from argvfuzz.store.files import write_atomically
-from argvfuzz.store.state import units
+from argvfuzz.store.state import stored_inputs, units
 
 _WORTH_MERGING = 200
 
@@ -16,14 +19,13 @@ _WORTH_MERGING = 200
 class WorkingCorpus:
     """Files are named by content, so two runs can share the folder without a lock."""
 
-    def __init__(self, folder: Path, staging: Staging) -> None:
+    def __init__(self, folder: Path, staging: Staging, seeds: Iterable[Input]) -> None:
         self._folder = folder
         self._staging = staging
         self._stored: set[str] = set()
-        for name, path in units(folder).items():
-            with contextlib.suppress(FileNotFoundError):  # Another run has merged it away.
-                (staging.corpus / name).write_bytes(path.read_bytes())
-                self._stored.add(name)
+        for data in (*stored_inputs(folder), *map(encode_input, seeds)):
+            (staging.corpus / unit_name(data)).write_bytes(data)
+            self._stored.add(unit_name(data))
 
     def save(self) -> None:
         """Store the new inputs."""

@@ -17,6 +17,7 @@ from argvfuzz.engine.staging import Staging
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode_input
 from argvfuzz.observe.failure import Failure
+from argvfuzz.store.corpora import cases_of
 from argvfuzz.store.state import LastRun, Sample, State
 from argvfuzz.targets.spec import Spec
 
@@ -37,12 +38,13 @@ class TargetRun:
         self.crashes = settings.crashes(spec)
         _require_writable(self.crashes)
         self.triage = Triage(spec, build, self._program, self.crashes, executor, clock)
+        seeds = cases_of(spec, settings.project) if spec.kind.foreign else []
         self._staging = Staging(spec, build, settings.plan, len(self._goals))
         for index, goal in enumerate(self._goals):
             if not goal:
                 self._staging.stats.goals[index] = NO_GOAL
         self._pool = WorkerPool(self._staging, self._state.log)
-        self._corpus = WorkingCorpus(self._state.corpus, self._staging)
+        self._corpus = WorkingCorpus(self._state.corpus, self._staging, seeds)
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._timeline = [Sample()]
         self._launches = 0

@@ -13,7 +13,7 @@ from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.shrinking import shrink
+from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.store import findings
 from argvfuzz.store.findings import Finding, Record
@@ -171,28 +171,28 @@ class Triage:
         identity = finding.record.failure.identity
         give_up = time.monotonic() + _SHRINK_SECONDS
 
-        def same_failure(argv: list[str], timeout: float | None = None) -> Failure | None:
-            failures = checker.failures(finding.input.replace(argv=argv), timeout)
+        def same_failure(given: Input, timeout: float | None = None) -> Failure | None:
+            failures = checker.failures(given, timeout)
             return next((failure for failure in failures if failure.identity == identity), None)
 
-        def still_fails(argv: list[str]) -> bool:
+        def still_fails(given: Input) -> bool:
             if time.monotonic() > min(give_up, self._clock.deadline):
                 raise TimeoutError
-            return bool(same_failure(argv, _BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
+            return bool(same_failure(given, _BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
 
-        steps = [finding.input.argv]
+        steps = [finding.input]
         with self._checker(build) as checker:
             with contextlib.suppress(TimeoutError):
                 # The line with the probe in it is the better input, if it fails by itself.
-                shown = list(finding.record.failure.argv)
-                if shown != finding.input.argv and still_fails(shown):
+                shown = finding.input.replace(argv=list(finding.record.failure.argv))
+                if shown != finding.input and still_fails(shown):
                     steps.append(shown)
-                for simpler in shrink(steps[-1], still_fails):
+                for simpler in shrink_input(steps[-1], still_fails):
                     steps.append(simpler)
             # State left by earlier attempts may have helped the later steps to fail.
-            for argv in reversed(steps[1:][-3:]):
+            for given in reversed(steps[1:][-3:]):
                 checker.restart()
-                if failure := same_failure(argv):
+                if failure := same_failure(given):
                     record = dataclasses.replace(finding.record, failure=failure)
-                    return findings.replace(finding, record, finding.input.replace(argv=argv))
+                    return findings.replace(finding, record, given)
         return finding

@@ -1,9 +1,10 @@
 """What runs an input, and what it tells of the run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.access import Access
 from argvfuzz.observe.failure import Failure
 
 
@@ -21,6 +22,7 @@ class Outcome:
     coverage: int = 0  # A bit for each block that ran.
     fresh: int = 0  # Those that had never run.
     traced: bool = False  # It was watched closely, which is slow.
+    access: Access = field(default_factory=Access)
 
 
 class Executor:

@@ -42,6 +42,7 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
         "HERE": shlex.quote(here),
         "BUILD_SCRIPT": json.dumps(os.path.normpath(f"{here}/build.sh"), ensure_ascii=False),
         "REQUIREMENTS": "\n".join(packed.requirements),
+        "MAX_LEN": spec.kind.libfuzzer_flags.get("max_len", "4096"),
         "TIMEOUT": str(math.ceil(spec.timeout)),
     }
     files = {

@@ -8,8 +8,9 @@ from pathlib import Path
 from argvfuzz.export.archive import zipped
 from argvfuzz.export.packing import local_path_in
 from argvfuzz.inputs.codec import decode_input, encode, encode_input
-from argvfuzz.inputs.input import Input
-from argvfuzz.store.state import State, units
+from argvfuzz.inputs.input import Input, text_of
+from argvfuzz.store.corpora import cases_of
+from argvfuzz.store.state import State, stored_inputs
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 
@@ -20,9 +21,10 @@ _SCRATCH = "/argvfuzz-"  # Begins the name of each run's temporary folder.
 
 def seed_corpus(spec: Spec, project: Path, seeds: list[list[str]]) -> bytes:
     """The working corpus and the target's own seeds, as a zip file."""
-    working = sorted(units(State(project, spec.slug).corpus).values())
-    inputs = [Input([]), *(decode_input(path.read_bytes()) for path in working), *map(Input, seeds)]
-    inputs = [given for given in inputs if all(_travels(word, spec) for word in given.argv)]
+    working = stored_inputs(State(project, spec.slug).corpus)
+    inputs = [Input([]), *map(decode_input, working), *map(Input, seeds)]
+    inputs += cases_of(spec, project) if spec.kind.foreign else []
+    inputs = [given for given in inputs if all(_travels(word, spec) for word in _texts(given))]
     passing = _passing(spec, inputs) if spec.kind.foreign else inputs
     return zipped({hashlib.sha1(data).hexdigest(): data for data in map(encode_input, passing)})
 
@@ -40,6 +42,12 @@ def dictionary(spec: Spec, words: Iterable[str]) -> bytes:
     entries = (encode([word])[:-1] for word in ("--", *words) if _travels(word, spec))
     fitting = sorted({entry for entry in entries if 0 < len(entry) <= _LONGEST_ENTRY})
     return "".join(f'"{"".join(map(_escape, entry))}"\n' for entry in fitting).encode()
+
+
+def _texts(given: Input) -> list[str]:
+    contents = map(text_of, [*given.files.values(), given.stdin or b""])
+    earlier = [word for argv in given.before for word in argv]
+    return [*given.argv, *earlier, *given.env.values(), *given.files, *contents]
 
 
 def _escape(byte: int) -> str:

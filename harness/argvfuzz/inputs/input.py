@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Final
 
+LONGEST_INPUT: Final = 1 << 16  # In bytes, of those that are generated with files.
+
 _NOTHING: Final[Mapping[str, Any]] = MappingProxyType({})
 
 

@@ -1,8 +1,10 @@
-"""What "simpler" means for an argv and for bytes, and the passes that get there."""
+"""What "simpler" means for an input, an argv and bytes, and the passes that get there."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
-from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.codec import decode, encode, encode_input
+from argvfuzz.inputs.input import Input, bytes_of, text_of
 from argvfuzz.inputs.reducer import Pass, chunks, reduce
 
 Argv = list[str]
@@ -23,6 +25,18 @@ def complexity(argv: Argv) -> tuple[int, int, int, tuple[str, ...]]:
 def shrink(argv: Argv, still_fails: Callable[[Argv], bool]) -> Iterator[Argv]:
     """Yield ever simpler lines that fail. The caller may stop at any time and keep the last."""
     return reduce(argv, ARGV_PASSES, still_fails, complexity)
+
+
+def shrink_input(given: Input, still_fails: Callable[[Input], bool]) -> Iterator[Input]:
+    """Yield ever simpler inputs that fail: to the fewest parts, and then to the smallest."""
+    return reduce(given, _INPUT_PASSES, still_fails, _input_complexity)
+
+
+def _input_complexity(given: Input) -> tuple[int, int, int, int, bytes]:
+    parts = len(given.files) + len(given.env) + len(given.before) + (given.stdin is not None)
+    words, _, oddness, _ = complexity([word for it in (*given.before, given.argv) for word in it])
+    data = encode_input(given)
+    return parts, words, len(text_of(data)), oddness, data
 
 
 def shrink_bytes(data: bytes, still_fails: Callable[[bytes], bool]) -> Iterator[bytes]:
@@ -86,6 +100,12 @@ def _flag_length(word: str) -> int:
     return min(len(word), len(name) + 1) if is_flag and len(name) < 60 else 0
 
 
+def _drop_lines(data: bytes) -> Iterator[bytes]:
+    lines = data.splitlines(keepends=True)
+    for start, stop in chunks(len(lines)):
+        yield b"".join(lines[:start] + lines[stop:])
+
+
 def _drop_chunks(data: bytes) -> Iterator[bytes]:
     for start, stop in chunks(len(data)):
         yield data[:start] + data[stop:]
@@ -112,4 +132,42 @@ ARGV_PASSES: tuple[Pass[Argv], ...] = (
     *(_drop_words, _plain_values, _drop_characters),
     *(_drop_distant_pairs, _plain_characters),
 )
-BYTES_PASSES: tuple[Pass[bytes], ...] = (_drop_chunks, _drop_runs, _drop_brackets)
+BYTES_PASSES: tuple[Pass[bytes], ...] = (_drop_lines, _drop_chunks, _drop_runs, _drop_brackets)
+
+
+def _drop_parts(given: Input) -> Iterator[Input]:
+    yield Input(given.argv, script=given.script)
+    for start, stop in chunks(len(given.before)):
+        yield given.replace(before=[*given.before[:start], *given.before[stop:]])
+    yield given.replace(stdin=None)
+    for part, items in (("env", [*given.env.items()]), ("files", [*given.files.items()])):
+        for start, stop in chunks(len(items)):
+            yield given.replace(**{part: dict([*items[:start], *items[stop:]])})
+
+
+def _in_lines(simplify: Pass[Argv], given: Input) -> Iterator[Input]:
+    yield from (given.replace(argv=argv) for argv in simplify(given.argv))
+    for at, earlier in enumerate(given.before):
+        for argv in simplify(earlier):
+            yield given.replace(before=[*given.before[:at], argv, *given.before[at + 1 :]])
+
+
+def _in_contents(simplify: Pass[bytes], given: Input) -> Iterator[Input]:
+    for name, value in given.env.items():
+        # An empty value reads as if it were the cause, as an empty word does.
+        for data in filter(None, simplify(bytes_of(value))):
+            yield given.replace(env={**given.env, name: text_of(data)})
+    for name, contents in given.files.items():
+        yield from (given.replace(files={**given.files, name: it}) for it in simplify(contents))
+    if given.stdin:
+        yield from (given.replace(stdin=data) for data in simplify(given.stdin))
+
+
+# Those that gain most come first, since time may run out.
+_INPUT_PASSES: tuple[Pass[Input], ...] = (
+    _drop_parts,
+    partial(_in_lines, _drop_words),
+    partial(_in_contents, _drop_lines),
+    *(partial(_in_lines, simplify) for simplify in ARGV_PASSES[1:]),
+    *(partial(_in_contents, simplify) for simplify in BYTES_PASSES[1:]),
+)

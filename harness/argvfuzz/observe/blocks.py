@@ -44,7 +44,7 @@ class BlockMap:
         own = package == self._package
         if module in STANDARD_PARSERS or is_parser(path):
             return True
-        if not own and (package in _PLUMBING or not is_program(path)):
+        if not own and (is_plumbing(module) or not is_program(path)):
             return False
         self._allowance[own] -= os.path.getsize(path)
         return self._allowance[own] > 0
@@ -116,3 +116,7 @@ class BlockMap:
         self._blocks += 1
         counter = ast.Subscript(ast.Name(_COUNTERS, _LOAD, **at), index, _STORE, **at)
         return ast.Assign([counter], ast.Constant(1, None, **at), None, **at)
+
+
+def is_plumbing(module: str) -> bool:
+    return _VENDORED.sub("", module).partition(".")[0] in _PLUMBING

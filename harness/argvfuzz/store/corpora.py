@@ -65,6 +65,15 @@ def input_of(corpus: Corpus, case: Case) -> Input:
         raise UserError(f"{corpus.path}:{case.line}: {error}.") from None
 
 
+def cases_of(spec: Spec, project: Path) -> list[Input]:
+    """The inputs of the project's corpus file for the target."""
+    path = corpus_for(spec, project)
+    if not path.exists():
+        return []
+    corpus = load_corpus(path)
+    return [input_of(corpus, case) for case in corpus.cases]
+
+
 def is_installed(path: Path) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(path.resolve().parts)
 

@@ -1,8 +1,10 @@
 """What runs leave in `.argvfuzz/<target>/`: working corpus, log, the last run's figures."""
 
+import contextlib
 import dataclasses
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from argvfuzz.targets.spec import Spec
 FOLDER = ".argvfuzz"
 FORMAT = 1
 
+_LARGEST_SEED = 1 << 20  # libFuzzer reads no more of one.
 _UNIT_NAME = re.compile(r"[0-9a-f]{40}")
 
 
@@ -73,3 +76,12 @@ class State:
 def units(corpus: Path) -> dict[str, Path]:
     """The inputs of a libFuzzer corpus folder, by name."""
     return {path.name: path for path in corpus.glob("*") if _UNIT_NAME.fullmatch(path.name)}
+
+
+def stored_inputs(corpus: Path) -> Iterator[bytes]:
+    """Those of a working corpus, with any file that the user has put there."""
+    for path in sorted(corpus.rglob("*")):
+        with contextlib.suppress(FileNotFoundError):  # Another run has merged it away.
+            if path.is_file():
+                with path.open("rb") as file:
+                    yield file.read(_LARGEST_SEED)

@@ -95,7 +95,9 @@ class Kind:
 
     def with_project_settings(self) -> "Spec":
         """The spec with what the project's own files say of the target today."""
-        return self.spec
+        from argvfuzz.targets.project import with_project_settings
+
+        return with_project_settings(self.spec) if self.foreign else self.spec
 
     def corpus_places(self) -> Iterable[Path]:
         """Folders, beside the project's `corpus/`, that may hold a corpus file of its name."""

@@ -1,22 +1,92 @@
 """The `[tool.argvfuzz]` table of a project's pyproject.toml."""
 
+import os
+import shlex
 import tomllib
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.execute.samples import load_samples
+from argvfuzz.targets.settings import COMMON, EXAMPLE, ONLY, SAMPLES, SKIP
+from argvfuzz.targets.spec import Spec
+
+_EVERY_TARGET = "*"
+_PATHS = ("samples", "allow-read", "junit", "sarif")  # These start from the file's folder.
 
 
-def accepted_errors(folder: str, target: str) -> tuple[str, ...]:
-    """The exceptions that the pyproject.toml nearest to `folder` accepts from the target."""
+def _exception(name: str) -> str | None:
+    named = name.replace(".", "_").replace(":", "_").isidentifier()
+    return None if named else 'names no exception. Write it as in ["ValueError", "tool.BadConfig"]'
+
+
+def _line(text: str) -> str | None:
+    try:
+        shlex.split(text)
+    except ValueError as error:
+        return f"is not quoted as for a shell: {str(error).lower()}"
+    return None
+
+
+def _command(text: str) -> str | None:
+    return "is a flag, and not a subcommand" if text.startswith("-") else _text(text)
+
+
+def _text(text: str) -> str | None:
+    return None if text.strip() else "is empty"
+
+
+def _path(text: str) -> str | None:
+    return None if os.path.exists(text) else "does not exist"
+
+
+# Each key, with what says why a value of it is wrong.
+_KEYS: dict[str, Callable[[str], str | None]] = {
+    "expect": _exception,
+    "samples": _path,
+    "example": _line,
+    "only": _command,
+    "skip": _text,
+    "env": _text,
+    "allow-read": _path,
+    "junit": _text,
+    "sarif": _text,
+}
+
+
+def with_project_settings(spec: Spec) -> Spec:
+    """The project's values come before those that were given, but `--only` replaces them."""
+    for setting in (EXAMPLE, ONLY, SKIP):
+        _check(setting.name, spec[setting], setting.flag)
+    project = project_settings(spec.folder, spec.name)
+    changes = {
+        setting.name: tuple(dict.fromkeys((*project[key], *spec[setting])))
+        for setting in (*spec.kind.settings, *COMMON)
+        if (key := setting.name.replace("_", "-")) in project
+        if setting is not ONLY or ONLY not in spec
+    }
+    spec = spec.replace(**changes)
+    load_samples(spec[SAMPLES])
+    return spec
+
+
+def project_settings(folder: str, target: str) -> dict[str, tuple[str, ...]]:
+    """What the pyproject.toml nearest to `folder` says of the target, by its keys."""
     start = Path(folder).absolute()
     files = (parent / "pyproject.toml" for parent in (start, *start.parents))
     file = next((file for file in files if file.is_file()), None)
     if file is None:
-        return ()
-    expect = _table(file).get("expect", [])
-    if isinstance(expect, dict):
-        return {key: _names(file, names) for key, names in expect.items()}.get(target, ())
-    return _names(file, expect)
+        return {}
+    found = {}
+    for key, value in _table(file).items():
+        targets = value if isinstance(value, dict) else {_EVERY_TARGET: value}
+        values = {name: _values(file, key, each) for name, each in targets.items()}
+        found[key] = (*values.get(_EVERY_TARGET, ()), *values.get(target, ()))
+        # Another target's files need not be there.
+        checked = found[key] if key in _PATHS else [it for each in values.values() for it in each]
+        _check(key, checked, f"{file}: tool.argvfuzz.{key}")
+    return found
 
 
 def _table(file: Path) -> dict[str, object]:
@@ -27,18 +97,25 @@ def _table(file: Path) -> dict[str, object]:
     table = tools.get("argvfuzz", {}) if isinstance(tools, dict) else {}
     if not isinstance(table, dict):
         raise UserError(f"{file}: tool.argvfuzz must be a table.")
-    for key in table.keys() - {"expect"}:
-        near = did_you_mean(key, ["expect"])
-        raise UserError(f'{file}: [tool.argvfuzz] has no setting "{key}".{near}')
+    for key in table.keys() - _KEYS.keys():
+        raise UserError(
+            f'{file}: [tool.argvfuzz] has no setting "{key}".{did_you_mean(key, _KEYS)}'
+        )
     return table
 
 
-def _names(file: Path, value: object) -> tuple[str, ...]:
-    names = value if isinstance(value, list) else [value]
-    for name in names:
-        if not isinstance(name, str) or not name.replace(".", "_").replace(":", "_").isidentifier():
-            raise UserError(
-                f"{file}: tool.argvfuzz.expect has {name!r}, which names no exception. "
-                'Write it as expect = ["ValueError", "mytool.ConfigError"].'
-            )
-    return tuple(map(str, names))
+def _values(file: Path, key: str, value: object) -> list[str]:
+    texts: list[Any] = value if isinstance(value, list) else [value]
+    for text in texts:
+        if not isinstance(text, str) or "\0" in text:
+            problem = _exception("") if key == "expect" else "is not a text in quotes"
+            raise UserError(f"{file}: tool.argvfuzz.{key} has {text!r}, which {problem}.")
+    if key in _PATHS:
+        return [os.path.abspath(file.parent / os.path.expanduser(text)) for text in texts]
+    return texts
+
+
+def _check(key: str, values: Iterable[str], place: str) -> None:
+    for value in values:
+        if problem := _KEYS[key](value):
+            raise UserError(f"{place} has {value!r}, which {problem}.")

@@ -52,4 +52,23 @@ FOLDER = Setting("folder", os.curdir, is_path=always, says_what=False)
 TIMEOUT = Setting("timeout", 5.0, "An input that takes longer is a hang.", says_what=False)
 SANDBOX = Setting("sandbox", True, "Let the target write, connect and start.", says_what=False)
 
+# For kinds whose target is a whole program.
+SAMPLES: Setting[tuple[str, ...]] = Setting(
+    "samples",
+    (),
+    "Copy this file, or what this folder holds, into the scratch folder.",
+    "PATH",
+    is_path=always,
+)
+EXAMPLE: Setting[tuple[str, ...]] = Setting(
+    "example", (), "Start from this line, without the program's name.", "LINE", says_what=False
+)
+ONLY: Setting[tuple[str, ...]] = Setting(
+    "only", (), "Fuzz only this subcommand.", "COMMAND", says_what=False
+)
+SKIP: Setting[tuple[str, ...]] = Setting(
+    "skip", (), "Never use this subcommand or flag.", "COMMAND_OR_FLAG", says_what=False
+)
+GUIDANCE = (SAMPLES, EXAMPLE, ONLY, SKIP)
+
 COMMON = (PATH, FOLDER, TIMEOUT, SANDBOX)

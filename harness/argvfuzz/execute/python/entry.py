@@ -6,6 +6,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -16,6 +17,8 @@ from argvfuzz.execute.python.calling import Convention, WatchedArgv, call, conve
 from argvfuzz.execute.python.environment import Environment
 from argvfuzz.execute.python.locating import Location, Missing
 from argvfuzz.execute.python.watchdog import Overdue
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.access import EVERY_VARIABLE, Access
 from argvfuzz.observe.sources import adopt, is_program, is_standard
 
 Tracer = Callable[[FrameType, str, Any], Any]
@@ -43,16 +46,19 @@ class Entry:
         self._ways = [Convention()]
         self._works_at_import = location.script is not None
         self._renewable = True
+        self._stale = False  # The modules that are loaded were imported for one input.
+        self._at_import = Access()
+        self.on_last_command: Callable[[], None] = lambda: None
         self._open()
 
-    def run(self, argv: list[str], limits: Limits, tracer: Tracer | None = None) -> Outcome:
-        outcome = self._run(argv, limits, self._ways[0], tracer)
+    def run(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
+        outcome = self._run(given, limits, self._ways[0], tracer)
         if len(self._ways) > 1:
             # Only a call shows whether a function that can be given the words finds them itself.
             self._ways = self._ways[:1] if self._argv.read else [self._try(self._ways[1:])]
             if self._ways[0].parameter is not None:
                 self.renew()
-                return self._run(argv, limits, self._ways[0], tracer)
+                return self._run(given, limits, self._ways[0], tracer)
         return outcome
 
     def renew(self) -> bool:
@@ -86,7 +92,7 @@ class Entry:
         if self._ways[0].parameter is not None:
             self._ways = [self._try(self._ways)]
         elif read_at_import and len(self._ways) == 1:
-            self._run([], _TRIAL_LIMITS, self._ways[0])
+            self._run(Input([]), _TRIAL_LIMITS, self._ways[0])
             self._works_at_import = not self._argv.read
             self.renew()
 
@@ -96,7 +102,7 @@ class Entry:
             return ways[0]
         effects = set()
         for word in _TRIAL_WORDS:
-            outcome = self._run([word], _TRIAL_LIMITS, ways[0])
+            outcome = self._run(Input([word]), _TRIAL_LIMITS, ways[0])
             said = (outcome.out + outcome.err).replace(word, "")
             effects.add((type(outcome.error), outcome.status, said))
         self.renew()
@@ -110,27 +116,63 @@ class Entry:
 
         self._entry = None
         self._environment.forget()
-        outcome = self._environment.run(load, [], _IMPORT_LIMITS)
+        outcome = self._environment.run(load, Input([]), _IMPORT_LIMITS)
+        self._at_import, self._stale = outcome.access, False
         self.import_seconds = outcome.seconds
         return outcome
 
     def _run(
-        self, argv: list[str], limits: Limits, way: Convention, tracer: Tracer | None = None
+        self, given: Input, limits: Limits, way: Convention, tracer: Tracer | None = None
+    ) -> Outcome:
+        anew = self._works_at_import or (self._needs_import(given) and self._can_import())
+        if self._stale and not anew:
+            self.renew()
+        seconds = 0.0
+        for count, argv in enumerate(given.before):
+            earlier = given.replace(argv=argv, stdin=None)
+            seconds += self._command(earlier, limits, way, None, anew, resume=count > 0).seconds
+        self.on_last_command()
+        outcome = self._command(given, limits, way, tracer, anew, resume=bool(given.before))
+        access = outcome.access if anew else outcome.access.after(self._at_import)
+        return replace(outcome, seconds=seconds + outcome.seconds, access=access)
+
+    def _needs_import(self, given: Input) -> bool:
+        """Whether each of the input's commands must import the program, as a process would."""
+        # Globals that an earlier command leaves can only mislead a search. They can't confirm.
+        if given.before and not self._environment.hurried:
+            return True
+        asked = self._at_import
+        files = not given.files.keys().isdisjoint((*asked.read, *asked.sought))
+        every = bool(given.env) and EVERY_VARIABLE in asked.variables
+        return files or every or not given.env.keys().isdisjoint(asked.variables)
+
+    def _can_import(self) -> bool:
+        self._stale = self._stale or self.renew()
+        return self._stale
+
+    def _command(
+        self,
+        given: Input,
+        limits: Limits,
+        way: Convention,
+        tracer: Tracer | None,
+        anew: bool,
+        resume: bool,
     ) -> Outcome:
         def start() -> object:
-            self._set_argv(argv)
-            before = sys.gettrace()
+            self._set_argv(given.argv)
+            before, program = sys.gettrace(), self._location.program
             sys.settrace(tracer or before)
             try:
-                entry = self._location.load() if self._works_at_import else self._entry
-                return None if entry is None else call(entry, way, self._location.program, argv)
+                entry = self._location.load() if anew else self._entry
+                return None if entry is None else call(entry, way, program, given.argv)
             finally:
                 sys.settrace(before)
 
-        if self._works_at_import:
+        if anew:
             self._unload()
             self._environment.forget()
-        return self._environment.run(start, argv, limits)
+        return self._environment.run(start, given, limits, resume=resume)
 
     def _set_argv(self, argv: list[str]) -> None:
         self._argv[:] = [self._location.program, *argv]

@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import Limits
@@ -15,15 +16,20 @@ from argvfuzz.execute.python.state import State
 from argvfuzz.execute.python.streams import Streams
 from argvfuzz.execute.python.stubs import COLUMNS, LINES, Stubs
 from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog
+from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.scratch import Scratch
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.python_access import AccessLog
 
 _THREAD_GRACE = 0.05
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
 class Environment:
-    def __init__(self, folder: str, *, confined: bool, hurried: bool) -> None:
-        self._scratch = scratch = Scratch(folder)
+    def __init__(self, folder: str, *, confined: bool, hurried: bool, samples: Samples) -> None:
+        self.hurried = hurried
+        self._scratch = scratch = Scratch(folder, samples)
+        self._log = AccessLog(scratch.work, scratch.home)
         self._streams = Streams()
         self._watchdog = Watchdog()
         self._refusals = Refusals(scratch, confined)
@@ -51,16 +57,23 @@ class Environment:
         """Start later runs from the present settings, such as those that an import leaves."""
         self._start = State()
 
-    def run(self, action: Callable[[], object], argv: list[str], limits: Limits) -> Outcome:
-        self._scratch.renew()
+    def run(
+        self, action: Callable[[], object], given: Input, limits: Limits, *, resume: bool = False
+    ) -> Outcome:
+        """With `resume`, the folder stays as the last run left it."""
+        if not resume or not os.path.isdir(self._scratch.work):
+            self._scratch.renew(given.files)
         os.chdir(self._scratch.work)
-        self._streams.reset()
+        self._streams.reset(given.stdin)
         self._start.restore()
+        os.environ.update(given.env)
         self._from_threads.clear()
         started = time.process_time()
         try:
-            status, error = self._attempt(action, argv, limits)
+            self._log.start()
+            status, error = self._attempt(action, given.argv, limits)
         finally:
+            access = self._log.finish(self._streams.stdin_was_read)
             refused = self._refusals.finish()
             out, err = self._streams.collect()
             self._ours.restore()
@@ -72,7 +85,9 @@ class Environment:
             error = None
         seconds = time.process_time() - started + self._watchdog.waited
         hung = isinstance(error, Overdue)
-        return Outcome(status, out, err, seconds, error, hung=hung, refused=refused)
+        if self.hurried and error is None and (written := self._scratch.changes()):
+            access = replace(access, written=written)
+        return Outcome(status, out, err, seconds, error, hung=hung, refused=refused, access=access)
 
     def _attempt(
         self, action: Callable[[], object], argv: list[str], limits: Limits

@@ -19,6 +19,7 @@ class ProgramCall(Executor):
         self, entry: Entry, blocks: BlockMap, tracer_for: Callable[[Input], Tracer | None]
     ) -> None:
         self._entry = entry
+        entry.on_last_command = blocks.clear
         self._blocks = blocks
         self._tracer_for = tracer_for
         self._seen_blocks = 0
@@ -29,8 +30,7 @@ class ProgramCall(Executor):
         self.refresh(min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE))
         if tracer := self._tracer_for(given):
             limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
-        self._blocks.clear()
-        outcome = self._entry.run(given.argv, limits, tracer)
+        outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
         if outcome.error is None and outcome.status == 0:
             self._last_good = given, limits
@@ -50,4 +50,4 @@ class ProgramCall(Executor):
         if self._last_good is None:
             return True
         given, limits = self._last_good
-        return self._entry.run(given.argv, limits).error is not None
+        return self._entry.run(given, limits).error is not None

@@ -12,13 +12,13 @@ _FIRST_SPARE_DESCRIPTOR = 100
 
 
 class _Device(io.RawIOBase):
-    """Is always at its end, and keeps the start of what is written."""
+    """Reads from its descriptor, and keeps the start of what is written."""
 
     def __init__(self, name: str, descriptor: int) -> None:
         self.name = name
         self.mode = "wb" if descriptor else "rb"
         self.kept = bytearray()
-        self.shut = False
+        self.shut = self.was_read = False
         self._descriptor = descriptor
 
     def readable(self) -> bool:
@@ -31,7 +31,8 @@ class _Device(io.RawIOBase):
         return self._descriptor
 
     def readinto(self, buffer: Any) -> int:
-        return 0
+        self.was_read = True
+        return os.readv(self._descriptor, [buffer])
 
     def write(self, data: Any) -> int:
         self.kept += data[: _MOST_KEPT - len(self.kept)]
@@ -88,10 +89,24 @@ class Streams:
             setattr(sys, name, text)
             setattr(sys, f"__{name}__", text)
 
-    def reset(self) -> None:
+    @property
+    def stdin_was_read(self) -> bool:
+        return self._devices[0].was_read
+
+    def reset(self, stdin: bytes | None) -> None:
+        used = self.stdin_was_read
         for device in self._devices:
-            device.shut = False
+            device.shut = device.was_read = False
             device.kept.clear()
+        if used:  # Both layers may hold what the last program left unread.
+            text = self._texts[0]
+            _Reader.__init__(text.buffer, self._devices[0])  # type: ignore[arg-type]
+            _Text.__init__(text, text.buffer, "utf-8")
+        source = os.memfd_create("stdin") if stdin else os.open(os.devnull, os.O_RDONLY)
+        if stdin:
+            os.pwrite(source, stdin, 0)
+        os.dup2(source, 0)
+        os.close(source)
         for text in self._texts[1:]:
             # With a strict encoding, any program that echoes a word would seem to have a bug.
             text.reconfigure(encoding="utf-8", errors="backslashreplace")

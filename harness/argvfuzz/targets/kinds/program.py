@@ -2,12 +2,14 @@
 
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
+from argvfuzz.inputs.input import LONGEST_INPUT, Input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import Setting
+from argvfuzz.targets.settings import GUIDANCE, SAMPLES, Setting
 from argvfuzz.targets.spec import Spec
 
 PROGRAM = Setting("program", "")  # `module:attribute` or a console script.
@@ -19,11 +21,12 @@ EXPECT: Setting[tuple[str, ...]] = Setting(
 class ProgramKind(Kind):
     noun = "Python program"
     subject = PROGRAM
-    settings = (EXPECT,)
+    settings = (EXPECT, *GUIDANCE)
     named_by = ("a module:attribute", "an installed console script")
     rank = 40
     learns_words = True
     runs_once = True
+    libfuzzer_flags: ClassVar[Mapping[str, str]] = {"max_len": str(LONGEST_INPUT)}
 
     @classmethod
     def recognize(cls, word: str, options: Spec) -> str | None:
@@ -44,17 +47,12 @@ class ProgramKind(Kind):
     def python_code(self) -> str:
         return self.name
 
-    def with_project_settings(self) -> Spec:
-        from argvfuzz.targets.project import accepted_errors
-
-        expect = {*self.spec[EXPECT], *accepted_errors(self.spec.folder, self.name)}
-        return self.spec.replace(expect=tuple(sorted(expect)))
-
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute.python.entry import Entry
         from argvfuzz.execute.python.environment import Environment
         from argvfuzz.execute.python.locating import locate
         from argvfuzz.execute.python.program import ProgramCall
+        from argvfuzz.execute.samples import load_samples
         from argvfuzz.execute.timeouts import Timeouts
         from argvfuzz.generate.explorer.generator import Exploration
         from argvfuzz.observe.blocks import BlockMap
@@ -62,15 +60,18 @@ class ProgramKind(Kind):
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, location = self.spec, locate(self.name)
+        samples = load_samples(spec[SAMPLES])
         blocks = BlockMap(location.package)
         instruments.trace_imports(blocks)
-        environment = Environment(scratch, confined=spec.sandbox, hurried=instruments.fuzzing)
+        environment = Environment(
+            scratch, confined=spec.sandbox, hurried=instruments.fuzzing, samples=samples
+        )
         entry = Entry(self.name, location, environment)
         timeouts = Timeouts(spec.timeout, progressing=lambda: bool(blocks.fresh()))
         exploration = Exploration(
             location.program,
             timeouts.avoids,
-            lambda action: environment.run(action, [], timeouts.full_limits),
+            lambda action: environment.run(action, Input([]), timeouts.full_limits),
         )
         call = ProgramCall(entry, blocks, exploration.tracer_for)
         judge = Judge(location.package, spec[EXPECT], spec.timeout)
