@@ -18,7 +18,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from argvfuzz.execute.sandbox import confine
+from argvfuzz.execute.sandbox import Rules, confine
 from argvfuzz.inputs.codec import decode
 
 Run = Callable[[list[str]], str]
@@ -114,7 +114,7 @@ def main(peer: str, case: str, seed: str, seconds: str, scratch: str, *path: str
     with open("a.py", "w") as file:
         file.write("import sys\nimport os\n")
     sys.path[:0] = path
-    confine([scratch], programs=False)
+    confine(Rules(scratch))
     fuzz = {"atheris": with_atheris, "hypothesis": with_hypothesis}[peer]
     fuzz(json.loads(case), int(seed), int(seconds), report)
 

@@ -22,7 +22,9 @@ settings = json.loads(sys.argv[1])
 globals().update(settings)
 real = sandbox.landlock.version()
 sandbox.landlock.version = lambda: min(real, abi)
-sandbox.confine([scratch], programs=programs)
+if not listens:
+    sandbox.confinement.unsupervised = lambda: "no listener"
+sandbox.confine(sandbox.Rules(scratch, readable=(os.getcwd(),), needs_programs=programs))
 done = []
 for attempt in attempts:
     try:
@@ -47,6 +49,11 @@ FILES = [
     "os.mkfifo('pipe')",
     "os.chmod('kept', 0o777)",
     "os.fchmod(os.open('kept', os.O_RDONLY), 0o777)",
+    "os.chmod(scratch + '/to', 0o777)",
+    "os.chmod(scratch + '/../outside/kept', 0o777)",
+    "os.chmod(f'/proc/self/fd/{os.open(\"kept\", os.O_PATH)}', 0o777)",
+    "os.symlink('/proc/self/cwd', scratch + '/here'); os.chmod(scratch + '/here/kept', 0o777)",
+    "os.chmod('../outside/kept', 0o777, dir_fd=os.open(scratch, os.O_RDONLY))",
     "os.chown('kept', os.getuid(), os.getgid())",
     "os.utime('kept', (1, 1))",
     "os.utime(os.open('kept', os.O_RDONLY))",
@@ -74,24 +81,31 @@ def outside(tmp_path):
     return folder
 
 
-@pytest.fixture(params=[1, 99], ids=["first-landlock", "this-landlock"])
+KERNELS = {
+    "first-landlock": {"abi": 1, "listens": True},
+    "this-landlock": {"abi": 99, "listens": True},
+    "no-listener": {"abi": 1, "listens": False},
+}
+
+
+@pytest.fixture(params=KERNELS)
 def succeeding(request, tmp_path, outside):
     """Runs statements in a confined process, and returns those that raise no OSError."""
     (tmp_path / "scratch").mkdir()
 
     def run(attempts, *, programs=False, stdin=None, **names):
-        settings = {"scratch": str(tmp_path / "scratch"), "abi": request.param, **names}
+        settings = {"scratch": str(tmp_path / "scratch"), **KERNELS[request.param], **names}
         settings |= {"attempts": attempts, "programs": programs}
         line = [sys.executable, "-c", ATTEMPTS, json.dumps(settings)]
-        return json.loads(subprocess.check_output(line, cwd=outside, stdin=stdin))
+        options = {"cwd": outside, "stdin": stdin, "start_new_session": True}
+        return json.loads(subprocess.check_output(line, **options))
 
     return run
 
 
-@pytest.mark.parametrize("programs", [False, True])
-def test_nothing_outside_changes(succeeding, outside, programs):
+def test_nothing_outside_changes(succeeding, outside):
     before = (outside / "kept").stat()
-    assert succeeding(FILES, programs=programs) == []
+    assert succeeding(FILES, programs=True) == []
     after = (outside / "kept").stat()
     assert (after.st_ctime_ns, after.st_size) == (before.st_ctime_ns, before.st_size)
     assert os.listdir(outside) == ["kept"]
@@ -120,8 +134,7 @@ def test_no_connection_is_made(succeeding, outside, monkeypatch):
         assert succeeding(attempts, programs=True) == []
 
 
-@pytest.mark.parametrize("programs", [False, True])
-def test_another_process_is_out_of_reach(succeeding, programs):
+def test_another_process_is_out_of_reach(succeeding):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         attempts = [
             "os.kill(pid, signal.SIGTERM)",
@@ -130,7 +143,7 @@ def test_another_process_is_out_of_reach(succeeding, programs):
             "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))",
             "os.setpriority(os.PRIO_PROCESS, pid, 19)",
         ]
-        assert succeeding(attempts, programs=programs, pid=other.pid) == []
+        assert succeeding(attempts, programs=True, pid=other.pid) == []
         assert other.poll() is None
 
 
@@ -141,7 +154,24 @@ def test_nothing_is_typed_into_a_terminal(succeeding):
         os.close(end)
 
 
-def test_no_program_starts(succeeding):
+def test_no_namespace_is_made(succeeding):
+    attempts = [
+        "sandbox.kernel.call('unshare', 0x10000000)",
+        "sandbox.kernel.call('clone', 0x10000000 | signal.SIGCHLD) or os._exit(0)",
+        "sandbox.kernel.call('clone3', (0x10000000).to_bytes(88, 'little'), 88) or os._exit(0)",
+    ]
+    assert succeeding(attempts, programs=True) == []
+
+
+@pytest.mark.parametrize("succeeding", ["first-landlock", "this-landlock"], indirect=True)
+def test_a_child_can_be_signalled_and_cannot_signal_back(succeeding):
+    down = "p = subprocess.Popen(['sleep', '9']); p.kill(); assert p.wait() == -9"
+    up = "subprocess.run('kill -9 $PPID; kill -9 0', shell=True, stderr=subprocess.DEVNULL)"
+    assert succeeding([down, up]) == [down, up]
+
+
+@pytest.mark.parametrize("succeeding", ["no-listener"], indirect=True)
+def test_without_a_listener_no_program_starts(succeeding):
     attempts = [
         "subprocess.run(['true'])",
         "os.execvp('true', ['true'])",
@@ -153,7 +183,7 @@ def test_no_program_starts(succeeding):
 def test_a_command_and_its_children_are_confined(tmp_path, outside):
     (tmp_path / "scratch").mkdir()
     script = "echo in > ../scratch/made; sh -c 'echo out > kept'; echo ${LC_CTYPE-unset}"
-    line = sandbox.command(["sh", "-c", script], [tmp_path / "scratch"])
+    line = sandbox.command(["sh", "-c", script], sandbox.Rules(str(tmp_path / "scratch")))
     done = subprocess.run(line, cwd=outside, env={"PATH": os.defpath}, capture_output=True)
     assert done.stdout == b"unset\n"
     assert (tmp_path / "scratch/made").read_text() == "in\n"
@@ -161,15 +191,16 @@ def test_a_command_and_its_children_are_confined(tmp_path, outside):
 
 
 def test_a_missing_command_is_named(tmp_path):
-    done = subprocess.run(sandbox.command([str(tmp_path / "gone")], []), capture_output=True)
+    line = sandbox.command([str(tmp_path / "gone")], sandbox.Rules(str(tmp_path)))
+    done = subprocess.run(line, capture_output=True)
     assert done.returncode == 127
     assert b"gone: No such file" in done.stderr
 
 
-def test_a_kernel_without_landlock_is_refused(monkeypatch):
+def test_a_kernel_without_landlock_is_refused(monkeypatch, tmp_path):
     monkeypatch.setattr(sandbox.landlock, "version", lambda: 0)
     with pytest.raises(UserError, match=r"no Landlock.*--no-sandbox"):
-        sandbox.confine([], programs=False)
+        sandbox.confine(sandbox.Rules(str(tmp_path)))
 
 
 @pytest.mark.skipif(not shutil.which("clang"), reason="needs clang")
@@ -183,5 +214,6 @@ def test_leak_reports_work(tmp_path):
     build = ["clang", "-g", "-fsanitize=address", "leak.c", "-o", "leak"]
     if subprocess.run(build, cwd=tmp_path, capture_output=True).returncode:
         pytest.skip("clang has no AddressSanitizer runtime")
-    done = subprocess.run(sandbox.command([str(tmp_path / "leak")], []), capture_output=True)
+    line = sandbox.command([str(tmp_path / "leak")], sandbox.Rules(str(tmp_path)))
+    done = subprocess.run(line, capture_output=True)
     assert b"LeakSanitizer: detected memory leaks" in done.stderr

@@ -1,6 +1,7 @@
 """Programs run in the sandbox, with a scratch folder and none of the user's secrets."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -22,6 +23,8 @@ _INHERITED = (
 )
 _LOG_LIMIT = 16 << 20
 _PATIENCE = 600
+_DISK_MB = 1024
+_PATH_IN_WORD = re.compile(r"(?:-[A-Za-z]+)?(/.*)")
 
 
 @contextmanager
@@ -32,18 +35,23 @@ def scratch_folder() -> Iterator[Path]:
 
 @contextmanager
 def started(
-    argv: Sequence[str], scratch: Path, log: Path, variables: Mapping[str, str] | None = None
+    argv: Sequence[str],
+    scratch: Path,
+    log: Path,
+    variables: Mapping[str, str] | None = None,
+    code: Sequence[str] = (),
 ) -> Iterator[subprocess.Popen[bytes]]:
     """The running program, which is killed on the way out with all that it started."""
     if reason := sandbox.unavailable():
         raise UserError(f"Drivers are built and run only in the sandbox, but {reason}.")
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment |= {"HOME": str(scratch), "TMPDIR": str(scratch), "LC_ALL": "C.UTF-8"}
+    environment |= variables or {}
     with log.open("wb") as output:
         process = subprocess.Popen(
-            sandbox.command(argv, [scratch]),
+            sandbox.command(argv, _rules([*argv, *code], scratch, environment)),
             cwd=scratch,
-            env={**environment, **(variables or {})},
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -55,6 +63,17 @@ def started(
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def _rules(words: Sequence[str], scratch: Path, environment: Mapping[str, str]) -> sandbox.Rules:
+    """Of the user's home it may read the project, and the libraries that it is pointed to."""
+    code = ["/", os.getcwd()]
+    for name, value in environment.items():
+        code += value.split(os.pathsep) if name.endswith("PATH") else []
+    for path in (Path(found[1]) for word in words if (found := _PATH_IN_WORD.fullmatch(word))):
+        folder = path if path.is_dir() else path.parent
+        code += [str(folder), str(folder.parent)]  # A source includes from beside its folder.
+    return sandbox.Rules(str(scratch), code=tuple(code), disk_mb=_DISK_MB)
 
 
 def run(

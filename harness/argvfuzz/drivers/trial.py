@@ -46,7 +46,13 @@ class Trial:
         return self.log[start.start() :] if start else ""
 
 
-def fuzz(argv: Sequence[str], scratch: Path, seconds: float, variables: Mapping[str, str]) -> Trial:
+def fuzz(
+    argv: Sequence[str],
+    scratch: Path,
+    seconds: float,
+    variables: Mapping[str, str],
+    code: Sequence[str] = (),
+) -> Trial:
     """Stopping is our decision, so a driver can't pass by ending the run itself."""
     events, stop, log = scratch / "events", scratch / "stop", scratch / "log"
     timeout = round(min(10, max(3, seconds)))
@@ -62,7 +68,7 @@ def fuzz(argv: Sequence[str], scratch: Path, seconds: float, variables: Mapping[
     variables = {**variables, "ARGVFUZZ_EVENTS": str(events)}
     with (
         stop.open("xb", 0) as signal,
-        confined.started([*argv, *flags], scratch, log, variables) as process,
+        confined.started([*argv, *flags], scratch, log, variables, code) as process,
     ):
         elapsed = _watch(process, events, seconds)
         lasted = process.poll() is None

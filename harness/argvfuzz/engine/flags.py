@@ -1,7 +1,8 @@
 """libFuzzer's `-name=value` flags."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from argvfuzz.errors import UserError
 
@@ -37,3 +38,15 @@ class Flags(dict[str, str]):
 
     def words(self) -> list[str]:
         return [f"-{name}={value}" for name, value in self.items()]
+
+
+def paths_in(argv: Sequence[str]) -> list[str]:
+    """The files and folders that libFuzzer reads when it is given this command line."""
+    flags = Flags.among(argv)
+    named = [flags.get(name, "") for name in ("dict", "merge_control_file", "seed_inputs")]
+    paths = [word for word in argv[1:] if not word.startswith("-")]
+    paths += [path.lstrip("@") for value in named for path in value.split(",") if path]
+    if flags.get("seed_inputs", "").startswith("@") and os.path.isfile(paths[-1]):
+        with open(paths[-1]) as listing:
+            paths += {os.path.dirname(path) for path in listing.read().split(",")}
+    return list(filter(None, paths))

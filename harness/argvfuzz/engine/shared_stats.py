@@ -6,6 +6,7 @@ Counts in shared memory cost a worker no system call, and survive whatever ends 
 import fcntl
 import mmap
 import os
+import struct
 from typing import Final
 
 from argvfuzz.errors import UserError
@@ -49,8 +50,10 @@ class SharedStats:
     def claim_row(self) -> memoryview:
         """A row that no living process has. Its counts go on from its last owner's."""
         for row in range(1, MOST_WORKERS + 1):
+            # The lock belongs to the open file, so it follows a worker into its sandbox.
+            lock = struct.pack("hhqqi4x", fcntl.F_WRLCK, os.SEEK_SET, row, 1, 0)
             try:
-                fcntl.lockf(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, row)
+                fcntl.fcntl(self._descriptor, fcntl.F_OFD_SETLK, lock)
             except OSError:
                 continue
             return self._words[row * _ROW : (row + 1) * _ROW]

@@ -28,7 +28,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     """Fuzz the target that `settings`, the JSON of a Spec, names. `argv[0]` is an executable."""
     compiled.activate()
     from argvfuzz.engine.feedback import FuzzingInstruments
-    from argvfuzz.engine.flags import Flags
+    from argvfuzz.engine.flags import Flags, paths_in
     from argvfuzz.engine.shared_stats import private_row
     from argvfuzz.inputs.codec import decode_input
     from argvfuzz.inputs.input import Input
@@ -59,7 +59,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     paths = [word for word in argv[1:] if not word.startswith("-")]
     row = private_row()
     scratch = tempfile.mkdtemp(prefix="argvfuzz-")
-    target = open_target(spec, FuzzingInstruments(row), scratch, writable)
+    target = open_target(spec, FuzzingInstruments(row), scratch, writable, paths_in(argv))
     from argvfuzz.engine import fuzzing
 
     loop = fuzzing.make_loop(spec, target, crash, private_row(), row)

@@ -33,7 +33,7 @@ _SHORTEST_JOB = 30  # libFuzzer's first jobs last a second or two, less than a w
 def work(staging: str, notes: int, argv: list[str]) -> None:
     compiled.activate()
     from argvfuzz.engine.feedback import FuzzingInstruments
-    from argvfuzz.engine.flags import Flags
+    from argvfuzz.engine.flags import Flags, paths_in
     from argvfuzz.engine.shared_stats import STOP, SharedStats, private_row
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.inputs.input import Input
@@ -69,7 +69,9 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     header, row = (private_row(), private_row()) if merging else (stats.header, stats.claim_row())
     scratch = tempfile.mkdtemp(dir=os.path.join(staging, SCRATCH))
     writable = [os.path.join(staging, name) for name in WRITTEN_BY_LIBFUZZER]
-    target = open_target(spec, FuzzingInstruments(row, stats.goals), scratch, writable)
+    plan = [job["plan"], os.path.dirname(job["plan"])] if job["plan"] else []
+    readable = [staging, *paths_in(argv), *plan]
+    target = open_target(spec, FuzzingInstruments(row, stats.goals), scratch, writable, readable)
     from argvfuzz.engine import fuzzing
 
     loop = fuzzing.make_loop(spec, target, report, header, row)

@@ -67,9 +67,13 @@ class Group:
         self._lifeline = -1
 
     def resident_mb(self) -> float:
-        """The first process's memory; 0 where the system doesn't tell."""
-        try:
-            with open(f"/proc/{self.process.pid}/statm") as statm:
-                return int(statm.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
-        except OSError:
-            return 0.0
+        """The memory of the largest of its processes."""
+        import psutil
+
+        sizes = [0]
+        with contextlib.suppress(psutil.Error):
+            first = psutil.Process(self.process.pid)
+            for each in (first, *first.children(recursive=True)):
+                with contextlib.suppress(psutil.Error):
+                    sizes.append(each.memory_info().rss)
+        return max(sizes) / 2**20

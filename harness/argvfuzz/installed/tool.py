@@ -58,7 +58,7 @@ def _output(argv: list[str], scratch: Path) -> str:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     path = os.pathsep.join(map(os.path.abspath, os.get_exec_path()))  # The folder changes.
     with subprocess.Popen(
-        sandbox.command(argv, writable=[scratch], programs=True),
+        sandbox.command(argv, sandbox.Rules(str(scratch))),
         cwd=scratch,
         env=inherited | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)},
         stdin=subprocess.DEVNULL,

@@ -31,7 +31,7 @@ def replay(spec: Spec, name: str, inputs: list[str], scratch: str, notes: int) -
     omit = [os.path.join(path, "**", "*-packages", "*") for path in own]
     meter = coverage.Coverage(data_file=None, config_file=False, include=include, omit=omit)
     meter.start()
-    target = open_target(spec, Instruments(), scratch)
+    target = open_target(spec, Instruments(), scratch, readable=[*{*map(os.path.dirname, inputs)}])
     noted: dict[str, set[int]] = {}
 
     def note_lines(done: int) -> float:

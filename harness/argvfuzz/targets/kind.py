@@ -82,7 +82,13 @@ class Kind:
 
     @property
     def starts_programs(self) -> bool:
+        """Whether it may do so even where the sandbox has no listener."""
         return False
+
+    @property
+    def code(self) -> Iterable[str]:
+        """Where its code is, beside the import path and the paths in its settings."""
+        return ()
 
     def grammar(self) -> "Grammar | None":
         """The grammar of its lines, if it has one."""

@@ -1,23 +1,28 @@
 """Opens a target in the current process, confining the process first if the code is not ours."""
 
+import os
 import sys
 from collections.abc import Sequence
 
+from argvfuzz import compiled
 from argvfuzz.errors import UserError
+from argvfuzz.execute.sandbox import Rules, confine
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.spec import Spec
 
 
 def open_target(
-    spec: Spec, instruments: Instruments, scratch: str, writable: Sequence[str] = ()
+    spec: Spec,
+    instruments: Instruments,
+    scratch: str,
+    writable: Sequence[str] = (),
+    readable: Sequence[str] = (),
 ) -> Target:
     """Afterwards a confined process can write to `scratch` and `writable` alone."""
     kind = spec.kind
     if kind.foreign and spec.sandbox:
-        from argvfuzz.execute.sandbox import confine
-
-        confine([scratch, *writable], programs=kind.starts_programs)
+        confine(rules_for(spec, scratch, writable, readable))
     sys.path[:0] = [*spec.path, spec.folder] if kind.foreign else spec.path
     try:
         return kind.open(instruments, scratch)
@@ -27,3 +32,17 @@ def open_target(
         if isinstance(error, GrammarError):
             raise UserError(str(error)) from error
         raise
+
+
+def rules_for(
+    spec: Spec, scratch: str, writable: Sequence[str] = (), readable: Sequence[str] = ()
+) -> Rules:
+    """The target may read the project folder, its code, and where its settings point."""
+    code = [*readable, *spec.kind.code, os.environ.get(compiled.VARIABLE, spec.folder)]
+
+    def add(path: str) -> str:
+        code.extend([path, os.path.dirname(path) if os.path.isfile(path) else path])
+        return path
+
+    spec.moved(add)
+    return Rules(scratch, tuple(writable), tuple(code), needs_programs=spec.kind.starts_programs)

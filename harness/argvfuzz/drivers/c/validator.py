@@ -53,10 +53,11 @@ class Validator:
             (scratch / "driver.c").write_text(source, encoding="utf-8", errors="surrogateescape")
             if verdict := self._build(source, scratch):
                 return verdict
-            # The sandbox lets no program change a file's mode, not even the linker.
+            # A sandbox without a listener lets no program change a mode, not even the linker.
             (scratch / "driver").chmod(0o700)
             argv = ["./driver", f"-print_pcs={int(self._instrumented)}", "-print_funcs=0"]
-            run = trial.fuzz(argv, scratch, seconds, {"ASAN_OPTIONS": _OPTIONS})
+            variables = {"ASAN_OPTIONS": _OPTIONS}
+            run = trial.fuzz(argv, scratch, seconds, variables, self._toolchain.libraries)
         log = run.log.replace(f"{self._folder}/", "").replace("argvfuzz_driver", _ENTRY)
         run = replace(run, log=log)
         if "started" not in run.events and "error while loading shared" in run.log:

@@ -22,8 +22,10 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "clone": (56, 220),
     "clone3": (435, 435),
     "connect": (42, 203),
+    "creat": (85, None),
     "execve": (59, 221),
     "execveat": (322, 281),
+    "fallocate": (285, 47),
     "fchmod": (91, 52),
     "fchmodat": (268, 53),
     "fchmodat2": (452, 452),
@@ -45,8 +47,14 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "landlock_create_ruleset": (444, 444),
     "landlock_restrict_self": (446, 446),
     "lchown": (94, None),
+    "link": (86, None),
+    "linkat": (265, 37),
     "lremovexattr": (198, 15),
     "lsetxattr": (189, 6),
+    "mkdir": (83, None),
+    "mkdirat": (258, 34),
+    "mknod": (133, None),
+    "mknodat": (259, 33),
     "mq_open": (240, 180),
     "mq_unlink": (241, 181),
     "msgctl": (71, 187),
@@ -62,7 +70,12 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "prlimit64": (302, 261),
     "ptrace": (101, 117),
     "removexattr": (197, 14),
+    "rename": (82, None),
+    "renameat": (264, 38),
+    "renameat2": (316, 276),
     "request_key": (249, 218),
+    "rmdir": (84, None),
+    "rt_sigaction": (13, 134),
     "rt_sigqueueinfo": (129, 138),
     "rt_tgsigqueueinfo": (297, 240),
     "sched_setaffinity": (203, 122),
@@ -82,11 +95,15 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "shmget": (29, 194),
     "socket": (41, 198),
     "socketpair": (53, 199),
+    "symlink": (88, None),
+    "symlinkat": (266, 36),
     "tgkill": (234, 131),
     "timer_create": (222, 107),
     "timer_settime": (223, 110),
     "tkill": (200, 130),
     "truncate": (76, 45),
+    "unlink": (87, None),
+    "unlinkat": (263, 35),
     "unshare": (272, 97),
     "utime": (132, None),
     "utimensat": (280, 88),
@@ -94,13 +111,17 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "vfork": (58, None),
 }
 
-_PR_SET_NO_NEW_PRIVS = 38
+SET_DEATH_SIGNAL, SET_DUMPABLE, SET_SUBREAPER, SET_NO_NEW_PRIVS = 1, 4, 36, 38  # For prctl.
+CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_FOWNER = 1 << 0, 1 << 1, 1 << 3
 _CAPABILITY_VERSION_3 = 0x20080522
-_CAP_DAC_OVERRIDE = 1 << 1
 
 
 def number(name: str) -> int | None:
     return _NUMBERS[name][MACHINES.index(MACHINE)]
+
+
+def names() -> dict[int | None, str]:
+    return {number(name): name for name in _NUMBERS}
 
 
 def call(name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> int:
@@ -113,13 +134,13 @@ def call(name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> in
     return result
 
 
-def drop_privileges() -> None:
-    """Give up root's powers over the machine, except that of reading other users' files."""
-    call("prctl", _PR_SET_NO_NEW_PRIVS, 1)
+def drop_privileges(capabilities: int) -> None:
+    """Give up all of root's powers but these."""
+    call("prctl", SET_NO_NEW_PRIVS, 1)
     header = struct.pack("Ii", _CAPABILITY_VERSION_3, 0)
     held = ctypes.create_string_buffer(24)
     call("capget", header, held)
-    kept = struct.unpack_from("I", held)[0] & _CAP_DAC_OVERRIDE
+    kept = struct.unpack_from("I", held)[0] & capabilities
     call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
 
 

@@ -1,37 +1,43 @@
-"""The rules that Landlock lacks, as a filter on system calls."""
+"""The rules that Landlock lacks, as a filter on system calls. Some ask the supervisor."""
 
 import ctypes
 import errno
 import os
+import signal
 import struct
 from collections.abc import Sequence
 
 from argvfuzz.execute.sandbox import kernel, landlock
+from argvfuzz.execute.sandbox.files import ATTRIBUTE_CALLS, ENTRY_CALLS, WRITING
+from argvfuzz.execute.sandbox.rules import Rules
 
 Code = list[bytes]  # Instructions of classic BPF.
 
 _LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x06
 _NUMBER_AT, _MACHINE_AT, _ARGUMENTS_AT = 0, 4, 16
-_ALLOW, _FAIL = 0x7FFF0000, 0x00050000
+_ALLOW, _ASK, _FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
 _AUDIT_MACHINES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
-_SET_FILTER, _ASK_ACTION, _ALL_THREADS = 1, 2, 1
+_SET_FILTER, _ASK_ACTION = 1, 2
+_NEW_LISTENER, _UNINTERRUPTED = 1 << 3, 1 << 5
 
 # Later calls include new ways to set a file's attributes. C libraries do without them all.
 _LAST_KNOWN_CALL = 462
 
-# A filter can't read a path, so a file's attributes are fixed everywhere, scratch folder included.
-_ATTRIBUTES = """chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes futimesat
-    utimensat setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"""
-_NETWORK = "socket bind connect io_uring_setup io_uring_enter io_uring_register"
+FORKS = ("fork", "vfork", "clone")
+EXECS = ("execve", "execveat")
+SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
+SCHEDULING = ("prlimit64", *(f"sched_set{x}" for x in ("affinity", "attr", "param", "scheduler")))
+NEW_NAMESPACES = 0x7E020000
+# Programs try these and do without, so to refuse them is not worth a note.
+_OPTIONAL = "bind connect io_uring_setup io_uring_enter io_uring_register"
 _SHARED_STATE = """shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl
     mq_open mq_unlink add_key request_key keyctl bpf perf_event_open unshare setns ioprio_set"""
-_SCHEDULING = "prlimit64 sched_setaffinity sched_setattr sched_setparam sched_setscheduler"
-_SIGNALS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 
 # TCGETS, TCGETS2, TIOCGPGRP, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX.
 _HARMLESS_IOCTLS = (0x5401, 0x802C542A, 0x540F, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 _SET_OWNER = (8, 15)  # These fcntl commands aim SIGIO at a process.
 _CONNECTED_SOCKETS = (1, 5)  # One of a datagram pair could send to any path.
+_LOCAL_FAMILIES = (1, 16)  # With Unix and netlink sockets the C library looks up users and hosts.
 _CLONE_THREAD = 0x10000
 
 
@@ -43,40 +49,92 @@ def supported() -> bool:
     return True
 
 
-def restrict(*, forks: bool, execs: bool, landlock_version: int) -> None:
-    code = _program(_rules(forks, execs, landlock_version))
+def try_listener() -> None:
+    """Raises OSError if there can be no listener. Leaves an empty filter on the calling thread."""
+    kernel.call("prctl", kernel.SET_NO_NEW_PRIVS, 1)
+    os.close(_install([_step(_RETURN, _ALLOW)], _NEW_LISTENER))
+
+
+def restrict(rules: Rules, *, supervised: bool, becomes: bool) -> int | None:
+    """Filter this thread's calls. Returns the listener, if it is `supervised`."""
+    verdicts = _common(_ask() if supervised else _fail(errno.EPERM))
+    verdicts |= _supervised(rules) if supervised else _unsupervised(rules, becomes)
+    if landlock.version() < landlock.TRUNCATION:
+        verdicts |= _without_truncation(verdicts)
+    code = _program(verdicts)
+    if not supervised:
+        _install(code, 0)
+        return None
+    try:
+        return _install(code, _NEW_LISTENER | _UNINTERRUPTED)
+    except OSError:  # The second flag came with Linux 5.19.
+        return _install(code, _NEW_LISTENER)
+
+
+def _install(code: Code, flags: int) -> int:
     buffer = ctypes.create_string_buffer(b"".join(code))
     header = struct.pack("HP", len(code), ctypes.addressof(buffer))
-    if kernel.call("seccomp", _SET_FILTER, _ALL_THREADS, header):
-        raise OSError("a running thread has a seccomp filter of its own")
+    return kernel.call("seccomp", _SET_FILTER, flags, header)
 
 
-def _rules(forks: bool, execs: bool, landlock_version: int) -> dict[str, Code]:
+def _common(decide: Code) -> dict[str, Code]:
     """What to do about each call that isn't simply allowed."""
-    pid = os.getpid()
-    allow, refuse, absent = [_step(_RETURN, _ALLOW)], _fail(errno.EPERM), _fail(errno.ENOSYS)
-    rules = dict.fromkeys(f"{_ATTRIBUTES} {_NETWORK} {_SHARED_STATE}".split(), refuse)
-    rules |= dict.fromkeys(_SCHEDULING.split(), _when(0, (0, pid), allow, refuse))
-    rules["setpriority"] = _when(0, (os.PRIO_PROCESS,), _when(1, (0, pid), allow, refuse), refuse)
-    rules["ioctl"] = _when(1, _HARMLESS_IOCTLS, allow, _fail(errno.ENOTTY))
-    rules["fcntl"] = _when(1, _SET_OWNER, refuse, allow)
-    rules["socketpair"] = _when(1, _CONNECTED_SOCKETS, allow, refuse, mask=0xF)
-    if not execs:
-        rules |= dict.fromkeys(("execve", "execveat"), refuse)
-    if not forks:
-        rules |= dict.fromkeys(("fork", "vfork", "ptrace"), refuse)
-        rules["clone"] = _when(0, (_CLONE_THREAD,), allow, refuse, mask=_CLONE_THREAD)
-        rules["clone3"] = absent  # Its flags are behind a pointer; callers fall back on clone.
-    if not forks or landlock_version < landlock.SIGNALS:
-        rules |= dict.fromkeys(_SIGNALS.split(), _when(0, (pid,), allow, refuse))
-        rules["pidfd_send_signal"] = refuse
-    if landlock_version < landlock.TRUNCATION:
-        # Landlock sees only a read in an open that truncates without asking to write.
-        mask, sly = os.O_ACCMODE | os.O_TRUNC, (os.O_TRUNC, os.O_ACCMODE | os.O_TRUNC)
-        rules["open"] = _when(1, sly, refuse, allow, mask=mask)
-        rules["openat"] = _when(2, sly, refuse, allow, mask=mask)
-        rules |= {"truncate": refuse, "openat2": absent}
-    return rules
+    allow, refuse, itself = _allow(), _fail(errno.EPERM), (0,)
+    verdicts = dict.fromkeys(_OPTIONAL.split(), refuse)
+    verdicts |= dict.fromkeys((*ATTRIBUTE_CALLS, *_SHARED_STATE.split()), decide)
+    verdicts |= dict.fromkeys(SCHEDULING, _when(0, itself, allow, decide))
+    own_priority = _when(1, itself, allow, decide)
+    verdicts["setpriority"] = _when(0, (os.PRIO_PROCESS,), own_priority, refuse)
+    verdicts["ioctl"] = _when(1, _HARMLESS_IOCTLS, allow, _fail(errno.ENOTTY))
+    verdicts["fcntl"] = _when(1, _SET_OWNER, refuse, allow)
+    verdicts["socket"] = _when(0, _LOCAL_FAMILIES, refuse, decide)
+    verdicts["socketpair"] = _when(1, _CONNECTED_SOCKETS, allow, refuse, mask=0xF)
+    verdicts |= dict.fromkeys((*FORKS, *EXECS), decide)
+    verdicts["clone"] = _when(0, (_CLONE_THREAD,), allow, decide, _CLONE_THREAD | NEW_NAMESPACES)
+    verdicts["clone3"] = _fail(errno.ENOSYS)  # Its flags are behind a pointer; callers use clone.
+    verdicts["fallocate"] = _fail(errno.EOPNOTSUPP)  # It would fill a disk in one call.
+    if landlock.version() < landlock.SIGNALS:
+        verdicts["pidfd_send_signal"] = refuse
+    return verdicts
+
+
+def _supervised(rules: Rules) -> dict[str, Code]:
+    allow, ask = _allow(), _ask()
+    scoped = landlock.version() >= landlock.SIGNALS
+    verdicts = dict.fromkeys(("kill",) if scoped else SIGNALS, ask)
+    verdicts |= dict.fromkeys((*ENTRY_CALLS, "creat", "truncate", "fallocate"), ask)
+    for name, flags in ("open", 1), ("openat", 2):
+        verdicts[name] = ask if rules.notes_reads else _when(flags, (0,), allow, ask, WRITING)
+    verdicts["openat2"] = _fail(errno.ENOSYS)  # Its flags are behind a pointer too.
+    verdicts["rt_sigaction"] = _when(0, (signal.SIGCHLD,), _when(1, (0,), allow, ask), allow)
+    # It is told that it worked, for otherwise it would hide its memory from the supervisor.
+    verdicts["prctl"] = _when(0, (kernel.SET_DUMPABLE,), _fail(0), allow)
+    return verdicts
+
+
+def _unsupervised(rules: Rules, becomes: bool) -> dict[str, Code]:
+    allow, refuse, pid = _allow(), _fail(errno.EPERM), os.getpid()
+    verdicts = dict.fromkeys(SCHEDULING, _when(0, (0, pid), allow, refuse))
+    if becomes or rules.needs_programs:
+        verdicts |= dict.fromkeys(EXECS, allow)
+    if rules.needs_programs:
+        verdicts |= dict.fromkeys(FORKS, allow)
+        verdicts["clone"] = _when(0, (0,), allow, refuse, NEW_NAMESPACES)
+    if landlock.version() < landlock.SIGNALS:
+        verdicts |= dict.fromkeys(SIGNALS, _when(0, (pid,), allow, refuse))
+    return verdicts
+
+
+def _without_truncation(verdicts: dict[str, Code]) -> dict[str, Code]:
+    """An old Landlock sees only a read in an open that truncates without asking to write."""
+    mask, sly = os.O_ACCMODE | os.O_TRUNC, (os.O_TRUNC, os.O_ACCMODE | os.O_TRUNC)
+    refuse = _fail(errno.EPERM)
+    return {
+        "open": _when(1, sly, refuse, verdicts.get("open", _allow()), mask),
+        "openat": _when(2, sly, refuse, verdicts.get("openat", _allow()), mask),
+        "truncate": verdicts.get("truncate", refuse),
+        "openat2": _fail(errno.ENOSYS),
+    }
 
 
 def _program(rules: dict[str, Code]) -> Code:
@@ -104,6 +162,14 @@ def _when(
     ]
     load = [_step(_LOAD, _ARGUMENTS_AT + 8 * argument), _step(_AND, mask)]
     return load + tests + otherwise + then
+
+
+def _allow() -> Code:
+    return [_step(_RETURN, _ALLOW)]
+
+
+def _ask() -> Code:
+    return [_step(_RETURN, _ASK)]
 
 
 def _fail(code: int) -> Code:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.policy.asking import Asker, Policy
+from argvfuzz.execute.sandbox import code_of
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.generate.generator import Generator
 from argvfuzz.inputs.input import Input
@@ -55,6 +56,10 @@ class PolicyKind(OfGrammar):
     @property
     def starts_programs(self) -> bool:
         return COMMAND in self.spec
+
+    @property
+    def code(self) -> Iterable[str]:
+        return code_of(self.spec[COMMAND], self.spec.folder)
 
     def essence(self) -> Spec:
         return super().essence().replace(forbid=tuple(sorted(self.spec[FORBID])))

@@ -1,0 +1,63 @@
+"""What a sandbox allows, and what it tells of an input."""
+
+import os
+from typing import Literal, NamedTuple
+
+DISK_LIMIT_MB = 64
+FILE_LIMIT = 4096
+PROCESS_LIMIT = max(128, 2 * (os.cpu_count() or 1))
+
+Limit = Literal["disk", "processes"]
+Act = Literal[
+    "write",  # Opens a file for writing, or makes a file, folder or link.
+    "delete",  # Removes one, or renames it away.
+    "attribute",  # Changes a mode, an owner, a time or an extended attribute.
+    "read",  # Noted for files with `Rules.notes_reads`, and for a program that may not be read.
+    "program",
+    "missing program",
+    "network",
+    "process",  # Signals another process, or changes its limits or priority.
+    "system",  # Namespaces, System V IPC, keyrings and the like.
+]
+
+
+class Rules(NamedTuple):
+    scratch: str  # The folder in which it may do anything, up to the limits.
+    writable: tuple[str, ...] = ()  # More folders to write to: no attributes, and no limits.
+    code: tuple[str, ...] = ()  # To read, but for the user's home if one of them holds it.
+    readable: tuple[str, ...] = ()  # To read, whole.
+    needs_programs: bool = False  # It may start programs even where there can be no listener.
+    notes_reads: bool = False  # Note every file that it opens. That slows each open.
+    barred: tuple[str, ...] = ()  # The names of programs that it may not start.
+    disk_mb: int = DISK_LIMIT_MB
+    files: int = FILE_LIMIT
+    processes: int = PROCESS_LIMIT
+
+
+class Note(NamedTuple):
+    """Something that confined code did or tried."""
+
+    act: Act
+    call: str  # The system call.
+    subject: str  # A real path, a socket's family or a process's id; empty if there is none.
+    refused: bool
+    argv: tuple[str, ...] = ()  # Of a program.
+
+
+class Report(NamedTuple):
+    """What happened during one input."""
+
+    notes: tuple[Note, ...] = ()  # In order, each once.
+    exceeded: Limit | None = None
+    leftovers: int = 0  # Processes that were still running, and have been ended.
+    complete: bool = True  # Whether all notes are here: there is a listener, and they were few.
+
+    @property
+    def refusals(self) -> list[Note]:
+        return [note for note in self.notes if note.refused]
+
+    @property
+    def changed(self) -> list[str]:
+        """The paths that it may have changed."""
+        changes = ("write", "delete", "attribute")
+        return [note.subject for note in self.notes if note.act in changes and not note.refused]
