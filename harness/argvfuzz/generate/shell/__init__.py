@@ -1,0 +1,1 @@
+"""Shell strings, built from parts whose meaning is known."""
