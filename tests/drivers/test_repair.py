@@ -25,14 +25,23 @@ GOOD = fenced(python_driver(CATCH.format("text", "notes.NoteError")))
 
 
 class Script(BaseHTTPRequestHandler):
-    """A reply is a text, a (text, finish reason), or a status. The last one is repeated."""
+    """A reply is a text, a (text, finish reason), a status, a [status, body], or None to stall.
+
+    The last one is repeated.
+    """
 
     def do_POST(self):
         server = self.server
         server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         server.keys.append(self.headers["Authorization"])
         reply = server.replies[min(len(server.requests), len(server.replies)) - 1]
-        if isinstance(reply, int):
+        server.organizations.append(self.headers["OpenAI-Organization"])
+        if isinstance(reply, list):
+            status, body = reply
+        elif reply is None:
+            server.released.wait()
+            return
+        elif isinstance(reply, int):
             status, body = reply, {"error": {"message": f"No: {server.keys[-1]}"}}
         else:
             text, reason = reply if isinstance(reply, tuple) else (reply, "stop")
@@ -52,9 +61,11 @@ class Script(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with HTTPServer(("127.0.0.1", 0), Script) as server:
-        server.requests, server.keys = [], []
+        server.requests, server.keys, server.organizations = [], [], []
+        server.released = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
+        server.released.set()
         server.shutdown()
 
 
@@ -159,6 +170,38 @@ def test_a_refusal_loses_nothing_and_never_shows_the_key(ask, tmp_path, failure,
     assert message in errors
     assert "does not compile" in saved(tmp_path)
     assert KEY not in errors + saved(tmp_path)
+
+
+def choice(reason, **message):
+    return [200, {"choices": [{"message": message, "finish_reason": reason}]}]
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "message"),
+    [
+        (choice("stop", refusal="Not that."), 1, "The model refused: Not that."),
+        (choice("content_filter"), 1, "content filter withheld"),
+        ([200, {"error": {"message": "overloaded"}}], 2, "but with an error: overloaded"),
+        ([200, {"choices": []}], 2, "no choices"),
+        ([403, {"error": {"message": "No.", "code": "model_not_found"}}], 2, 'no model "scripted"'),
+        (None, 2, "gave no answer in 2 s"),
+    ],
+)
+def test_each_way_to_give_no_answer_has_its_message(ask, monkeypatch, reply, status, message):
+    if reply is None:
+        monkeypatch.setattr("argvfuzz.drivers.model._MOST_SECONDS", 2)
+    ended, _, errors = ask([reply], "naive", "--max-rounds=1", "--no-validate")
+    assert ended == status
+    assert message in errors
+
+
+def test_a_reply_may_use_all_of_the_cap_that_the_model_allows(ask, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-mine")
+    too_large = [400, {"error": {"message": "max_tokens is too large"}}]
+    assert ask([too_large, GOOD], "naive", "--max-tokens=90000", "--no-validate")[0] == 0
+    assert server.requests[0]["max_tokens"] > 80_000
+    assert "max_tokens" not in server.requests[1]
+    assert server.organizations == [None, None]
 
 
 def test_the_key_never_reaches_the_target(ask):

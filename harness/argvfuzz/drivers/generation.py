@@ -48,7 +48,9 @@ class Generation:
                 self.records.save(attempt)
                 attempt.reply = reply = model.ask(prompt)
                 code = code_in(reply.text, self.subject.language)
-                if reply.cut_off and reply.text.count("```") < 2:
+                if reply.withheld:
+                    self._judge(attempt, Verdict(Fault.NO_CODE, reply.withheld))
+                elif reply.cut_off and reply.text.count("```") < 2:
                     message = "The reply was cut off at the model's limit on tokens."
                     self._judge(attempt, Verdict(Fault.CUT_OFF, message))
                 elif not code:

@@ -1,5 +1,8 @@
 """An OpenAI-compatible endpoint, and the count of what it has used."""
 
+import re
+import threading
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +12,10 @@ from argvfuzz.errors import UserError
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 _RETRIES = 3
-_LONGEST_REPLY, _SHORTEST_REPLY = 4096, 16
+_SHORTEST_REPLY = 16
+_MOST_SECONDS = 240.0  # For one reply, retries included.
+_OPENAI = "api.openai.com"
+_TOO_LONG = re.compile(r"max_(completion_|new_)?tokens|context (length|window|size)", re.IGNORECASE)
 _CHARACTERS_A_TOKEN = 3  # Low for prose and about right for code, so that a cap holds.
 
 Messages = list[dict[str, str]]
@@ -26,6 +32,7 @@ class Reply:
     prompt_tokens: int
     completion_tokens: int
     estimated: bool  # The server gave no counts.
+    withheld: str | None = None  # Why the model or its server gave no answer.
 
 
 class Model:
@@ -45,6 +52,9 @@ class Model:
         except Exception as error:  # The class belongs to the SDK's choice of HTTP library.
             raise UserError(f"--base-url is not a usable address: {error}") from None
         self._server = self._client.base_url.netloc.decode()
+        if not f".{self._client.base_url.host}".endswith(f".{_OPENAI}"):
+            # The SDK takes these from OPENAI_ORG_ID and OPENAI_PROJECT_ID, for any address.
+            self._client.organization = self._client.project = None
 
     def ask(self, messages: Messages) -> Reply:
         prompt = sum(_estimate(message["content"]) for message in messages)
@@ -69,30 +79,63 @@ class Model:
     def _request(self, messages: Messages, room: int | None) -> Any:
         fields: dict[str, Any] = {"model": self.name, "messages": messages}
         if room is not None:
-            fields[self._limit_field] = min(room, _LONGEST_REPLY)
+            fields[self._limit_field] = room
         try:
-            return self._client.chat.completions.create(**fields)
+            return self._complete(fields)
         except openai.BadRequestError as error:
             # Local servers know only the old name of the limit, and some hosted models the new.
-            if "max_tokens" not in fields or "max_completion_tokens" not in str(error):
+            if "max_tokens" in fields and "max_completion_tokens" in str(error):
+                self._limit_field = "max_completion_tokens"
+                return self._request(messages, room)
+            if room is None or not _TOO_LONG.search(str(error)):
                 raise
-            self._limit_field = "max_completion_tokens"
-            return self._request(messages, room)
+            return self._request(messages, None)  # The model's own limit is below the cap.
+
+    def _complete(self, fields: dict[str, Any]) -> Any:
+        """The SDK's time-out is for each read of each try, so it never ends a slow trickle."""
+        answer: Future[Any] = Future()
+
+        def wait() -> None:
+            try:
+                answer.set_result(self._client.chat.completions.create(**fields))
+            except Exception as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=wait, daemon=True).start()
+        try:
+            return answer.result(_MOST_SECONDS)
+        except TimeoutError:
+            raise UserError(f"{self._server} gave no answer in {_MOST_SECONDS:g} s.") from None
 
     def _read(self, completion: Any, prompt: int) -> Reply:
+        if error := getattr(completion, "error", None):
+            raise UserError(f"{self._server} answered 200, but with an error: {self._said(error)}")
+        if completion.choices == []:
+            raise UserError(f'{self._server} answered with no choices for "{self.name}".')
         choice, usage = completion.choices[0], completion.usage
-        text = self._hide_key(choice.message.content or "")
+        withheld = None
+        if refusal := getattr(choice.message, "refusal", None):
+            withheld = f"The model refused: {self._said(refusal)}"
+        elif choice.finish_reason == "content_filter":
+            withheld = "The server's content filter withheld the reply."
+        text = self._hide_key(getattr(choice.message, "content", None) or "")
         text = text.encode("utf-8", "replace").decode()  # JSON can carry half a surrogate pair.
         cut_off = choice.finish_reason == "length"
         if usage and usage.prompt_tokens and usage.completion_tokens is not None:
-            return Reply(text, cut_off, usage.prompt_tokens, usage.completion_tokens, False)
-        return Reply(text, cut_off, prompt, _estimate(text), True)
+            return Reply(
+                text, cut_off, usage.prompt_tokens, usage.completion_tokens, False, withheld
+            )
+        return Reply(text, cut_off, prompt, _estimate(text), True, withheld)
 
     def _explain(self, error: openai.OpenAIError) -> str:
-        body = getattr(error, "body", None)
-        detail = body.get("message", body) if isinstance(body, dict) else body or error
-        said = self._hide_key(str(detail))[:400]
+        said = self._said(getattr(error, "body", None) or error)
         match error:
+            case openai.PermissionDeniedError() if (
+                error.code == "model_not_found" or "model" in said
+            ):
+                return f'{self._server} has no model "{self.name}" for you (403): {said}'
+            case openai.BadRequestError(code="content_filter"):
+                return f"The content filter of {self._server} refused the prompt: {said}"
             case openai.AuthenticationError() | openai.PermissionDeniedError() if self._key:
                 # A refusal often quotes a part of the key, so its text is left out.
                 return f"{self._server} refused the key in {KEY_VARIABLE} ({error.status_code})."
@@ -105,6 +148,10 @@ class Model:
             case openai.APIStatusError():
                 return f'{self._server} answered {error.status_code} for "{self.name}": {said}'
         return f"{self._server}: {said}"
+
+    def _said(self, body: object) -> str:
+        detail = body.get("message", body) if isinstance(body, dict) else body
+        return self._hide_key(str(detail))[:400]
 
     def _hide_key(self, text: str) -> str:
         # Placeholders such as "x" or "none" are no secret, and are words of ordinary code.
