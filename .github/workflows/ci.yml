@@ -12,19 +12,21 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest and the newest that are supported. Each has its own release of Atheris.
+        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: |
-            3.13
-            3.12
-            3.11
+          python-version: ${{ matrix.python }}
       - run: .ci/run
-      - run: .venv/bin/python scripts/check_install.py
+      - run: .venv/bin/python scripts/check_install.py python
       - run: make fuzz
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: crashes
+          name: crashes-${{ matrix.python }}
           path: crashes/

@@ -15,7 +15,8 @@ from argvfuzz.installed import compare, tool
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 
-VAULT = f"""#!{sys.executable} -IS
+VAULT = f"""#!/bin/sh
+"exec" "{sys.executable}" "-IS" "$0" "$@"
 import argparse
 parser = argparse.ArgumentParser(prog="vault")
 parser.add_argument("--version", action="version", version="vault 2.5")
