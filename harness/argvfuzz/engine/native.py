@@ -1,23 +1,20 @@
 """Compiles the parser, with coverage, and the loop around it; and caches the result."""
 
-import fcntl
 import hashlib
 import importlib.metadata
 import importlib.util
 import json
-import os
 import shutil
 import sys
 import sysconfig
-import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 from argvfuzz.compiled import READING_MODULES
+from argvfuzz.engine.cache import cached
 from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler, Workshop
-from argvfuzz.errors import Cancelled
 from argvfuzz.execute.processes import python_module
 
 # Compiled for speed alone. They feed no coverage.
@@ -65,32 +62,12 @@ def build(
 ) -> Path:
     """The folder of the build for today's sources. `announce` is called if it has to be made."""
     packages = _packages(path)
-    folder = _cache() / _fingerprint(packages, compiler, asan)
-    if folder.exists():
-        return folder
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with open(folder.with_suffix(".lock"), "w") as lock:
+
+    def make(work: Path) -> Path:
         announce()
-        while not _locked(lock.fileno()):  # Another run is making this build.
-            if cancel.wait(0.1):
-                raise Cancelled
-        if not folder.exists():
-            with tempfile.TemporaryDirectory(dir=folder.parent) as work:
-                _make(Workshop(compiler, Path(work), cancel), packages, asan).rename(folder)
-    folder.with_suffix(".lock").unlink(missing_ok=True)
-    return folder
+        return _make(Workshop(compiler, work, cancel), packages, asan)
 
-
-def _locked(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
-def _cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "argvfuzz", "builds")
+    return cached(_fingerprint(packages, compiler, asan), make, cancel)
 
 
 def _packages(path: Sequence[str]) -> dict[str, Path]:
