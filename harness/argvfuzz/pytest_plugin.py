@@ -9,7 +9,7 @@ import pytest
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if not file_path.name.endswith((".corpus.yaml", ".corpus.yml", ".corpus.toml")):
+    if not file_path.name.lower().endswith((".corpus.yaml", ".corpus.yml", ".corpus.toml")):
         return None
     from argvfuzz.gate.items import CorpusFile
 

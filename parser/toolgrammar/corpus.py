@@ -65,7 +65,7 @@ def load_corpus(path: str | os.PathLike[str]) -> Corpus:
 def grammar_for(corpus_path: str | os.PathLike[str]) -> Path | None:
     """The grammar with a corpus file's stem: beside it, in ../valid or ../grammars, or bundled."""
     path = Path(corpus_path)
-    stem = path.stem.removesuffix(".corpus")
+    stem = path.stem[:-7] if path.stem.lower().endswith(".corpus") else path.stem
     above = Path(os.path.normpath(path.parent / os.pardir))
     for folder in (path.parent, above / "valid", above / "grammars"):
         if found := grammars_in(folder).get(stem):
@@ -91,9 +91,14 @@ def _case(section: Section) -> Case:
         **vars(_expected(section)),
         argv=list(section.strings("argv")),
         parts=_parts(section),
-        note=section.string("note") or "",
+        note=_note(section),
         line=section.line,
     )
+
+
+def _note(section: Section) -> str:
+    node = section.nodes.get("note")
+    return "" if node is None or node.value is None else section.string("note") or ""
 
 
 def _parts(section: Section) -> dict[str, Any]:

@@ -118,3 +118,16 @@ def test_a_foreign_target_keeps_its_process_and_is_not_blamed_for_leaked_state()
     write("corpus/x.corpus.yaml", target + "- argv: [tool]\n" * 31)
     assert argvfuzz("gate").exit_code == 0
     assert len(set(Path("tool.py.pids").read_text().split())) == 2
+
+
+@pytest.mark.parametrize("name", ["rm.yaml", "rm.corpus.yaml.txt", "rm.corpus", "rm_corpus.yml"])
+def test_a_file_that_is_nearly_named_as_a_corpus_is_named(project, name):
+    write("corpus/mv.corpus.yaml", "case: [{argv: [mv]}]\n")
+    write(f"corpus/{name}", "\ufeffcase:\r\n- argv: [rm]\r\n")
+    result = argvfuzz("gate")
+    assert (result.exit_code, name in result.stderr) == (2, True)
+
+
+def test_a_corpus_is_read_in_any_case_and_with_an_empty_note(project):
+    write("corpus/rm.Corpus.YAML", "case:\n- argv: [rm, a]\n  action: unmodeled\n  note:\n")
+    assert "wrong-reading" in argvfuzz("gate").stdout

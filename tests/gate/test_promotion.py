@@ -195,3 +195,14 @@ def test_a_file_of_no_known_target_is_an_error(project):
     result = argvfuzz("promote", crash(["put"]))
     assert result.exit_code == 2
     assert "--target" in result.stderr
+
+
+def test_what_a_killed_promotion_left_is_removed(project):
+    write(f"corpus/.{'a' * 32}.partial", "case: [")
+    promote(project / "corpus/git.corpus.yaml", Spec(grammar="git"), ["git"], {})
+    assert [path.name for path in (project / "corpus").iterdir()] == ["git.corpus.yaml"]
+
+
+def test_an_input_of_too_many_words_is_refused(project):
+    result = argvfuzz("replay", write("crashes/git/crash-0", bytes(16 << 20)))
+    assert (result.exit_code, "at most 250,000 words" in result.stderr) == (2, True)

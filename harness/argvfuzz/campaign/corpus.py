@@ -10,7 +10,7 @@ from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.staging import Staging, unit_name
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import Input
-from argvfuzz.store.files import write_atomically
+from argvfuzz.store.files import remove_partial_files, write_atomically
 from argvfuzz.store.state import stored_inputs, units
 
 _WORTH_MERGING = 200
@@ -23,6 +23,7 @@ class WorkingCorpus:
         self._folder = folder
         self._staging = staging
         self._stored: set[str] = set()
+        remove_partial_files(folder)
         for data in (*stored_inputs(folder), *map(encode_input, seeds)):
             (staging.corpus / unit_name(data)).write_bytes(data)
             self._stored.add(unit_name(data))

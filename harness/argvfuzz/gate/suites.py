@@ -1,6 +1,7 @@
 """Finds the cases that paths name, and the target that each is held to."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +64,8 @@ def corpus_suite(path: Path) -> Suite:
     )
 
 
+_CASES = re.compile(r"""^(\{\s*)?["']?case["']?\s*[:=]\s*(\[|#|$)|^\[\[case\]\]""", re.MULTILINE)
+_IS_A_COPY = re.compile(r"(~|\.(bak|orig|md|py))$")  # A backup, or a text about cases.
 _WHAT_COUNTS = "Name a corpus file, a folder of *.corpus.yaml or *.corpus.toml files, or crashes/."
 
 
@@ -75,13 +78,27 @@ def _files(path: Path) -> tuple[list[Path], list[Path]]:
             return [path], []
         return [], [] if is_record(path) else [path]
     corpora = sorted(file for file in path.iterdir() if _is_corpus(file))
+    _refuse_near_names(path)
     holds_crashes = _in_crashes(path) or any(map(is_record, path.glob("[!.]*.json")))
     saved = input_files(path) if holds_crashes else []
     return corpora, [file for file in saved if not _is_corpus(file)]
 
 
 def _is_corpus(path: Path) -> bool:
-    return path.name.endswith(SUFFIXES) and not path.name.startswith(".")
+    return path.name.lower().endswith(SUFFIXES) and not path.name.startswith(".")
+
+
+def _refuse_near_names(folder: Path) -> None:
+    """A file of cases that is passed over would keep the gate green."""
+    for file in sorted(folder.glob("[!.]*")):
+        name = file.name.lower()
+        if _is_corpus(file) or _IS_A_COPY.search(name) or not file.is_file():
+            continue
+        with file.open(encoding="utf-8-sig", errors="replace") as text:
+            if _CASES.search(text.read(1 << 16)):
+                suffix = ".toml" if "toml" in name else ".yaml"
+                wanted = f"{file.name.partition('.')[0]}.corpus{suffix}"
+                raise UserError(f"{file}: it holds cases, but is not read. Name it {wanted}.")
 
 
 def _in_crashes(path: Path) -> bool:

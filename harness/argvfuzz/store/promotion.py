@@ -3,7 +3,7 @@
 import codecs
 import fcntl
 import os
-import tempfile
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.store import toml_cases, yaml_cases
 from argvfuzz.store.corpora import is_installed, is_writable, needs_target, project_of
 from argvfuzz.store.edit import line_end_of
-from argvfuzz.store.files import write_atomically
+from argvfuzz.store.files import PARTIAL, remove_partial_files, write_atomically
 from argvfuzz.targets.spec import Spec
 from toolgrammar import GrammarError
 from toolgrammar.corpus import Case, Corpus, load_corpus
@@ -54,6 +54,7 @@ def promote(
         raise UserError(f"{path} is inside an installed package. Name your project with --dir.")
     path.parent.mkdir(parents=True, exist_ok=True)
     with _locked(path.resolve().parent):
+        remove_partial_files(path.resolve().parent, 0)
         data = path.read_bytes() if path.exists() else _new_file(path, spec)
         before = load_corpus(path) if path.exists() else _read(path, data)
         same = [
@@ -128,7 +129,7 @@ def _verify(path: Path, data: bytes, before: Corpus, index: int, case: Mapping[s
     wanted = [_meaning(one) for one in before.cases]
     try:
         after = _read(path, data)
-        (alone,) = _read(Path("alone.yaml"), yaml_cases.only(case).encode()).cases
+        (alone,) = _read(path, yaml_cases.only(case).encode(), ".yaml").cases
         wanted[index : index + 1] = [_meaning(alone)]
         intact = after.target == before.target and [_meaning(one) for one in after.cases] == wanted
     except GrammarError:
@@ -152,8 +153,10 @@ def _meaning(case: Case) -> tuple[object, ...]:
     )
 
 
-def _read(path: Path, data: bytes) -> Corpus:
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, path.name)
+def _read(beside: Path, data: bytes, suffix: str | None = None) -> Corpus:
+    copy = beside.resolve().with_name(f".{uuid.uuid4().hex}{PARTIAL}{suffix or beside.suffix}")
+    try:
         copy.write_bytes(data)
         return load_corpus(copy)
+    finally:
+        copy.unlink(missing_ok=True)
