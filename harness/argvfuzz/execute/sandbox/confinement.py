@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Collection
 from typing import cast
 
 from argvfuzz.errors import UserError
@@ -81,6 +82,11 @@ class Sandbox:
     def begin(self) -> None:
         self._page[link.INPUT] |= 1
 
+    def allow_only(self, programs: Collection[str]) -> None:
+        """For this input, refuse all programs but these real paths, and note their variables."""
+        link.send(self._channel, ("allow only", list(programs)))
+        link.receive(self._channel)
+
     def finish(self, *, reaped: int = 0) -> Report:
         """End the input's processes, and tell what it did. After "disk", empty the scratch folder.
 
@@ -102,7 +108,7 @@ class Sandbox:
         return self._report("keep")
 
     def _report(self, request: str) -> Report:
-        link.send(self._channel, request)
+        link.send(self._channel, (request,))
         (notes, exceeded, leftovers, complete), unreaped = link.receive(self._channel)[0]
         self._forks = self._page[link.FORKS]
         for pid in unreaped:

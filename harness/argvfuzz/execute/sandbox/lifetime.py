@@ -131,7 +131,7 @@ def _serve(supervisor: Supervisor, first: int, channel: socket.socket, stand_in:
             else:
                 try:
                     request, descriptors = link.receive(channel)
-                    link.send(channel, request and supervisor.request(request))
+                    link.send(channel, request and supervisor.request(*request))
                 except (EOFError, ConnectionError):
                     events.unregister(channel)
                     continue

@@ -36,6 +36,7 @@ class Supervisor:
         self._signals = Signals(self._family, first, self._note, becomes=becomes)
         self._notes: dict[Note, None] = {}
         self._complete = True
+        self._allowed: list[str] | None = None
         self._kept = {(first, found.started) for found in [process(first)] if found}
         self._start = disk.measure(access.scratch, (), 1 << 30)
         self._most_alive = self._made = self._ended = self._forks_at_list = 0
@@ -62,8 +63,11 @@ class Supervisor:
             result = None if only_noted else -(error.errno or errno.EPERM)
         call.answer(result)
 
-    def request(self, name: str) -> Any:
-        """Answer `Sandbox.keep` or `Sandbox.finish`."""
+    def request(self, name: str, programs: list[str] | None = None) -> Any:
+        """Answer `Sandbox.allow_only`, `Sandbox.keep` or `Sandbox.finish`."""
+        if programs is not None:
+            self._allowed, self._page[link.NEWS] = programs, 1
+            return None
         if name == "keep":
             self._kept = {(each.pid, each.started) for each in self._family.members()}
             self._start = disk.measure(self._access.scratch, self._alive(), 1 << 30)
@@ -75,7 +79,7 @@ class Supervisor:
         if exceeded == "disk":
             self._limit_size(self._size_limit[0])
         report = list(map(tuple, self._notes)), exceeded, ended + self._ended, self._complete
-        self._notes, self._complete, self._ended = {}, True, 0
+        self._notes, self._complete, self._ended, self._allowed = {}, True, 0, None
         self._page[link.NEWS] = self._page[link.EXCEEDED] = 0
         return report, [each.pid for each in unreaped if each.parent == self._first]
 
@@ -163,9 +167,11 @@ class Supervisor:
     def _exec(self, call: Call) -> int | None:
         place = files.Place(0, 1, 4) if call.name == "execveat" else files.Place(None, 0)
         path = files.path_of(call, place)
-        argv = call.words(call.arguments[2 if call.name == "execveat" else 1])
+        at = 2 if call.name == "execveat" else 1
+        argv = call.words(call.arguments[at])
+        env = () if self._allowed is None else call.words(call.arguments[at + 1])
         # A search of the path tries each folder. Only its last try is kept.
-        missing = Note("missing program", call.name, "", False, argv)
+        missing = Note("missing program", call.name, "", False, argv, env)
         self._notes.pop(missing, None)
         if (real := files.real_path(path)) is None:
             self._note(missing)
@@ -175,7 +181,8 @@ class Supervisor:
             return None
         barred = {os.path.basename(path), os.path.basename(real)} & set(self._rules.barred)
         refused = bool(barred) or (not self._becomes and self._signals.is_first(call.thread))
-        self._note(Note("program", call.name, real, refused, argv))
+        refused |= self._allowed is not None and real not in self._allowed
+        self._note(Note("program", call.name, real, refused, argv, env))
         return -errno.EPERM if refused else None
 
     def _restart_after_children(self, call: Call) -> None:

@@ -1,0 +1,157 @@
+"""Runs a shell string with real bash in the sandbox, with a stub in place of every program."""
+
+import contextlib
+import os
+import select
+import shlex
+import shutil
+import signal
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
+
+# These do little but start a command, so they are real, and what they start is seen.
+WRAPPERS = frozenset(
+    ["bash", "dash", "env", "find", "nice", "nohup", "setsid", "sh", "stdbuf", "timeout", "xargs"]
+)
+
+_SYSTEM_PATH = "/usr/bin:/bin"
+_ALIVE = 199  # Every process of a run inherits this descriptor, so its end is the run's.
+_OWN_VARIABLES = ("OLDPWD", "PWD", "SHLVL", "_")
+_NOT_FOUND = "BASH_FUNC_command_not_found_handle%%"
+
+
+class Started(NamedTuple):
+    argv: tuple[str, ...]  # With the program as it was written.
+    env: Mapping[str, str]  # The variables that the string has added or changed.
+
+
+class Trace(NamedTuple):
+    """What bash did or tried. Builtins such as `echo` start nothing."""
+
+    started: tuple[Started, ...]  # In order, each once.
+    writes: tuple[str, ...]  # Relative if they are in the working folder, which starts empty.
+    complete: bool  # False if the run was cut short.
+
+
+def unavailable() -> str | None:
+    """Why no string can be run here, or nothing if one can."""
+    if not shutil.which("bash", path=_SYSTEM_PATH):
+        return "bash is not installed"
+    box = sandbox.current()
+    return None if box is not None and box.supervised else sandbox.unsupervised()
+
+
+class Bash:
+    """A stub prints nothing and ends with the status asked for.
+
+    A program that is named by a path is noted and refused, so it always fails. `programs` are the
+    names that wrappers and `sh` find; bash itself finds a stub for any name.
+    """
+
+    def __init__(self, scratch: str, programs: Iterable[str]) -> None:
+        """In a confined process, call `run` between its inputs. Elsewhere this makes a sandbox."""
+        if reason := unavailable():
+            raise UserError(f"Can't run shell strings with bash: {reason}.")
+        self._root = os.path.join(os.path.realpath(scratch), "bash")
+        self._work, self._stubs = f"{self._root}/work", f"{self._root}/stubs"
+        found = {name: shutil.which(name, path=_SYSTEM_PATH) for name in WRAPPERS}
+        self._real = {name: os.path.realpath(path) for name, path in found.items() if path}
+        self._programs = set(programs) - self._real.keys()
+        self._lay_out()
+        self._box = sandbox.current() or sandbox.Launcher(sandbox.Rules(self._root))
+
+    def close(self) -> None:
+        if isinstance(self._box, sandbox.Launcher):
+            self._box.close()
+
+    def run(self, script: str, *, status: int = 0, seconds: float = 5.0) -> Trace:
+        """With `status` 1 the stubs fail, which runs what follows `||`."""
+        stub = f"{self._stubs}/{status}"
+        env = {
+            "PATH": f"{stub}.bin",
+            "HOME": self._work,
+            "TMPDIR": self._work,
+            "LANG": "C.UTF-8",
+            _NOT_FOUND: f'() {{ exec -a "$1" {shlex.quote(stub)} "${{@:2}}"; }}',
+        }
+        self._box.begin()
+        self._box.allow_only([stub, *self._real.values()])
+        try:
+            ended = self._start_and_wait(["bash", "--norc", "-c", "--", script], env, seconds)
+        except (OSError, ValueError):  # No program can be given a NUL, or so long a word.
+            ended = False
+        report = self._box.finish()
+        if any(not path.startswith(f"{self._work}/") for path in report.changed):
+            self._lay_out()
+        elif report.changed:
+            _make_empty(self._work)
+        started = [_started(note, env) for note in report.notes if note.argv][1:]
+        written = [note.subject for note in report.notes if note.act == "write"]
+        writes = [path.removeprefix(f"{self._work}/") for path in written]
+        return Trace(
+            tuple(started),
+            tuple(path for path in writes if not os.path.basename(path).startswith("sh-thd")),
+            ended and report.complete and not report.exceeded,
+        )
+
+    def _start_and_wait(self, argv: list[str], env: dict[str, str], seconds: float) -> bool:
+        watched, alive = os.pipe()
+        with contextlib.ExitStack() as stack:
+            stack.callback(os.close, watched)
+            try:
+                if isinstance(self._box, sandbox.Launcher):
+                    pid = self._box.start(argv, env, self._work, {_ALIVE: alive})
+                    stack.callback(self._box.stop, pid)
+                else:
+                    pid = _spawn(argv, env, self._work, alive)
+                    stack.callback(os.waitpid, pid, 0)
+                    stack.callback(os.kill, pid, signal.SIGKILL)
+            finally:
+                os.close(alive)
+            events = select.poll()
+            events.register(watched, select.POLLHUP)
+            return bool(events.poll(seconds * 1000))
+
+    def _lay_out(self) -> None:
+        os.makedirs(self._root, exist_ok=True)
+        _make_empty(self._work)
+        _make_empty(self._stubs)
+        for status in 0, 1:
+            stub = f"{self._stubs}/{status}"
+            with open(os.open(stub, os.O_WRONLY | os.O_CREAT, 0o700), "w") as file:
+                file.write(f"#!/bin/sh\nexit {status}\n")
+            os.mkdir(f"{stub}.bin")
+            for name, path in (dict.fromkeys(self._programs, stub) | self._real).items():
+                os.symlink(path, f"{stub}.bin/{name}")
+
+
+def _make_empty(folder: str) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    os.makedirs(folder, exist_ok=True)
+
+
+def _spawn(argv: list[str], env: dict[str, str], folder: str, alive: int) -> int:
+    actions: list[tuple[Any, ...]] = [
+        (os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)
+    ]
+    actions.append((os.POSIX_SPAWN_DUP2, alive, _ALIVE))
+    with contextlib.chdir(folder):
+        return os.posix_spawn(
+            f"{env['PATH']}/{argv[0]}",
+            argv,
+            env,
+            file_actions=actions,
+            setsid=True,
+            setsigdef=[signal.SIGPIPE],
+        )
+
+
+def _started(note: sandbox.Note, given: Mapping[str, str]) -> Started:
+    pairs = (entry.partition("=") for entry in note.env)
+    changed = {name: value for name, _, value in pairs if given.get(name) != value}
+    for name in (*_OWN_VARIABLES, _NOT_FOUND):
+        changed.pop(name, None)
+    return Started(note.argv, changed)
