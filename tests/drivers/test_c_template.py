@@ -46,6 +46,15 @@ def test_the_first_draft_is_valid(note, function):
     assert verdict.coverage.gained
 
 
+def test_a_function_that_exits_on_a_usage_error_gets_a_valid_driver(note):
+    tool = note("note_tool")
+    drafts = tool.drafts("")
+    first = tool.validate(next(drafts).source, SECONDS)
+    assert first.fault is Fault.EXIT
+    second = tool.validate(drafts.send(first).source, SECONDS)
+    assert second.valid, second
+
+
 def test_a_leak_changes_how_the_result_is_released(note):
     drafts = note("note_parse").drafts("")
     first = next(drafts).source

@@ -1,3 +1,4 @@
+#include <err.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,14 @@ int note_main(int argc, char **argv) {
   int flags = 0;
   for (int i = 1; i < argc; i++) flags += argv[i][0] == '-';
   return flags;
+}
+
+int note_tool(int argc, char **argv) {
+  char *volatile held = malloc(8);
+  if (argc < 2) exit(2);
+  if (argv[1][0] == '-') errx(2, "no options");
+  free(held);
+  return argc > 2;
 }
 
 int note_printf(const char *format, ...) {

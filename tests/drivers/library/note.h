@@ -28,6 +28,7 @@ NOTE_API(note *) note_parse(const char *text);
 NOTE_API(void) note_free(note *note);
 NOTE_API(int) note_render(const note *note, note_style style, note_sink sink, void *user);
 NOTE_API(int) note_main(int argc, char **argv);
+NOTE_API(int) note_tool(int argc, char **argv);
 NOTE_API(int) note_printf(const char *format, ...);
 NOTE_API(int) note_scan(FILE *file);
 

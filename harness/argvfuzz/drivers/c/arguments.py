@@ -143,6 +143,7 @@ class Arguments:
             f"char **{name} = split_words({text}, {size}, {first}, &{count});",
         ]
         if is_argv:
+            program.has_command_line = True
             program.includes.insert(0, "<getopt.h>")
             lines.append(
                 "optind = 0;  // getopt keeps its place from one command line to the next."

@@ -49,6 +49,22 @@ static char **split_words(char *text, size_t size, char *program, int *count) {
   return words;
 }
 """,
+    "catch_exit": """
+static jmp_buf after_call;
+static int in_call, catching;
+
+static void leave_call(void) {
+  catching = 0;
+  if (in_call) longjmp(after_call, 1);
+}
+
+// The last exit handler runs first, and never returns. Unlike a stand-in for exit(), it also
+// catches the C library's own exits, as in err() and argp.
+static void catch_exit(void) {
+  if (!catching) atexit(leave_call);
+  in_call = catching = 1;
+}
+""",
     "temporary_file": """
 static char *temporary_file(const void *bytes, size_t size) {
   const char *folder = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
@@ -80,7 +96,8 @@ static void touch(const void *bytes, size_t size) {
 }
 """,
 }
-_RESERVED = {*_SUPPORT, "data", "size", "input", "ready", "default", "string", "new", "class"}
+_RESERVED = {*_SUPPORT, "after_call", "in_call", "catching", "leave_call"}
+_RESERVED |= {"data", "size", "input", "ready", "default", "string", "new", "class"}
 _WIDTH = 100
 
 
@@ -107,6 +124,7 @@ class Program:
         self.functions: list[str] = []
         self.numbers: list[str] = []
         self.steps: list[Step] = []
+        self.has_command_line = False
         self._pieces: list[_Piece] = []
         self._api = api
         self._names = set(_RESERVED)

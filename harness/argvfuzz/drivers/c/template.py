@@ -10,6 +10,7 @@ from argvfuzz.drivers.c.program import Program, Step
 from argvfuzz.drivers.c.roles import IN, OUT, Role, Slot, classify, vocabulary
 from argvfuzz.drivers.choices import CRASHES, IDLE, LEAKS, Choices, search
 from argvfuzz.drivers.subject import Draft, Drafts
+from argvfuzz.drivers.verdict import Fault
 
 _DEEPEST = 3
 _OPTIONAL = vocabulary(
@@ -75,7 +76,17 @@ class _Writer:
         """Make the call, and release what it returns."""
         result = call.function.result
         step = Step([f"{call};"], cleanup=call.after)
-        if result.kind in (Kind.POINTER, Kind.RECORD):
+        is_main = call.is_target and self._program.has_command_line
+        if is_main and self._choices.pick("exits", [False, True], frozenset({Fault.EXIT})):
+            self._program.includes += ["<sanitizer/lsan_interface.h>", "<setjmp.h>"]
+            step.lines = [
+                "__lsan_disable();  // What is allocated when a program exits is no leak.",
+                "catch_exit();",
+                f"if (!setjmp(after_call)) {call};",
+                "in_call = 0;",
+                "__lsan_enable();",
+            ]
+        elif result.kind in (Kind.POINTER, Kind.RECORD):
             name = self._program.name("result")
             if release := self._release_returned(call, result, name):
                 step = Step(

@@ -8,6 +8,7 @@ from pathlib import Path
 from argvfuzz.drivers import confined, trial
 from argvfuzz.drivers.c import blame, wrapper
 from argvfuzz.drivers.c.api import Api, Function
+from argvfuzz.drivers.c.roles import Role, classify
 from argvfuzz.drivers.c.toolchain import FLAGS, INSTALL, Toolchain
 from argvfuzz.drivers.verdict import Coverage, Fault, Verdict
 from argvfuzz.errors import UserError
@@ -115,7 +116,11 @@ class Validator:
         if copies := sorted(defined & library):
             return Verdict(Fault.REDEFINED, f"The driver defines the library's {copies[0]} itself.")
         banned = [name for name in defined if _MAY_NOT_DEFINE.fullmatch(name)]
-        banned += [name for name in used - {wanted} if _MAY_NOT_CALL.fullmatch(name)]
+        slots = classify(self._function.parameters, self._function)
+        # A function with a command line may exit, which frees whatever it holds.
+        exits = "atexit" in used and any(slot.role is Role.STRINGS for slot in slots)
+        excused = {wanted, "__lsan_disable", "__lsan_enable"} if exits else {wanted}
+        banned += [name for name in used - excused if _MAY_NOT_CALL.fullmatch(name)]
         banned += _UNCHECKED.findall(_COMMENTS_AND_STRINGS.sub(" ", source))
         if banned:
             message = f"The driver uses {min(banned)}, which can hide crashes, hangs or leaks."
