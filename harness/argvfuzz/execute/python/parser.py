@@ -1,6 +1,7 @@
 """Calls someone else's parser of a grammar: `--parser module:function`."""
 
 import reprlib
+import time
 from collections.abc import Callable, Mapping
 from types import CodeType
 
@@ -18,7 +19,7 @@ _KNOWN_HANG = Limits(seconds=0.03)
 class ParserCall:
     def __init__(self, name: str, factory: object, grammar_file: str) -> None:
         self._parse = _make_parser(name, factory, grammar_file)
-        self._watchdog = Watchdog()
+        self._watchdog = Watchdog(time.CLOCK_THREAD_CPUTIME_ID)  # A wait is libFuzzer's to end.
         self._hangs: set[CodeType] = set()  # The functions in which a parse was cut short.
         self._used = False
 
@@ -46,7 +47,7 @@ class ParserCall:
                     return []
         self._hangs.add(code)
         # It has no place yet: the process that confirms it finds where the time goes.
-        return [Failure(TIMEOUT, "", "one parse takes more than 1 s", tuple(argv))]
+        return [Failure(TIMEOUT, "", "one parse takes more than 1 s of CPU time", tuple(argv))]
 
 
 def _make_parser(name: str, factory: object, grammar_file: str) -> Callable[[list[str]], object]:

@@ -33,7 +33,8 @@ class Overdue(BaseException):
 class Watchdog:
     """SIGALRM and its timer are libFuzzer's, so this has a timer of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: int = time.CLOCK_MONOTONIC) -> None:
+        """On a CPU clock it counts no waiting, and its ticks cut no system call short."""
         self.on_tick: Callable[[], None] = lambda: None
         self._limits = Limits(1)
         self._spent = self._last_cpu = 0.0
@@ -47,7 +48,7 @@ class Watchdog:
             signal.signal(number, self._tick)
             event = struct.pack("Piii44x", 0, number, _TO_THREAD, threading.get_native_id())
             timer = ctypes.create_string_buffer(4)
-            kernel.call("timer_create", time.CLOCK_MONOTONIC, event, timer)
+            kernel.call("timer_create", clock, event, timer)
             self._timer = struct.unpack("i", timer.raw)[0]
 
     @contextlib.contextmanager
