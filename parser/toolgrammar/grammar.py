@@ -127,6 +127,11 @@ class Programs:
     def names(self) -> list[str]:
         return sorted({*self._files, *self._loaded})
 
+    def file(self, program: str) -> str:
+        """The file for one of `names`, which this does not load."""
+        grammar = self._loaded.get(program)
+        return self._files[program] if grammar is None else grammar.file
+
     def grammar(self, program: str) -> Grammar | None:
         if program not in self._loaded:
             file = self._files.get(program)
@@ -151,7 +156,8 @@ class Programs:
     def read(self, argv: list[str], depth: int) -> Action | Unmodeled | None:
         """None if the program has no grammar."""
         args = argv[1:]
-        reader = self.reader(argv[0], args)
+        grammar = self._loaded.get(argv[0])
+        reader = (grammar and grammar._reader) or self.reader(argv[0], args)
         return None if reader is None else reader.read(args, depth, self.read)
 
 

@@ -23,6 +23,8 @@ ReadInner = Callable[[list[str], int], Action | Unmodeled | None]
 
 def program_name(word: str) -> str:
     """The word without its folder, if that is one of the system's."""
+    if "/" not in word:
+        return word
     folder, _, name = word.rpartition("/")
     return name if folder in _SYSTEM_FOLDERS else word
 
@@ -260,4 +262,4 @@ class Reader:
         index = None if at is None else command.indexes[at + 1]
         if inner.cause is Cause.TOO_DEEP and at is not None:
             return Unmodeled(Cause.TOO_DEEP, index, command.values[at + 1])
-        return Unmodeled(Cause.INNER_UNMODELED, index, program, inner.reason)
+        return Unmodeled(Cause.INNER_UNMODELED, index, program, inner)

@@ -135,8 +135,9 @@ class Unmodeled:
     __slots__ = ("_cause", "_detail", "_index", "_word")
 
     def __init__(
-        self, cause: Cause, index: int | None = None, word: str = "", detail: str = ""
+        self, cause: Cause, index: int | None = None, word: str = "", detail: "str | Unmodeled" = ""
     ) -> None:
+        """The `detail` of an Unmodeled inner command is its reading."""
         self._cause = cause
         self._index = index
         self._word = word
@@ -158,7 +159,8 @@ class Unmodeled:
     @property
     def reason(self) -> str:
         template: str = self._cause.value
-        return template.format(word=quoted(self._word), detail=self._detail)
+        detail = self._detail if isinstance(self._detail, str) else self._detail.reason
+        return template.format(word=quoted(self._word), detail=detail)
 
     def as_dict(self) -> dict[str, Any]:
         return {"action": "unmodeled", "fields": {}, "effects": [], "reason": self.reason}

@@ -112,12 +112,13 @@ class Record:
             if name in self.fields or name in self.lists:
                 self.forget(name)
         if flag.located:
-            self.locate(flag.name, values, list(range(first, first + len(values))))
+            self.locate(flag.name, values, [first + at for at in range(len(values))])
 
 
 def as_set(values: list[str]) -> tuple[str, ...]:
     """The values without duplicates, in order. Sorts its argument."""
-    values.sort()
-    if len(values) > 1 and len(set(values)) < len(values):
-        return tuple(dict.fromkeys(values))
+    if len(values) > 1:
+        values.sort()
+        if len(set(values)) < len(values):
+            return tuple(dict.fromkeys(values))
     return tuple(values)

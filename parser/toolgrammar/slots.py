@@ -60,11 +60,13 @@ def _fails_for_dash(record: Record, slot: Operand, operands: list[int]) -> bool:
 
 def _put(record: Record, slot: Operand, operands: list[int], start: int, end: int) -> None:
     args = record.args
-    if slot.variadic:
-        values = [args[index] for index in operands[start:end]]
-        record.fields[slot.name] = tuple(values) if slot.ordered else as_set(values)
-    else:
+    if not slot.variadic and not slot.located:
         record.fields[slot.name] = args[operands[start]]
+        return
+    values = [args[index] for index in operands[start:end]]
     if slot.located:
-        indexes = operands[start:end]
-        record.locate(slot.name, [args[index] for index in indexes], indexes)
+        record.locate(slot.name, values, operands[start:end])
+    if not slot.variadic:
+        record.fields[slot.name] = values[0]
+    else:
+        record.fields[slot.name] = tuple(values) if slot.ordered else as_set(values.copy())

@@ -3,6 +3,7 @@
 from argvfuzz.engine.loop import Loop
 from argvfuzz.engine.shared_stats import RUNS, private_row
 from argvfuzz.generate.vocabulary import Vocabulary
+from argvfuzz.inputs.codec import decode
 
 
 class Recorder:
@@ -43,6 +44,16 @@ def test_a_member_of_the_corpus_gets_every_check_once():
 def test_workers_share_the_seeds_between_them():
     target, header = Recorder(seeds=(("a",), ("b", "c"))), private_row()
     assert [loop_for(target, header).mutate(b"", 100, 1) for _ in range(2)] == [b"a\0", b"b\0c\0"]
+
+
+def test_the_target_gets_the_words_of_the_bytes_that_libfuzzer_saves():
+    target = Recorder(words=("a\0b", "\udcc3\udca9", "", "long" * 9))
+    loop, mutants = loop_for(target), [b""]
+    loop.prefers_short, loop.has_full_checks = True, False
+    for _ in range(1000):
+        mutants.append(loop.mutate(mutants[-1], 40, 1))
+        loop.test_one_input(mutants[-1])
+    assert target.sampled == [decode(data) for data in mutants[1:]]
 
 
 def test_a_mutant_is_never_empty_or_too_long():

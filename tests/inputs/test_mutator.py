@@ -4,7 +4,16 @@ import re
 import pytest
 
 from argvfuzz.generate.mutator import Mutator
-from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
+from argvfuzz.generate.vocabulary import (
+    Command,
+    InnerProgram,
+    Level,
+    Operand,
+    Option,
+    Takes,
+    Values,
+    Vocabulary,
+)
 from argvfuzz.rng import Rng
 
 GLOBALS = Level(options=(Option(("-C",), Takes.VALUE),))
@@ -20,7 +29,9 @@ PUSH = Level(
     abbreviations=True,
 )
 RM = Vocabulary("rm", (Command((Level(options=(Option(("-r",)),)),)),))
-TOOL = Vocabulary("tool", (Command((GLOBALS, PUSH)),), words=("magic",), inner=(RM,))
+TOOL = Vocabulary(
+    "tool", (Command((GLOBALS, PUSH)),), words=("magic",), inner=(InnerProgram(lambda: RM),)
+)
 
 
 @functools.cache
@@ -83,6 +94,23 @@ def test_a_target_adds_operators():
     mutants = [mutator.change(["push"]) for _ in range(200)]
     assert 80 < sum("mine" in words for words in mutants) < 160
     assert any("--force" in words for words in mutants)
+
+
+def test_a_wrapper_loads_its_dear_inner_programs_late():
+    loaded = []
+
+    def program(cost):
+        return InnerProgram(lambda: loaded.append(cost) or RM, cost)
+
+    level = Level(operands=(Operand(Values(command=True), 1, None),))
+    inner = tuple(map(program, [500, *[10] * 8]))
+    mutator = Mutator(Vocabulary("env", (Command((level,)),), inner=inner), Rng(1))
+    assert loaded == []
+    assert any("rm" in mutator.generate() for _ in range(10))
+    assert loaded == [10] * 8
+    for _ in range(1000):
+        mutator.generate()
+    assert loaded[8:] == [500]
 
 
 def test_an_empty_vocabulary_still_gives_lines():

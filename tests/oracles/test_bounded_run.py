@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
+from argvfuzz.generate.vocabulary import InnerProgram
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.observe.instruments import Instruments
@@ -57,7 +58,7 @@ def test_no_check_fails_on_a_random_grammar(number, seed, tmp_path):
 def own_vocabulary(target):
     """The grammar as its own inner command, which spares loading the bundled ones."""
     words = schema_vocabulary(target.grammar.schema)
-    return replace(words, inner=(words,))
+    return replace(words, inner=(InnerProgram(lambda: words),))
 
 
 @needs_glibc

@@ -43,7 +43,9 @@ def test_many_random_lines_are_modeled(name):
 
 
 def test_a_wrapper_knows_the_programs_beside_it_and_the_bundled_ones():
-    assert {"kiln", "git"} <= {it.program for it in sound_target("cloak").vocabulary().inner}
+    inner = sorted(sound_target("cloak").vocabulary().inner, key=lambda it: it.cost)
+    assert inner[-1].load().program == "git"
+    assert any(it.load().program == "kiln" for it in inner)
     assert sound_target("kiln").vocabulary().inner == ()
 
 

@@ -1,13 +1,13 @@
 """The three callbacks that libFuzzer calls for every input. The native build compiles them."""
 
-import zlib
 from collections.abc import Callable, Sequence
 from posix import _exit  # A target replaces the one in `os`.
 from typing import Final
+from zlib import crc32
 
 from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
 from argvfuzz.generate.mutator import ByteMutator, Mutator
-from argvfuzz.inputs.codec import decode_input, encode_input
+from argvfuzz.inputs.codec import MARK, decode_input, decodes_to_itself, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
@@ -17,9 +17,10 @@ CustomMutator = Callable[[bytes, int, int], bytes]
 
 _MOST_REMEMBERED: Final = 200_000
 # A young corpus gains members faster than they can be checked, so they wait their turn.
-_RUNS_BETWEEN_DEEPENINGS: Final = 100
+_RUNS_BETWEEN_FULL_CHECKS: Final = 100
 _SHORT_INPUT: Final = 32  # Bytes.
 _RECENT_INPUTS: Final = 64
+_MOST_DECODED: Final = 10_000
 
 
 class Loop:
@@ -48,11 +49,13 @@ class Loop:
         self.avoided: set[bytes] = set()  # Inputs that have ended a worker.
         self.has_full_checks = True  # Whether `failures` checks more than `sample` does.
         self.prefers_short = False  # Whether an input's cost goes by its length.
-        self.recent = [b""] * _RECENT_INPUTS
+        self.recent = [Input([])] * _RECENT_INPUTS
+        self.decoded: dict[bytes, Input] = {}  # Members of the corpus.
         self.thorough = False  # Whether the next input gets every check.
-        self.deepened: set[int] = set()
-        self.next_deepening = 0
-        self.last = b""
+        self.checked: set[int] = set()
+        self.next_full_check = 0
+        self.last = b""  # The last mutant,
+        self.last_input: Input | None = None  # and what it decodes to, if that is known.
         self.look_again = 1
 
     def test_one_input(self, data: bytes) -> None:
@@ -62,12 +65,12 @@ class Loop:
             return
         self.runs += 1
         self.row[RUNS] = self.runs
-        given = decode_input(data)
+        given = self.last_input
+        if given is None or data != self.last:
+            given = decode_input(data)
         # A crash file is sampled first, so that it fails again just as it did.
         failure = (
-            self.sample(given, zlib.crc32(data))
-            if self.has_full_checks or not self.thorough
-            else None
+            self.sample(given, crc32(data)) if self.has_full_checks or not self.thorough else None
         )
         if failure is not None:
             self._fail(given, [failure])
@@ -77,11 +80,11 @@ class Loop:
     def mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer passes its last mutant or a member of the corpus, and doesn't say when one
         # joins. So a member gets every check once when it is passed, in place of a mutation.
-        due = self.has_full_checks and self.runs >= self.next_deepening
+        due = self.has_full_checks and self.runs >= self.next_full_check
         self.thorough = due and data != self.last and self._is_new(data)
         if self.thorough and data:
-            self.next_deepening = self.runs + _RUNS_BETWEEN_DEEPENINGS
-            self.last = data
+            self.next_full_check = self.runs + _RUNS_BETWEEN_FULL_CHECKS
+            self.last, self.last_input = data, None
             return data
         self.thorough = False
         mutator = self._mutator(seed)
@@ -89,31 +92,42 @@ class Loop:
         if given is not None:
             return self._bytes(given, max_size)
         if self.plan is not None and self.rng.chance(0.5):
-            self.last = self.plan(data, max_size, seed)
+            self.last, self.last_input = self.plan(data, max_size, seed), None
             if self.last and self.last != data:
                 return self.last
-        parent = decode_input(self._affordable(data))
+        parent = self._parent(data)
         return self._bytes(_with_argv(parent, mutator.mutate(parent.argv)), max_size)
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
-        donor = decode_input(self._affordable(second))
-        parent = decode_input(self._affordable(first))
+        donor = self._parent(second)
+        parent = self._parent(first)
         words = self._mutator(seed).crossover(parent.argv, donor.argv)
         return self._bytes(_with_argv(parent, words), max_size)
 
-    def _affordable(self, data: bytes) -> bytes:
+    def _parent(self, data: bytes) -> Input:
         """The input; or else, the likelier the longer it is, a recent short one.
 
         Hit counts fill the corpus with long lines. This gives each the time of a short one.
         """
-        size = len(data)
         if not self.prefers_short:
-            return data
-        if size <= _SHORT_INPUT:
-            self.recent[self.runs % _RECENT_INPUTS] = data
-        elif self.rng.below(size) >= _SHORT_INPUT:
+            return decode_input(data)
+        size = len(data)
+        if size > _SHORT_INPUT and self.rng.below(size) >= _SHORT_INPUT:
             return self.recent[self.rng.below(_RECENT_INPUTS)]
-        return data
+        parent = self.last_input if data == self.last else self._member(data)
+        if parent is None:
+            parent = decode_input(data)
+        if size <= _SHORT_INPUT:
+            self.recent[self.runs % _RECENT_INPUTS] = parent
+        return parent
+
+    def _member(self, data: bytes) -> Input:
+        given = self.decoded.get(data)
+        if given is None:
+            if len(self.decoded) > _MOST_DECODED:
+                self.decoded.clear()
+            given = self.decoded[data] = decode_input(data)
+        return given
 
     def _fail(self, given: Input, failures: list[Failure]) -> None:
         if failures:
@@ -123,11 +137,11 @@ class Loop:
 
     def _is_new(self, data: bytes) -> bool:
         key = hash(data)
-        if key in self.deepened:
+        if key in self.checked:
             return False
-        if len(self.deepened) > _MOST_REMEMBERED:
-            self.deepened.clear()
-        self.deepened.add(key)
+        if len(self.checked) > _MOST_REMEMBERED:
+            self.checked.clear()
+        self.checked.add(key)
         return True
 
     def _mutator(self, seed: int) -> Mutator:
@@ -158,6 +172,9 @@ class Loop:
             data = b""
         # libFuzzer takes no empty mutant, and runs the empty input by itself.
         self.last = (data if len(data) <= max_size else data[:max_size]) or b"\0"
+        # Decoding is saved where it gives the same words, which also keep their hashes.
+        same = self.last is data and not data.startswith(MARK) and decodes_to_itself(given.argv)
+        self.last_input = given if same else None
         return self.last
 
 

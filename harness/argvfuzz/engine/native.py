@@ -19,10 +19,12 @@ from argvfuzz.execute.processes import python_module
 
 # Compiled for speed alone. They feed no coverage.
 _LOOP_PACKAGES = {
-    "toolgrammar": "reading tables",
+    "toolgrammar": "reading schema tables",
     "argvfuzz": "rng",
     "argvfuzz.inputs": "codec input spelling",
-    "argvfuzz.generate": "mutator palettes routes strategies values vocabulary words writer",
+    "argvfuzz.generate": (
+        "mutator palettes routes strategies values vocabulary words wrapped writer"
+    ),
     "argvfuzz.generate.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope scripts wildcard",
     "argvfuzz.oracles.parser": "checks invariants probes",
@@ -32,16 +34,30 @@ _LOOP_PACKAGES = {
 _LOOP_MODULES = tuple(
     f"{package}.{name}" for package, names in _LOOP_PACKAGES.items() for name in names.split()
 )
-# mypyc copies these modules' constants, and the order of their tuples' fields, into the C.
-_INLINED_MODULES = ("argvfuzz.engine.shared_stats", "toolgrammar.schema")
-# Dropping a reference is a branch, and most of mypyc's. Out of line, it is no edge of the parser.
-_UNCOUNTED_REFERENCES = """\
+# mypyc copies these modules' constants into the C.
+_INLINED_MODULES = ("argvfuzz.engine.shared_stats",)
+# Most of mypyc's branches count references or look for large integers. libFuzzer pays for each
+# edge that an input takes, so these are kept out of line, where they are no edges of the parser.
+_UNCOUNTED_BRANCHES = """\
 #include <Python.h>
+#include <CPy.h>
+#define UNCOUNTED static __attribute__((noinline, unused, no_sanitize("coverage")))
+UNCOUNTED void drop(PyObject *object) { Py_XDECREF(object); }
+UNCOUNTED CPyTagged add(CPyTagged a, CPyTagged b) { return CPyTagged_Add(a, b); }
+UNCOUNTED CPyTagged subtract(CPyTagged a, CPyTagged b) { return CPyTagged_Subtract(a, b); }
 #undef Py_DECREF
 #undef Py_XDECREF
-#define Py_DECREF(object) Py_DecRef((PyObject *)(object))
+#define Py_DECREF(object) drop((PyObject *)(object))
 #define Py_XDECREF Py_DECREF
+#define CPyTagged_Add add
+#define CPyTagged_Subtract subtract
+#define CPyTagged_INCREF CPyTagged_IncRef
+#define CPyTagged_DECREF CPyTagged_DecRef
 """
+# Nor is what mypyc adds to the parser's functions: wrappers, allocation and module set-up.
+_UNCOUNTED_FUNCTIONS = (
+    "CPyPy_* CPyInit* CPyExec* *__top_level__ *_setup *_clear *_dealloc *_traverse"
+)
 
 
 def missing_tools() -> str | None:
@@ -107,8 +123,12 @@ def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
     modules = (*READING_MODULES, *_LOOP_MODULES)
     workshop.run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)])
     traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in READING_MODULES)
-    (work / "uncounted.h").write_text(_UNCOUNTED_REFERENCES)
-    instrumented = [*COVERAGE, *(ASAN if asan else ()), "-include", "uncounted.h"]
+    (work / "uncounted.h").write_text(_UNCOUNTED_BRANCHES)
+    (work / "uncounted.txt").write_text(
+        "".join(f"fun:{it}\n" for it in _UNCOUNTED_FUNCTIONS.split())
+    )
+    uncounted = ["-include", "uncounted.h", "-fsanitize-coverage-ignorelist=uncounted.txt"]
+    instrumented = [*COVERAGE, *(ASAN if asan else ()), *uncounted]
     for extension in json.loads((work / "extensions.json").read_text()):
         flags = [*extension["flags"], "-g0"]
         sources = {

@@ -5,7 +5,7 @@ from typing import Final
 
 from argvfuzz.generate.routes import Route, Stretch
 from argvfuzz.generate.vocabulary import Option, Takes, Values, Vocabulary
-from argvfuzz.generate.writer import writer_for
+from argvfuzz.generate.writer import Writer
 from argvfuzz.inputs.codec import decode, encode
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.rng import Rng
@@ -31,7 +31,7 @@ class Mutator:
         """A target's own `operators` make half of all changes."""
         self.vocabulary = vocabulary
         self.rng = rng
-        self.writer = writer_for(vocabulary, rng)
+        self.writer = Writer(vocabulary, rng)
         self.byte_mutators = list(byte_mutators)
         self.strategy_rate = vocabulary.strategy_rate
         self.by_last_word: dict[str, list[Route]] = {}
@@ -62,7 +62,8 @@ class Mutator:
         rng = self.rng
         words = words.copy() or self.generate() or [self.writer.words.odd()]
         self.writer.draw_rates()
-        self._recognise(words)
+        routes = self._recognise(words)
+        self.route = routes[rng.below(len(routes))]
         if len(words) > _LONG_LINE and rng.chance(0.5):
             del words[rng.between(self.tail, len(words)) :]
         while words:
@@ -81,13 +82,20 @@ class Mutator:
         start = rng.between(self.tail if rng.chance(0.8) else 0, len(second))
         self._recognise(first)
         at = self.gap(first)
+        child = first[:at]
         if rng.chance(0.5):
-            return first[:at] + second[start:]
-        return first[:at] + second[start : start + rng.between(1, 3)] + first[at:]
+            child.extend(second[start:])
+        else:
+            child.extend(second[start : start + rng.between(1, 3)])
+            child.extend(first[at:])
+        return child
 
-    def _recognise(self, words: list[str]) -> None:
+    def _recognise(self, words: list[str]) -> list[Route]:
+        """Find the line's tail, and the commands that it may be of."""
         routes = self.wordless or self.writer.index.routes
         self.tail = 0
+        if not self.by_last_word:
+            return routes
         for index, word in enumerate(words):
             found = self.by_last_word.get(word)
             if found is not None:
@@ -95,7 +103,7 @@ class Mutator:
                 self.tail = index + 1
             elif self.tail and not word.startswith("-"):
                 break
-        self.route = routes[self.rng.below(len(routes))]
+        return routes
 
     def gap(self, words: list[str]) -> int:
         """A place between two words: mostly after the command words, often at the very end."""

@@ -1,5 +1,6 @@
 """What the mutator knows of a target's command lines, whether from a grammar or from a program."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -69,12 +70,20 @@ class Command:
 
 
 @dataclass(frozen=True)
+class InnerProgram:
+    """A program that a wrapper may start."""
+
+    load: Callable[[], "Vocabulary | None"]
+    cost: int = 0  # How many inner commands are written before it is loaded.
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     program: str
     commands: tuple[Command, ...]
     words: tuple[str, ...] = ()  # Any other words that mean something to the target.
     seeds: tuple[tuple[str, ...], ...] = ()  # Lines to start from, without the program name.
-    inner: tuple["Vocabulary", ...] = ()  # The programs that a wrapper may start, at any depth.
+    inner: tuple[InnerProgram, ...] = ()  # A wrapper's, at any depth.
     single_dash: bool = False  # A word with one dash is one flag, never a cluster.
     dashless: bool = False  # The first word may be a cluster without its dash.
     # The share of choices that aim at the parser (odd words, broken forms). The rest aim past it.

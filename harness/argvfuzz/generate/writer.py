@@ -6,6 +6,7 @@ from argvfuzz.generate.routes import Route, Stretch, VocabularyIndex
 from argvfuzz.generate.strategies import Outline, Strategies
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values, Vocabulary
 from argvfuzz.generate.words import Words
+from argvfuzz.generate.wrapped import InnerWriters
 from argvfuzz.inputs.spelling import is_short, spell
 from argvfuzz.rng import Rng
 
@@ -20,7 +21,7 @@ class Writer:
         self.index = VocabularyIndex(vocabulary)
         self.words = Words(vocabulary, self.index, rng)
         self.strategies: Strategies | None = None
-        self.inner: list[Writer] = []
+        self.inner = InnerWriters(vocabulary.inner, lambda inner: Writer(inner, rng))
         self.depth = 0
         self.invalid_rate = vocabulary.invalid_rate  # How often a form is broken, in this line.
         self.given: set[str] = set()  # The options of a valid line that must not come again.
@@ -114,11 +115,13 @@ class Writer:
         return spell(flag, values[: option.count], True, equals)
 
     def _values(self, values: Values, count: int) -> list[str]:
-        if values.command and count > 0 and self.inner and self.depth < _DEEPEST_COMMAND:
-            writer = self.inner[self.rng.below(len(self.inner))]
+        wraps = values.command and count > 0 and self.depth < _DEEPEST_COMMAND
+        writer = self.inner.draw(self.rng) if wraps else None
+        if writer is not None:
             depth = writer.depth
             writer.depth = self.depth + 1
-            words = [writer.vocabulary.program, *writer.line()]
+            words = writer.line()
+            words.insert(0, writer.vocabulary.program)
             writer.depth = depth
             return words
         return [self.words.value(values) for _ in range(count)]
@@ -254,13 +257,3 @@ def _is_dashed(word: str) -> bool:
 
 def _cannot_follow_letter(option: Option, value: str) -> bool:
     return not value or value.startswith("=") or option.values.closed
-
-
-def writer_for(vocabulary: Vocabulary, rng: Rng) -> Writer:
-    """A writer whose wrapped commands are written by writers of their own."""
-    writer = Writer(vocabulary, rng)
-    inner = [Writer(other, rng) for other in vocabulary.inner]
-    draws = [other for other in inner for _ in range(min(8, 1 + len(other.index.draws) // 20))]
-    for each in [writer, *inner]:
-        each.inner = draws
-    return writer

@@ -30,6 +30,14 @@ def encode(words: Sequence[str]) -> bytes:
     return ("\0".join(words) + "\0").encode("utf-8", "surrogateescape")
 
 
+def decodes_to_itself(words: list[str]) -> bool:
+    """Whether the words surely come back from their bytes as they are."""
+    for word in words:  # noqa: SIM110 (a generator costs more than the tests)
+        if not word.isascii() or "\0" in word:
+            return False
+    return True
+
+
 def decode_input(data: bytes) -> Input:
     if data.startswith(MARK):
         try:

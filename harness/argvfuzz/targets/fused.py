@@ -19,6 +19,7 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.parser.checks import Checks
 from toolgrammar import Grammar
+from toolgrammar.reading import Action, Unmodeled
 
 _MODEL_EVERY_WHEN_NATIVE: Final = 20
 _MODEL_EVERY_WHEN_FOREIGN: Final = 8
@@ -37,6 +38,7 @@ class FusedTarget:
     ) -> None:
         """With `parse`, that is the parser under test, and the bundled one is its reference."""
         self.grammar = grammar
+        self._parse: Callable[[list[str]], Action | Unmodeled] = grammar.parse
         self._corpora = corpora
         self.model = Model(self.grammar)
         self._foreign = parse is not None
@@ -88,4 +90,4 @@ class FusedTarget:
         return line
 
     def _bundled(self, argv: list[str]) -> Reading:
-        return snapshot(self.grammar.parse(argv))
+        return snapshot(self._parse(argv))

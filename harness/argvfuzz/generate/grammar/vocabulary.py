@@ -1,10 +1,12 @@
 """What the mutator needs to know of a grammar."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from argvfuzz import compiled
 from argvfuzz.errors import UserError
 from argvfuzz.generate import vocabulary as words
 from argvfuzz.generate.grammar.examples import (
@@ -15,7 +17,15 @@ from argvfuzz.generate.grammar.examples import (
     taken_by,
 )
 from argvfuzz.generate.grammar.scripts import fragments, varied_scripts
-from argvfuzz.generate.vocabulary import Command, Level, Operand, Takes, Values, Vocabulary
+from argvfuzz.generate.vocabulary import (
+    Command,
+    InnerProgram,
+    Level,
+    Operand,
+    Takes,
+    Values,
+    Vocabulary,
+)
 from argvfuzz.model.cursor import BOOLEANS, NEAR_BOOLEANS, is_boolean
 from argvfuzz.model.scope import Layout
 from toolgrammar import Grammar, GrammarError
@@ -42,6 +52,10 @@ _NOT_BOOLEANS = (
     *("", "tru", "truee", "true\n", " true", "fal\u017fe", "ye\u017f", "2", "00", "none"),
 )
 _TOOLCHAINS = ("stable", "1.70"), ("", "+", "a/b", "a\\b", "/", "..", "-x")
+# A wrapper loads this much of the other grammars for each inner command that it writes, which
+# keeps loading to about a tenth of the run while it lasts.
+_BYTES_A_LINE = 25
+_BYTES_A_NATIVE_LINE = 1
 _CORPUS_SUFFIXES = (".yaml", ".yml", ".toml")
 
 
@@ -49,16 +63,25 @@ def vocabulary(grammar: Grammar, corpora: Iterable[str] = ()) -> Vocabulary:
     """The grammar's words, with its golden corpus and any other `corpora` as seeds."""
     found = schema_vocabulary(grammar.schema)
     seeds = _seeds([*_corpora_beside(grammar.path), *map(Path, corpora)], grammar.program)
-    inner: list[Vocabulary] = []
-    if any(_wraps(usage) for usage in grammar.schema.actions):
-        grammars = (grammar.inner(program) for program in grammar.inner_programs())
-        inner = [schema_vocabulary(it.schema) for it in grammars if it is not None]
-    return replace(found, seeds=seeds, inner=tuple(inner))
+    programs = grammar.inner_programs() if is_wrapper(grammar.schema) else []
+    return replace(found, seeds=seeds, inner=tuple(_inner(grammar, it) for it in programs))
 
 
-def _wraps(usage: Usage) -> bool:
-    fields: list[Option | Slot] = [*usage.table.options, *usage.slots]
+def is_wrapper(schema: Schema) -> bool:
+    fields: list[Option | Slot] = [it for usage in schema.actions for it in usage.slots]
+    fields += [it for usage in schema.actions for it in usage.table.options]
     return any(field.command is not Inner.NONE for field in fields)
+
+
+def _inner(grammar: Grammar, program: str) -> InnerProgram:
+    def load() -> Vocabulary | None:
+        inner = grammar.inner(program)
+        return None if inner is None else schema_vocabulary(inner.schema)
+
+    size = os.path.getsize(grammar.programs.file(program))
+    return InnerProgram(
+        load, size // (_BYTES_A_NATIVE_LINE if compiled.active() else _BYTES_A_LINE)
+    )
 
 
 def schema_vocabulary(schema: Schema) -> Vocabulary:
@@ -72,9 +95,10 @@ def schema_vocabulary(schema: Schema) -> Vocabulary:
     slots = [slot for usage in schema.actions for slot in usage.slots]
     languages = [it.rules.script for it in options] + [it.rules.script for it in slots]
     pieces = [piece for it in languages if it is not None for piece in fragments(it)]
+    shared = {it.name: _option(it, it) for it in schema.globals.options}
     return Vocabulary(
         schema.program,
-        tuple(_command(schema, usage) for usage in schema.actions),
+        tuple(_command(schema, usage, shared) for usage in schema.actions),
         words=tuple(dict.fromkeys([schema.program, *other])),
         single_dash=schema.single_dash,
         dashless=schema.dashless,
@@ -82,18 +106,26 @@ def schema_vocabulary(schema: Schema) -> Vocabulary:
     )
 
 
-def _command(schema: Schema, usage: Usage) -> Command:
+def _command(schema: Schema, usage: Usage, shared: dict[str, words.Option]) -> Command:
+    """`shared` has the global options, which most actions take as they are."""
     layout = Layout(schema, usage)
+    own = {option.name: option for option in usage.table.options}
+
+    def described(options: Iterable[Option]) -> tuple[words.Option, ...]:
+        return tuple(
+            _option(it, own[it.name]) if it.name in own else shared[it.name] for it in options
+        )
+
     levels: list[Level] = []
     if usage.selector is not None:
         levels.append(Level(operands=(_selector(usage.selector),)))
     if usage.takes_globals and schema.globals.options and usage.spellings != ((),):
-        shared = tuple(_option(option, layout) for option in schema.globals.options)
-        levels.append(Level(options=shared, abbreviations=schema.globals.abbreviations))
+        leading = described(schema.globals.options)
+        levels.append(Level(options=leading, abbreviations=schema.globals.abbreviations))
     levels.append(
         Level(
             usage.spellings,
-            tuple(_option(option, layout) for option in layout.tail.options),
+            described(layout.tail.options),
             tuple(_operand(slot, usage) for slot in usage.slots),
             options_first=usage.options_first or layout.has_rest or usage.verbatim,
             abbreviations=usage.table.abbreviations,
@@ -102,16 +134,17 @@ def _command(schema: Schema, usage: Usage) -> Command:
     return Command(tuple(levels), weight=1 + min(len(layout.tail.options) // 8, 4))
 
 
-def _option(option: Option, layout: Layout) -> words.Option:
+def _option(option: Option, field: Option) -> words.Option:
+    """`field` has the rules: it is the option, or else an action's own that overrides it."""
     # What has rules is worth more tries, since its faults need the right value or company too.
-    rules = layout.options[option.name].rules
+    rules = field.rules
     ruled = any(it.adds or it.removes or it.unmodeled for it in rules.entries)
     if is_boolean(option):
         values = Values(BOOLEANS, _NOT_BOOLEANS, closed=True)
     elif option.numeric:
         values = _values(option, _NUMBERS, _NOT_NUMBERS)
     else:
-        values = _values(layout.options[option.name])
+        values = _values(field)
     return words.Option(
         option.flags,
         _TAKES[option.mode],
@@ -143,7 +176,7 @@ def _selector(slot: Slot) -> Operand:
     return Operand(_values(slot, *_TOOLCHAINS), least=0, prefix="+")
 
 
-@cache  # Global options recur in every action.
+@cache  # Many actions have the same option.
 def _values(
     field: Option | Slot, usual: tuple[str, ...] = (), edge: tuple[str, ...] = ()
 ) -> Values:
@@ -154,7 +187,8 @@ def _values(
     if good:
         # To the parser a near miss is a value like any other, so it is drawn as readily.
         good = [*good * (1 + len(near) // (2 * len(good))), *near, *(usual or _ORDINARY)]
-    good = [it for it in good if not is_refused(field, it)]
+    refused = {it for it in set(good) if is_refused(field, it)}
+    good = [it for it in good if it not in refused]
     if field.rules.script is not None:
         readable, unreadable = varied_scripts(field.rules.script)
         good, edge = [*good, *readable], (*edge, *unreadable)

@@ -1,5 +1,6 @@
 """Lines that are likely to show one thing that a grammar declares. The model has the last word."""
 
+import os
 from collections.abc import Iterator
 from typing import Final
 
@@ -255,7 +256,9 @@ class Witnesses:
 
 
 def _inner_models(model: Model) -> Iterator[Model]:
-    for program in model.grammar.inner_programs():
+    """The smallest grammars first, since each is loaded only if none before it will do."""
+    programs = model.grammar.programs
+    for program in sorted(programs.names(), key=lambda it: os.path.getsize(programs.file(it))):
         inner = model.inner(program)
         if inner is not None:
             yield inner
