@@ -1,12 +1,10 @@
 """A shell string as the steps that made it, so that it can be explained and simplified."""
 
-import itertools
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from argvfuzz.generate.shell.joinings import JOININGS, PREFIXES, Joining
-from argvfuzz.generate.shell.spellings import SPELLINGS, Spelled, Spelling, quote
+from argvfuzz.generate.shell.spellings import SPELLINGS, Spelled, Spelling, plain_script, quote
 from argvfuzz.rng import Rng
 
 
@@ -15,15 +13,10 @@ class Respelling(NamedTuple):
     cut: int  # Where in the word.
     spelling: Spelling
 
-
-# For an argv that begins `env A=b`: the assignments without `env`. LINE is the rest.
-ASSIGNINGS = (
-    Joining("variable prefix", "HARMLESS LINE"),
-    Joining("export", "export HARMLESS; LINE"),
-    Joining("export", "export HARMLESS && LINE"),
-    Joining("export", "declare -x HARMLESS; LINE"),
-    Joining("export", "set -a; HARMLESS; LINE"),
-)
+    def of(self, argv: Sequence[str]) -> Spelled:
+        word = argv[self.word]
+        spelled = word and self.spelling.write(word[: self.cut], word[self.cut :], f"v{self.word}")
+        return spelled or Spelled(quote(word))
 
 
 class Recipe(NamedTuple):
@@ -32,60 +25,55 @@ class Recipe(NamedTuple):
     argv: tuple[str, ...]
     harmless: str  # A simple command, to stand beside it.
     respellings: tuple[Respelling, ...] = ()
-    prefixes: tuple[Joining, ...] = ()  # Of PREFIXES or WRITES, innermost first.
-    assigning: Joining | None = None
+    prefixes: tuple[Joining, ...] = ()  # Of PREFIXES or DEEDS, innermost first.
     joinings: tuple[Joining, ...] = ()  # Innermost first.
 
     def script(self) -> str:
-        words = [Spelled(quote(word)) for word in self.argv]
-        for index, cut, spelling in self.respellings:
-            word = self.argv[index] if index < len(words) else ""
-            if word and (spelled := spelling.write(word[:cut], word[cut:], f"v{index}")):
-                words[index] = spelled
-        assignments = _assignments(self.argv) if self.assigning else []
-        first = len(assignments) + 1 if assignments else 0
-        line = "".join(it.gap + it.text for it in words[first:]).removeprefix(" ")
+        line, setups = self._respelled() if self.respellings else (plain_script(self.argv), [])
         for prefix in self.prefixes:
             line = prefix.around(line, self.harmless)
-        if self.assigning and assignments:
-            line = self.assigning.around(line, " ".join(assignments))
-        line = "; ".join([*(it.setup for it in words[first:] if it.setup), line])
+        line = "; ".join([*setups, line])
         for joining in self.joinings:
             line = joining.around(line, self.harmless)
         return line
 
-    def constructs(self) -> tuple[str, ...]:
-        """The names of its steps, sorted."""
+    def _respelled(self) -> tuple[str, list[str]]:
+        words = [Spelled(quote(word)) for word in self.argv]
+        for respelling in self.respellings:
+            if respelling.word < len(words):
+                words[respelling.word] = respelling.of(self.argv)
+        line = "".join(it.gap + it.text for it in words).removeprefix(" ")
+        return line, [it.setup for it in words if it.setup]
+
+    def constructs(self) -> list[str]:
+        """The name of each step, innermost first."""
         steps: list[Spelling | Joining] = [it.spelling for it in self.respellings]
-        steps += [*self.prefixes, *filter(None, [self.assigning]), *self.joinings]
-        return tuple(sorted({step.construct for step in steps}))
+        return [step.construct for step in (*steps, *self.prefixes, *self.joinings)]
 
 
-def _assignments(argv: Sequence[str]) -> list[str]:
-    """Those after a leading `env`, as a shell takes them, if a command follows."""
-    pairs = [word.partition("=") for word in argv[1:]] if argv and argv[0] == "env" else []
-    named = list(itertools.takewhile(lambda it: it[1] and it[0].isidentifier(), pairs))
-    written = [f"{name}={shlex.quote(value)}" for name, _, value in named]
-    return written if len(named) < len(pairs) else []
+def respellings_of(argv: Sequence[str], spelling: Spelling) -> Iterator[Respelling]:
+    """The spelling at the start and in the middle of each word, where that changes it."""
+    for index, word in enumerate(argv):
+        texts = {Spelled(quote(word))}
+        for cut in sorted({0, len(word) // 2}):
+            respelling = Respelling(index, cut, spelling)
+            if (text := respelling.of(argv)) not in texts:
+                texts.add(text)
+                yield respelling
 
 
 def single_steps(argv: Sequence[str], harmless: str) -> Iterator[Recipe]:
     """The plain line, then each step by itself: every spelling on every word."""
     plain = Recipe(tuple(argv), harmless)
     yield plain
-    if _assignments(argv):
-        yield from (plain._replace(assigning=it) for it in ASSIGNINGS)
     yield from (plain._replace(joinings=(it,)) for it in JOININGS)
     yield from (plain._replace(prefixes=(it,)) for it in PREFIXES)
-    for spelling, (index, word) in itertools.product(SPELLINGS, enumerate(argv)):
-        for cut in sorted({0, len(word) // 2}):
-            yield plain._replace(respellings=(Respelling(index, cut, spelling),))
+    for spelling in SPELLINGS:
+        yield from (plain._replace(respellings=(it,)) for it in respellings_of(argv, spelling))
 
 
 def with_step(recipe: Recipe, rng: Rng) -> Recipe:
     """The recipe with one more step, drawn at random."""
-    if recipe.assigning is None and rng.chance(0.5) and _assignments(recipe.argv):
-        return recipe._replace(assigning=rng.choice(ASSIGNINGS))
     draw = rng.random()
     if draw < 0.4 and recipe.argv:
         index = rng.below(len(recipe.argv))
@@ -99,8 +87,6 @@ def with_step(recipe: Recipe, rng: Rng) -> Recipe:
 
 def without_a_step(recipe: Recipe) -> Iterator[Recipe]:
     """A pass for the reducer."""
-    if recipe.assigning is not None:
-        yield recipe._replace(assigning=None)
     for name in ("joinings", "prefixes", "respellings"):
         steps = getattr(recipe, name)
         for index in range(len(steps)):

@@ -1,7 +1,9 @@
 """Ways to write one word so that bash still passes exactly that word."""
 
+import functools
+import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 
@@ -12,12 +14,13 @@ class Spelled(NamedTuple):
 
 
 class Spelling(NamedTuple):
-    """`write` gets the word cut in two, and a free variable's name. None if it doesn't apply."""
+    """`write` gets word N cut in two, and the free name vN. It gives None if it doesn't apply."""
 
     construct: str
     write: Callable[[str, str, str], Spelled | None]
 
 
+@functools.lru_cache(4096)
 def quote(word: str) -> str:
     """As people write it: quoted only if it has to be, and the value alone in `--flag='a b'`."""
     flag, equals, value = word.partition("=")
@@ -26,12 +29,16 @@ def quote(word: str) -> str:
     return shlex.quote(word)
 
 
+def plain_script(words: Iterable[str]) -> str:
+    return " ".join(map(quote, words))
+
+
 def single_quoted(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
 def double_quoted(text: str) -> str:
-    return '"' + "".join("\\" + char if char in '\\"$`' else char for char in text) + '"'
+    return '"' + re.sub(r'[\\"$`]', r"\\\g<0>", text) + '"'
 
 
 def ansi_c_quoted(text: str) -> str:
@@ -90,34 +97,52 @@ def _braces(head: str, tail: str, name: str) -> Spelled | None:
     return Spelled(f"{{{shlex.quote(word)},}}") if word and "," not in word else None
 
 
+def _sequence(text: str) -> str | None:
+    last = text[-1]
+    return f"{_part(text[:-1])}{{{last}..{last}}}" if last.isascii() and last.isalnum() else None
+
+
+def _program(construct: str, write: Callable[[str], str]) -> Spelling:
+    def spell(head: str, tail: str, name: str) -> Spelled | None:
+        return Spelled(write(tail)) if name == "v0" and not head and tail.isalnum() else None
+
+    return Spelling(construct, spell)
+
+
 SPELLINGS = (
-    _tail("quotes", single_quoted),
-    _tail("quotes", double_quoted),
-    _inside("quotes", "''"),
-    _inside("quotes", '""'),
-    _tail("backslash", lambda text: None if text[0] == "\n" else f"\\{text[0]}{_part(text[1:])}"),
+    _tail("quotes in a word", single_quoted),
+    _tail("quotes in a word", double_quoted),
+    _inside("quotes in a word", "''"),
+    _inside("quotes in a word", '""'),
+    _tail(
+        "a backslash in a word",
+        lambda text: None if text[0] == "\n" else f"\\{text[0]}{_part(text[1:])}",
+    ),
     _tail("$'...'", ansi_c_quoted),
     _tail("$'...'", _coded("\\x{:02x}")),
     _tail("$'...'", _coded("\\{:03o}")),
     _tail("$'...'", _coded("\\u{:04x}")),
     _tail('$"..."', lambda text: "$" + double_quoted(text)),
-    _inside("line continuation", "\\\n"),
-    _gap("line continuation", " \\\n"),
-    _gap("blanks", "  "),
-    _gap("blanks", "\t"),
-    _gap("variable", "${IFS}"),
-    _gap("redirection", " 2>/dev/null "),
-    _gap("redirection", " </dev/null "),
-    _gap("redirection", " 2>&1 "),
-    Spelling("braces", _braces),
-    Spelling("variable", _variable),
-    _plain("variable", "$NAME", "NAME=@"),
-    _plain("variable", "${NAME:-@}"),
-    _inside("variable", "${unset}"),
-    _inside("variable", "$@"),
-    _plain("substitution", "$(printf %s @)"),
-    _plain("substitution", '"$(printf %s @)"'),
-    _plain("substitution", "`printf %s @`"),
-    _inside("substitution", "$()"),
-    _inside("substitution", "``"),
+    _inside("a line continuation", "\\\n"),
+    _gap("a line continuation", " \\\n"),
+    _gap("other blanks", "  "),
+    _gap("other blanks", "\t"),
+    _gap("a variable in a word", "${IFS}"),
+    _gap("a redirection among the words", " 2>/dev/null "),
+    _gap("a redirection among the words", " </dev/null "),
+    _gap("a redirection among the words", " 2>&1 "),
+    Spelling("brace expansion", _braces),
+    _tail("brace expansion", _sequence),
+    _program("a glob", lambda name: f"/usr/bin/{name[:-1]}[{name[-1]}]"),
+    _program("a glob", lambda name: f"/usr/b?n/{name}"),
+    Spelling("a variable in a word", _variable),
+    _plain("a variable in a word", "$NAME", "NAME=@"),
+    _plain("a variable in a word", "${NAME:-@}"),
+    _inside("a variable in a word", "${unset}"),
+    _inside("a variable in a word", "$@"),
+    _plain("a substitution in a word", "$(printf %s @)"),
+    _plain("a substitution in a word", '"$(printf %s @)"'),
+    _plain("a substitution in a word", "`printf %s @`"),
+    _inside("a substitution in a word", "$()"),
+    _inside("a substitution in a word", "``"),
 )
