@@ -24,7 +24,11 @@ class WorkingCorpus:
         self._staging = staging
         self._stored: set[str] = set()
         remove_partial_files(folder)
+        secrets = staging.spec.secrets
         for data in (*stored_inputs(folder), *map(encode_input, seeds)):
+            if secrets.are_in(data):  # From a run in which the value was no secret.
+                (folder / unit_name(data)).unlink(missing_ok=True)
+                continue
             (staging.corpus / unit_name(data)).write_bytes(data)
             self._stored.add(unit_name(data))
 

@@ -9,6 +9,7 @@ import atheris
 from argvfuzz import compiled
 from argvfuzz.engine.loop import CustomMutator, Loop
 from argvfuzz.errors import UserError
+from argvfuzz.execute.variables import Secrets
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
@@ -51,13 +52,19 @@ def plan_mutator(path: str, spec: Spec, give_up: Callable[[UserError], NoReturn]
     return mutate
 
 
-def fuzz(argv: Sequence[str], loop: Loop) -> NoReturn:
+def _without(secrets: Secrets, make: Callable[..., bytes]) -> Callable[..., bytes]:
+    """Every input comes through here, whatever has learnt a secret from the target."""
+    return (lambda *given: secrets.hide(make(*given), b"x")) if secrets else make
+
+
+def fuzz(argv: Sequence[str], loop: Loop, secrets: Secrets) -> NoReturn:
     callback: Callable[[bytes], None] = loop.test_one_input
     if not compiled.active():
         # With no coverage at all, as from a policy in another language, libFuzzer gives up.
         callback = atheris.instrument_func(lambda data: loop.test_one_input(data))
+    mutate, crossover = (_without(secrets, it) for it in (loop.mutate, loop.crossover))
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
-    atheris.Setup(list(argv), callback, custom_mutator=loop.mutate, custom_crossover=loop.crossover)
+    atheris.Setup(list(argv), callback, custom_mutator=mutate, custom_crossover=crossover)
     raise SystemExit(atheris.Fuzz())
 
 

@@ -42,6 +42,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
         start_children(argv)
 
     def crash(given: Input, failure: Failure) -> None:
+        failure = Failure.from_json(secrets.hide_in(failure.as_json()))
         line = "; ".join(input_lines(program, failure.shown_by(given)))
         # ClusterFuzz tells crashes apart by the names of the three innermost frames that it reads,
         # so those are named after the failure, and the target's own frames come before the report.
@@ -54,6 +55,8 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
 
     spec = Spec.from_json(json.loads(settings), project)
     writable: list[str] = []
+    if secrets := spec.secrets:
+        argv = [*argv, "-use_cmp=0"]  # libFuzzer prints the words that it learns from comparisons.
     if spec.kind.foreign:
         argv, writable = _confined_paths(argv)
     paths = [word for word in argv[1:] if not word.startswith("-")]
@@ -69,7 +72,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
         for path in paths:
             with open(path, "rb") as file:
                 print(*input_lines(program, decode_input(file.read())), sep="\n", flush=True)
-    fuzzing.fuzz(argv, loop)
+    fuzzing.fuzz(argv, loop, secrets)
 
 
 def _descend(itself: Any, frames: int, error: Exception) -> None:
@@ -103,6 +106,7 @@ def _relaunch(spec: Spec, wanted: str, words: list[str]) -> NoReturn:
     from argvfuzz.engine.builds import choose
     from argvfuzz.engine.launcher import LAUNCHER, run_folder, write_launcher
     from argvfuzz.execute.processes import python_module
+    from argvfuzz.execute.variables import inherited
 
     build = choose(spec, wanted, False, lambda notice: print(notice, file=sys.stderr))
     folder, lock = run_folder()
@@ -112,7 +116,7 @@ def _relaunch(spec: Spec, wanted: str, words: list[str]) -> NoReturn:
     command = [*python_module("argvfuzz.engine.standalone"), *own]
     environment = {"TMPDIR": str(folder), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     write_launcher(launcher, command, environment | build.environment())
-    os.execv(launcher, [str(launcher), *words])
+    os.execve(launcher, [str(launcher), *words], inherited() | spec.variables())
 
 
 def main(*words: str) -> NoReturn:

@@ -64,6 +64,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
             _note(notes, {"input": encode_input(given).hex(), "failure": failure.as_json()})
 
     spec = Spec.from_json(job["target"], "/")
+    secrets = spec.secrets  # The target may change its environment.
     # A merge runs old inputs again, and has to finish when the fuzzing has stopped.
     merging = "merge_inner" in flags
     header, row = (private_row(), private_row()) if merging else (stats.header, stats.claim_row())
@@ -80,7 +81,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     for entry in os.scandir(os.path.join(staging, AVOID)):
         with open(entry, "rb") as fatal:
             loop.avoided.add(fatal.read())
-    fuzzing.fuzz(argv, loop)
+    fuzzing.fuzz(argv, loop, secrets)
 
 
 def _note(notes: int, note: dict[str, Any]) -> None:

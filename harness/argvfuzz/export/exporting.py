@@ -32,7 +32,8 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
     name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.slug}_fuzzer").lstrip("_")
     found = survey(spec)
     bundle = Bundle(Path(spec.folder), out, name)
-    packed = pack(spec, found.modules, bundle)
+    # What the target may only read stays on this machine.
+    packed = pack(spec.replace(allow_read=()), found.modules, bundle)
     here = os.path.relpath(bundle.out, bundle.root)
     wheel_name, wheel = own_wheel()
     values = {

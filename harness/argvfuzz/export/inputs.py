@@ -57,7 +57,7 @@ def _escape(byte: int) -> str:
 def _travels(word: str, spec: Spec) -> bool:
     """Whether a word can be an argument, and says nothing of this machine."""
     try:
-        encode([word])
+        data = encode([word])
     except UnicodeEncodeError:
         return False
-    return _SCRATCH not in word and not local_path_in(word + "/", spec)
+    return not (_SCRATCH in word or local_path_in(word + "/", spec) or spec.secrets.are_in(data))

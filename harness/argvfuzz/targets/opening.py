@@ -9,6 +9,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import Rules, confine
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.protocol import Target
+from argvfuzz.targets.settings import ALLOW_READ
 from argvfuzz.targets.spec import Spec
 
 
@@ -38,11 +39,14 @@ def rules_for(
     spec: Spec, scratch: str, writable: Sequence[str] = (), readable: Sequence[str] = ()
 ) -> Rules:
     """The target may read the project folder, its code, and where its settings point."""
-    code = [*readable, *spec.kind.code, os.environ.get(compiled.VARIABLE, spec.folder)]
+    kind = spec.kind
+    code = [*readable, *kind.code, os.environ.get(compiled.VARIABLE, spec.folder)]
 
     def add(path: str) -> str:
-        code.extend([path, os.path.dirname(path) if os.path.isfile(path) else path])
+        # A grammar needs the grammars beside it, and a script its modules.
+        beside = path == spec[kind.subject] and os.path.isfile(path)
+        code.append(os.path.dirname(path) if beside else path)
         return path
 
     spec.moved(add)
-    return Rules(scratch, tuple(writable), tuple(code), needs_programs=spec.kind.starts_programs)
+    return Rules(scratch, tuple(writable), tuple(code), spec[ALLOW_READ], kind.starts_programs)

@@ -1,6 +1,7 @@
 """The `[tool.argvfuzz]` table of a project's pyproject.toml."""
 
 import os
+import re
 import shlex
 import tomllib
 from collections.abc import Callable, Iterable
@@ -9,7 +10,7 @@ from typing import Any
 
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import load_samples
-from argvfuzz.targets.settings import COMMON, EXAMPLE, ONLY, SAMPLES, SKIP
+from argvfuzz.targets.settings import COMMON, ENV, EXAMPLE, ONLY, SAMPLES, SKIP
 from argvfuzz.targets.spec import Spec
 
 _EVERY_TARGET = "*"
@@ -37,6 +38,10 @@ def _text(text: str) -> str | None:
     return None if text.strip() else "is empty"
 
 
+def _variable(text: str) -> str | None:
+    return None if re.match(r"[^\s=$]+(=|\Z)", text) else "is neither NAME nor NAME=VALUE"
+
+
 def _path(text: str) -> str | None:
     return None if os.path.exists(text) else "does not exist"
 
@@ -48,7 +53,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
     "example": _line,
     "only": _command,
     "skip": _text,
-    "env": _text,
+    "env": _variable,
     "allow-read": _path,
     "junit": _text,
     "sarif": _text,
@@ -57,7 +62,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
 
 def with_project_settings(spec: Spec) -> Spec:
     """The project's values come before those that were given, but `--only` replaces them."""
-    for setting in (EXAMPLE, ONLY, SKIP):
+    for setting in (EXAMPLE, ONLY, SKIP, ENV):
         _check(setting.name, spec[setting], setting.flag)
     project = project_settings(spec.folder, spec.name)
     changes = {

@@ -50,7 +50,22 @@ PATH: Setting[tuple[str, ...]] = Setting(
 # Where the user stood: importable, and the folder of a command.
 FOLDER = Setting("folder", os.curdir, is_path=always, says_what=False)
 TIMEOUT = Setting("timeout", 5.0, "An input that takes longer is a hang.", says_what=False)
-SANDBOX = Setting("sandbox", True, "Let the target write, connect and start.", says_what=False)
+SANDBOX = Setting("sandbox", True, "Run the target with all of your rights.", says_what=False)
+ENV: Setting[tuple[str, ...]] = Setting(
+    "env",
+    (),
+    "Give the target this variable. The value of a NAME alone is never stored.",
+    "NAME[=VALUE]",
+    says_what=False,
+)
+ALLOW_READ: Setting[tuple[str, ...]] = Setting(
+    "allow_read",
+    (),
+    "Let the target read this file or folder too.",
+    "PATH",
+    is_path=always,
+    says_what=False,
+)
 
 # For kinds whose target is a whole program.
 SAMPLES: Setting[tuple[str, ...]] = Setting(
@@ -71,4 +86,4 @@ SKIP: Setting[tuple[str, ...]] = Setting(
 )
 GUIDANCE = (SAMPLES, EXAMPLE, ONLY, SKIP)
 
-COMMON = (PATH, FOLDER, TIMEOUT, SANDBOX)
+COMMON = (PATH, FOLDER, TIMEOUT, SANDBOX, ENV, ALLOW_READ)

@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.execute.variables import Secrets, passed
 from argvfuzz.inputs.quoting import listed
 from argvfuzz.targets.kind import Kind, all_kinds, all_settings
-from argvfuzz.targets.settings import FOLDER, PATH, SANDBOX, TIMEOUT, Setting
+from argvfuzz.targets.settings import ENV, FOLDER, PATH, SANDBOX, TIMEOUT, Setting
 
 T = TypeVar("T")
 
@@ -74,6 +75,14 @@ class Spec:
     def corpus(self) -> str:
         """The project's corpus file for this target, which may not exist."""
         return os.path.join(self.folder, "corpus", f"{self.slug}.corpus.yaml")
+
+    def variables(self) -> dict[str, str]:
+        """What the target gets beside the few variables that every target gets."""
+        return passed(self[ENV])
+
+    @functools.cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(self[ENV])
 
     def as_json(self, project: str) -> dict[str, Any]:
         """The settings that differ from their defaults, with paths as seen from `project`."""
