@@ -48,10 +48,15 @@ def recipe_of(script: str, argvs: Sequence[Sequence[str]]) -> Recipe | None:
                 line, harmless = _taken_off(step, bare if is_prefix else text, outer.harmless)
                 if line and (line, harmless, is_prefix) not in seen:
                     seen.add((line, harmless, is_prefix))
-                    field = "prefixes" if is_prefix else "joinings"
-                    steps = {field: (step, *getattr(outer, field)), "harmless": harmless}
-                    heapq.heappush(waiting, (len(line), len(seen), line, outer._replace(**steps)))
+                    inner = _with(outer, step, is_prefix, harmless)
+                    heapq.heappush(waiting, (len(line), len(seen), line, inner))
     return None
+
+
+def _with(outer: Recipe, step: Joining, is_prefix: bool, harmless: str) -> Recipe:
+    if is_prefix:
+        return outer._replace(prefixes=(step, *outer.prefixes), harmless=harmless)
+    return outer._replace(joinings=(step, *outer.joinings), harmless=harmless)
 
 
 def _cores(text: str, outer: Recipe, argvs: Sequence[Sequence[str]]) -> Iterator[Recipe]:
