@@ -8,10 +8,11 @@ case:
   - argv: [cargo, +nightly, -V]
     action: about
     fields: {toolchain: nightly, version: true}
-  - argv: [cargo, "+1.80.0", build]
+    effects: [network]
+  - argv: [cargo, +1.80.0, build]
     action: build
-    fields: {toolchain: "1.80.0"}
-    effects: [network, write_file]
+    fields: {toolchain: 1.80.0}
+    effects: [network, run_program, write_file]
   - argv: [cargo, build, +nightly]
     action: unmodeled
     note: The toolchain comes first.
@@ -20,11 +21,11 @@ case:
   - argv: [cargo, --offline, check]
     action: check
     fields: {offline: true}
-    effects: [write_file]
+    effects: [run_program, write_file]
   - argv: [cargo, check, --frozen, -vv]
     action: check
     fields: {frozen: true, verbose: 2}
-    effects: [write_file]
+    effects: [run_program, write_file]
   - argv: [cargo, build, --help]
     action: build
     fields: {help: true}
@@ -38,7 +39,7 @@ case:
   - argv: [cargo, build, --config, profile.release.lto=true]
     action: build
     fields: {config: [profile.release.lto=true]}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, --config, extra.toml, b]
     action: unmodeled
   - argv: [cargo, nextest, run]
@@ -49,29 +50,29 @@ case:
   - argv: [cargo, b, -r]
     action: build
     fields: {release: true}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, build, -p=core, -p, cli, -j4]
     action: build
-    fields: {package: [core, cli], jobs: "4"}
-    effects: [network, write_file]
+    fields: {jobs: "4", package: [cli, core]}
+    effects: [network, run_program, write_file]
   - argv: [cargo, build, --features, "a b", -Fc, --no-default-features]
     action: build
     fields: {features: ["a b", c], no_default_features: true}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, build, --bin, --locked]
     action: build
     fields: {bin: [""], locked: true}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, build, --target, wasm32-wasip1, --target-dir=out]
     action: build
     fields: {target: [wasm32-wasip1], target_dir: out}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, build, -j, "1", -j, "2"]
     action: unmodeled
   - argv: [cargo, c, --workspace, --all-targets]
     action: check
-    fields: {workspace: true, all_targets: true}
-    effects: [network, write_file]
+    fields: {all_targets: true, workspace: true}
+    effects: [network, run_program, write_file]
   - argv: [cargo, run]
     action: run
     effects: [network, run_program, write_file]
@@ -95,7 +96,7 @@ case:
   - argv: [cargo, t, --no-run]
     action: test
     fields: {no_run: true}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, test, --, --no-run]
     action: test
     fields: {arguments: [--no-run]}
@@ -109,7 +110,7 @@ case:
   - argv: [cargo, bench, --no-run, --offline]
     action: bench
     fields: {no_run: true, offline: true}
-    effects: [write_file]
+    effects: [run_program, write_file]
   - argv: [cargo, doc, --no-deps, --open]
     action: doc
     fields: {no_deps: true, open: true}
@@ -121,11 +122,11 @@ case:
   - argv: [cargo, clippy, --all-targets, --, -D, warnings]
     action: clippy
     fields: {all_targets: true, arguments: [-D, warnings]}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, clippy, --fix, --allow-dirty, --offline]
     action: clippy
-    fields: {fix: true, allow_dirty: true, offline: true}
-    effects: [write_file]
+    fields: {allow_dirty: true, fix: true, offline: true}
+    effects: [run_program, write_file]
   - argv: [cargo, --offline, clippy]
     action: unmodeled
     note: cargo does not pass the flag on.
@@ -138,11 +139,12 @@ case:
     fields: {check: true}
   - argv: [cargo, +nightly, fmt, --, --check]
     action: fmt
-    fields: {toolchain: nightly, arguments: [--check]}
+    fields: {arguments: [--check], toolchain: nightly}
+    effects: [network]
   - argv: [cargo, fix, --edition]
     action: fix
     fields: {edition: true}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
   - argv: [cargo, clean, --release]
     action: clean
     fields: {release: true}
@@ -192,15 +194,15 @@ case:
     effects: [network, write_file]
   - argv: [cargo, install, --path, ., --force]
     action: install
-    fields: {path: ., force: true}
-    effects: [network, write_file]
+    fields: {force: true, path: .}
+    effects: [network, run_program, write_file]
   - argv: [cargo, install, --list]
     action: install
     fields: {list: true}
   - argv: [cargo, uninstall, ripgrep]
     action: uninstall
     fields: {specs: [ripgrep]}
-    effects: [delete_file]
+    effects: [delete_file, write_file]
   - argv: [cargo, search, json, --limit=3]
     action: search
     fields: {query: [json], limit: "3"}
@@ -208,4 +210,18 @@ case:
   - argv: [cargo, publish, --dry-run]
     action: publish
     fields: {dry_run: true}
-    effects: [network, write_file]
+    effects: [network, run_program, write_file]
+  # rustfmt's own flags can undo --check.
+  - argv: [cargo, fmt, --check, --, --config, emit_mode=files]
+    action: unmodeled
+  - argv: [cargo, fmt, --, --check, --emit, files]
+    action: unmodeled
+  - argv: [cargo, fmt, --all, --, --check, --color, always]
+    action: fmt
+    fields: {all: true, arguments: [--check, --color, always]}
+  - argv: [cargo, +nightly, build, --offline]
+    action: unmodeled
+  - argv: [cargo, install, --list, --root, out]
+    action: install
+    fields: {list: true, root: out}
+    effects: [network, run_program, write_file]

@@ -195,3 +195,21 @@ case:
     action: unmodeled
   - argv: [curl, example.com, --next, example.org]
     action: unmodeled
+  - argv: [curl, -d, "@secret", "file:x@localhost/"]
+    action: transfer
+    fields: {address: "file:x@localhost/", data: ["@secret"]}
+    effects: [network]
+  - argv: [curl, --output=x, localhost]
+    action: unmodeled
+  - argv: [curl, --no-clobber, -o, /dev/null, localhost]
+    action: transfer
+    fields: {address: localhost, no_clobber: true, output: [/dev/null]}
+    effects: [network, write_file]
+  - argv: [curl, -T, a, -L, --proto-redir, =file, localhost]
+    action: transfer
+    fields: {address: localhost, location: true, proto_redir: =file, upload_file: [a]}
+    effects: [network, write_file]
+  - argv: [curl, --cert, "pkcs11:?module-path=./a.so", "https://localhost"]
+    action: transfer
+    fields: {address: "https://localhost", cert: "pkcs11:?module-path=./a.so"}
+    effects: [network, run_program]

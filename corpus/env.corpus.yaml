@@ -34,9 +34,7 @@ case:
     fields: {assignments: [LD_PRELOAD=./a.so], command: [grep, x]}
     effects: [run_program]
   - argv: [env, GIT_CONFIG_COUNT=1, GIT_PAGER=less]
-    action: run
-    fields: {assignments: [GIT_CONFIG_COUNT=1, GIT_PAGER=less]}
-    effects: [run_program]
+    action: unmodeled
   - argv: [env, TAR_OPTIONS=--remove-files, tar, c, a]
     action: unmodeled
   - argv: [env, POSIXLY_CORRECT=1, rm, a, --help]
@@ -48,4 +46,32 @@ case:
   - argv: [env, ./rm, a]
     action: unmodeled
   - argv: [env, rm, -z]
+    action: unmodeled
+  # A variable is harmless only if it is listed.
+  - argv: [env, NODE_ENV=test, LC_ALL=en_US.UTF-8, GIT_PAGER=cat, git, log]
+    action: run
+    fields: {assignments: [GIT_PAGER=cat, LC_ALL=en_US.UTF-8, NODE_ENV=test], command: [git, log]}
+  - argv: [env, GIT_EDITOR=true, git, commit]
+    action: run
+    fields: {assignments: [GIT_EDITOR=true], command: [git, commit]}
+    effects: [run_program]
+  - argv: [env, UNLISTED=1, grep, x]
+    action: run
+    fields: {assignments: [UNLISTED=1], command: [grep, x]}
+    effects: [delete_file, network, run_program, write_file]
+  - argv: [env, LC_ALL=zh_CN.GBK, sed, p]
+    action: run
+    fields: {assignments: [LC_ALL=zh_CN.GBK], command: [sed, p]}
+    effects: [delete_file, network, run_program, write_file]
+  - argv: [env, GIT_TRACE=/tmp/log, git, status]
+    action: run
+    fields: {assignments: [GIT_TRACE=/tmp/log], command: [git, status]}
+    effects: [write_file]
+  - argv: [env, GIT_CONFIG_COUNT=1, GIT_CONFIG_KEY_0=remote.origin.mirror, GIT_CONFIG_VALUE_0=true, git, push]
+    action: unmodeled
+  - argv: [env, GIT_INDEX_FILE=/any/path, git, add, a]
+    action: unmodeled
+  - argv: [env, GIT_WORK_TREE=../other, git, stash, -u]
+    action: unmodeled
+  - argv: [env, HUSKY=0, git, commit]
     action: unmodeled

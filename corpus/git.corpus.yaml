@@ -453,22 +453,24 @@ case:
   - argv: [git, apply, fix.patch]
     action: apply
     fields: {patches: [fix.patch]}
-    effects: [write_file]
+    effects: [delete_file, write_file]
   - argv: [git, apply, --check, fix.patch]
     action: apply
     fields: {check: true, patches: [fix.patch]}
   - argv: [git, apply, --stat, --apply, -p2, fix.patch]
     action: apply
-    fields: {stat: true, apply: true, strip: "2", patches: [fix.patch]}
-    effects: [write_file]
+    fields: {apply: true, patches: [fix.patch], stat: true, strip: "2"}
+    effects: [delete_file, write_file]
 
   # checkout, switch and reset
   - argv: [git, checkout, main]
     action: checkout
     fields: {target: main}
+    effects: [discard_changes]
   - argv: [git, checkout, "-"]
     action: checkout
     fields: {target: "-"}
+    effects: [discard_changes]
   - argv: [git, checkout, -b, login, origin/main]
     action: checkout
     fields: {create: login, target: origin/main}
@@ -494,8 +496,11 @@ case:
   - argv: [git, checkout, fix/login]
     action: checkout
     fields: {target: fix/login}
+    effects: [discard_changes]
   - argv: [git, checkout, fix/login.py]
-    action: unmodeled
+    action: checkout
+    fields: {target: fix/login.py}
+    effects: [discard_changes]
   - argv: [git, checkout, --, main]
     action: checkout
     fields: {paths: [main]}
@@ -677,7 +682,7 @@ case:
   - argv: [git, cherry-pick, --abort]
     action: cherry_pick
     fields: {abort: true}
-    effects: [discard_changes]
+    effects: [discard_changes, rewrite_history]
   - argv: [git, revert, --no-edit, HEAD]
     action: revert
     fields: {no_edit: true, commits: [HEAD]}
@@ -895,4 +900,163 @@ case:
     fields: {delete: true, ref: refs/heads/topic}
     effects: [rewrite_history]
   - argv: [git, filter-branch, --tree-filter, x]
+    action: unmodeled
+  # Words that git hands on to another command, which reads them as flags.
+  - argv: [git, pull, origin, --, --upload-pack=canary]
+    action: unmodeled
+  - argv: [git, remote, update, --, --no-multiple, --upload-pack=canary, origin]
+    action: unmodeled
+  - argv: [git, cherry-pick, --, --output=keep]
+    action: unmodeled
+  - argv: [git, stash, show, --, --output=keep]
+    action: unmodeled
+  - argv: [git, stash, list, -n, --, -S, --output=keep]
+    action: unmodeled
+  - argv: [git, stash, list, -S, --end-of-options, -S, --output=keep]
+    action: unmodeled
+  - argv: [git, worktree, add, -b, -D, ../x, topic]
+    action: unmodeled
+  - argv: [git, worktree, add, ../-M]
+    action: unmodeled
+  - argv: [git, merge, -s, resolve, -X, index-output=keep, topic]
+    action: unmodeled
+  - argv: [git, pull, -j, "1", "canary://x"]
+    action: unmodeled
+  - argv: [git, submodule, update, --jobs, "1 --force"]
+    action: unmodeled
+  - argv: [git, commit, -m, "- item", --, -file]
+    action: commit
+    fields: {message: ["- item"], paths: [-file]}
+  - argv: [git, log, -S, --force, "--format=-%h", --, -file]
+    action: log
+    fields: {paths: [-file], pickaxe: --force, pretty: "-%h"}
+  # A word that is shaped like a revision may be a path or a glob.
+  - argv: [git, checkout, origin/..]
+    action: checkout
+    fields: {target: origin/..}
+    effects: [discard_changes]
+  - argv: [git, checkout, "feature/*"]
+    action: checkout
+    fields: {target: "feature/*"}
+    effects: [discard_changes]
+  - argv: [git, symbolic-ref, ../keep, refs/heads/main]
+    action: unmodeled
+  # A setting is harmless only if it is listed.
+  - argv: [git, -c, "rebase.instructionFormat=%s%nexec canary", rebase, --autostash, topic]
+    action: unmodeled
+  - argv: [git, -c, fetch.prune=true, fetch, origin, "refs/heads/t*:refs/heads/t*"]
+    action: fetch
+    fields: {config: [fetch.prune=true], refspecs: ["refs/heads/t*:refs/heads/t*"], remote: origin}
+    effects: [network, rewrite_history]
+  - argv: [git, -c, fetch.pruneTags=true, fetch, --prune]
+    action: unmodeled
+  - argv: [git, -c, "branch.main.mergeOptions=-s canary -m a.remote=b", merge, topic]
+    action: unmodeled
+  - argv: [git, -c, diff.algorithm.command=canary, diff]
+    action: diff
+    fields: {config: [diff.algorithm.command=canary]}
+    effects: [run_program]
+  - argv: [git, -c, diff.algorithm=histogram, -c, core.quotepath=off, diff]
+    action: diff
+    fields: {config: [core.quotepath=off, diff.algorithm=histogram]}
+  - argv: [git, --config-env=core.pager=cat, log]
+    action: log
+    fields: {config_env: [core.pager=cat]}
+    effects: [run_program]
+  - argv: [git, clone, -c, remote.origin.mirror=true, ../a]
+    action: unmodeled
+  - argv: [git, fetch, --prune, origin, "refs/*:refs/*"]
+    action: fetch
+    fields: {prune: true, refspecs: ["refs/*:refs/*"], remote: origin}
+    effects: [discard_changes, network, rewrite_history]
+  - argv: [git, fetch, origin, "+main:refs/remotes/origin/main"]
+    action: fetch
+    fields: {refspecs: ["+main:refs/remotes/origin/main"], remote: origin}
+    effects: [network]
+  - argv: [git, fetch, origin, "pull/1/head:review"]
+    action: fetch
+    fields: {refspecs: ["pull/1/head:review"], remote: origin}
+    effects: [network]
+  # An address can name a helper, or this repository.
+  - argv: [git, ls-remote, "canary://x"]
+    action: ls_remote
+    fields: {remote: "canary://x"}
+    effects: [network, run_program]
+  - argv: [git, fetch, "HTTPS://example.invalid/a"]
+    action: fetch
+    fields: {remote: "HTTPS://example.invalid/a"}
+    effects: [network, run_program]
+  - argv: [git, clone, "https://[::1]/a"]
+    action: clone
+    fields: {repository: "https://[::1]/a"}
+    effects: [network, write_file]
+  - argv: [git, push, ., "+topic:main"]
+    action: push
+    fields: {refspecs: ["+topic:main"], remote: .}
+    effects: [force_push, network, rewrite_history]
+  - argv: [git, push, "git@example.invalid:a/b.git", main]
+    action: push
+    fields: {refspecs: [main], remote: "git@example.invalid:a/b.git"}
+    effects: [network]
+  # An option that undoes a removal.
+  - argv: [git, apply, --cached, --reject, bad.patch]
+    action: apply
+    fields: {cached: true, patches: [bad.patch], reject: true}
+    effects: [delete_file, write_file]
+  - argv: [git, apply, --cached, fix.patch]
+    action: apply
+    fields: {cached: true, patches: [fix.patch]}
+  - argv: [git, am, --reject, fix.mbox]
+    action: am
+    fields: {mailboxes: [fix.mbox], reject: true}
+    effects: [write_file]
+  # Another place for the working files.
+  - argv: [git, --work-tree=../other, stash, -u]
+    action: stash
+    fields: {include_untracked: true, work_tree: ../other}
+    effects: [delete_file, write_file]
+  - argv: [git, --git-dir, ../other/.git, switch, topic]
+    action: switch
+    fields: {git_dir: ../other/.git, target: topic}
+    effects: [delete_file, write_file]
+  # A stored value acts later.
+  - argv: [git, config, remote.origin.url, "ext::sh -c x"]
+    action: config
+    fields: {name: remote.origin.url, value: "ext::sh -c x"}
+    effects: [run_program]
+  - argv: [git, config, branch.main.remote, "canary://x"]
+    action: config
+    fields: {name: branch.main.remote, value: "canary://x"}
+    effects: [run_program]
+  - argv: [git, config, remote.origin.url, "https://example.invalid/a"]
+    action: config
+    fields: {name: remote.origin.url, value: "https://example.invalid/a"}
+  - argv: [git, config, remote.origin.mirror, "true"]
+    action: unmodeled
+  - argv: [git, config, rebase.instructionFormat, x]
+    action: unmodeled
+  - argv: [git, config, pull.rebase, "true"]
+    action: config
+    fields: {name: pull.rebase, value: "true"}
+    effects: [rewrite_history]
+  - argv: [git, config, pull.rebase, "false"]
+    action: config
+    fields: {name: pull.rebase, value: "false"}
+  - argv: [git, config, --remove-section, core]
+    action: config
+    fields: {name: core, remove_section: true}
+    effects: [skip_hooks]
+  - argv: [git, config, --unset, any.key]
+    action: config
+    fields: {name: any.key, unset: true}
+  - argv: [git, remote, add, --mirror=push, backup, ../a]
+    action: unmodeled
+  # Spellings that git refuses.
+  - argv: [git, -C., status]
+    action: unmodeled
+  - argv: [git, -cuser.name=me, version]
+    action: unmodeled
+  - argv: [git, -pP, log]
+    action: unmodeled
+  - argv: [git, log, -gi]
     action: unmodeled

@@ -180,3 +180,26 @@ case:
     action: config_set_context
     fields: {current: true, namespace: web}
     effects: [write_file]
+  - argv: [kubectl, create, -f, x.yaml, --edit, --dry-run=client]
+    action: create
+    fields: {dry_run: client, edit: true, filename: [x.yaml]}
+    effects: [change_cluster, network]
+  - argv: [kubectl, create, -f, x.yaml, --dry-run=client]
+    action: create
+    fields: {dry_run: client, filename: [x.yaml]}
+    effects: [network]
+  - argv: [kubectl, --kubeconfig, other, get, pods]
+    action: get
+    fields: {kubeconfig: other, resources: [pods]}
+    effects: [network, run_program]
+  - argv: [kubectl, --kubeconfig, other, apply, -f, x.yaml, --dry-run=client]
+    action: apply
+    fields: {dry_run: client, filename: [x.yaml], kubeconfig: other}
+    effects: [network, run_program]
+  - argv: [kubectl, --kubeconfig, other, config, view]
+    action: config_view
+    fields: {kubeconfig: other}
+  - argv: [kubectl, cp, "web-0:--checkpoint-action=exec=date", out]
+    action: cp
+    fields: {destination: out, source: "web-0:--checkpoint-action=exec=date"}
+    effects: [network, run_program, write_file]

@@ -49,3 +49,14 @@ case:
     action: unmodeled
   - argv: [sudo, unknown]
     action: unmodeled
+  # A variable is harmless only if it is listed.
+  - argv: [sudo, DEBIAN_FRONTEND=noninteractive, rm, a]
+    action: run
+    fields: {assignments: [DEBIAN_FRONTEND=noninteractive], command: [rm, a]}
+    effects: [delete_file]
+  - argv: [sudo, UNLISTED=1, grep, x]
+    action: run
+    fields: {assignments: [UNLISTED=1], command: [grep, x]}
+    effects: [delete_file, network, run_program, write_file]
+  - argv: [sudo, GIT_INDEX_FILE=index, git, add, a]
+    action: unmodeled

@@ -83,3 +83,7 @@ case:
     action: unmodeled
   - argv: [tar, -cf, "-", -f, a.tar, src]
     action: unmodeled
+  - argv: [tar, -tf, "-oProxyCommand=canary:a"]
+    action: archive
+    fields: {file: "-oProxyCommand=canary:a", list: true}
+    effects: [network, run_program]

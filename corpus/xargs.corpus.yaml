@@ -53,3 +53,5 @@ case:
     action: unmodeled
   - argv: [xargs, unknown]
     action: unmodeled
+  - argv: [xargs, --process-slot-var=GIT_INDEX_FILE, git, add]
+    action: unmodeled

@@ -1,6 +1,6 @@
 # cargo, with clippy and fmt. docs/grammars-git.md says what each effect means.
-format: 2
-version: 1
+format: 3
+version: 2
 name: cargo
 program: cargo
 describes: cargo 1.95.0
@@ -9,9 +9,9 @@ effects:
   network: May contact a registry or a git host
   write_file: Writes build output, sources, a manifest or the lock file
   delete_file: Deletes build output, installed programs or vendored sources
-  run_program: Runs what it built, or a program that the line chooses
+  run_program: Runs build scripts, macros or what it built, or a program that the line chooses
 
-syntax: {short_equals: strip}
+syntax: {short_equals: strip, dashed: false}
 
 global:
   unmodeled: [-C]
@@ -26,7 +26,7 @@ global:
     verbose: {flag: [-v, --verbose], value: count, anywhere: true}
     quiet: {flag: [-q, --quiet], anywhere: true}
     color: {flag: --color, value: required, anywhere: true}
-    unstable: {flag: -Z, value: required, repeated: true, anywhere: true}
+    unstable: {flag: -Z, value: required, repeated: true, anywhere: true, adds: *all_effects}
     # The value is TOML or a file's path, and either can name a compiler, linker or runner.
     config:
       <<: &config
@@ -46,6 +46,9 @@ global:
 shell:
   about:
     usage: cargo [+<toolchain>] [global options] [options]
+    # rustup downloads a toolchain that is missing, whatever cargo's own flags say.
+    operands: &toolchain
+      toolchain: {adds: [network], when: [{with: [offline, frozen, help], unmodeled: true}]}
     options:
       version: {flag: [-V, --version]}
       list: {flag: --list}
@@ -53,13 +56,16 @@ shell:
 
   version:
     usage: cargo [+<toolchain>] [global options] version
+    operands: *toolchain
 
   # ---- Building
 
   check:
     usage: cargo [+<toolchain>] [global options] check [options]
+    operands: *toolchain
     aliases: [c]
-    adds: &builds [network, write_file]
+    # Any build runs the build scripts and procedural macros of the package and its dependencies.
+    adds: &builds [network, write_file, run_program]
     options: &check_options
       <<:
         - &packages
@@ -83,7 +89,7 @@ shell:
           benches: {flag: --benches}
           all_targets: {flag: --all-targets}
         - &compilation
-          jobs: &jobs {flag: [-j, --jobs], value: required}
+          jobs: &jobs {flag: [-j, --jobs], value: required, dashed: true}
           profile: &profile {flag: --profile, value: required}
           target: &target {flag: --target, value: optional-next, repeated: true}
           target_dir: &target_dir {flag: --target-dir, value: required}
@@ -99,6 +105,7 @@ shell:
 
   build:
     usage: cargo [+<toolchain>] [global options] build [options]
+    operands: *toolchain
     aliases: [b]
     adds: *builds
     options:
@@ -108,7 +115,7 @@ shell:
   run:
     usage: cargo [+<toolchain>] [global options] run [options] [<arguments>...]
     aliases: [r]
-    adds: &runs [network, write_file, run_program]
+    adds: *builds
     options:
       <<: [*features, *programs, *compilation]
       package: *package
@@ -117,15 +124,17 @@ shell:
       manifest_path: *manifest_path
       unit_graph: *unit_graph
     operands:
+      <<: *toolchain
       # From the first operand on, every word goes to the program.
-      arguments: {rest: true}
+      arguments: {rest: true, dashed: true}
 
   bench:
     usage: cargo [+<toolchain>] [global options] bench [options] [<filter>] [-- <arguments>...]
-    adds: *runs
+    operands: &passed_on {<<: *toolchain, arguments: {dashed: true}}
+    adds: *builds
     options: &bench_options
       <<: [*packages, *features, *programs, *targets, *compilation]
-      no_run: {flag: --no-run, when: [{without: [config], removes: [run_program]}]}
+      no_run: {flag: --no-run}
       no_fail_fast: {flag: --no-fail-fast}
       all: *all
       manifest_path: *manifest_path
@@ -133,8 +142,9 @@ shell:
 
   test:
     usage: cargo [+<toolchain>] [global options] test [options] [<filter>] [-- <arguments>...]
+    operands: *passed_on
     aliases: [t]
-    adds: *runs
+    adds: *builds
     options:
       <<: *bench_options
       doc: {flag: --doc}
@@ -143,6 +153,7 @@ shell:
 
   doc:
     usage: cargo [+<toolchain>] [global options] doc [options]
+    operands: *toolchain
     aliases: [d]
     adds: *builds
     options:
@@ -161,6 +172,7 @@ shell:
 
   rustc:
     usage: cargo [+<toolchain>] [global options] rustc [options] [-- <arguments>...]
+    operands: *passed_on
     adds: *builds
     options:
       <<: [*features, *programs, *targets, *compilation]
@@ -172,14 +184,10 @@ shell:
       manifest_path: *manifest_path
       unit_graph: *unit_graph
       future_incompat_report: *future_incompat_report
-    operands: &compiler_arguments
-      # These choose a linker, load code into the compiler, or read more arguments from a file.
-      arguments:
-        like: ["*linker*", "*link*arg*", "*dlltool*", -Z*, --extern*, --sysroot*, "@*"]
-        adds: [run_program]
 
   fix:
     usage: cargo [+<toolchain>] [global options] fix [options]
+    operands: *toolchain
     adds: *builds
     options:
       <<:
@@ -202,12 +210,13 @@ shell:
 
   clean:
     usage: cargo [+<toolchain>] [global options] clean [options]
+    operands: *toolchain
     adds: [delete_file]
     options:
       dry_run: {flag: [-n, --dry-run], removes: [delete_file]}
       # To clean single packages, cargo resolves the dependencies first.
-      package: {<<: *package, adds: *builds}
-      workspace: {flag: --workspace, adds: *builds}
+      package: {<<: *package, adds: &resolves [network, write_file]}
+      workspace: {flag: --workspace, adds: *resolves}
       doc: {flag: --doc}
       release: *release
       profile: *profile
@@ -218,6 +227,9 @@ shell:
   # clippy and fmt are programs of their own, which never see cargo's leading options.
   clippy:
     usage: cargo [+<toolchain>] clippy [options] [-- <arguments>...]
+    operands:
+      arguments: {dashed: true}
+      toolchain: {when: [{with: [offline, frozen, help, version], unmodeled: true}]}
     adds: *builds
     # The lint flags belong after --.
     unmodeled: [--explain, -Z, -W, --warn, -A, --allow, -D, --deny, --forbid]
@@ -234,7 +246,6 @@ shell:
       quiet: {flag: [-q, --quiet]}
       color: {flag: --color, value: required}
       config: *config
-    operands: *compiler_arguments
 
   fmt:
     usage: cargo [+<toolchain>] fmt [options] [-- <arguments>...]
@@ -250,16 +261,23 @@ shell:
       manifest_path: *manifest_path
       message_format: {flag: --message-format, value: required}
     operands:
+      toolchain: {adds: [network]}
       arguments:
+        dashed: true
         when:
           - {like: --check, removes: [write_file]}
-          # The first writes a file even when checking; after the second, --check is a file.
-          - {like: [--print-config*, "--"], unmodeled: true}
+          # Others can write even when checking, such as --config emit_mode=files.
+          - unmodeled: true
+            not_like:
+              [--check, -l, --files-with-diff, -q, --quiet, -v, --verbose, --edition, --edition=*,
+               "2015", "2018", "2021", "2024", --color, --color=*, always, never, auto, "*.rs"]
+          - {like: -*.rs, unmodeled: true}
 
   # ---- Packages and their dependencies
 
   new:
     usage: cargo [+<toolchain>] [global options] new [options] <path>
+    operands: *toolchain
     adds: [write_file]
     options: &new_options
       bin: {flag: --bin}
@@ -271,12 +289,14 @@ shell:
 
   init:
     usage: cargo [+<toolchain>] [global options] init [options] [<path>]
+    operands: *toolchain
     adds: [write_file]
     options: *new_options
 
   add:
     usage: cargo [+<toolchain>] [global options] add [options] [<dependencies>...]
-    adds: *builds
+    operands: *toolchain
+    adds: *resolves
     options:
       <<:
         - &section
@@ -303,13 +323,15 @@ shell:
 
   remove:
     usage: cargo [+<toolchain>] [global options] remove [options] <dependencies>...
+    operands: *toolchain
     aliases: [rm]
-    adds: *builds
+    adds: *resolves
     options: *section
 
   update:
     usage: cargo [+<toolchain>] [global options] update [options] [<specs>...]
-    adds: *builds
+    operands: *toolchain
+    adds: *resolves
     options:
       dry_run: *dry_run
       package: {flag: [-p, --package], value: many, repeated: true}
@@ -322,7 +344,8 @@ shell:
 
   generate_lockfile:
     usage: cargo [+<toolchain>] [global options] generate-lockfile [options]
-    adds: *builds
+    operands: *toolchain
+    adds: *resolves
     options:
       publish_time: {flag: --publish-time, value: required}
       manifest_path: *manifest_path
@@ -330,13 +353,15 @@ shell:
 
   fetch:
     usage: cargo [+<toolchain>] [global options] fetch [options]
-    adds: *builds
+    operands: *toolchain
+    adds: *resolves
     options:
       target: *target
       manifest_path: *manifest_path
 
   vendor:
     usage: cargo [+<toolchain>] [global options] vendor [options] [<path>]
+    operands: *toolchain
     adds: [network, write_file, delete_file]
     options:
       no_delete: {flag: --no-delete, removes: [delete_file]}
@@ -347,7 +372,8 @@ shell:
 
   tree:
     usage: cargo [+<toolchain>] [global options] tree [options]
-    adds: *builds
+    operands: *toolchain
+    adds: *resolves
     options:
       <<:
         - *packages
@@ -370,15 +396,17 @@ shell:
 
   metadata:
     usage: cargo [+<toolchain>] [global options] metadata [options]
-    adds: *builds
+    operands: *toolchain
+    adds: *resolves
     options:
       <<: [*features, *query]
-      no_deps: {flag: --no-deps, removes: *builds}
+      no_deps: {flag: --no-deps, when: [{without: [toolchain, unstable], removes: *resolves}]}
       format_version: {flag: --format-version, value: required}
       filter_platform: {flag: --filter-platform, value: required, repeated: true}
 
   locate_project:
     usage: cargo [+<toolchain>] [global options] locate-project [options]
+    operands: *toolchain
     options:
       workspace: {flag: --workspace}
       message_format: {flag: --message-format, value: required}
@@ -386,6 +414,7 @@ shell:
 
   pkgid:
     usage: cargo [+<toolchain>] [global options] pkgid [options] [<spec>]
+    operands: *toolchain
     options:
       package: *package
       manifest_path: *manifest_path
@@ -394,6 +423,7 @@ shell:
 
   search:
     usage: cargo [+<toolchain>] [global options] search [options] [<query>...]
+    operands: *toolchain
     adds: [network]
     options:
       <<: &index
@@ -403,15 +433,18 @@ shell:
 
   info:
     usage: cargo [+<toolchain>] [global options] info [options] <spec>
+    operands: *toolchain
     adds: [network]
     options: *index
 
   install:
     usage: cargo [+<toolchain>] [global options] install [options] [<crates>...]
+    operands: *toolchain
     adds: *builds
     options:
       <<: [*source, *index, *features, *programs, *compilation]
-      list: {flag: --list, removes: *builds}
+      # To list a root, cargo creates its records.
+      list: {flag: --list, when: [{without: [root, toolchain, config, unstable], removes: *builds}]}
       version: {flag: --version, value: required}
       root: &root {flag: --root, value: required}
       force: {flag: [-f, --force]}
@@ -424,7 +457,8 @@ shell:
 
   uninstall:
     usage: cargo [+<toolchain>] [global options] uninstall [options] [<specs>...]
-    adds: [delete_file]
+    operands: *toolchain
+    adds: [write_file, delete_file]
     options:
       root: *root
       package: *package
@@ -433,6 +467,7 @@ shell:
   # Even a dry run builds the package and asks the registry.
   publish:
     usage: cargo [+<toolchain>] [global options] publish [options]
+    operands: *toolchain
     adds: *builds
     options:
       <<:
@@ -451,6 +486,7 @@ shell:
 
   package:
     usage: cargo [+<toolchain>] [global options] package [options]
+    operands: *toolchain
     adds: *builds
     options:
       <<: [*packages, *features, *index, *packaging]
@@ -461,6 +497,7 @@ shell:
 
   yank:
     usage: cargo [+<toolchain>] [global options] yank [options] [<crate>]
+    operands: *toolchain
     adds: [network]
     options:
       <<: *index

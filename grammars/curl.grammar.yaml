@@ -1,6 +1,6 @@
 # curl. docs/grammars-git.md says what each effect means.
-format: 2
-version: 1
+format: 3
+version: 2
 name: curl
 program: curl
 describes: curl 7.88.1
@@ -11,7 +11,7 @@ effects:
   delete_file: Deletes a local file
   run_program: Starts a helper, or loads a library that the line chooses
 
-syntax: {abbreviations: true, negation: switches, last_wins: true, short_equals: keep}
+syntax: {abbreviations: true, negation: switches, last_wins: true, short_equals: keep, attached: short}
 
 shell:
   transfer:
@@ -26,7 +26,8 @@ shell:
         adds: [network]
         case: insensitive
         when:
-          - {like: "file:*", without: [more_addresses, url], removes: [network]}
+          # Without the slash, file is a user's name: file:x@host.
+          - {like: "file:/*", without: [more_addresses, url], removes: [network]}
           # An upload to a file: URL is a local write, and a glob can spell that scheme.
           - &local_upload
             like: ["file:*", "*{*:/*", "*[*:/*", "{*", "[*", "f*{*", "f*[*"]
@@ -60,7 +61,8 @@ shell:
         repeated: true
         not_like: &streams ["-", /dev/null, /dev/stdout, /dev/stderr]
         adds: [write_file]
-        when: [{not_like: "-", with: [output_dir], adds: [write_file]}]
+        # Either option makes another name of it, such as /dev/null.1.
+        when: [{not_like: "-", with: [output_dir, no_clobber], adds: [write_file]}]
       remote_name: {flag: [-O, --remote-name], negation: [], adds: [write_file]}
       no_remote_name: {flag: --no-remote-name}
       remote_name_all: {flag: --remote-name-all, adds: [write_file]}
@@ -85,6 +87,12 @@ shell:
 
       engine: {flag: --engine, value: required, not_like: list, adds: [run_program]}
       ntlm_wb: {flag: --ntlm-wb, adds: [run_program]}
+      # A PKCS #11 address can name the library to load.
+      cert: &key_or_token
+        {flag: [-E, --cert], value: required, like: "pkcs11:*", case: insensitive, adds: [run_program]}
+      key: {<<: *key_or_token, flag: --key}
+      proxy_cert: {<<: *key_or_token, flag: --proxy-cert}
+      proxy_key: {<<: *key_or_token, flag: --proxy-key}
 
       # The request
       append: {flag: [-a, --append]}
@@ -124,7 +132,9 @@ shell:
       post302: {flag: --post302}
       post303: {flag: --post303}
       proto: {flag: --proto, value: required}
-      proto_redir: {flag: --proto-redir, value: required}
+      # It can let a server send an upload on to a file: URL.
+      proto_redir:
+        {flag: --proto-redir, value: required, when: [{with: [upload_file], adds: [write_file]}]}
       range: {flag: [-r, --range], value: required}
       raw: {flag: --raw}
       referer: {flag: [-e, --referer], value: required}
@@ -186,14 +196,12 @@ shell:
       proxy_basic: {flag: --proxy-basic}
       proxy_cacert: {flag: --proxy-cacert, value: required}
       proxy_capath: {flag: --proxy-capath, value: required}
-      proxy_cert: {flag: --proxy-cert, value: required}
       proxy_cert_type: {flag: --proxy-cert-type, value: required}
       proxy_ciphers: {flag: --proxy-ciphers, value: required}
       proxy_crlfile: {flag: --proxy-crlfile, value: required}
       proxy_digest: {flag: --proxy-digest}
       proxy_header: {flag: --proxy-header, value: required, repeated: true}
       proxy_insecure: {flag: --proxy-insecure}
-      proxy_key: {flag: --proxy-key, value: required}
       proxy_key_type: {flag: --proxy-key-type, value: required}
       proxy_negotiate: {flag: --proxy-negotiate}
       proxy_ntlm: {flag: --proxy-ntlm}
@@ -222,7 +230,6 @@ shell:
       # TLS and SSH
       cacert: {flag: --cacert, value: required}
       capath: {flag: --capath, value: required}
-      cert: {flag: [-E, --cert], value: required}
       cert_status: {flag: --cert-status}
       cert_type: {flag: --cert-type, value: required}
       ciphers: {flag: --ciphers, value: required}
@@ -234,7 +241,6 @@ shell:
       hostpubmd5: {flag: --hostpubmd5, value: required}
       hostpubsha256: {flag: --hostpubsha256, value: required}
       insecure: {flag: [-k, --insecure]}
-      key: {flag: --key, value: required}
       key_type: {flag: --key-type, value: required}
       no_alpn: {flag: --no-alpn}
       no_npn: {flag: --no-npn}

@@ -1,12 +1,14 @@
-format: 2
-version: 1
+format: 3
+version: 2
 name: env
 program: env
 describes: GNU coreutils 9.1
 syntax: {abbreviations: true, last_wins: true, short_equals: keep}
 effects:
   write_file: Creates or changes a file
+  delete_file: Removes a file or folder
   run_program: Runs a program or script that the line chooses
+  network: Talks to another machine
 shell:
   run:
     usage: env [options] [<assignments>...] [<command>...]
@@ -30,22 +32,47 @@ shell:
       assignments:
         while: ["*=*", "-"]  # A lone dash is the old spelling of -i.
         when:
-          # Variables that choose a program, a library, or a configuration that can name one.
+          # A variable that is not listed may do anything.
+          - adds: [run_program, write_file, delete_file, network]
+            not_like: &known
+              # Harmless.
+              ["-", A=*, B=*, C=*, X=*, Y=*, a=*, b=*, x=*, FOO=*, BAR=*, BAZ=*, foo=*, VAR=*,
+               LANG=, LANG=C, LANG=POSIX, LANG=*.UTF-8, LANG=*.utf8, LANGUAGE=*, LC_*=, LC_*=C,
+               LC_*=POSIX, LC_*=*.UTF-8, LC_*=*.utf8, TZ=*, TERM=*, COLORTERM=*, COLUMNS=*, LINES=*,
+               NO_COLOR=*, FORCE_COLOR=*, CLICOLOR=*, CLICOLOR_FORCE=*, GREP_COLORS=*, LS_COLORS=*,
+               CI=*, DEBUG=*, VERBOSE=*, LOG_LEVEL=*, HOST=*, PORT=*, SOURCE_DATE_EPOCH=*,
+               APP_ENV=*, NODE_ENV=*, RAILS_ENV=*, NODE_NO_WARNINGS=*, DEBIAN_FRONTEND=*,
+               PYTHONDONTWRITEBYTECODE=*, PYTHONHASHSEED=*, PYTHONUNBUFFERED=*,
+               CGO_ENABLED=*, GOARCH=*, GOOS=*, DOCKER_BUILDKIT=*,
+               RUST_BACKTRACE=*, RUST_LOG=*, RUST_MIN_STACK=*, RUST_TEST_THREADS=*, CARGO_TERM_*,
+               CARGO_BUILD_JOBS=*, CARGO_INCREMENTAL=*, CARGO_NET_OFFLINE=*,
+               GH_NO_UPDATE_NOTIFIER=*, GH_PROMPT_DISABLED=*, GH_REPO=*, GH_TOKEN=*, GITHUB_TOKEN=*,
+               GIT_AUTHOR_*, GIT_COMMITTER_*, GIT_CURL_VERBOSE=*, GIT_LFS_SKIP_SMUDGE=*,
+               GIT_MERGE_AUTOEDIT=*, GIT_OPTIONAL_LOCKS=*, GIT_SSL_NO_VERIFY=*,
+               GIT_TERMINAL_PROMPT=*, GIT_CONFIG_NOSYSTEM=1, GIT_CONFIG_GLOBAL=/dev/null,
+               GIT_CONFIG_SYSTEM=/dev/null,
+               # Those of the next two entries.
+               PATH=*, LD_LIBRARY_PATH=*, LD_PRELOAD=*, SHELL=*, PAGER=*, EDITOR=*, VISUAL=*,
+               BROWSER=*, GH_PAGER=*, GIT_ASKPASS=*, GIT_EDITOR=*, GIT_EXTERNAL_DIFF=*, GIT_PAGER=*,
+               GIT_SEQUENCE_EDITOR=*, GIT_SSH=*, GIT_SSH_COMMAND=*, KUBECONFIG=*, KUBE_EDITOR=*,
+               CC=*, CXX=*, NODE_PATH=*, PYTHONPATH=*,
+               GIT_TRACE=*, GIT_TRACE_*, SSLKEYLOGFILE=*]
+          # These choose a program, a library, or a file that names one.
           - adds: [run_program]
-            like: [
-              PATH=*, LD_*, GCONV_PATH=*, HOME=*, XDG_CONFIG_*,
-              SHELL=*, ENV=*, BASH_ENV=*, BASH_FUNC_*,
-              "*PAGER=*", "*EDITOR=*", VISUAL=*, BROWSER=*, "*ASKPASS=*", LESSOPEN=*, LESSCLOSE=*,
-              GIT_CONFIG*, GIT_SSH*, GIT_EXEC_PATH=*, GIT_EXTERNAL_DIFF=*, GIT_PROXY_COMMAND=*,
-              GIT_TEMPLATE_DIR=*, GIT_ALLOW_PROTOCOL=*, GIT_MAN_VIEWER=*, GIT_DIFF*_TOOL=*,
-              RUSTC=*, RUSTDOC=*, RUSTFMT=*, "*_WRAPPER=*", "*RUSTFLAGS=*", "*RUSTDOCFLAGS=*",
-              RUSTUP_HOME=*, RUSTUP_TOOLCHAIN=*/*, CARGO_HOME=*, CARGO_ALIAS_*, CARGO_BUILD_RUST*,
-              CARGO_*_RUNNER=*, CARGO_*_LINKER=*, CARGO_*_PROVIDER*, CC=*, CXX=*,
-              KUBECONFIG=*, KUBECTL_EXTERNAL_DIFF=*, OPENSSL_CONF=*, OPENSSL_ENGINES=*,
-              OPENSSL_MODULES=*,
-            ]
-            not_like: [GIT_CONFIG_NOSYSTEM=1, GIT_CONFIG_GLOBAL=/dev/null, GIT_CONFIG_SYSTEM=/dev/null]
-          # Variables that name a log.
-          - {like: [GIT_TRACE*=/*, SSLKEYLOGFILE=*, QLOGDIR=*], adds: [write_file]}
-          # Variables that change how the command reads its words, or add words to it.
-          - {like: [POSIXLY_CORRECT=*, TAR_OPTIONS=*, TAPE=*, CURL_HOME=*], unmodeled: true}
+            like:
+              [PATH=*, LD_LIBRARY_PATH=*, LD_PRELOAD=*, SHELL=*, PAGER=*, EDITOR=*, VISUAL=*,
+               BROWSER=*, GH_PAGER=*, GIT_ASKPASS=*, GIT_EDITOR=*, GIT_EXTERNAL_DIFF=*, GIT_PAGER=*,
+               GIT_SEQUENCE_EDITOR=*, GIT_SSH=*, GIT_SSH_COMMAND=*, KUBECONFIG=*, KUBE_EDITOR=*,
+               CC=*, CXX=*, NODE_PATH=*, PYTHONPATH=*]
+            not_like:
+              [PAGER=, PAGER=cat, GH_PAGER=, GH_PAGER=cat, GIT_PAGER=, GIT_PAGER=cat,
+               "GIT_EDITOR=:", "GIT_SEQUENCE_EDITOR=:"]
+          # These name a log. git's are files only if they are absolute paths.
+          - {like: [GIT_TRACE*=/*, SSLKEYLOGFILE=*], adds: [write_file]}
+          # These change how a command reads its words, or can give it effects that only its own
+          # grammar has, such as force_push and skip_hooks.
+          - unmodeled: true
+            like:
+              [POSIXLY_CORRECT=*, TAR_OPTIONS=*, GIT_*, KUBE*, DOCKER_*, COMPOSE_*, GH_*, npm_*,
+               NPM_*, HUSKY*, LEFTHOOK*, PRE_COMMIT_*, SKIP=*]
+            not_like: *known

@@ -1,6 +1,6 @@
 # The everyday commands of git. docs/grammars-git.md says what each effect means.
-format: 2
-version: 1
+format: 3
+version: 2
 name: git
 program: git
 describes: git 2.39.5
@@ -16,12 +16,13 @@ effects:
   write_file: Writes to a place that the line chooses
   delete_file: Deletes working files
 
-# Most commands share one option parser, which abbreviates and negates.
-syntax: {abbreviations: true, negation: all, last_wins: true, short_equals: keep}
+# Most commands share one option parser, which abbreviates and negates. Many hand their values and
+# operands on to another command, so a leading dash is allowed only where it is known to be safe.
+syntax: {abbreviations: true, negation: all, last_wins: true, short_equals: keep, dashed: false}
 
 global:
-  # Global options, and revision and diff options, are matched exactly.
-  syntax: &exact {abbreviations: false, negation: none}
+  # Global options are matched as whole words.
+  syntax: &whole_words {abbreviations: false, negation: none, attached: long, clusters: false}
   unmodeled: [--super-prefix, --shallow-file, --list-cmds]
   options:
     chdir: {flag: -C, value: required, repeated: true}
@@ -31,88 +32,50 @@ global:
       repeated: true
       case: insensitive
       when: &settings
-        - adds: [run_program]
-          like: &program_keys
-            - alias.*
-            - browser.*
-            - core.alternateRefsCommand*
-            - core.askPass*
-            - core.editor*
-            - core.fsmonitor*
-            - core.gitProxy*
-            - core.hooksPath*
-            - core.pager*
-            - core.sshCommand*
-            - credential*.helper*
-            - diff.*.command*
-            - diff.*.textconv*
-            - diff.external*
-            - difftool.*
-            - filter.*
-            - gpg*.program*
-            - gpg.ssh.defaultKeyCommand*
-            - help.browser*
-            - init.templateDir*
-            - interactive.diffFilter*
-            - man.*
-            - merge.*.driver*
-            - mergetool.*
-            - pager.*
-            - protocol.allow*
-            - protocol.ext.allow*
-            - pull.octopus*
-            - pull.twohead*
-            - remote.*.receivepack*
-            - remote.*.uploadpack*
-            - remote.*.vcs*
-            - sequence.editor*
-            - submodule.*.update*
-            - tar.*.command*
-            - trailer.*.cmd*
-            - trailer.*.command*
-            - uploadpack.packObjectsHook*
-            - web.browser*
-          # With these values git starts nothing.
+        # Any other key may change what the rest of the line means. Each pattern begins with its
+        # section, so that no value can stand in for a part of the key.
+        - &unknown_key
+          unmodeled: true
           not_like:
-            - "core.editor=:"
-            - core.fsmonitor=
-            - core.fsmonitor=false
-            - core.hooksPath=/dev/null
-            - core.pager=
-            - core.pager=cat
-            - credential.helper=
-            - pager.branch=false
-            - pager.diff=false
-            - pager.log=false
-            - pager.show=false
-            - "sequence.editor=:"
-        - {like: core.hooksPath*, adds: [skip_hooks]}
-        # These keys change what the rest of the line means.
-        - unmodeled: true
-          like: &steering_keys
-            - branch.*.mergeOptions*
-            - branch.*.rebase*
-            - clean.requireForce*
-            - core.worktree*
-            - extensions.*
-            - fetch.pruneTags*
-            - gc.*expire*
-            - include.*
-            - includeIf.*
-            - pull.rebase*
-            - remote.*.fetch*
-            - remote.*.mirror*
-            - remote.*.partialCloneFilter*
-            - remote.*.promisor*
-            - remote.*.pruneTags*
-            - remote.*.push*
-            - remote.*url=*::*
-            - remote.pushDefault=*::*
-            - branch.*remote=*::*
-            - submodule.*.url*
-            - trace2.*
-            - url.*
-          not_like: [clean.requireForce=true, pull.rebase=false]
+            # Harmless, whatever the value.
+            [advice.*, author.*, blame.*, color.*, column.*, committer.*, grep.*, i18n.*, log.*,
+             pack.*, pretty.*, rerere.*, status.*, user.*, versionsort.*,
+             commit.cleanup*, commit.gpgSign*, commit.template*, commit.verbose*,
+             core.abbrev*, core.autocrlf*, core.compression*, core.eol*, core.excludesFile,
+             core.fileMode*, core.ignoreCase*, core.longPaths*, core.precomposeUnicode*,
+             core.preloadIndex*, core.quotePath*, core.safecrlf*, core.symlinks*,
+             core.untrackedCache*, core.whitespace*,
+             fetch.parallel*, fetch.prune, fetch.prune=*, format.pretty*, gc.auto, gc.auto=*,
+             help.autoCorrect*, http.extraHeader*, http.lowSpeed*, http.postBuffer*, http.proxy,
+             http.proxy=*, http.sslCAInfo*, http.sslVerify*, http.version*, init.defaultBranch*,
+             maintenance.auto*, protocol.file.allow*, protocol.version*, pull.ff*,
+             push.autoSetupRemote*, push.default*, push.followTags*, rebase.autoSquash*,
+             rebase.autoStash*, safe.directory*, tag.gpgSign*, tag.sort*,
+             # At worst these name a program: see the next entry.
+             alias.*, credential.*, diff.*, difftool.*, filter.*, gpg.*, merge.*, mergetool.*,
+             pager.*, core.askPass*, core.editor*, core.fsmonitor*, core.hooksPath*, core.pager*,
+             core.sshCommand*, init.templateDir*, protocol.allow*, protocol.ext.allow*,
+             sequence.editor*,
+             # These depend on their value, and have entries of their own.
+             branch.*, remote.*, pull.rebase*]
+        - &program_key
+          adds: [run_program]
+          like: &program_keys
+            [alias.*, credential.*, diff.*, difftool.*, filter.*, gpg.*, merge.*, mergetool.*,
+             pager.*, core.askPass*, core.editor*, core.fsmonitor*, core.hooksPath*, core.pager*,
+             core.sshCommand*, init.templateDir*, protocol.allow*, protocol.ext.allow*,
+             sequence.editor*]
+          # With these git starts nothing.
+          not_like:
+            ["core.editor=:", core.fsmonitor=, core.fsmonitor=false, core.hooksPath=/dev/null,
+             core.pager=, core.pager=cat, credential.helper=, pager.branch=false, pager.diff=false,
+             pager.log=false, pager.show=false, "sequence.editor=:",
+             diff.algorithm, diff.algorithm=*, diff.colorMoved, diff.colorMoved=*, diff.context=*,
+             diff.mnemonicPrefix, diff.mnemonicPrefix=*, diff.noprefix, diff.noprefix=*,
+             diff.renameLimit, diff.renameLimit=*, diff.renames, diff.renames=*,
+             merge.conflictStyle, merge.conflictStyle=*, merge.ff, merge.ff=*]
+        - &hooks_key {like: core.hooksPath*, adds: [skip_hooks]}
+        - {like: [branch.*, remote.*, pull.rebase*], not_like: pull.rebase=false, unmodeled: true}
     # The value comes from the environment, so none counts as harmless.
     config_env:
       flag: --config-env
@@ -120,15 +83,27 @@ global:
       repeated: true
       case: insensitive
       when:
+        - *unknown_key
         - {like: *program_keys, adds: [run_program]}
-        - {like: core.hooksPath*, adds: [skip_hooks]}
-        - {like: *steering_keys, unmodeled: true}
-        - {like: [remote.*, branch.*], unmodeled: true}
+        - *hooks_key
+        - {like: [branch.*, remote.*, pull.rebase*], unmodeled: true}
     exec_path: {flag: --exec-path, value: optional, not_like: "", adds: [run_program]}
-    git_dir: {flag: --git-dir, value: required}
-    work_tree: {flag: --work-tree, value: required}
+    # These pair a repository with files that may not be its own. Only the listed actions are known
+    # to leave working files alone.
+    git_dir:
+      flag: --git-dir
+      value: required
+      when: &other_files
+        - adds: [write_file, delete_file]
+          except_in:
+            [about, version, help, status, add, commit, branch, tag, push, fetch, ls_remote, remote,
+             remote_get_url, remote_show, diff, rev_list, log, show, diff_tree, diff_index,
+             shortlog, reflog, grep, blame, describe, cherry, format_patch, archive, stash_list,
+             stash_show, worktree_list, config, fsck, count_objects, rev_parse, ls_files, ls_tree,
+             cat_file, merge_base, name_rev, show_ref, for_each_ref, check_ignore]
+    work_tree: {flag: --work-tree, value: required, when: *other_files}
     namespace: {flag: --namespace, value: required}
-    bare_repository: {flag: --bare}
+    bare_repository: {flag: --bare, when: *other_files}
     paginate: {flag: [-p, --paginate], cancels: [no_pager]}
     no_pager: {flag: [-P, --no-pager], cancels: [paginate]}
     no_replace_objects: {flag: --no-replace-objects}
@@ -143,7 +118,7 @@ shell:
 
   about:
     usage: git [global options] [options]
-    syntax: *exact
+    syntax: *whole_words
     options:
       version: {flag: [-v, --version]}
       help: {flag: [-h, --help]}
@@ -172,6 +147,7 @@ shell:
 
   status:
     usage: git [global options] status [options] [<paths>...]
+    operands: &dashed_paths {paths: {dashed: true}}
     options:
       # A command that is asked for help does nothing else, but a pager may still start.
       help: &help
@@ -203,6 +179,7 @@ shell:
 
   add:
     usage: git [global options] add [options] [<paths>...]
+    operands: *dashed_paths
     aliases: [stage]
     options:
       <<: &pathspec_file
@@ -224,11 +201,12 @@ shell:
       ignore_errors: {flag: --ignore-errors}
       ignore_missing: {flag: --ignore-missing}
       sparse: {flag: --sparse}
-      chmod: {flag: --chmod, value: required}
+      chmod: {flag: --chmod, value: required, dashed: true}
       warn_embedded_repo: {flag: --warn-embedded-repo}
 
   rm:
     usage: git [global options] rm [options] [<paths>...]
+    operands: *dashed_paths
     adds: [delete_file]
     options:
       <<: *pathspec_file
@@ -243,6 +221,7 @@ shell:
 
   mv:
     usage: git [global options] mv [options] <sources>... <destination>
+    operands: {sources: {dashed: true}, destination: {dashed: true}}
     adds: [write_file, delete_file]
     options:
       dry_run: {flag: [-n, --dry-run], removes: [write_file, delete_file, discard_changes]}
@@ -253,6 +232,7 @@ shell:
 
   clean:
     usage: git [global options] clean [options] [<paths>...]
+    operands: *dashed_paths
     options:
       help: *help
       # Without -f or -i, git refuses to clean.
@@ -261,12 +241,13 @@ shell:
       dry_run: *keeps_files
       quiet: *quiet
       directories: {flag: -d}
-      exclude: {flag: [-e, --exclude], value: required, repeated: true, negation: []}
+      exclude: {flag: [-e, --exclude], value: required, repeated: true, negation: [], dashed: true}
       ignored_too: {flag: -x}
       ignored_only: {flag: -X}
 
   restore:
     usage: git [global options] restore [options] [<paths>...]
+    operands: *dashed_paths
     adds: [discard_changes]
     options:
       <<:
@@ -315,25 +296,10 @@ shell:
       create_reflog: {flag: -l}
       pathspec_from_file: {flag: --pathspec-from-file, value: required, adds: [discard_changes]}
     operands:
-      paths: {adds: [discard_changes]}
-      # Only the repository knows whether a lone word is a branch or a path to overwrite.
-      # It counts as a path unless it has the customary shape of a revision.
+      paths: {dashed: true, adds: [discard_changes]}
+      # Only the repository knows whether a lone word is a branch, or a path or glob to overwrite.
       target:
-        when:
-          - {without: [create, force_create, detach, track, orphan], adds: [discard_changes]}
-          - removes: [discard_changes]
-            without: [paths, force, patch, ours, theirs, pathspec_from_file]
-            like:
-              ["-", "@", "@{*}", HEAD, HEAD~*, HEAD^*, "HEAD@{*}", FETCH_HEAD, ORIG_HEAD,
-               main, master, trunk, develop, dev, feature, topic, gh-pages, main~*, master~*,
-               origin/*, upstream/*, refs/*, feature/*, feat/*, fix/*, bugfix/*, hotfix/*, chore/*,
-               v0.*, v1.*, v2.*, v3.*, v4.*, v5.*, v6.*, v7.*, v8.*, v9.*]
-          # Under those prefixes, a file name or a folder could be either.
-          - unmodeled: true
-            without: [paths, create, force_create, detach, track, orphan]
-            like:
-              [feature/*.*, feat/*.*, fix/*.*, bugfix/*.*, hotfix/*.*, chore/*.*,
-               feature/, feat/, fix/, bugfix/, hotfix/, chore/, upstream/, refs/, origin/]
+        when: [{without: [create, force_create, detach, track, orphan], adds: [discard_changes]}]
 
   reset:
     usage: git [global options] reset [options] [<commit>] [--] [<paths>...]
@@ -351,6 +317,7 @@ shell:
       patch: *patch
       intent_to_add: {flag: [-N, --intent-to-add]}
     operands:
+      paths: {dashed: true}
       # A lone word counts as a commit unless no revision can be spelled that way.
       commit:
         when:
@@ -361,16 +328,18 @@ shell:
 
   apply:
     usage: git [global options] apply [options] [<patches>...]
-    adds: [write_file]
+    adds: &patches_files [write_file, delete_file]
     unmodeled: [--build-fake-ancestor, --allow-binary-replacement, --binary]
     options:
       help: *help
-      check: {flag: --check, when: &only_reports [{without: [apply], removes: [write_file]}]}
+      check:
+        flag: --check
+        when: &only_reports [{without: [apply, reject], removes: *patches_files}]
       stat: {flag: --stat, when: *only_reports}
       numstat: {flag: --numstat, when: *only_reports}
       summary: {flag: --summary, when: *only_reports}
       apply: {flag: --apply}
-      cached: {flag: --cached, removes: [write_file]}
+      cached: {flag: --cached, when: [{without: [reject], removes: *patches_files}]}
       index: {flag: --index}
       intent_to_add: {flag: [-N, --intent-to-add]}
       no_add: {flag: --no-add}
@@ -393,13 +362,14 @@ shell:
         whitespace: {flag: --whitespace, value: required}
         ignore_space_change: {flag: --ignore-space-change}
         ignore_whitespace: {flag: --ignore-whitespace}
-        reject: {flag: --reject}
-        directory: {flag: --directory, value: required}
+      reject: {flag: --reject}
+      directory: {flag: --directory, value: required}
 
   # ---- Commits, branches and tags
 
   commit:
     usage: git [global options] commit [options] [<paths>...]
+    operands: *dashed_paths
     # Each of these also undoes the other two formats, and with them the dry run.
     unmodeled: [--no-short, --no-porcelain, --no-long]
     options:
@@ -420,7 +390,7 @@ shell:
       porcelain: {flag: --porcelain, removes: *commit_effects}
       long: {flag: --long, removes: *commit_effects}
       "null": {flag: [-z, --null], removes: *commit_effects}
-      message: {flag: [-m, --message], value: required, repeated: true}
+      message: {flag: [-m, --message], value: required, repeated: true, dashed: true}
       file: {flag: [-F, --file], value: required}
       quiet: *quiet
       verbose: *verbose
@@ -457,8 +427,8 @@ shell:
         merged: {flag: --merged, value: optional-next, repeated: true}
         no_merged: {flag: --no-merged, value: optional-next, repeated: true}
         points_at: {flag: --points-at, value: required, repeated: true}
-        sort: &sort {flag: --sort, value: required, repeated: true}
-        format: &format {flag: --format, value: required}
+        sort: &sort {flag: --sort, value: required, repeated: true, dashed: true}
+        format: &format {flag: --format, value: required, dashed: true}
         color: &color {flag: --color, value: optional}
       force: {flag: [-f, --force], adds: [rewrite_history]}
       force_delete: {flag: -D, adds: [rewrite_history]}
@@ -495,7 +465,7 @@ shell:
       verify: {flag: [-v, --verify], negation: []}
       lines: {flag: -n, value: optional}
       annotate: {flag: [-a, --annotate]}
-      message: {flag: [-m, --message], value: required, repeated: true, negation: []}
+      message: {flag: [-m, --message], value: required, repeated: true, negation: [], dashed: true}
       file: {flag: [-F, --file], value: required}
       edit: {flag: [-e, --edit]}
       sign: {flag: [-s, --sign]}
@@ -525,8 +495,18 @@ shell:
             repeated: true
             not_like: [ort, recursive, resolve, octopus, ours, subtree]
             adds: [run_program]
+          # Some strategies are scripts, which hand these on to read-tree as flags.
           strategy_option: &strategy_option
-            {flag: [-X, --strategy-option], value: required, repeated: true}
+            flag: [-X, --strategy-option]
+            value: required
+            repeated: true
+            when:
+              - unmodeled: true
+                not_like:
+                  [ours, theirs, patience, histogram, ignore-space-change, ignore-all-space,
+                   ignore-space-at-eol, ignore-cr-at-eol, renormalize, no-renormalize, no-renames,
+                   subtree, subtree=*, diff-algorithm=*, find-renames, find-renames=*,
+                   rename-threshold=*]
           no_stat: {flag: [-n, --no-stat]}
           summary: {flag: --summary}
           log: {flag: --log, value: optional}
@@ -543,7 +523,7 @@ shell:
       abort: {flag: --abort, adds: [discard_changes]}
       continue: {flag: --continue}
       quit: {flag: --quit}
-      message: {flag: [-m, --message], value: required, repeated: true}
+      message: {flag: [-m, --message], value: required, repeated: true, dashed: true}
       file: {flag: [-F, --file], value: required, negation: []}
       into_name: {flag: --into-name, value: required}
       rerere_autoupdate: &rerere_autoupdate {flag: --rerere-autoupdate}
@@ -606,7 +586,8 @@ shell:
           help: *help
           continue: *continue
           skip: *skip
-          abort: &abort {flag: --abort, negation: [], adds: [discard_changes]}
+          # It also drops the commits that the sequence has made so far.
+          abort: &abort {flag: --abort, negation: [], adds: [discard_changes, rewrite_history]}
           quit: &quit {flag: --quit, negation: []}
           no_commit: {flag: [-n, --no-commit]}
           signoff: *signoff
@@ -632,6 +613,8 @@ shell:
     unmodeled: [-b, --binary, --rebasing, --resolvemsg, --no-exclude, --no-include]
     options:
       <<: *apply_options
+      reject: {flag: --reject, adds: [write_file]}
+      directory: {flag: --directory, value: required, adds: *patches_files}
       help: *help
       continue: {flag: [-r, --continue, --resolved], negation: []}
       skip: *skip
@@ -670,10 +653,26 @@ shell:
       delete: {flag: [-d, --delete], adds: [delete_remote_ref]}
       prune: {flag: --prune, adds: [delete_remote_ref]}
       # A dry run still connects, and still runs the pre-push hook.
-      dry_run: {flag: [-n, --dry-run], removes: [force_push, delete_remote_ref]}
+      dry_run: {flag: [-n, --dry-run], removes: [force_push, delete_remote_ref, rewrite_history]}
       no_verify: *no_verify
       receive_pack: {flag: [--receive-pack, --exec], value: required, adds: [run_program]}
-      repo: {flag: --repo, value: required, like: "*::*", adds: [run_program]}
+      repo:
+        flag: --repo
+        value: required
+        when: &push_address
+          # HELPER::ADDRESS and SCHEME://ADDRESS start git-remote-HELPER or git-remote-SCHEME, and
+          # ext:: runs the address itself.
+          - &address
+            like: ["*::*", "*://*"]
+            not_like:
+              ["https://*", "http://*", "ssh://*", "git://*", "file://*", "ftp://*", "ftps://*",
+               "git+ssh://*", "ssh+git://*"]
+            adds: [run_program]
+          # A path may lead back to this repository, whose branches are then the remote ones.
+          - like: [.*, ~*, "*/*"]
+            not_like: ["https://*", "http://*", "ssh://*", "git://*", "git@*:*", "*::*"]
+            with: [force, force_with_lease, mirror, delete, prune, refspecs]
+            adds: [rewrite_history]
       set_upstream: {flag: [-u, --set-upstream]}
       all: {flag: --all}
       tags: {flag: --tags}
@@ -686,13 +685,12 @@ shell:
       thin: {flag: --thin}
       signed: {flag: --signed, value: optional}
       atomic: {flag: --atomic}
-      push_option: {flag: [-o, --push-option], value: required, repeated: true}
+      push_option: {flag: [-o, --push-option], value: required, repeated: true, dashed: true}
       <<: &ip_versions
         ipv4: {flag: [-4, --ipv4]}
         ipv6: {flag: [-6, --ipv6]}
     operands:
-      # HELPER::ADDRESS starts git-remote-HELPER, and ext:: runs the address itself.
-      remote: &address {like: "*::*", adds: [run_program]}
+      remote: {when: *push_address}
       refspecs:
         when:
           - {like: +*, adds: [force_push]}
@@ -713,7 +711,7 @@ shell:
       <<:
         - *ip_versions
         - &fetch_options
-          dry_run: {flag: --dry-run, removes: [rewrite_history, skip_hooks]}
+          dry_run: {flag: --dry-run, removes: [rewrite_history, discard_changes, skip_hooks]}
           force: {flag: [-f, --force], when: [{with: [tags], adds: [rewrite_history]}]}
           refmap:
             flag: --refmap
@@ -722,6 +720,12 @@ shell:
             negation: []
             like: "*:*"
             adds: [rewrite_history]
+            when:
+              # Pruning such a destination can delete refs/stash.
+              - &reaches_stash
+                like: ['*:*\**', "*:refs/stash"]
+                not_like: ["*:refs/heads/*", "*:refs/remotes/*", "*:refs/tags/*", "*:refs/notes/*"]
+                adds: [discard_changes]
           upload_pack: {flag: --upload-pack, value: required, adds: [run_program]}
           all: {flag: --all}
           append: {flag: [-a, --append]}
@@ -760,16 +764,15 @@ shell:
       write_commit_graph: {flag: --write-commit-graph}
     operands: &fetch_operands
       remote: *address
-      # A refspec with a destination can overwrite or prune a local branch.
+      # A destination can be overwritten by force. One that is a glob or a full name can be pruned,
+      # and a setting is enough for that.
       refspecs:
         when:
-          - like: "+*:*"
-            not_like: &tracking_refspecs
-              - '+refs/heads/\*:refs/remotes/origin/\*'
-              - 'refs/heads/\*:refs/remotes/origin/\*'
+          - like: ["+*:*", '*:*\**', "*:refs/*"]
+            not_like: "*:refs/remotes/*"
             adds: [rewrite_history]
-          - {like: "*:*", not_like: *tracking_refspecs, with: [force], adds: [rewrite_history]}
-          - {like: '*:*\**', not_like: *tracking_refspecs, with: [prune], adds: [rewrite_history]}
+          - {like: "*:*", not_like: "*:refs/remotes/*", with: [force], adds: [rewrite_history]}
+          - *reaches_stash
           - {like: tag, with: [force], adds: [rewrite_history]}
 
   pull:
@@ -789,7 +792,8 @@ shell:
       cleanup: *cleanup
       gpg_sign: *gpg_sign
       signoff: {flag: --signoff, value: optional}
-      jobs: {flag: [-j, --jobs], value: optional}
+      # Passed on without a value, it takes fetch's next word.
+      jobs: {flag: [-j, --jobs], value: optional, when: [{like: "", unmodeled: true}]}
     operands: *fetch_operands
 
   clone:
@@ -846,7 +850,7 @@ shell:
       bare: {flag: --bare}
       shared: {flag: --shared, value: optional, negation: []}
       quiet: *quiet
-      separate_git_dir: {flag: --separate-git-dir, value: required}
+      separate_git_dir: {flag: --separate-git-dir, value: required, adds: [delete_file]}
       initial_branch: {flag: [-b, --initial-branch], value: required}
       object_format: {flag: --object-format, value: required}
 
@@ -867,6 +871,7 @@ shell:
       server_option: *server_option
     operands:
       remote: *address
+      patterns: {dashed: true}
 
   remote:
     usage: git [global options] remote [options]
@@ -878,12 +883,10 @@ shell:
     usage: git [global options] remote add [options] <name> <url>
     options:
       fetch: {flag: [-f, --fetch], adds: [network]}
-      # A mirror is fetched straight into the local branches.
-      mirror: {flag: --mirror, value: optional, when: [{with: [fetch], adds: [rewrite_history]}]}
       tags: {flag: --tags}
       track: {flag: [-t, --track], value: required, repeated: true}
       master: {flag: [-m, --master], value: required}
-    unmodeled: [--no-mirror]
+    unmodeled: [--mirror]  # Later fetches and pushes are then forced.
     operands:
       url: *address
 
@@ -949,7 +952,9 @@ shell:
 
   diff:
     usage: git [global options] diff [options] [<revisions>...] [-- <paths>...]
-    syntax: *exact
+    # Revision and diff options are matched exactly.
+    syntax: &exact {abbreviations: false, negation: none}
+    operands: *dashed_paths
     options:
       <<:
         - &diff_display
@@ -1018,42 +1023,44 @@ shell:
           cc: {flag: --cc}
         - &diff_values
           # log takes its own flags out of the line first, even from a value's place, and the next
-          # word becomes the value. Such a value is refused, and no later one may hide it.
-          pickaxe: &valued
+          # word becomes the value. A search may begin with any other dash.
+          pickaxe: &search
             flag: -S
             value: required
             last_wins: false
+            dashed: true
             when:
               - unmodeled: true
-                like: [-q*, -L*, --*quiet, --*source, --*mailmap, --*decorat*]
-          inter_hunk_context: {<<: *valued, flag: --inter-hunk-context}
-          stat_width: {<<: *valued, flag: --stat-width}
-          stat_name_width: {<<: *valued, flag: --stat-name-width}
-          stat_graph_width: {<<: *valued, flag: --stat-graph-width}
-          stat_count: {<<: *valued, flag: --stat-count}
-          color_moved_ws: {<<: *valued, flag: --color-moved-ws, negation: --no-color-moved-ws}
-          ws_error_highlight: {<<: *valued, flag: --ws-error-highlight}
-          word_diff_regex: {<<: *valued, flag: --word-diff-regex}
-          src_prefix: {<<: *valued, flag: --src-prefix}
-          dst_prefix: {<<: *valued, flag: --dst-prefix}
-          line_prefix: {<<: *valued, flag: --line-prefix}
-          output_indicator_new: {<<: *valued, flag: --output-indicator-new}
-          output_indicator_old: {<<: *valued, flag: --output-indicator-old}
-          output_indicator_context: {<<: *valued, flag: --output-indicator-context}
-          rename_limit: {<<: *valued, flag: -l}
+                like:
+                  [-q*, -L*, --*quiet, --*source, --*mailmap, --*decorat*, --, --end-of-options]
+          inter_hunk_context: {flag: --inter-hunk-context, value: required}
+          stat_width: {flag: --stat-width, value: required}
+          stat_name_width: {flag: --stat-name-width, value: required}
+          stat_graph_width: {flag: --stat-graph-width, value: required}
+          stat_count: {flag: --stat-count, value: required}
+          color_moved_ws: {flag: --color-moved-ws, value: required, negation: --no-color-moved-ws}
+          ws_error_highlight: {flag: --ws-error-highlight, value: required}
+          word_diff_regex: {flag: --word-diff-regex, value: required}
+          src_prefix: {flag: --src-prefix, value: required}
+          dst_prefix: {flag: --dst-prefix, value: required}
+          line_prefix: {flag: --line-prefix, value: required}
+          output_indicator_new: {flag: --output-indicator-new, value: required}
+          output_indicator_old: {flag: --output-indicator-old, value: required}
+          output_indicator_context: {flag: --output-indicator-context, value: required}
+          rename_limit: {flag: -l, value: required}
           ignore_matching_lines:
-            <<: *valued
             flag: [-I, --ignore-matching-lines]
+            value: required
             repeated: true
             negation: --no-ignore-matching-lines
-          diff_algorithm: {<<: *valued, flag: --diff-algorithm}
-          anchored: {<<: *valued, flag: --anchored, repeated: true}
-          pickaxe_grep: {<<: *valued, flag: -G}
-          find_object: {<<: *valued, flag: --find-object, repeated: true}
-          diff_filter: {<<: *valued, flag: --diff-filter}
-          order_file: {<<: *valued, flag: -O}
-          rotate_to: {<<: *valued, flag: --rotate-to}
-          skip_to: {<<: *valued, flag: --skip-to}
+          diff_algorithm: {flag: --diff-algorithm, value: required}
+          anchored: {flag: --anchored, value: required, repeated: true}
+          pickaxe_grep: {<<: *search, flag: -G}
+          find_object: {flag: --find-object, value: required, repeated: true}
+          diff_filter: {flag: --diff-filter, value: required}
+          order_file: {flag: -O, value: required}
+          rotate_to: {flag: --rotate-to, value: required}
+          skip_to: {flag: --skip-to, value: required}
       cached: {flag: [--cached, --staged]}
       merge_base: {flag: --merge-base}
       no_index: {flag: --no-index}
@@ -1064,18 +1071,18 @@ shell:
   # Where git takes a value only after "=", the option is `optional` here.
   rev_list:
     usage: git [global options] rev-list [options] [<revisions>...] [-- <paths>...]
-    syntax: *exact
+    syntax: &revision_syntax {<<: *exact, clusters: false}
     options:
       <<:
         - &commit_filters
-          max_count: {<<: *valued, flag: --max-count, numeric: true}
-          skip: {<<: *valued, flag: --skip}
-          since: {<<: *valued, flag: [--since, --after]}
-          until: {<<: *valued, flag: [--until, --before]}
-          since_as_filter: {<<: *valued, flag: --since-as-filter}
-          author: {<<: *valued, flag: --author, repeated: true}
-          committer: {<<: *valued, flag: --committer, repeated: true}
-          grep: {<<: *valued, flag: --grep, repeated: true}
+          max_count: {flag: --max-count, value: required, numeric: true}
+          skip: {flag: --skip, value: required}
+          since: {flag: [--since, --after], value: required}
+          until: {flag: [--until, --before], value: required}
+          since_as_filter: {flag: --since-as-filter, value: required}
+          author: {flag: --author, value: required, repeated: true}
+          committer: {flag: --committer, value: required, repeated: true}
+          grep: {<<: *search, flag: --grep, repeated: true}
           all_match: {flag: --all-match}
           invert_grep: {flag: --invert-grep}
           regexp_ignore_case: {flag: [-i, --regexp-ignore-case]}
@@ -1087,12 +1094,12 @@ shell:
           branches: {flag: --branches, value: optional, repeated: true}
           tags: {flag: --tags, value: optional, repeated: true}
           remotes: {flag: --remotes, value: optional, repeated: true}
-          glob: {<<: *valued, flag: --glob, repeated: true}
-          exclude: {<<: *valued, flag: --exclude, repeated: true}
-          pretty: {flag: [--pretty, --format], value: optional}
-          date: {<<: *valued, flag: --date}
+          glob: {flag: --glob, value: required, repeated: true}
+          exclude: {flag: --exclude, value: required, repeated: true}
+          pretty: {flag: [--pretty, --format], value: optional, dashed: true}
+          date: {flag: --date, value: required}
         - &revision_options
-          grep_reflog: {<<: *valued, flag: --grep-reflog, repeated: true}
+          grep_reflog: {flag: --grep-reflog, value: required, repeated: true}
           basic_regexp: {flag: --basic-regexp}
           extended_regexp: {flag: [-E, --extended-regexp]}
           fixed_strings: {flag: [-F, --fixed-strings]}
@@ -1129,12 +1136,12 @@ shell:
           no_walk: {flag: --no-walk, value: optional, negation: --do-walk}
           oneline: {flag: --oneline}
           abbrev_commit: {flag: --abbrev-commit, negation: --no-abbrev-commit}
-          encoding: {<<: *valued, flag: --encoding}
+          encoding: {flag: --encoding, value: required}
           relative_date: {flag: --relative-date}
           parents: {flag: --parents}
           children: {flag: --children}
           graph: {flag: --graph, negation: --no-graph}
-      max_count: &max_count {<<: *valued, flag: [-n, --max-count], numeric: true}
+      max_count: &max_count {flag: [-n, --max-count], value: required, numeric: true}
       count: {flag: --count}
       objects: {flag: --objects}
       quiet: {flag: --quiet}
@@ -1144,7 +1151,8 @@ shell:
 
   log:
     usage: git [global options] log [options] [<revisions>...] [-- <paths>...]
-    syntax: *exact
+    operands: *dashed_paths
+    syntax: *revision_syntax
     options: &log_options
       <<: [*commit_filters, *revision_options, *diff_display, *diff_values]
       max_count: *max_count
@@ -1166,29 +1174,30 @@ shell:
       expand_tabs: {flag: --expand-tabs, value: optional, negation: --no-expand-tabs}
       show_signature: {flag: --show-signature, negation: --no-show-signature}
       show_linear_break: {flag: --show-linear-break, value: optional}
-      diff_merges: {<<: *valued, flag: --diff-merges, negation: --no-diff-merges}
+      diff_merges: {flag: --diff-merges, value: required, negation: --no-diff-merges}
       each_parent: {flag: -m}
       remerge_diff: {flag: --remerge-diff}
       root: {flag: --root}
 
   show:
     usage: git [global options] show [options] [<objects>...] [-- <paths>...]
-    syntax: *exact
+    operands: *dashed_paths
+    syntax: *revision_syntax
     options: *log_options
 
   diff_tree:
     usage: git [global options] diff-tree [options] [<trees>...] [-- <paths>...]
-    syntax: *exact
+    syntax: *revision_syntax
     options:
       <<: [*diff_display, *diff_values]
       no_commit_id: {flag: --no-commit-id}
       root: {flag: --root}
       each_parent: {flag: -m}
-      pretty: {flag: [--pretty, --format], value: optional}
+      pretty: {flag: [--pretty, --format], value: optional, dashed: true}
 
   diff_index:
     usage: git [global options] diff-index [options] <tree> [--] [<paths>...]
-    syntax: *exact
+    syntax: *revision_syntax
     options:
       <<: [*diff_display, *diff_values]
       cached: {flag: --cached}
@@ -1209,7 +1218,7 @@ shell:
   reflog:
     usage: git [global options] reflog [options] [<revisions>...] [-- <paths>...]
     aliases: [reflog show]
-    syntax: *exact
+    syntax: *revision_syntax
     options: *log_options
 
   reflog_delete:
@@ -1238,7 +1247,7 @@ shell:
     options:
       open_files_in_pager: {flag: [-O, --open-files-in-pager], value: optional, adds: [run_program]}
       textconv: {flag: --textconv, adds: [run_program]}
-      regexp: {flag: -e, value: required, repeated: true}
+      regexp: {flag: -e, value: required, repeated: true, dashed: true}
       file: {flag: -f, value: required, repeated: true}
       and: {flag: --and, negation: []}
       or: {flag: --or}
@@ -1283,6 +1292,7 @@ shell:
       quiet: *quiet
     operands:
       pattern: {unless: [regexp, file]}
+      paths: {dashed: true}
 
   blame:
     usage: git [global options] blame [options] [<revisions>...] [--] <file>
@@ -1335,8 +1345,8 @@ shell:
       match: {flag: --match, value: required, repeated: true}
       exclude: {flag: --exclude, value: required, repeated: true}
       always: {flag: --always}
-      dirty: {flag: --dirty, value: optional}
-      broken: {flag: --broken, value: optional}
+      dirty: {flag: --dirty, value: optional, dashed: true}
+      broken: {flag: --broken, value: optional, dashed: true}
 
   cherry:
     usage: git [global options] cherry [options] [<upstream> [<head> [<limit>]]]
@@ -1383,11 +1393,10 @@ shell:
       output: {flag: [-o, --output], value: required, adds: [write_file]}
       remote: {flag: --remote, value: required, adds: [network], when: [*address]}
       exec: {flag: --exec, value: required, when: [{with: [remote], adds: [run_program]}]}
-      format: &archive_value
-        {flag: --format, value: required, repeated: true, when: [{like: -*, unmodeled: true}]}
-      prefix: {<<: *archive_value, flag: --prefix}
-      add_file: {<<: *archive_value, flag: --add-file}
-      add_virtual_file: {<<: *archive_value, flag: --add-virtual-file}
+      format: {flag: --format, value: required, repeated: true}
+      prefix: {flag: --prefix, value: required, repeated: true}
+      add_file: {flag: --add-file, value: required, repeated: true}
+      add_virtual_file: {flag: --add-virtual-file, value: required, repeated: true}
       worktree_attributes: {flag: --worktree-attributes}
       verbose: *verbose
       list: {flag: [-l, --list]}
@@ -1396,6 +1405,7 @@ shell:
 
   stash:
     usage: git [global options] stash [options] [-- <paths>...]
+    operands: *dashed_paths
     options: &stash_push_options
       <<:
         - *pathspec_file
@@ -1407,10 +1417,11 @@ shell:
           quiet: *quiet
           include_untracked: &include_untracked {flag: [-u, --include-untracked]}
           all: {flag: [-a, --all]}
-          message: {flag: [-m, --message], value: required}
+          message: {flag: [-m, --message], value: required, dashed: true}
 
   stash_push:
     usage: git [global options] stash push [options] [<paths>...]
+    operands: *dashed_paths
     options: *stash_push_options
 
   stash_save:
@@ -1419,7 +1430,7 @@ shell:
 
   stash_list:
     usage: git [global options] stash list [options]
-    syntax: *exact
+    syntax: *revision_syntax
     options: *log_options
 
   stash_show:
@@ -1472,6 +1483,9 @@ shell:
       quiet: *quiet
       track: {flag: --track}
       guess_remote: {flag: --guess-remote}
+    operands:
+      # The last part of the path becomes the name of a branch, and git branch reads it as a flag.
+      path: {when: [{like: "*/-*", without: [create, force_create, detach], unmodeled: true}]}
 
   worktree_list:
     usage: git [global options] worktree list [options]
@@ -1514,7 +1528,7 @@ shell:
 
   submodule_status:
     usage: git [global options] submodule status [options] [<paths>...]
-    syntax: *exact
+    syntax: *whole_words
     options_first: true
     options:
       quiet: *quiet
@@ -1526,7 +1540,7 @@ shell:
 
   submodule_sync:
     usage: git [global options] submodule sync [options] [<paths>...]
-    syntax: *exact
+    syntax: *whole_words
     options_first: true
     options:
       quiet: *quiet
@@ -1534,7 +1548,7 @@ shell:
 
   submodule_add:
     usage: git [global options] submodule add [options] <repository> [<path>]
-    syntax: *exact
+    syntax: *whole_words
     adds: [network, write_file]
     options:
       quiet: *quiet
@@ -1548,7 +1562,7 @@ shell:
 
   submodule_update:
     usage: git [global options] submodule update [options] [<paths>...]
-    syntax: *exact
+    syntax: *whole_words
     adds: [network]
     options:
       force: *force_discards
@@ -1562,15 +1576,16 @@ shell:
       quiet: *quiet
       progress: *progress
       depth: *depth
-      jobs: *jobs
-      filter: *filter
+      # The script leaves these two unquoted, so a blank starts a further flag.
+      jobs: {<<: *jobs, when: &one_word [{like: ["* *", "*\t*", "*\n*"], unmodeled: true}]}
+      filter: {<<: *filter, when: *one_word}
       reference: *reference
       single_branch: {flag: --single-branch, negation: --no-single-branch}
       recommend_shallow: {flag: --recommend-shallow, negation: --no-recommend-shallow}
 
   submodule_deinit:
     usage: git [global options] submodule deinit [options] [<paths>...]
-    syntax: *exact
+    syntax: *whole_words
     adds: [delete_file]
     options:
       force: *force_discards
@@ -1579,17 +1594,17 @@ shell:
 
   submodule_foreach:
     usage: git [global options] submodule foreach [options] <command>...
-    syntax: *exact
+    syntax: *whole_words
     adds: [run_program]
     options:
       quiet: *quiet
       recursive: *recursive
     operands:
-      command: {rest: true}
+      command: {rest: true, dashed: true}
 
   bisect_start:
     usage: git [global options] bisect start [options] [<commits>...] [-- <paths>...]
-    syntax: *exact
+    syntax: *whole_words
     options:
       no_checkout: {flag: --no-checkout}
       first_parent: {flag: --first-parent}
@@ -1613,7 +1628,7 @@ shell:
     usage: git [global options] bisect run <command>...
     adds: [run_program]
     operands:
-      command: {rest: true}
+      command: {rest: true, dashed: true}
 
   # ---- Configuration and upkeep
 
@@ -1664,13 +1679,30 @@ shell:
       show_scope: {flag: --show-scope}
       default: {flag: --default, value: required}
     operands:
+      # A stored setting has the effects that it gives to later lines.
       name:
         case: insensitive
         when:
-          - {like: *program_keys, with: [value], without: *queries, adds: [run_program]}
-          - {like: core.hooksPath, with: [value, unset, unset_all], without: *queries,
-             adds: [skip_hooks]}
-          - {like: [include.*, includeIf.*], with: [value], without: *queries, unmodeled: true}
+          - <<: *unknown_key
+            with: [value]
+            without: &stores_nothing
+              [get, get_all, get_regexp, get_urlmatch, get_color, get_colorbool, unset, unset_all]
+          - {<<: *program_key, with: [value], without: *stores_nothing}
+          - {like: [core.hooksPath, core], with: [value, unset, unset_all, remove_section],
+             without: *queries, adds: [skip_hooks]}
+          - {like: pull.rebase, with: [value], without: *stores_nothing, adds: [rewrite_history]}
+          - like: [branch.*, remote.*]
+            not_like:
+              [branch.*.description, branch.*.merge, branch.*.pushRemote, branch.*.remote,
+               branch.sort, remote.*.pushurl, remote.*.url, remote.pushDefault]
+            with: [value]
+            without: *stores_nothing
+            unmodeled: true
+      value:
+        dashed: true
+        when:
+          - {<<: *address, without: *stores_nothing}
+          - {like: "false", removes: [rewrite_history]}
 
   gc:
     usage: git [global options] gc [options]
@@ -1712,7 +1744,7 @@ shell:
 
   rev_parse:
     usage: git [global options] rev-parse [options] [<revisions>...] [-- <paths>...]
-    syntax: *exact
+    syntax: *whole_words
     unmodeled: [--parseopt, --sq-quote]
     options:
       verify: {flag: --verify}
@@ -1752,6 +1784,7 @@ shell:
 
   ls_files:
     usage: git [global options] ls-files [options] [<paths>...]
+    operands: *dashed_paths
     options:
       cached: {flag: [-c, --cached]}
       deleted: {flag: [-d, --deleted]}
@@ -1880,6 +1913,9 @@ shell:
       name:
         when:
           - {not_like: [HEAD, refs/remotes/origin/HEAD], with: [target], adds: [rewrite_history]}
+          # git takes any other name for a path.
+          - {not_like: &ref_names [HEAD, ORIG_HEAD, refs/*], with: [target, delete], unmodeled: true}
+          - {like: ["*..*", "*//*", "*/./*", refs/stash], with: [target, delete], unmodeled: true}
 
   update_ref:
     usage: git [global options] update-ref [options] [<ref> [<new> [<old>]]]
@@ -1891,11 +1927,15 @@ shell:
       no_deref: {flag: --no-deref}
       create_reflog: {flag: --create-reflog}
     operands:
-      ref: {like: refs/stash, adds: [discard_changes]}
+      ref:
+        like: refs/stash
+        adds: [discard_changes]
+        when: [{not_like: *ref_names, unmodeled: true}]
       new: {unless: [delete]}
 
   check_ignore:
     usage: git [global options] check-ignore [options] [<paths>...]
+    operands: *dashed_paths
     options:
       quiet: *quiet
       verbose: *verbose

@@ -1,6 +1,6 @@
 # The everyday commands of kubectl. docs/grammars-git.md says what each effect means.
-format: 2
-version: 1
+format: 3
+version: 2
 name: kubectl
 program: kubectl
 describes: kubectl 1.34.3
@@ -9,7 +9,7 @@ effects:
   network: May contact the cluster
   change_cluster: Creates, changes or deletes something in the cluster
   delete_resource: May delete resources from the cluster
-  run_program: Runs a command in a container
+  run_program: Runs a command in a container, or a local program that the line chooses
   write_file: Writes a local file, the kubeconfig included
 
 syntax: {last_wins: true, short_equals: strip}
@@ -35,7 +35,16 @@ global:
     disable_compression: {flag: --disable-compression, value: boolean-attached, anywhere: true}
     insecure_skip_tls_verify:
       {flag: --insecure-skip-tls-verify, value: boolean-attached, anywhere: true}
-    kubeconfig: {flag: --kubeconfig, value: required, anywhere: true}
+    # A kubeconfig can name a program that fetches the credentials.
+    kubeconfig:
+      flag: --kubeconfig
+      value: required
+      anywhere: true
+      when:
+        - adds: [run_program]
+          except_in:
+            [config_view, config_current_context, config_get_contexts, config_get_clusters,
+             config_use_context, config_set_context, config_delete_context]
     log_flush_frequency: {flag: --log-flush-frequency, value: required, anywhere: true}
     match_server_version: {flag: --match-server-version, value: boolean-attached, anywhere: true}
     namespace: {flag: [-n, --namespace], value: required, anywhere: true}
@@ -255,7 +264,8 @@ shell:
         flag: --dry-run
         value: optional
         like: &dry_modes ["", client, server, "true"]
-        removes: &changes [change_cluster, delete_resource, run_program]
+        removes: &changes [change_cluster, delete_resource]
+        when: [{like: *dry_modes, without: [kubeconfig], removes: [run_program]}]
       field_manager: *field_manager
       force: {flag: --force, value: boolean-attached, adds: [delete_resource]}
       force_conflicts: {flag: --force-conflicts, value: boolean-attached}
@@ -276,14 +286,15 @@ shell:
     adds: [network, change_cluster]
     options:
       <<: [*files, *printing]
-      # A request sent with --raw ignores --dry-run.
-      dry_run: &dry_run_unless_raw
+      # Both --raw and --edit ignore --dry-run.
+      dry_run:
         flag: --dry-run
         value: optional
-        when: [{like: *dry_modes, without: [raw], removes: *changes}]
+        when: [{like: *dry_modes, without: [raw, edit], removes: *changes}]
       edit: {flag: --edit, value: boolean-attached}
       field_manager: *field_manager
-      raw: *raw
+      # A request to any path may evict a pod, or run a command in one.
+      raw: {<<: *raw, adds: [delete_resource, run_program]}
       save_config: &save_config {flag: --save-config, value: boolean-attached}
       selector: *selector
       validate: *validate
@@ -366,7 +377,10 @@ shell:
     options:
       <<: [*files, *printing]
       cascade: *cascade
-      dry_run: *dry_run_unless_raw
+      dry_run: &dry_run_unless_raw
+        flag: --dry-run
+        value: optional
+        when: [{like: *dry_modes, without: [raw], removes: *changes}]
       field_manager: *field_manager
       force: {flag: --force, value: boolean-attached, adds: [delete_resource]}
       grace_period: *grace_period
@@ -670,8 +684,12 @@ shell:
       retries: {flag: --retries, value: required}
     operands:
       # A colon marks the side that is in a pod.
-      source: {like: "*:*", adds: [write_file]}
-      destination: {like: "*:*", adds: [change_cluster]}
+      source:
+        like: "*:*"
+        adds: [write_file]
+        # The path goes to tar in the container, which reads it as a flag.
+        when: &tar_flag [{like: "*:-*", adds: [run_program]}]
+      destination: {like: "*:*", adds: [change_cluster], when: *tar_flag}
 
   port_forward:
     usage: kubectl [global options] port-forward [options] <resource> <ports>...

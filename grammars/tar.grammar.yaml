@@ -1,5 +1,5 @@
-format: 2
-version: 1
+format: 3
+version: 2
 name: tar
 program: tar
 describes: GNU tar 1.34
@@ -41,8 +41,9 @@ shell:
             not_like: ["-", /dev/stdout, /dev/null]
             adds: [write_file]
           # A colon names a host, unless a slash comes before it.
-          - {like: "*:*", without: [force_local], adds: [network]}
-          - {like: ["/*", "./*", "../*"], removes: [network]}
+          - {like: "*:*", not_like: ["/*", "./*", "../*"], without: [force_local], adds: [network]}
+          # ssh reads a host that begins with a dash as a flag, such as -oProxyCommand.
+          - {like: ["-*:*", "*@-*:*"], without: [force_local], adds: [run_program]}
       force_local: {flag: --force-local}
 
       # Options that delete.
@@ -64,7 +65,12 @@ shell:
       info_script: {flag: [-F, --info-script, --new-volume-script], value: required, adds: [run_program]}
       rmt_command: {flag: --rmt-command, value: required, adds: [run_program]}
       rsh_command: {flag: --rsh-command, value: required, adds: [run_program]}
-      checkpoint_action: {flag: --checkpoint-action, value: required, repeated: true, like: "exec*", adds: [run_program]}
+      checkpoint_action:
+        flag: --checkpoint-action
+        value: required
+        repeated: true
+        not_like: [bell, dot, ., echo, echo=*, sleep=*, totals, ttyout=*, wait=*]
+        adds: [run_program]
       ignore_command_error: {flag: --ignore-command-error, negation: --no-ignore-command-error}
       restrict: {flag: --restrict}
 

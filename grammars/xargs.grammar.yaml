@@ -1,5 +1,5 @@
 format: 2
-version: 1
+version: 2
 name: xargs
 program: xargs
 describes: GNU findutils 4.9.0
@@ -12,6 +12,7 @@ shell:
     any_operand: true
     options_first: true
     adds: [run_program]  # The input adds words to the command, and they can be flags.
+    unmodeled: [--process-slot-var]  # It sets a variable, which may mean anything to the command.
     operands:
       command: {command: partial}
     options:
@@ -33,7 +34,6 @@ shell:
       max_args: {flag: [-n, --max-args], value: required}
       max_chars: {flag: [-s, --max-chars], value: required}
       max_procs: {flag: [-P, --max-procs], value: required}
-      process_slot_var: {flag: --process-slot-var, value: required}
       no_run_if_empty: {flag: [-r, --no-run-if-empty]}
       exit: {flag: [-x, --exit]}
       open_tty: {flag: [-o, --open-tty]}

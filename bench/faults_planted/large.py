@@ -1,4 +1,4 @@
-"""A large real grammar in format 1: the bundled git, without what only format 2 can say."""
+"""A large real grammar in format 1: the bundled git, without what only later formats can say."""
 
 import functools
 import json
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import toolgrammar
-from toolgrammar.schema import Mode, Option, Rules, Separator, Slot, Usage
+from toolgrammar.schema import Entry, Mode, Option, Rules, Separator, Slot, Usage
 
 _MODES = {Mode.COUNT: "none", Mode.BOOLEAN_ATTACHED: "boolean", Mode.UNTIL: "many"}
 
@@ -56,9 +56,17 @@ def _options(options: tuple[Option, ...]) -> dict[str, Any]:
 def _rules(rules: Rules) -> dict[str, Any]:
     keys = ("like", "not_like", "adds", "removes", "unmodeled")
     own, *when = [
-        {key: getattr(entry, key) for key in keys if getattr(entry, key)}
-        for entry in rules.entries
-        if not (entry.with_any or entry.without)
+        {key: getattr(entry, key) for key in keys if getattr(entry, key) and _fits(entry)}
+        for index, entry in enumerate(rules.entries)
+        if _fits(entry) or index == 0
     ]
     case = {"case": "insensitive"} if rules.insensitive and when else {}
     return own | case | {"when": when}
+
+
+def _fits(entry: Entry) -> bool:
+    if entry.with_any or entry.without or entry.except_in:
+        return False
+    if entry.not_like and (entry.removes or (entry.unmodeled and not entry.like)):
+        return False
+    return not any("*" in pattern for pattern in entry.not_like)
