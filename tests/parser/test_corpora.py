@@ -41,3 +41,10 @@ def check_reading(grammar, args):
         assert False not in reading.fields.values(), args
     else:
         assert reading.index is None or 0 <= reading.index < len(args), args
+
+
+def test_env_and_sudo_have_the_same_rules_for_variables():
+    """env also takes a lone dash there, and sudo has one more entry."""
+    env, sudo = (load(name).schema.actions[0].slots[0].rules.entries for name in ("env", "sudo"))
+    for ours, theirs in zip(env, sudo[:-1], strict=True):
+        assert ours._replace(not_like=tuple(it for it in ours.not_like if it != "-")) == theirs
