@@ -99,7 +99,8 @@ def test_a_parser_in_the_project_is_used_in_place_wherever_the_project_goes(proj
     status, log = fuzz(moved, "-max_total_time=100", f"-dict={next(moved.glob('*.dict'))}")
     assert status == 77
     frames = re.findall(r"^  File .*, in (.*)$", log, re.MULTILINE)
-    assert frames[-3:] == ["exception_AssertionError_in_parser_py_parse"] * 3
+    statement = "assert_not_fields_get_quiet_and_fields_get_replace_"
+    assert frames[-3:] == [f"exception_AssertionError_in_parser_py_parse_{statement}"] * 3
     assert "parse" in frames
 
 

@@ -105,8 +105,9 @@ def test_no_process_outlives_a_run():
     os.close(reading)
 
 
-def test_no_process_outlives_a_killed_parent():
-    code = (
+@pytest.mark.parametrize("system", ["", "import fcntl; vars(fcntl).pop('F_SETSIG', 0);"])
+def test_no_process_outlives_a_killed_parent(system):
+    code = system + (
         "import time; from argvfuzz import Gate; gate = Gate(timeout=60); gate.add(b'');"
         "gate.run(lambda data: print(flush=True) or time.sleep(60))"
     )
@@ -117,7 +118,7 @@ def test_no_process_outlives_a_killed_parent():
 
 
 def test_an_interrupt_during_shrinking_keeps_the_finding(monkeypatch):
-    def interrupted(data, fails):
+    def interrupted(*arguments):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(confirming, "shrink_bytes", interrupted)

@@ -1,6 +1,7 @@
 """Tries a saved input again."""
 
 from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import is_same
 from argvfuzz.store.findings import Record, SavedInput
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
@@ -11,8 +12,8 @@ def still_fails(saved: SavedInput) -> list[Failure]:
     assert saved.spec is not None
     with Checker(saved.spec, _environment(saved.spec, saved.record)) as checker:
         failures = checker.failures(saved.input)
-    recorded = saved.record.failure.identity if saved.record else None
-    return sorted(failures, key=lambda failure: failure.identity != recorded)
+    record = saved.record
+    return sorted(failures, key=lambda failure: not (record and is_same(record.failure, failure)))
 
 
 def _environment(spec: Spec, record: Record | None) -> dict[str, str]:

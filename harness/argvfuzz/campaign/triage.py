@@ -5,7 +5,7 @@ import contextlib
 import dataclasses
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
@@ -19,13 +19,12 @@ from argvfuzz.store import findings
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
+from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink
 
 MOST_FINDINGS = 100
 
 _MOST_ATTEMPTS = 4  # At confirming one identity.
 _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
-_SHRINK_SECONDS = 10.0
-_BRIEF_TIMEOUT = 0.5  # Stands in for the real one while a known hang is shrunk or recognised.
 
 
 @dataclasses.dataclass
@@ -82,13 +81,15 @@ class Triage:
                 continue
             if saved.record is None:
                 continue
-            failure, build = self._reproduce(saved.input, saved.record.failure)
-            if failure is None:
+            finding = Finding(path, saved.input, saved.record)
+            with contextlib.closing(self._steps(finding)) as steps:
+                _, record = next(steps, (None, None))
+            if record is None:
                 if saved.record.confirmed is not False:
-                    emit(Rechecked(Finding(path, saved.input, saved.record), self._program, False))
-            elif failure.identity not in self._confirmed:
-                finding = Finding(path, saved.input, Record(self._spec, failure, True, build.name))
-                self._confirmed[failure.identity] = finding
+                    emit(Rechecked(finding, self._program, False))
+            elif record.failure.identity not in self._confirmed:
+                finding = dataclasses.replace(finding, record=record)
+                self._confirmed[record.failure.identity] = finding
                 emit(Rechecked(finding, self._program, True))
 
     def offer(self, given: Input, failure: Failure) -> None:
@@ -115,30 +116,35 @@ class Triage:
             emit(self._events.popleft())
 
     def _examine(self, saved: Finding) -> None:
+        with contextlib.closing(self._steps(saved)) as steps:
+            try:
+                if self._is_known_hang(saved):
+                    return self._discard(saved)
+                _, record = next(steps, (None, None))
+            except Cancelled:
+                self._unconfirmed.setdefault(saved.record.failure.identity, saved)
+                return None
+            if record is None:
+                return self._doubt(saved)
+            identity = record.failure.identity
+            if identity in self._confirmed:
+                return self._discard(saved)
+            self._confirmed[identity] = finding = findings.replace(saved, record)
+            if doubtful := self._unconfirmed.pop(identity, None):
+                self._discard(doubtful)
+            with contextlib.suppress(Cancelled):
+                for given, record in steps:
+                    self._confirmed[identity] = finding = findings.replace(finding, record, given)
+        return self._events.append(Found(finding, self._program))
+
+    def _doubt(self, saved: Finding) -> None:
         claimed = saved.record.failure
-        try:
-            if self._is_known_hang(saved):
-                return self._discard(saved)
-            failure, build = self._reproduce(saved.input, claimed)
-        except Cancelled:
-            self._unconfirmed.setdefault(claimed.identity, saved)
-            return None
-        if failure is None:
-            # A worker's own timer is short, and cuts off inputs that are only slow.
-            if claimed.identity in self._unconfirmed or claimed.check == TIMEOUT:
-                return self._discard(saved)
+        # A worker's own timer is short, and cuts off inputs that are only slow.
+        if claimed.identity in self._unconfirmed or claimed.check == TIMEOUT:
+            self._discard(saved)
+        else:
             record = dataclasses.replace(saved.record, confirmed=False)
             self._unconfirmed[claimed.identity] = findings.replace(saved, record)
-            return None
-        if failure.identity in self._confirmed:
-            return self._discard(saved)
-        finding = findings.replace(saved, Record(self._spec, failure, True, build.name))
-        self._confirmed[failure.identity] = finding
-        if doubtful := self._unconfirmed.pop(failure.identity, None):
-            self._discard(doubtful)
-        with contextlib.suppress(Cancelled):
-            self._confirmed[failure.identity] = self._shrunk(finding, build)
-        return self._events.append(Found(self._confirmed[failure.identity], self._program))
 
     def _discard(self, finding: Finding) -> None:
         kept = [*self._confirmed.values(), *self._unconfirmed.values()]
@@ -155,44 +161,27 @@ class Triage:
         if saved.record.failure.check != TIMEOUT or not hangs:
             return False
         with self._checker(Build()) as checker:
-            return any(f.identity in hangs for f in checker.failures(saved.input, _BRIEF_TIMEOUT))
+            return any(f.identity in hangs for f in checker.failures(saved.input, BRIEF_TIMEOUT))
 
-    def _reproduce(self, given: Input, claimed: Failure) -> tuple[Failure | None, Build]:
-        """The failure in a fresh process: on plain Python, which all can replay, if it shows."""
+    def _steps(self, saved: Finding) -> Generator[tuple[Input, Record], None, None]:
+        """It confirmed, then shrunk: on plain Python, which all can replay, if it shows there."""
+
+        def may_go_on() -> bool:
+            return time.monotonic() < self._clock.deadline
+
+        claimed, shown = saved.record.failure, False
         for build in dict.fromkeys([Build(), self._build]):
             with self._checker(build) as checker:
-                failures = checker.failures(given)
-            same = [failure for failure in failures if failure.identity == claimed.identity]
-            if failures:
-                return (same or failures)[0], build
-        return None, self._build
+                for step in confirm_then_shrink(saved.input, claimed, checker, _shrink, may_go_on):
+                    shown = True
+                    yield step.given, Record(self._spec, step.failure, True, build.name)
+            if shown:
+                return
 
-    def _shrunk(self, finding: Finding, build: Build) -> Finding:
-        identity = finding.record.failure.identity
-        give_up = time.monotonic() + _SHRINK_SECONDS
 
-        def same_failure(given: Input, timeout: float | None = None) -> Failure | None:
-            failures = checker.failures(given, timeout)
-            return next((failure for failure in failures if failure.identity == identity), None)
-
-        def still_fails(given: Input) -> bool:
-            if time.monotonic() > min(give_up, self._clock.deadline):
-                raise TimeoutError
-            return bool(same_failure(given, _BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
-
-        steps = [finding.input]
-        with self._checker(build) as checker:
-            with contextlib.suppress(TimeoutError):
-                # The line with the probe in it is the better input, if it fails by itself.
-                shown = finding.input.replace(argv=list(finding.record.failure.argv))
-                if shown != finding.input and still_fails(shown):
-                    steps.append(shown)
-                for simpler in shrink_input(steps[-1], still_fails):
-                    steps.append(simpler)
-            # State left by earlier attempts may have helped the later steps to fail.
-            for given in reversed(steps[1:][-3:]):
-                checker.restart()
-                if failure := same_failure(given):
-                    record = dataclasses.replace(finding.record, failure=failure)
-                    return findings.replace(finding, record, given)
-        return finding
+def _shrink(first: Confirmed[Input], still_fails: Callable[[Input], bool]) -> Iterator[Input]:
+    given, shown = first.given, first.failure.shown_by(first.given)
+    # The line with the probe in it is the better input, if it fails by itself.
+    if shown.argv != given.argv and still_fails(shown):
+        yield (given := shown)
+    yield from shrink_input(given, still_fails)

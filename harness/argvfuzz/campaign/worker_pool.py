@@ -1,15 +1,15 @@
 """The libFuzzer processes of one target, and what they print."""
 
-import os
 import re
-import subprocess
 import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from subprocess import DEVNULL
 
 from argvfuzz.engine.staging import Staging
-from argvfuzz.execute.processes import Group
+from argvfuzz.execute.child import Child
+from argvfuzz.execute.processes import python_environment
 
 _STATUS = re.compile(rb"^#\d+\t\w+ +cov: (\d+) ft: (\d+) corp: (\d+)", re.MULTILINE)
 _LARGEST_LOG = 16 << 20
@@ -21,7 +21,7 @@ class WorkerPool:
         self._staging = staging
         self._log = log
         self._logged = 0
-        self._groups: list[Group] = []
+        self._workers: list[Child] = []
         self.edges = 0
         self.features = 0
         self.useful_inputs = 0  # Those of the corpus that libFuzzer holds on to.
@@ -30,24 +30,22 @@ class WorkerPool:
         log.write_bytes(b"")
 
     def __len__(self) -> int:
-        return len(self._groups)
+        return len(self._workers)
 
     def start(self, arguments: Sequence[str]) -> None:
         command = [str(self._staging.launcher), *arguments]
-        group = Group(command, {}, stderr=subprocess.PIPE)
-        assert group.process.stderr is not None
-        os.set_blocking(group.process.stderr.fileno(), False)
-        self._groups.append(group)
+        self._workers.append(Child(command, python_environment(), stdin=DEVNULL, stdout=DEVNULL))
 
     def poll(self) -> list[int]:
         """Read what the workers have printed, and return the status of each that has ended."""
         statuses = []
-        for group in list(self._groups):
-            status = group.process.poll()
-            self._read(group)
-            if status is not None:
-                self._dismiss(group)
+        for worker in list(self._workers):
+            if (status := worker.wait(0)) is not None:
+                self._workers.remove(worker)
+                worker.end()
                 statuses.append(status)
+            self._read(bytes(worker.log))
+            worker.log.clear()
         return statuses
 
     def run(self, arguments: Sequence[str], limit: float, cancel: threading.Event) -> bool:
@@ -61,18 +59,10 @@ class WorkerPool:
         return statuses == [0]
 
     def end(self) -> None:
-        for group in list(self._groups):
-            self._dismiss(group)
+        while self._workers:
+            self._workers.pop().end()
 
-    def _dismiss(self, group: Group) -> None:
-        self._groups.remove(group)
-        group.end()
-        assert group.process.stderr is not None
-        group.process.stderr.close()
-
-    def _read(self, group: Group) -> None:
-        assert group.process.stderr is not None
-        output = group.process.stderr.read(1 << 20)
+    def _read(self, output: bytes) -> None:
         if not output:
             return
         self.tail = (self.tail + output)[-_TAIL:]

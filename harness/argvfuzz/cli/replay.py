@@ -11,6 +11,7 @@ from argvfuzz.cli.options import target_options
 from argvfuzz.cli.showing import failure_text
 from argvfuzz.inputs.quoting import input_lines, printable
 from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import is_same
 from argvfuzz.store.findings import SavedInput, load_input
 from argvfuzz.targets.spec import Spec
 
@@ -63,6 +64,6 @@ def _verdict(saved: SavedInput, failures: list[Failure]) -> str:
         return _UNKNOWN
     if not failures:
         return "passes now" if saved.record else "passes"
-    same = saved.record is None or saved.record.failure.identity == failures[0].identity
+    same = saved.record is None or is_same(saved.record.failure, failures[0])
     text = failure_text(failures[0], saved.input, saved.spec.name, saved.spec.kind.program)
     return f"{'still fails' if same else 'now fails in another way'}: {text}"

@@ -2,15 +2,15 @@
 
 import os
 import re
-import signal
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from subprocess import DEVNULL
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.child import Child
 
 _INHERITED = (
     "PATH",
@@ -33,36 +33,22 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder).resolve()
 
 
-@contextmanager
 def started(
     argv: Sequence[str],
     scratch: Path,
     log: Path,
     variables: Mapping[str, str] | None = None,
     code: Sequence[str] = (),
-) -> Iterator[subprocess.Popen[bytes]]:
-    """The running program, which is killed on the way out with all that it started."""
+) -> Child:
+    """The running program, for a `with` block that ends it and all that it started."""
     if reason := sandbox.unavailable():
         raise UserError(f"Drivers are built and run only in the sandbox, but {reason}.")
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment |= {"HOME": str(scratch), "TMPDIR": str(scratch), "LC_ALL": "C.UTF-8"}
     environment |= variables or {}
     with log.open("wb") as output:
-        process = subprocess.Popen(
-            sandbox.command(argv, _rules([*argv, *code], scratch, environment)),
-            cwd=scratch,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
-    try:
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        command = sandbox.command(argv, _rules([*argv, *code], scratch, environment))
+        return Child(command, environment, scratch, stdin=DEVNULL, stdout=output, stderr=output)
 
 
 def _rules(words: Sequence[str], scratch: Path, environment: Mapping[str, str]) -> sandbox.Rules:
@@ -82,10 +68,10 @@ def run(
     """Whether the program succeeded, and what it printed."""
     log = scratch / "output"
     with started(argv, scratch, log, variables) as process:
-        try:
-            return process.wait(_PATIENCE) == 0, read_log(log)
-        except subprocess.TimeoutExpired:
-            return False, f"{argv[0]} did not finish in {_PATIENCE} seconds."
+        status = process.wait(_PATIENCE)
+    if status is None:
+        return False, f"{argv[0]} did not finish in {_PATIENCE} seconds."
+    return status == 0, read_log(log)
 
 
 def read_log(log: Path) -> str:

@@ -6,15 +6,14 @@ A probe between the driver and the function appends a line to the events file, o
 """
 
 import re
-import subprocess
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from argvfuzz.drivers import confined
 from argvfuzz.drivers.verdict import Coverage, Fault, Verdict
+from argvfuzz.execute.child import Child
 
 QUICK_SECONDS = 10  # A driver that hasn't fed the function by now is not given the rest.
 _WARM_UP_SECONDS = 3
@@ -71,21 +70,18 @@ def fuzz(
         confined.started([*argv, *flags], scratch, log, variables, code) as process,
     ):
         elapsed = _watch(process, events, seconds)
-        lasted = process.poll() is None
+        lasted = process.wait(0) is None
         signal.write(b"stop")
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(6 * timeout + 20)
-        status = process.poll()
+        status = process.wait(6 * timeout + 20)
     text = confined.read_log(log).replace(f"{scratch}/", "")
     completed = lasted and status == 0 and "stat::number_of_executed_units" in text
     return Trial(_events(events), text, _artifact(scratch), completed, status is None, elapsed)
 
 
-def _watch(process: subprocess.Popen[bytes], path: Path, seconds: float) -> float:
+def _watch(process: Child, path: Path, seconds: float) -> float:
     """Wait until the run has ended or should end. Gives the time spent fuzzing."""
     launched = began = time.monotonic()
-    while process.poll() is None:
-        time.sleep(0.05)
+    while process.wait(0.05) is None:
         events, now = _events(path), time.monotonic()
         if "started" not in events:
             began = now

@@ -6,7 +6,6 @@
 import importlib.util
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -14,9 +13,11 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import STDOUT
 
-from argvfuzz.errors import Cancelled, UserError
-from argvfuzz.execute.processes import Group
+from argvfuzz.errors import UserError
+from argvfuzz.execute.child import run
+from argvfuzz.execute.processes import python_environment
 
 # Comparison tracing is left out: in mypyc's C it sees reference counts, not words.
 COVERAGE = ("-fsanitize-coverage=inline-8bit-counters,pc-table",)
@@ -54,17 +55,10 @@ class Workshop:
         self.run([*cc, "-shared", "-Wl,-Bsymbolic", *objects, "-o", f"native/{name}.so"])
 
     def run(self, command: list[str]) -> None:
-        with tempfile.TemporaryFile("w+", errors="replace") as output:
-            group = Group(command, {}, cwd=self.folder, stdout=output, stderr=output)
-            try:
-                while group.process.poll() is None:
-                    if self.cancel.wait(0.01):
-                        raise Cancelled
-            finally:
-                group.end()
-            if group.process.returncode:
-                output.seek(0)
-                raise UserError(f"the native build failed:\n{output.read()[-3000:].strip()}")
+        ended = run(command, python_environment(), self.folder, stderr=STDOUT, cancel=self.cancel)
+        if ended.status != 0:
+            output = ended.out[-3000:].decode(errors="replace").strip()
+            raise UserError(f"the native build failed:\n{output}")
 
 
 def find_compiler(asan: bool) -> Compiler | None:
@@ -79,8 +73,7 @@ def find_compiler(asan: bool) -> Compiler | None:
 def _accepts(clang: str, flags: tuple[str, ...]) -> bool:
     with tempfile.TemporaryDirectory(prefix="argvfuzz-") as folder:
         Path(folder, "probe.c").write_text("int probe(int *p) { return *p; }\n")
-        command = [clang, *flags, "-c", "probe.c"]
-        return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
+        return run([clang, *flags, "-c", "probe.c"], cwd=folder).status == 0
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
-"""Starts the processes that run a target, so that none outlives the process that started it."""
+"""How the fuzzer's processes are started, and tied to the one that starts them."""
 
 import contextlib
 import fcntl
 import os
 import signal
-import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from typing import Any
+import traceback
+import warnings
+from collections.abc import Callable, Mapping
+from posix import _exit  # A target replaces the one in `os`.
 
 # Asks for a stack. Its default action is nothing, so it can't kill a target that resets handlers.
 SAMPLE_SIGNAL = signal.SIGURG
@@ -21,6 +22,11 @@ def python_module(module: str) -> list[str]:
     return [sys.executable, "-P", "-m", module]
 
 
+def python_environment(more: Mapping[str, str] | None = None) -> dict[str, str]:
+    """The variables of such a command."""
+    return {**os.environ, **_ENVIRONMENT, **(more or {})}
+
+
 def out_of_reach(descriptor: int) -> int:
     """Move a descriptor high: some programs take a fuzzed word such as "3" for one."""
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 200)
@@ -28,52 +34,51 @@ def out_of_reach(descriptor: int) -> int:
     return moved
 
 
-class Group:
-    """A process and all that it starts."""
+def fork(body: Callable[[], object], prepare: Callable[[], object]) -> int:
+    """Call both functions in a new process and session, and return its id."""
+    flush_output()  # Or both processes would write what is buffered.
+    # Python warns that a threaded program's child may deadlock; its supervisor would end it.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        pid = os.fork()
+    if pid:
+        return pid
+    try:
+        os.setsid()
+        prepare()
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        body()
+    except Exception:
+        traceback.print_exc()
+        flush_output()
+    finally:
+        _exit(1)
 
-    def __init__(
-        self,
-        command: Sequence[str],
-        environment: Mapping[str, str],
-        pass_fds: Sequence[int] = (),
-        **options: Any,
-    ) -> None:
-        watched, self._lifeline = os.pipe()
-        watched = out_of_reach(watched)
-        self.process = subprocess.Popen(
-            command,
-            env={**os.environ, **_ENVIRONMENT, **environment},
-            stdin=subprocess.DEVNULL,
-            pass_fds=(watched, *pass_fds),
-            start_new_session=True,
-            **{"stdout": subprocess.DEVNULL, **options},
-        )
-        # When the lifeline closes, however this process ends, the kernel signals the whole group.
-        # That needs no thread in the child, and reaches one that hangs in C.
-        with contextlib.suppress(ProcessLookupError):
-            fcntl.fcntl(watched, fcntl.F_SETOWN, -self.process.pid)
-        if hasattr(fcntl, "F_SETSIG"):
-            fcntl.fcntl(watched, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
-        os.close(watched)
 
-    def end(self) -> None:
-        if self._lifeline < 0:
-            return
+def tie(group: int, watched: int, lifeline: int) -> contextlib.ExitStack:
+    """Have a group killed when a pipe's writing end closes, however this process ends."""
+    undo = contextlib.ExitStack()
+    if hasattr(fcntl, "F_SETSIG"):
+        # This needs no thread in the child, and reaches one that hangs in C. In the sandbox it is
+        # refused, and the sandbox's supervisor does the job.
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-        os.close(self._lifeline)
-        self._lifeline = -1
+            fcntl.fcntl(watched, fcntl.F_SETOWN, -group)
+            fcntl.fcntl(watched, fcntl.F_SETSIG, signal.SIGKILL)
+            fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
+        return undo
 
-    def resident_mb(self) -> float:
-        """The memory of the largest of its processes."""
-        import psutil
+    def guard() -> None:
+        os.dup2(watched, 0)
+        os.closerange(1, max(lifeline + 1, 256))
+        os.read(0, 1)
+        os.killpg(group, signal.SIGKILL)
 
-        sizes = [0]
-        with contextlib.suppress(psutil.Error):
-            first = psutil.Process(self.process.pid)
-            for each in (first, *first.children(recursive=True)):
-                with contextlib.suppress(psutil.Error):
-                    sizes.append(each.memory_info().rss)
-        return max(sizes) / 2**20
+    pid = fork(guard, bool)
+    undo.callback(os.waitpid, pid, 0)
+    undo.callback(os.kill, pid, signal.SIGKILL)
+    return undo
+
+
+def flush_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(AttributeError, OSError, ValueError):
+            stream.flush()

@@ -1,19 +1,17 @@
 """Opens a target in a confined process, to learn its words and the modules that it loads."""
 
 import contextlib
-import json
 import os
-import subprocess
 import sys
-import tempfile
 import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from posix import _exit  # A target replaces the one in `os`.
+from typing import Any
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.processes import Group, out_of_reach, python_module
+from argvfuzz.execute.channel import Channel, serve
+from argvfuzz.execute.child import NoAnswer
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.observe.instruments import Instruments
@@ -34,27 +32,17 @@ class Survey:
 
 def survey(spec: Spec) -> Survey:
     """A program may hang or crash while it is studied, so the last of several answers counts."""
-    with (
-        tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True) as scratch,
-        tempfile.TemporaryFile("a+b") as answers,
-    ):
-        words = [json.dumps(spec.as_json("/")), scratch, str(answers.fileno())]
-        command = [*python_module(__name__), *words]
-        group = Group(command, {}, [answers.fileno()], stderr=subprocess.DEVNULL)
-        try:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                group.process.wait(_TIME_LIMIT)
-        finally:
-            group.end()
-        answers.seek(0)
-        whole = [line for line in answers if line.endswith(b"\n")]
-    answer = json.loads(whole[-1]) if whole else f"{spec.name} hangs or crashes as it is loaded."
-    if isinstance(answer, str):
-        raise UserError(answer)
+    answer, request = None, spec.as_json("/")
+    with contextlib.closing(Channel(__name__)) as channel, contextlib.suppress(NoAnswer):
+        while True:
+            answer = channel.ask(None if answer else request, _TIME_LIMIT)
+    if answer is None:
+        raise UserError(f"{spec.name} hangs or crashes as it is loaded.")
     return Survey(**answer)
 
 
-def _answers(spec: Spec, scratch: str) -> Iterator[Survey]:
+def _answers(requests: Iterator[Any]) -> Iterator[object]:
+    spec, scratch = Spec.from_json(next(requests), "/"), sys.argv[1]
     before = set(sys.modules)
     target = open_target(spec, Instruments(), scratch)
     deadline = time.monotonic() + _LEARNING_SECONDS
@@ -62,7 +50,7 @@ def _answers(spec: Spec, scratch: str) -> Iterator[Survey]:
     for _ in range(_LESSONS):
         known = target.vocabulary()
         seeds = [*map(list, known.seeds), *tried]
-        yield Survey(sorted(set(_words(known))), seeds, _modules(before))
+        yield vars(Survey(sorted(set(_words(known))), seeds, _modules(before)))
         if not spec.kind.learns_words or time.monotonic() > deadline:
             return
         tried += _study(target)
@@ -99,15 +87,5 @@ def _modules(before: set[str]) -> dict[str, str]:
     return found
 
 
-def main(settings: str, scratch: str, descriptor: str) -> None:
-    with open(out_of_reach(int(descriptor)), "w", buffering=1) as out:
-        try:
-            for answer in _answers(Spec.from_json(json.loads(settings), "/"), scratch):
-                print(json.dumps(vars(answer)), file=out)
-        except UserError as error:
-            print(json.dumps(str(error)), file=out)
-    _exit(0)  # The target's threads and exit handlers are not waited for.
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(_answers)

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from typing import Self
 
 from argvfuzz.errors import UserError
-from argvfuzz.gate.child import Judge
 from argvfuzz.gate.gate import Gate
 from argvfuzz.gate.report import CaseEntry, Entry, Report
 from argvfuzz.gate.suites import Suite
-from argvfuzz.gate.watchdog import Watchdog
+from argvfuzz.gate.watchdog import Judge, Watchdog
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe.failure import Failure, raised
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import raised
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker

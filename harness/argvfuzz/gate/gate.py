@@ -13,7 +13,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from argvfuzz.gate.confirming import confirmed_and_shrunk
+from argvfuzz.gate.confirming import improved
 from argvfuzz.gate.judging import FunctionJudge, Invariant
 from argvfuzz.gate.report import Entry, Finding, Report
 from argvfuzz.gate.watchdog import BUDGET, Watchdog
@@ -101,7 +101,7 @@ class Gate:
                 for index, finding in enumerate(findings):
                     share = (started + self._budget - time.monotonic()) / (len(findings) - index)
                     if finding.check not in (BUDGET, EMPTY):
-                        findings[index] = confirmed_and_shrunk(finding, watchdog, self._plan, share)
+                        findings[index] = improved(finding, watchdog, self._plan, share)
             except KeyboardInterrupt as interrupt:
                 interrupt.add_note(report.as_text())
                 raise

@@ -1,11 +1,11 @@
 """Judges one input by a user's function and invariants."""
 
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from argvfuzz.observe.failure import Failure, raised
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import raised
 
 INVARIANT = "invariant"
 
@@ -24,24 +24,15 @@ class FunctionJudge:
         except self.expected_errors:
             return []
         except BaseException as error:
-            return [_raised(error)]
+            return [raised(error)]
         for number, invariant in enumerate(self.invariants, 1):
             try:
                 answer = invariant(data, result)
                 if answer is not None and not answer:
                     return [_broken(number, invariant, Failure("", "", "returned false", ()))]
             except BaseException as error:
-                return [_broken(number, invariant, _raised(error))]
+                return [_broken(number, invariant, raised(error))]
         return []
-
-
-def _raised(error: BaseException) -> Failure:
-    """An identity lasts for one run here, so a line can tell two faults in a function apart."""
-    failure = raised(error, [])
-    if isinstance(error, RecursionError):
-        return failure
-    *_, (_, line) = traceback.walk_tb(error.__traceback__)
-    return replace(failure, place=f"{failure.place}:{line}")
 
 
 def _broken(number: int, invariant: Invariant, failure: Failure) -> Failure:

@@ -39,9 +39,15 @@ def _input_complexity(given: Input) -> tuple[int, int, int, int, bytes]:
     return parts, words, len(text_of(data)), oddness, data
 
 
-def shrink_bytes(data: bytes, still_fails: Callable[[bytes], bool]) -> Iterator[bytes]:
-    """Yield ever shorter subsequences of the data that fail."""
-    return reduce(data, BYTES_PASSES, still_fails, lambda each: (len(each), each))
+def shrink_bytes(
+    data: bytes, still_fails: Callable[[bytes], bool], repair: Callable[[bytes], bytes] = bytes
+) -> Iterator[bytes]:
+    """Yield ever shorter data that fail. Each candidate is repaired before it is tried."""
+
+    def repaired(simplify: Pass[bytes]) -> Pass[bytes]:
+        return lambda old: (new for new in map(repair, simplify(old)) if len(new) < len(old))
+
+    return reduce(data, [*map(repaired, BYTES_PASSES)], still_fails, lambda it: (len(it), it))
 
 
 def _oddness(char: str) -> int:

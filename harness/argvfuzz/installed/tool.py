@@ -1,20 +1,16 @@
 """An installed program, and the confined processes that ask it about itself."""
 
-import contextlib
 import os
 import re
-import select
-import signal
-import subprocess
-import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from subprocess import STDOUT
 
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.child import run
 
 TIME_LIMIT = 20.0
-_OUTPUT_LIMIT = 1 << 20
 _STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")
 _SETTINGS = {
     "LC_ALL": "C",
@@ -57,31 +53,7 @@ class Tool:
 def _output(argv: list[str], scratch: Path) -> str:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     path = os.pathsep.join(map(os.path.abspath, os.get_exec_path()))  # The folder changes.
-    with subprocess.Popen(
-        sandbox.command(argv, sandbox.Rules(str(scratch))),
-        cwd=scratch,
-        env=inherited | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    ) as process:
-        assert process.stdout
-        try:
-            output = _read_to_end(process.stdout.fileno())
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-    return _STYLING.sub("", output.decode(errors="replace"))
-
-
-def _read_to_end(pipe: int) -> bytes:
-    deadline = time.monotonic() + TIME_LIMIT
-    output = b""
-    while len(output) < _OUTPUT_LIMIT and (left := deadline - time.monotonic()) > 0:
-        if select.select([pipe], [], [], left)[0]:
-            chunk = os.read(pipe, _OUTPUT_LIMIT)
-            if not chunk:
-                return output
-            output += chunk
-    return b""
+    command = sandbox.command(argv, sandbox.Rules(str(scratch)))
+    environment = inherited | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)}
+    ended = run(command, environment, scratch, stderr=STDOUT, seconds=TIME_LIMIT)
+    return "" if ended.status is None else _STYLING.sub("", ended.out.decode(errors="replace"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import copy
 import itertools
 import os
@@ -172,6 +173,14 @@ class Plan:
         if mutant is None:
             mutant = parent.cut_to(max_size, rng)
         return mutant or b""
+
+    def fixed(self, data: bytes) -> bytes:
+        """Internal: the data after the fixups, up to one that counts on bytes that are gone."""
+        buffer = bytearray(data)
+        with contextlib.suppress(Exception):
+            for fixup in self._fixups:
+                fixup(buffer)
+        return bytes(buffer)
 
     def derive(
         self,

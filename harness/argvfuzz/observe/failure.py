@@ -1,8 +1,7 @@
 """What went wrong with one input, and the value that says which fault it is."""
 
 import os
-import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -14,8 +13,6 @@ SIGNAL = "signal"
 MEMORY = "out-of-memory"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_MOST_FRAMES = 30
-_LONGEST_MESSAGE = 500
 
 
 class Identity(NamedTuple):
@@ -63,26 +60,3 @@ def is_ours(filename: str) -> bool:
 
 def frame_name(filename: str, function: str) -> str:
     return f"{os.path.basename(filename)}:{function}"
-
-
-def raised(
-    error: BaseException, argv: list[str], shown: Callable[[str], bool] = lambda filename: True
-) -> Failure:
-    """The failure for an exception. Its traceback keeps the frames whose file is `shown`."""
-    stack = traceback.extract_tb(error.__traceback__)
-    frames = [frame for frame in stack if not is_ours(frame.filename)] or list(stack)
-    names = [frame_name(frame.filename, frame.name) for frame in frames]
-    kind = type(error).__name__
-    # Where a runaway recursion ends is chance; the function that recurs is not.
-    place = max(sorted(names), key=names.count) if isinstance(error, RecursionError) else names[-1]
-    kept = [frame for frame in frames[:-1] if shown(frame.filename)] + frames[-1:]
-    message = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_MESSAGE]
-    return Failure(
-        EXCEPTION,
-        f"{kind} in {place}",
-        message,
-        tuple(argv),
-        exception=kind,
-        frame=names[-1],
-        traceback="".join(traceback.format_list(kept[-_MOST_FRAMES:])) + message,
-    )

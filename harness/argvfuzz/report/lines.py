@@ -1,9 +1,7 @@
 """Line coverage of a Python target, from a replay of its working corpus."""
 
 import contextlib
-import json
 import os
-import tempfile
 import time
 import tokenize
 import warnings
@@ -17,13 +15,12 @@ import coverage
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.limits import MEMORY_LIMIT_MB
-from argvfuzz.execute.processes import Group, python_module
+from argvfuzz.execute.channel import Channel
+from argvfuzz.execute.child import NoAnswer
 from argvfuzz.targets.spec import Spec
 
 TIME_LIMIT = 30.0
 
-_TICK = 0.05
 _TESTS = {"test", "tests"}
 
 
@@ -82,38 +79,18 @@ def measure(spec: Spec, inputs: Sequence[Path], seconds: float = TIME_LIMIT) -> 
     return LineCoverage(list(_analyse(hits, home, package)), len(inputs), replayed, fatal)
 
 
-def _replay(spec: Spec, inputs: list[str], deadline: float) -> list[dict[str, Any]]:
-    """The notes of one process."""
-    with (
-        tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True) as folder,
-        tempfile.TemporaryFile("a+b") as notes,
-        tempfile.NamedTemporaryFile("w") as job,
-        open(os.devnull, "w") as nowhere,
-    ):
-        json.dump(
-            {"target": spec.as_json("/"), "name": spec.kind.python_code, "inputs": inputs}, job
-        )
-        job.flush()
-        command = [*python_module("argvfuzz.report.tracing"), job.name, folder, str(notes.fileno())]
-        group = Group(command, {}, [notes.fileno()], stderr=nowhere)
+def _replay(spec: Spec, inputs: list[str], deadline: float) -> Iterator[dict[str, Any]]:
+    """The notes of one process, until it ends, falls silent, or has used up its time or memory."""
+    job = {"target": spec.as_json("/"), "name": spec.kind.python_code, "inputs": inputs}
+    with contextlib.closing(Channel("argvfuzz.report.tracing")) as channel:
         try:
-            _watch(group, notes.fileno(), spec.timeout, deadline)
-        finally:
-            group.end()
-        notes.seek(0)
-        return [json.loads(line) for line in notes if line.endswith(b"\n")]
-
-
-def _watch(group: Group, notes: int, patience: float, deadline: float) -> None:
-    """Wait until the process ends, falls silent, or has used up its time or memory."""
-    size, heard = 0, deadline
-    while group.process.poll() is None and group.resident_mb() < MEMORY_LIMIT_MB:
-        now = time.monotonic()
-        if (grown := os.fstat(notes).st_size) != size:
-            size, heard = grown, now
-        if now > min(deadline, heard + patience):
+            yield channel.ask(job, deadline - time.monotonic())
+            while (left := deadline - time.monotonic()) > 0:
+                yield channel.ask(None, min(left, spec.timeout))
+        except NoAnswer:
             return
-        time.sleep(_TICK)
+        except UserError as error:
+            yield {"error": str(error)}
 
 
 def _analyse(hits: dict[str, set[int]], home: str, package: str) -> Iterator[SourceFile]:

@@ -1,22 +1,22 @@
 """The confined process that replays inputs under coverage.py, and notes the lines that ran.
 
-Each note is a line of JSON in a file, so what was noted outlasts a hang or a crash.
+Each note is sent at once, so what was noted outlasts a hang or a crash.
 """
 
 import contextlib
 import glob
-import json
 import os
 import sys
 import time
+from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
-from posix import _exit  # A target replaces the one in `os`.
+from typing import Any
 
 import coverage
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.execute.channel import serve
 from argvfuzz.inputs.codec import decode_input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
@@ -25,8 +25,10 @@ from argvfuzz.targets.spec import Spec
 _SECONDS_BETWEEN_NOTES = 0.25
 
 
-def replay(spec: Spec, name: str, inputs: list[str], scratch: str, notes: int) -> None:
-    home, own = _sources(spec, name)
+def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
+    job, scratch = next(requests), sys.argv[1]
+    spec, inputs = Spec.from_json(job["target"], "/"), job["inputs"]
+    home, own = _sources(spec, job["name"])
     include = [os.path.join(path, "*") if os.path.isdir(path) else path for path in own]
     omit = [os.path.join(path, "**", "*-packages", "*") for path in own]
     meter = coverage.Coverage(data_file=None, config_file=False, include=include, omit=omit)
@@ -34,25 +36,25 @@ def replay(spec: Spec, name: str, inputs: list[str], scratch: str, notes: int) -
     target = open_target(spec, Instruments(), scratch, readable=[*{*map(os.path.dirname, inputs)}])
     noted: dict[str, set[int]] = {}
 
-    def note_lines(done: int) -> float:
+    def new_lines(done: int) -> dict[str, object]:
         data, news = meter.get_data(), {}
         for file in data.measured_files():
             if fresh := set(data.lines(file) or ()) - noted.setdefault(file, set()):
                 noted[file] |= fresh
                 news[file] = list(fresh)
-        _note(notes, done=done, lines=news)
-        return time.monotonic()
+        return {"done": done, "lines": news}
 
-    _note(notes, home=home, package=own[0])
-    last = note_lines(0)
+    yield {"home": home, "package": own[0], **new_lines(0)}
+    last = time.monotonic()
     for index, path in enumerate(inputs):
-        _note(notes, running=index)
+        yield {"running": index}
         # A run in the same folder may have merged the input away.
         with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
             target.failures(decode_input(file.read()))
         if time.monotonic() - last > _SECONDS_BETWEEN_NOTES:
-            last = note_lines(index + 1)
-    note_lines(len(inputs))
+            yield new_lines(index + 1)
+            last = time.monotonic()
+    yield new_lines(len(inputs))
 
 
 def _sources(spec: Spec, name: str) -> tuple[str, list[str]]:
@@ -76,20 +78,5 @@ def _sources(spec: Spec, name: str) -> tuple[str, list[str]]:
     return home, [package] if shared else [package, home]
 
 
-def _note(notes: int, **note: object) -> None:
-    os.write(notes, json.dumps(note).encode() + b"\n")
-
-
-def main(job_file: str, scratch: str, descriptor: str) -> None:
-    notes = out_of_reach(int(descriptor))
-    with open(job_file) as file:
-        job = json.load(file)
-    try:
-        replay(Spec.from_json(job["target"], "/"), job["name"], job["inputs"], scratch, notes)
-    except UserError as error:
-        _note(notes, error=str(error))
-    _exit(0)  # The target's threads and exit handlers are not waited for.
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(replay)

@@ -7,10 +7,10 @@ import shlex
 import signal
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.child import Child, NoAnswer
 from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
-from argvfuzz.execute.policy.child import Child
 from argvfuzz.inputs.quoting import printable
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import TIMEOUT, Failure
 
 NO_ANSWER = "no-answer"
 
@@ -20,6 +20,8 @@ _PROTOCOL = (
     " false, which it flushes."
 )
 _SHOWN = 60
+_LONGEST_REPLY = 4096
+_STDERR_SHOWN = 1500
 
 
 class CommandPolicy:
@@ -61,7 +63,7 @@ class CommandPolicy:
 
     def _restart(self) -> Child:
         try:
-            self._child = child = Child(self._command, self._folder)
+            self._child = child = Child(self._command, cwd=self._folder)
         except OSError as error:
             message = f"it can't be started: {error.filename}: {error.strerror}"
             raise NoVerdict(Failure(NO_ANSWER, "start", message, ())) from None
@@ -71,32 +73,30 @@ class CommandPolicy:
         return child
 
     def _ask(self, child: Child, words: list[str], seconds: float) -> bool:
+        child.log.clear()
         try:
-            child.exchange(json.dumps(words).encode() + b"\n", seconds)
-        except TimeoutError:
-            begun = f", only {_quoted(child.reply)} with no line end" if child.reply else ""
-            message = f"the program gave no answer within {seconds:.2g} s{begun}"
-            raise self._dismiss(child, NO_ANSWER, "hang", message) from None
-        except EOFError:
-            ending = _ending(child.status())
+            reply = child.ask(json.dumps(words).encode() + b"\n", seconds, longest=_LONGEST_REPLY)
+        except NoAnswer as silence:
+            if silence.check == TIMEOUT:
+                begun = f", only {_quoted(child.out)} with no line end" if child.out else ""
+                message = f"the program gave no answer within {seconds:.2g} s{begun}"
+                raise self._dismiss(child, NO_ANSWER, "hang", message) from None
+            ending = _ending(child.wait(0.5, _LONGEST_REPLY))
             message = f"the program {ending} instead of answering"
             raise self._dismiss(child, NO_ANSWER, ending, message) from None
-        answer, _, surplus = child.reply.decode("utf-8-sig", "replace").partition("\n")
-        verdict = _VERDICTS.get(answer.strip())
+        verdict = _VERDICTS.get(reply.decode("utf-8-sig", "replace").strip())
         if verdict is None:
-            message = (
-                f"the program answered {_quoted(child.reply)}, which is neither true nor false"
-            )
+            message = f"the program answered {_quoted(reply)}, which is neither true nor false"
             raise self._dismiss(child, BAD_ANSWER, "nonsense", message)
-        if surplus:
-            message = f"the program answered with more than one line: {_quoted(child.reply)}"
+        if child.out:
+            message = f"the program answered with more than one line: {_quoted(reply + child.out)}"
             raise self._dismiss(child, BAD_ANSWER, "flood", message)
         return verdict
 
     def _dismiss(self, child: Child, check: str, place: str, message: str) -> NoVerdict:
         child.end()
         self._child = None
-        said = child.stderr.decode(errors="replace").strip()
+        said = child.log[-_STDERR_SHOWN:].decode(errors="replace").strip()
         failure = Failure(check, place, message, (), traceback=f"stderr:\n{said}" if said else None)
         return NoVerdict(failure, hung=place == "hang")
 
@@ -109,6 +109,6 @@ def _ending(status: int | None) -> str:
     return f"exited with status {status}"
 
 
-def _quoted(reply: bytes) -> str:
+def _quoted(reply: bytes | bytearray) -> str:
     text = reply.decode(errors="replace").rstrip("\r\n")
     return json.dumps(text[:_SHOWN]) + (" and more" if len(text) > _SHOWN else "")

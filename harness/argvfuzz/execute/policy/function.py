@@ -3,7 +3,6 @@
 import inspect
 import reprlib
 import sys
-import traceback
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
@@ -11,9 +10,9 @@ from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
 from argvfuzz.execute.python.importing import import_attribute
 from argvfuzz.execute.python.refusals import causes
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
-from argvfuzz.observe.failure import TIMEOUT, Failure, frame_name, is_ours, raised
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import hung, raised
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.observe.sources import is_program
 
 _USAGE = "--policy names a function that takes an argv and returns True to allow it, else False."
 
@@ -50,11 +49,13 @@ class FunctionPolicy:
             with self._watchdog.watching(Limits(seconds, seconds, MEMORY_LIMIT_MB // 2)):
                 answer: object = self._function(words)
         except Overdue as overdue:
-            raise NoVerdict(_hang(overdue, seconds), hung=True) from None
+            raise NoVerdict(hung(overdue.stack, seconds), hung=True) from None
         except (Exception, SystemExit) as error:
             if self._confined and any(map(_is_refusal, causes(error))):
                 raise NoVerdict(None) from None
-            raise NoVerdict(raised(error, [])) from None
+            raise NoVerdict(
+                raised(error, (), self._name.partition(":")[0].partition(".")[0])
+            ) from None
         if not isinstance(answer, bool):
             message = f"the policy returned {reprlib.repr(answer)}, which is neither True nor False"
             raise NoVerdict(Failure(BAD_ANSWER, type(answer).__name__, message, ()))
@@ -64,11 +65,3 @@ class FunctionPolicy:
 def _is_refusal(error: BaseException) -> bool:
     """A PermissionError that a policy raises by itself has no number."""
     return isinstance(error, PermissionError) and error.errno is not None
-
-
-def _hang(overdue: Overdue, seconds: float) -> Failure:
-    stack = traceback.StackSummary.extract((frame, frame.f_lineno) for frame in overdue.stack)
-    frames = [it for it in stack if is_program(it.filename) and not is_ours(it.filename)] or stack
-    place = frame_name(frames[-1].filename, frames[-1].name)
-    message = f"the policy was still running after {seconds:.2g} s, in {place}"
-    return Failure(TIMEOUT, place, message, (), traceback="".join(traceback.format_list(frames)))

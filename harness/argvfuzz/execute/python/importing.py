@@ -7,7 +7,8 @@ import sys
 from typing import NoReturn
 
 from argvfuzz.errors import UserError, did_you_mean
-from argvfuzz.observe.failure import is_ours, raised
+from argvfuzz.observe.failure import is_ours
+from argvfuzz.observe.identity import raised
 from argvfuzz.observe.instruments import Instruments
 
 # These only load grammars. The reference parser's coverage would say nothing of the user's.
@@ -24,7 +25,7 @@ def import_attribute(name: str, instruments: Instruments) -> object:
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
-        cause = raised(error, [])
+        cause = raised(error)
         where = "" if "importlib" in (cause.frame or "") else f" (in {cause.frame})"
         hint = " Is its folder missing from --path?" if isinstance(error, ImportError) else ""
         raise UserError(f"{name} can't be imported: {cause.message}{where}.{hint}") from error

@@ -9,7 +9,8 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
-from argvfuzz.observe.failure import TIMEOUT, Failure, raised
+from argvfuzz.observe.failure import TIMEOUT, Failure
+from argvfuzz.observe.identity import raised
 
 _DEEPEST = 20
 _HANG = Limits(seconds=1)
@@ -57,7 +58,7 @@ def _make_parser(name: str, factory: object, grammar_file: str) -> Callable[[lis
     try:
         parse: object = factory(grammar_file)
     except (Exception, SystemExit) as error:
-        cause = raised(error, [])
+        cause = raised(error)
         raise UserError(
             f"{name} failed on {grammar_file}: {cause.message} (in {cause.frame})."
         ) from error

@@ -8,7 +8,8 @@ from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
-from argvfuzz.observe.failure import Failure, raised
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import raised
 from toolgrammar.schema import Kind
 
 SLOW_PARSE: Final = "slow-parse"

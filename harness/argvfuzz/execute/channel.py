@@ -1,0 +1,81 @@
+"""Messages of JSON to and from a child that is one of our modules, and may hold a target."""
+
+import contextlib
+import faulthandler
+import json
+import os
+import resource
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from posix import _exit  # A target replaces the one in `os`.
+from typing import Any, NoReturn
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.child import Child
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB
+from argvfuzz.execute.processes import (
+    SAMPLE_SIGNAL,
+    out_of_reach,
+    python_environment,
+    python_module,
+)
+
+_MARK = b"\x1e"  # Begins a message. Python's start-up may have printed something else.
+
+
+class Channel:
+    """Starts a module that calls `serve`, with a scratch folder of its own."""
+
+    def __init__(
+        self,
+        module: str,
+        environment: Mapping[str, str] | None = None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        with contextlib.ExitStack() as stack:
+            folder = tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True)
+            command = [*python_module(module), stack.enter_context(folder)]
+            child = Child(command, python_environment(environment), cancel=cancel)
+            self.child = stack.enter_context(child)
+            self.close = stack.pop_all().close
+
+    def ask(self, request: object, seconds: float) -> Any:
+        """Send a request unless it is None, and take the next message. Raises as `Child.ask`."""
+        data, marked = b"" if request is None else _encoded(request), b""
+        while not marked:
+            line = self.child.ask(data, seconds, megabytes=MEMORY_LIMIT_MB)
+            data, (_, marked, text) = b"", line.partition(_MARK)
+        message = json.loads(text)
+        if isinstance(message, str):
+            raise UserError(message)
+        return message
+
+
+def serve(answers: Callable[[Iterator[Any]], Iterator[object]]) -> NoReturn:
+    """Be the child: give a function the requests, and send what it yields. Text is an error."""
+    requests, replies, log = (out_of_reach(os.dup(number)) for number in range(3))
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for number in 0, 1:
+        os.dup2(nowhere, number)
+    os.close(nowhere)
+    dump_stacks_to(log)
+    with open(requests, "rb") as lines, open(replies, "wb") as out:
+        try:
+            for message in answers(json.loads(line[1:]) for line in lines):
+                out.write(_encoded(message))
+                out.flush()
+        except UserError as error:
+            out.write(_encoded(str(error)))
+    _exit(0)  # The target's threads and exit handlers are not waited for.
+
+
+def dump_stacks_to(log: int) -> None:
+    """Log the stack on a fatal signal, and when the parent samples it."""
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    faulthandler.enable(log, all_threads=False)
+    faulthandler.register(SAMPLE_SIGNAL, log, all_threads=False)
+
+
+def _encoded(message: object) -> bytes:
+    return _MARK + json.dumps(message, default=repr).encode() + b"\n"

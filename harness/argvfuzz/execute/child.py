@@ -1,0 +1,249 @@
+"""Supervises a process: one group, which can't outlive this process, and one channel of lines."""
+
+import contextlib
+import math
+import os
+import select
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from subprocess import DEVNULL, PIPE
+from typing import IO, Any, NamedTuple, Self
+
+from argvfuzz.errors import Cancelled
+from argvfuzz.execute.processes import SAMPLE_SIGNAL, fork, out_of_reach, tie
+from argvfuzz.observe.failure import MEMORY, SIGNAL, TIMEOUT
+
+OUTPUT_LIMIT = 1 << 20
+
+_LOG_KEPT = 1 << 18
+_CHUNK = 1 << 16
+_TICK = 0.02
+
+Stream = int | IO[Any]  # As for `subprocess.Popen`.
+
+
+class NoAnswer(Exception):
+    """`check` is TIMEOUT, MEMORY, or SIGNAL for a child that has ended or closed its output."""
+
+    def __init__(self, check: str) -> None:
+        self.check = check
+
+
+class Child:
+    """A process and all that it starts. Its stdin and stdout are the channel, stderr the log."""
+
+    def __init__(
+        self,
+        start: Sequence[str] | Callable[[int, int, int], None],
+        env: Mapping[str, str] | None = None,
+        cwd: str | os.PathLike[str] | None = None,
+        *,
+        stdin: Stream = PIPE,
+        stdout: Stream = PIPE,
+        stderr: Stream = PIPE,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        """Run a command, or else fork and call a function with the three pipes. Raises OSError."""
+        self.out = bytearray()  # What has not been taken as an answer.
+        self.log = bytearray()  # Its end.
+        self._cancel = cancel
+        self._unsent = memoryview(b"")
+        self._status: int | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._sources: dict[int, bytearray] = {}
+        self._in = self._exit = -1
+        with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
+
+            def pipe(reading: bool) -> tuple[int, int]:
+                near, far = map(out_of_reach, os.pipe()[:: 1 if reading else -1])
+                ours.callback(os.close, near)
+                theirs.callback(os.close, far)
+                os.set_blocking(near, False)
+                return near, far
+
+            streams: list[Any] = [stdin, stdout, stderr]
+            if stdin == PIPE:
+                self._in, streams[0] = pipe(reading=False)
+            for number, kept in (1, self.out), (2, self.log):
+                if streams[number] == PIPE:
+                    source, streams[number] = pipe(reading=True)
+                    self._sources[source] = kept
+            lifeline, watched = pipe(reading=False)
+            if callable(start):
+                self.pid = fork(lambda: start(*streams), ours.close)
+            else:
+                self._process = subprocess.Popen(
+                    start,
+                    stdin=streams[0],
+                    stdout=streams[1],
+                    stderr=streams[2],
+                    cwd=cwd,
+                    env=env,
+                    pass_fds=[watched],
+                    start_new_session=True,
+                )
+                self.pid = self._process.pid
+            ours.push(tie(self.pid, watched, lifeline))
+            with contextlib.suppress(AttributeError, OSError):  # Elsewhere its end is polled for.
+                self._exit = out_of_reach(os.pidfd_open(self.pid))
+                ours.callback(os.close, self._exit)
+            self._resources: contextlib.ExitStack | None = ours.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.end()
+
+    def ask(
+        self, request: bytes, seconds: float, *, megabytes: float = 0, longest: float = math.inf
+    ) -> bytes:
+        """Send the request, if any, and take the next line, or its start if it is too long.
+
+        Raises NoAnswer, after which an empty request goes on waiting, and Cancelled.
+        """
+        if request:
+            self._unsent = memoryview(request)
+        out = self.out
+        self._watch(lambda: b"\n" in out or len(out) > longest, seconds, megabytes, answers=True)
+        line = bytes(out[: out.find(b"\n") + 1 or None])
+        del out[: len(line)]
+        return line
+
+    def wait(self, seconds: float = math.inf, most_output: float = math.inf) -> int | None:
+        """Its status, or minus its signal. None if it runs on past the time or the output."""
+        with contextlib.suppress(NoAnswer):
+            self._watch(lambda: len(self.out) > most_output, seconds)
+        return self._poll()
+
+    def sample_stacks(self, count: int) -> None:
+        """Have a Python child log its stack. Only after the verdict: this cuts a sleep short."""
+        self.log.clear()
+        for _ in range(count):
+            if self._poll() is None:
+                os.kill(self.pid, SAMPLE_SIGNAL)
+                self.wait(0.01)
+        for _ in range(10):  # On a busy machine it may not have had a turn yet.
+            if not self.log:
+                self.wait(_TICK)
+
+    def end(self) -> None:
+        resources, self._resources = self._resources, None
+        if resources is None:
+            return
+        with resources:
+            running = self._poll() is None
+            # It may have left its group. A sandbox may refuse signals, and so does macOS for a
+            # group whose members are all dead.
+            for target in (-self.pid, self.pid) if running else (-self.pid,):
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.kill(target, signal.SIGKILL)
+                    running = running and target != self.pid
+            self._poll(block=not running)
+            self._transfer(0)
+            self._sources.clear()
+
+    def _watch(
+        self, done: Callable[[], bool], seconds: float, megabytes: float = 0, answers: bool = False
+    ) -> None:
+        now = time.monotonic()
+        deadline, next_look = now + seconds, now + _TICK
+        while not done():
+            # What it has started may hold its pipes open, so their end is not waited for.
+            ended, late = self._poll() is not None, now >= deadline
+            busy = self._transfer(0 if ended else max(0, min(deadline, next_look) - now))
+            if done():
+                return
+            closed = answers and not any(kept is self.out for kept in self._sources.values())
+            if closed or (ended and (late or not busy)):
+                raise NoAnswer(SIGNAL)
+            if late:
+                raise NoAnswer(TIMEOUT)
+            if (now := time.monotonic()) >= next_look:
+                next_look = now + _TICK
+                if self._cancel and self._cancel.is_set():
+                    raise Cancelled
+                if megabytes and self._resident_mb() > megabytes:
+                    raise NoAnswer(MEMORY)
+
+    def _transfer(self, seconds: float) -> bool:
+        """Write and read what can be, waiting that long for either. Says whether more may wait."""
+        events = select.poll()
+        if self._unsent:
+            try:
+                self._unsent = self._unsent[os.write(self._in, self._unsent) :]
+            except BlockingIOError:
+                pass
+            except BrokenPipeError:
+                self._unsent = memoryview(b"")
+        if self._unsent:
+            events.register(self._in, select.POLLOUT)
+        for source in self._sources:
+            events.register(source, select.POLLIN)
+        if self._exit >= 0:
+            events.register(self._exit, select.POLLIN)
+        elif not self._sources:
+            seconds = min(seconds, 0.001)
+        busy = False
+        for source, _ in events.poll(seconds * 1000):
+            if source in self._sources:
+                self._sources[source] += (chunk := os.read(source, _CHUNK))
+                busy |= bool(chunk)
+                if not chunk:
+                    del self._sources[source]
+        del self.log[:-_LOG_KEPT]
+        return busy
+
+    def _poll(self, block: bool = False) -> int | None:
+        if self._status is None and self._process:
+            self._status = self._process.wait() if block else self._process.poll()
+        elif self._status is None:
+            pid, status = os.waitpid(self.pid, 0 if block else os.WNOHANG)
+            self._status = os.waitstatus_to_exitcode(status) if pid else None
+        return self._status
+
+    def _resident_mb(self) -> float:
+        """The memory of the largest of its processes."""
+        import psutil
+
+        sizes = [0]
+        with contextlib.suppress(psutil.Error):
+            first = psutil.Process(self.pid)
+            for each in (first, *first.children(recursive=True)):
+                with contextlib.suppress(psutil.Error):
+                    sizes.append(each.memory_info().rss)
+        return max(sizes) / 2**20
+
+
+class Ended(NamedTuple):
+    status: int | None  # Minus the signal that ended it. None if its time or output ran over.
+    out: bytes
+    err: bytes  # Its end.
+
+
+def run(
+    argv: Sequence[str],
+    env: Mapping[str, str] | None = None,
+    cwd: str | os.PathLike[str] | None = None,
+    *,
+    stdin: bytes = b"",
+    stderr: Stream = PIPE,
+    seconds: float = math.inf,
+    most_output: int = OUTPUT_LIMIT,
+    cancel: threading.Event | None = None,
+) -> Ended:
+    """Run a program to its end, and end what it has started. Raises OSError and Cancelled."""
+    with contextlib.ExitStack() as stack:
+        source: Stream = DEVNULL
+        if stdin:
+            import tempfile
+
+            source = stack.enter_context(tempfile.TemporaryFile(buffering=0))
+            os.pwrite(source.fileno(), stdin, 0)
+        with Child(argv, env, cwd, stdin=source, stderr=stderr, cancel=cancel) as child:
+            status = child.wait(seconds, most_output)
+    flooded = len(child.out) > most_output
+    return Ended(None if flooded else status, bytes(child.out[:most_output]), bytes(child.log))

@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import died, is_same, raised
+
+DUMP = b'Current thread (most recent call first):\n  File "/src/tool.py", line 3 in main\n'
+
+
+def twice(first, second):
+    print(1 / first)
+    first = second
+    print(1 / first)
+
+
+def failure_of(*numbers):
+    try:
+        twice(*numbers)
+    except ZeroDivisionError as error:
+        return raised(error)
+
+
+def test_two_signals_in_one_function_are_two_findings():
+    assert died(-11, DUMP).place == "SIGSEGV in tool.py:main"
+    assert died(-6, DUMP).place == "SIGABRT in tool.py:main"
+
+
+def test_two_statements_with_one_text_are_two_findings():
+    first, second = failure_of(0, 1), failure_of(1, 0)
+    assert first.place == "ZeroDivisionError in test_identity.py:twice: print(1 / first) #1"
+    assert not is_same(first, second)
+
+
+def test_the_places_of_the_first_release_are_recognised():
+    failure = failure_of(1, 0)
+    for statement in "", ": print(1 / first)":
+        place = f"ZeroDivisionError in test_identity.py:twice{statement}"
+        assert is_same(replace(failure, place=place), failure)
+        assert not is_same(replace(failure, place=place.replace("twice", "once")), failure)
+    stored = Failure("signal", "tool.py:main", "the process was killed: Segmentation fault", ())
+    assert is_same(stored, died(-11, DUMP))
+    assert not is_same(stored, died(-6, DUMP))
+    assert is_same(Failure("signal", "", "the process ended with status 3", ()), died(3, b""))
