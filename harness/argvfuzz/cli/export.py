@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from argvfuzz.cli.options import target_options
+from argvfuzz.cli.options import module_option, target_options
 from argvfuzz.export.exporting import WORKFLOW, export
 from argvfuzz.inputs.quoting import printable, shell_line
 from argvfuzz.targets.naming import resolve
@@ -12,7 +12,8 @@ from argvfuzz.targets.spec import Spec
 
 
 @click.command("export")
-@click.argument("target")
+@click.argument("target", required=False)
+@module_option
 @click.option(
     "--out",
     required=True,
@@ -22,12 +23,15 @@ from argvfuzz.targets.spec import Spec
 )
 @target_options
 @click.option("--force", is_flag=True, help="Overwrite files that have been edited.")
-def command(target: str, out: Path, options: Spec, force: bool) -> None:
+def command(target: str | None, modules: list[str], out: Path, options: Spec, force: bool) -> None:
     """Write a target's files for OSS-Fuzz and ClusterFuzzLite.
 
     TARGET and its options are those of run. Several targets can share one DIR.
     """
-    done = export(resolve(target, options), out, force)
+    targets = [*filter(None, [target]), *modules]
+    if len(targets) != 1:
+        raise click.UsageError("Name one TARGET.")
+    done = export(resolve(targets[0], options), out, force)
     lines = [
         *(f"Copied {path}, which lies outside {done.root}." for path in done.copied),
         *(f"Kept your changes to {out / name}." for name in done.kept),

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from argvfuzz.targets.kind import all_settings
+from argvfuzz.targets.kind import MODULE_MARK, all_settings
 from argvfuzz.targets.naming import check_options
 from argvfuzz.targets.settings import Setting, always
 from argvfuzz.targets.spec import Spec
@@ -41,6 +41,16 @@ def _option(setting: Setting[Any]) -> Callable[[Any], Any]:
     elif setting.is_path is always:
         details["type"] = click.Path(exists=True)
     return click.option(setting.flag, setting.name, help=setting.help, **details)
+
+
+module_option = click.option(
+    "-m",
+    "modules",
+    multiple=True,
+    metavar="MODULE",
+    callback=lambda context, option, names: [MODULE_MARK + name for name in names],
+    help="A TARGET: run this module, as python -m does.",
+)
 
 
 def target_options(verb: Callable[..., None]) -> Callable[..., None]:

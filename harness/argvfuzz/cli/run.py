@@ -14,7 +14,7 @@ import click
 
 from argvfuzz.campaign.campaign import Campaign
 from argvfuzz.campaign.settings import DEFAULT_SECONDS, Settings
-from argvfuzz.cli.options import Seconds, target_options
+from argvfuzz.cli.options import Seconds, module_option, target_options
 from argvfuzz.cli.plain import PlainReporter
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import MOST_WORKERS
@@ -23,7 +23,8 @@ from argvfuzz.targets.spec import Spec
 
 
 @click.command("run")
-@click.argument("words", nargs=-1, required=True, metavar="TARGET... [-- LIBFUZZER_FLAG...]")
+@click.argument("words", nargs=-1, metavar="TARGET... [-- LIBFUZZER_FLAG...]")
+@module_option
 @click.option(
     "--time", "seconds", type=Seconds(), help=f"Fuzz for this long.  [default: {DEFAULT_SECONDS:g}]"
 )
@@ -53,6 +54,7 @@ from argvfuzz.targets.spec import Spec
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     words: tuple[str, ...],
+    modules: list[str],
     options: Spec,
     seed: int | None,
     plan: str | None,
@@ -64,7 +66,7 @@ def command(
     TARGET is a bundled grammar's name, a grammar file, module:attribute, or an installed console
     script. Several targets share the time.
     """
-    targets = [word for word in words if not word.startswith("-")]
+    targets = [word for word in words if not word.startswith("-")] + modules
     if not targets:
         raise click.UsageError("Missing argument 'TARGET'.")
     specs = {spec.slug: spec for spec in (resolve(target, options) for target in targets)}

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from argvfuzz.targets.spec import Spec
     from toolgrammar import Grammar
 
+MODULE_MARK = "-m "  # Makes one TARGET of `-m MODULE`.
+
 
 class Kind:
     """A subclass in `kinds/` with a `noun` is a kind; an instance is one target's traits.

@@ -36,7 +36,7 @@ class Setting(Generic[T]):
         """The value, with each path in it passed through `move`."""
         if isinstance(value, tuple):
             return tuple(move(item) if self.is_path(item) else item for item in value)
-        return move(value) if isinstance(value, str) and self.is_path(value) else value
+        return move(value) if value and isinstance(value, str) and self.is_path(value) else value
 
 
 PATH: Setting[tuple[str, ...]] = Setting(

@@ -12,13 +12,17 @@ from argvfuzz.errors import UserError
 
 _ARGV_NAME = re.compile(r"argv|args$|arguments|arg_?list|cmd_?line|command_?line|^words$|^params$")
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+_MARKS: dict[int, str] = {
+    inspect.Parameter.VAR_POSITIONAL: "*",
+    inspect.Parameter.POSITIONAL_ONLY: "",
+}
 # Other parameters that entry points require, by their names.
-_SUPPLIES: dict[str, Callable[[], object]] = {
-    r"^prog|name$": lambda: sys.argv[0],
-    r"^(std)?in(put|file)?$": lambda: sys.stdin,
-    r"^(std)?out(put|file)?$|^stream$": lambda: sys.stdout,
-    r"^(std)?err(or)?$": lambda: sys.stderr,
-    r"^env": lambda: os.environ,
+_SUPPLIES: dict[str, tuple[str, Callable[[], object]]] = {
+    r"^prog|name$": ("sys.argv[0]", lambda: sys.argv[0]),
+    r"^(std)?in(put|file)?$": ("sys.stdin", lambda: sys.stdin),
+    r"^(std)?out(put|file)?$|^stream$": ("sys.stdout", lambda: sys.stdout),
+    r"^(std)?err(or)?$": ("sys.stderr", lambda: sys.stderr),
+    r"^env": ("os.environ", lambda: os.environ),
 }
 
 
@@ -79,38 +83,56 @@ def conventions(entry: object, name: str, program: str) -> list[Convention]:
 
 
 def call(entry: Any, convention: Convention, program: str, argv: list[str]) -> object:
-    """Run the entry point. If it only makes a parser, an application or a coroutine, run that."""
-    result = entry
-    if not _is_parser(entry) and not _is_command(entry):
-        words = [program, *argv] if convention.named else argv.copy()
-        result = _call_function(entry, convention.parameter, words)
-    if inspect.iscoroutine(result):
-        import asyncio
-
-        return asyncio.run(result)
-    if _is_command(result):
-        return result(sys.argv[1:], prog_name=program)
-    if _is_parser(result):
-        result.parse_args(sys.argv[1:])
-        return None
-    return result
-
-
-def _call_function(function: Any, taker: str | None, words: list[str]) -> Any:
+    """Call the entry point, unless it is a parser or an application. `follow_up` comes next."""
+    if _is_parser(entry) or _is_command(entry):
+        return entry
+    words = [program, *argv] if convention.named else argv.copy()
     positional: list[object] = []
     keywords: dict[str, object] = {}
-    for parameter in _parameters(function):
-        supply = _supply(parameter.name) if _is_required(parameter) else None
-        if parameter.name != taker and supply is None:
-            continue
-        value = words if supply is None else supply()
+    for parameter, supply in _passed(entry, convention):
+        value = words if supply is None else supply[1]()
         if parameter.kind is parameter.VAR_POSITIONAL:
             positional += words
         elif parameter.kind is parameter.POSITIONAL_ONLY:
             positional.append(value)
         else:
             keywords[parameter.name] = value
-    return function(*positional, **keywords)
+    return entry(*positional, **keywords)
+
+
+def call_source(entry: Any, name: str, convention: Convention) -> str:
+    """What `call` does, as an expression."""
+    if _is_parser(entry) or _is_command(entry):
+        return name
+    words = "sys.argv" if convention.named else "sys.argv[1:]"
+    arguments = []
+    for parameter, supply in _passed(entry, convention):
+        mark = _MARKS.get(parameter.kind, f"{parameter.name}=")
+        arguments.append(mark + (words if supply is None else supply[0]))
+    return f"{name}({', '.join(arguments)})"
+
+
+def follow_up(result: Any, program: str) -> tuple[str, Callable[[], object]]:
+    """Runs the parser, application or coroutine that a call has made; as source, and as a call."""
+    if inspect.iscoroutine(result):
+        import asyncio
+
+        return "asyncio.run({})", lambda: asyncio.run(result)
+    if _is_command(result):
+        return "{}()", lambda: result(sys.argv[1:], prog_name=program)
+    if _is_parser(result):
+        return "{}.parse_args()", lambda: result.parse_args(sys.argv[1:])
+    return "{}", lambda: result
+
+
+def _passed(
+    function: Any, convention: Convention
+) -> Iterator[tuple[inspect.Parameter, tuple[str, Callable[[], object]] | None]]:
+    """The parameters that get something: their supply, or else the words."""
+    for parameter in _parameters(function):
+        supply = _supply(parameter.name) if _is_required(parameter) else None
+        if parameter.name == convention.parameter or supply is not None:
+            yield parameter, supply
 
 
 def _parameters(function: Any) -> list[inspect.Parameter]:
@@ -131,7 +153,7 @@ def _is_required(parameter: inspect.Parameter) -> bool:
     return parameter.default is parameter.empty and parameter.kind not in _VARIADIC
 
 
-def _supply(name: str) -> Callable[[], object] | None:
+def _supply(name: str) -> tuple[str, Callable[[], object]] | None:
     return next((supply for key, supply in _SUPPLIES.items() if re.search(key, name)), None)
 
 

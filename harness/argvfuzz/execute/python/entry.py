@@ -3,6 +3,7 @@
 import functools
 import glob
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -13,7 +14,14 @@ from typing import Any
 from argvfuzz.errors import UserError
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import Limits
-from argvfuzz.execute.python.calling import Convention, WatchedArgv, call, conventions
+from argvfuzz.execute.python.calling import (
+    Convention,
+    WatchedArgv,
+    call,
+    call_source,
+    conventions,
+    follow_up,
+)
 from argvfuzz.execute.python.environment import Environment
 from argvfuzz.execute.python.locating import Location, Missing
 from argvfuzz.execute.python.watchdog import Overdue
@@ -31,11 +39,11 @@ _TRIAL_WORDS = ("--help", "--zqtrial", "zqtrial", "sample.txt")
 
 
 class Entry:
-    def __init__(self, name: str, location: Location, world: Environment) -> None:
+    def __init__(self, name: str, location: Location, environment: Environment) -> None:
         self.import_seconds = 0.0  # What the last fresh start cost.
         self._name = name
         self._location = location
-        self._environment = world
+        self._environment = environment
         # One object throughout, since modules bind it at import.
         self._argv = WatchedArgv([location.program])
         if location.package in sys.stdlib_module_names:
@@ -44,7 +52,8 @@ class Entry:
         self._foreign = set(sys.modules)
         self._entry: object = None
         self._ways = [Convention()]
-        self._works_at_import = location.script is not None
+        self._works_at_import = False
+        self._follow_up = "{}"
         self._renewable = True
         self._stale = False  # The modules that are loaded were imported for one input.
         self._at_import = Access()
@@ -60,6 +69,18 @@ class Entry:
                 self.renew()
                 return self._run(given, limits, self._ways[0], tracer)
         return outcome
+
+    def python_arguments(self) -> tuple[str, ...]:
+        """The words after `python` that start the program as it is called here."""
+        location = self._location
+        if location.script is not None:
+            named = location.module.removesuffix(".__main__")
+            return (location.script,) if named == "__main__" else ("-m", named)
+        made = call_source(self._entry, location.attribute, self._ways[0])
+        name = location.attribute.partition(".")[0]
+        statement = f"from {location.module} import {name}; {self._follow_up.format(made)}"
+        needed = [it for it in ("asyncio", "os", "sys") if re.search(rf"\b{it}\.", statement)]
+        return "-c", "".join(f"import {module}; " for module in needed) + statement
 
     def renew(self) -> bool:
         """Import the program's own package anew, to be rid of what runs have left in it."""
@@ -80,7 +101,7 @@ class Entry:
             raise UserError(f"{self._name}: {outcome.error}")
         stopped = self._entry is None
         unimportable = isinstance(outcome.error, ImportError | SyntaxError)
-        if unimportable or (stopped and not self._argv.read and not self._works_at_import):
+        if unimportable or (stopped and not self._argv.read and not self._location.script):
             raise UserError(f"{self._name} can't be imported: {_cause_of(outcome)}")
         if stopped:
             self._works_at_import = True
@@ -91,8 +112,10 @@ class Entry:
         self._ways = conventions(self._entry, self._name, self._location.program)
         if self._ways[0].parameter is not None:
             self._ways = [self._try(self._ways)]
-        elif read_at_import and len(self._ways) == 1:
-            self._run(Input([]), _TRIAL_LIMITS, self._ways[0])
+        elif (read_at_import or self._location.script) and len(self._ways) == 1:
+            # A script's first run may leave the parsing to a module that it imports.
+            for _ in range(2 if self._location.script else 1):
+                self._run(Input([]), _TRIAL_LIMITS, self._ways[0])
             self._works_at_import = not self._argv.read
             self.renew()
 
@@ -164,8 +187,11 @@ class Entry:
             before, program = sys.gettrace(), self._location.program
             sys.settrace(tracer or before)
             try:
-                entry = self._location.load() if anew else self._entry
-                return None if entry is None else call(entry, way, program, given.argv)
+                entry = self._location.load_to_run() if anew else self._entry
+                if entry is None:
+                    return None
+                self._follow_up, finish = follow_up(call(entry, way, program, given.argv), program)
+                return finish()
             finally:
                 sys.settrace(before)
 
@@ -190,7 +216,7 @@ class Entry:
             for name, module in list(sys.modules.items())
             if name not in self._foreign and type(module) is ModuleType
         }
-        project = _project_folder(files.get(package, ""))
+        project = _project_folder(files.get(package) or self._location.script or "")
         return [
             name
             for name, file in files.items()

@@ -1,17 +1,23 @@
 """From a target's name to the code that starts it."""
 
+import ast
 import functools
 import importlib
 import os
+import re
+import shutil
+import site
 import sys
 import sysconfig
 from dataclasses import dataclass
-from importlib.machinery import SourceFileLoader
-from types import ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec
 
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.execute.python.interpreters import interpreter_of, is_python_script
 
-_SCRIPT_MODULE = "__main__"
+_MAIN = "__main__"
+_PARSING = re.compile(r"\b(parse_(known_|intermixed_)*args|(gnu_)?getopt|docopt)\(")
 
 
 @dataclass(frozen=True)
@@ -19,16 +25,22 @@ class Location:
     program: str  # The first word of its command lines.
     module: str
     attribute: str = ""
-    script: str | None = None  # A file that does its work as it is run.
+    script: str | None = None  # The file to run as `__main__`, in place of calling an attribute.
 
     @property
     def package(self) -> str:
         return self.module.partition(".")[0]
 
     def load(self) -> object:
-        """Import the module and give the attribute. A script is run, and gives nothing."""
+        """Import the module, and give what starts the program."""
         if self.script is not None:
-            return self._run_script(self.script)
+            self._execute("__imported__")
+        return self.load_to_run()
+
+    def load_to_run(self) -> object:
+        """Like `load`, but for a single run, so a script need not be imported first."""
+        if self.script is not None:
+            return lambda: self._execute(_MAIN)
         module = importlib.import_module(self.module)
         try:
             return functools.reduce(getattr, self.attribute.split("."), module)
@@ -36,16 +48,17 @@ class Location:
             near = did_you_mean(self.attribute, dir(module))
             raise Missing(f'{self.module} has no "{self.attribute}".{near}') from None
 
-    @staticmethod
-    def _run_script(path: str) -> None:
-        loader = SourceFileLoader(_SCRIPT_MODULE, path)
-        module = ModuleType(_SCRIPT_MODULE)
-        module.__file__ = path
-        ours, sys.modules[_SCRIPT_MODULE] = sys.modules[_SCRIPT_MODULE], module
+    def _execute(self, name: str) -> None:
+        if parent := self.module.rpartition(".")[0]:
+            importlib.import_module(parent)
+        loader = SourceFileLoader(self.module, self.script or "")
+        module = module_from_spec(ModuleSpec(self.module, loader))
+        module.__name__, module.__file__ = name, self.script
+        ours, sys.modules[name] = sys.modules[_MAIN], module
         try:
-            loader.exec_module(module)
+            exec(loader.get_code(self.module) or "", vars(module))
         finally:
-            sys.modules[_SCRIPT_MODULE] = ours
+            sys.modules[_MAIN] = ours
 
 
 class Missing(UserError):
@@ -53,33 +66,89 @@ class Missing(UserError):
 
 
 def locate(name: str) -> Location:
+    """A `module:attribute`, or a console script here or on the PATH."""
     if ":" in name:
-        module, _, attribute = name.partition(":")
-        if not all(part.isidentifier() for part in attribute.split(".")) or not module:
-            raise UserError(f'"{name}" is not of the form module:function.')
-        if module.endswith(".py") or os.sep in module:
-            stem = os.path.basename(module).removesuffix(".py")
-            raise UserError(f"{name} names a file. Write {stem}:{attribute}, and use --path.")
-        return Location(module.partition(".")[0], module, attribute)
-    from importlib import metadata
-
-    scripts = metadata.entry_points(group="console_scripts")
-    for entry in scripts.select(name=name):
-        return Location(name, entry.module, entry.attr)
+        return _locate_attribute(name)
+    if location := _entry_point(name):
+        return location
     folders = [*(os.path.join(entry, "bin") for entry in sys.path), sysconfig.get_path("scripts")]
     for path in (os.path.join(folder, name) for folder in folders):
-        if _is_python_script(path):
-            return Location(name, _SCRIPT_MODULE, script=path)
-    raise UserError(
-        f'"{name}" is not a grammar, an installed console script or module:function.'
-        + did_you_mean(name, scripts.names)
-    )
+        if is_python_script(path):
+            return Location(name, _MAIN, script=path)
+    if (found := shutil.which(name)) and is_python_script(found):
+        return locate_script(found)
+    raise UserError(f'"{name}" is not an installed console script or module:function.')
 
 
-def _is_python_script(path: str) -> bool:
+def locate_script(path: str) -> Location:
+    """Also puts on the import path what the script's own interpreter would have there."""
+    name, folder = os.path.basename(path), os.path.dirname(os.path.realpath(path))
+    if not os.path.isfile(path):
+        raise UserError(f"{path}: there is no such file.")
+    if interpreter := interpreter_of(path):
+        interpreter.require_ours(path)
+        ours = sys.path[:]
+        for library in interpreter.libraries:
+            site.addsitedir(library)
+        if interpreter.pinned:  # Its versions of libraries win over those that argvfuzz has.
+            first = min(map(ours.index, {*ours} & {*site.getsitepackages()}), default=len(ours))
+            sys.path[:] = [*ours[:first], *sys.path[len(ours) :], *ours[first:]]
+    if os.path.basename(folder) == "bin" and (location := _entry_point(name)):
+        return location
+    sys.path.insert(0, folder)
+    return Location(name, _MAIN, script=path)
+
+
+def locate_module(name: str) -> Location:
+    """As `python -m` does."""
+    for module in (f"{name}.{_MAIN}", name):
+        source = _source_of(module)
+        if source and not source.endswith("__init__.py"):
+            return Location(name, module, script=source)
+    if _source_of(name):
+        raise UserError(f"-m {name}: this package has no __main__.py. Name module:function.")
+    raise UserError(f"-m {name}: there is no such module. Is its folder missing from --path?")
+
+
+def _locate_attribute(name: str) -> Location:
+    module, _, attribute = name.partition(":")
+    if not all(part.isidentifier() for part in attribute.split(".")) or not module:
+        raise UserError(f'"{name}" is not of the form module:function.')
+    if module.endswith(".py") or os.sep in module:
+        stem = os.path.basename(module).removesuffix(".py")
+        raise UserError(f"{name} names a file. Write {module}, or {stem}:{attribute} with --path.")
+    source = _source_of(module)
+    script = source if source and _parses_under_guard(source, attribute) else None
+    return Location(module.partition(".")[0], module, attribute, script)
+
+
+def _entry_point(name: str) -> Location | None:
+    from importlib import metadata
+
+    entries = metadata.entry_points(group="console_scripts", name=name)
+    return next((Location(name, entry.module, entry.attr) for entry in entries), None)
+
+
+def _source_of(module: str) -> str | None:
+    """A module's file, found without importing its packages, which must wait for coverage."""
+    spec, folders = None, None
+    for part in module.split("."):
+        if folders is None:
+            specs = (finder.find_spec(part, None) for finder in sys.meta_path if part)
+            spec = next(filter(None, specs), None)
+        else:
+            spec = PathFinder.find_spec(part, folders)
+        folders = list(spec.submodule_search_locations or ()) if spec else []
+    return spec.origin if spec and spec.origin and spec.origin.endswith(".py") else None
+
+
+def _parses_under_guard(path: str, attribute: str) -> bool:
+    """Whether `if __name__ == "__main__"` parses the line, and then calls the function."""
     try:
         with open(path, "rb") as file:
-            first = file.readline(500)
-    except OSError:
-        return False
-    return first.startswith(b"#!") and b"python" in first
+            statements = ast.parse(file.read()).body
+    except (SyntaxError, ValueError):
+        return False  # The import says what is wrong.
+    guards = (it for it in statements if isinstance(it, ast.If) and _MAIN in ast.unparse(it.test))
+    blocks = (ast.unparse(guard) for guard in guards)
+    return any(_PARSING.search(it) and re.search(rf"\b{attribute}\((?!\)\.)", it) for it in blocks)

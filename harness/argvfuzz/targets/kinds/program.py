@@ -1,18 +1,23 @@
 """A Python command-line program, called in the fuzzer's own process."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
+from argvfuzz.execute.python.interpreters import interpreter_of, is_python_script
+from argvfuzz.execute.python.locating import Location, locate, locate_module, locate_script
 from argvfuzz.inputs.input import LONGEST_INPUT, Input
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.targets.kind import Kind
+from argvfuzz.targets.kind import MODULE_MARK, Kind
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import GUIDANCE, SAMPLES, Setting
+from argvfuzz.targets.settings import GUIDANCE, SAMPLES, Setting, always
 from argvfuzz.targets.spec import Spec
 
 PROGRAM = Setting("program", "")  # `module:attribute` or a console script.
+SCRIPT = Setting("program_file", "", is_path=always)
+MODULE = Setting("module", "")
 EXPECT: Setting[tuple[str, ...]] = Setting(
     "expect", (), "The program may end with this error.", "EXCEPTION", says_what=False
 )
@@ -22,7 +27,7 @@ class ProgramKind(Kind):
     noun = "Python program"
     subject = PROGRAM
     settings = (EXPECT, *GUIDANCE)
-    named_by = ("a module:attribute", "an installed console script")
+    named_by: ClassVar[tuple[str, ...]] = ("a module:attribute", "an installed console script")
     rank = 40
     learns_words = True
     runs_once = True
@@ -30,8 +35,10 @@ class ProgramKind(Kind):
 
     @classmethod
     def recognize(cls, word: str, options: Spec) -> str | None:
-        known = ":" in word or shutil.which(word) or word in cls.known_names(options)
-        return word if known else None
+        if ":" in word:
+            return None if os.path.isfile(word) else word
+        on_path = os.sep not in word and is_python_script(shutil.which(word) or "")
+        return word if on_path or word in cls.known_names(options) else None
 
     @classmethod
     def known_names(cls, options: Spec) -> Iterable[str]:
@@ -47,10 +54,24 @@ class ProgramKind(Kind):
     def python_code(self) -> str:
         return self.name
 
+    @property
+    def script(self) -> str | None:
+        return shutil.which(self.name)
+
+    @property
+    def code(self) -> Iterable[str]:
+        if self.script is None or not is_python_script(self.script):
+            return ()
+        interpreter = interpreter_of(self.script)
+        theirs = (*interpreter.libraries, *interpreter.editable_sources()) if interpreter else ()
+        return self.script, os.path.dirname(os.path.realpath(self.script)), *theirs
+
+    def locate(self) -> Location:
+        return locate(self.name)
+
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute.python.entry import Entry
         from argvfuzz.execute.python.environment import Environment
-        from argvfuzz.execute.python.locating import locate
         from argvfuzz.execute.python.program import ProgramCall
         from argvfuzz.execute.samples import load_samples
         from argvfuzz.execute.timeouts import Timeouts
@@ -59,7 +80,7 @@ class ProgramKind(Kind):
         from argvfuzz.oracles.crash import Judge
         from argvfuzz.targets.pipeline import Pipeline
 
-        spec, location = self.spec, locate(self.name)
+        spec, location = self.spec, self.locate()
         samples = load_samples(spec[SAMPLES])
         blocks = BlockMap(location.package)
         instruments.trace_imports(blocks)
@@ -76,3 +97,39 @@ class ProgramKind(Kind):
         call = ProgramCall(entry, blocks, exploration.tracer_for)
         judge = Judge(location.package, spec[EXPECT], spec.timeout)
         return Pipeline(exploration, call, [judge.while_fuzzing], timeouts, instruments, [judge])
+
+
+class ScriptKind(ProgramKind):
+    noun = "Python script"
+    subject = SCRIPT
+    named_by = ("a Python script",)
+    rank = 42
+
+    @classmethod
+    def recognize(cls, word: str, options: Spec) -> str | None:
+        return os.path.abspath(word) if word.endswith(".py") or is_python_script(word) else None
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.script)
+
+    @property
+    def script(self) -> str:
+        return self.spec[SCRIPT]
+
+    def locate(self) -> Location:
+        return locate_script(self.script)
+
+
+class ModuleKind(ProgramKind):
+    noun = "Python module"
+    subject = MODULE
+    named_by = ()
+    rank = 38
+
+    @classmethod
+    def recognize(cls, word: str, options: Spec) -> str | None:
+        return word.removeprefix(MODULE_MARK) if word.startswith(MODULE_MARK) else None
+
+    def locate(self) -> Location:
+        return locate_module(self.name)
