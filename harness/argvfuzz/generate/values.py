@@ -106,7 +106,7 @@ NUMBER: Final = ValueType(
 )
 FILE: Final = ValueType(
     r"files?|filenames?|paths?|in|input|infile|src|sources?|config|conf|cfg|rcfile|open|template"
-    r"|script|modules?|image",
+    r"|script|modules?|image|database|db|notebooks?|archive",
     ("sample.txt", "sample.py", "sample.json"),
     (
         *("missing", "folder", "binary.bin", "empty.txt", "", "-", ".", "missing/new.txt"),
@@ -163,7 +163,7 @@ VALUE_TYPES: Final = (
     ),
     ValueType(
         r"urls?|uri|host|hostname|address|proxy|server|endpoint|urlparse|bind",
-        ("http://example.invalid/a", "example.invalid", "example.invalid:80"),
+        ("http://example.invalid/a", "sqlite:///new.db", "example.invalid", "example.invalid:80"),
         ("http://[", "http://", "://", "a:x", "a:99999", "a..b", "file:missing", "http://a:x", "@"),
     ),
     ValueType(
@@ -176,6 +176,11 @@ VALUE_TYPES: Final = (
     ValueType(r"lang|language|locale", ("en", "en_US", "python"), ("xx_YY", "en-", "C", "_")),
     ValueType(r"colou?r|rgb", ("red", "#102030"), ("#", "#12", "#gggggg", "1,2")),
     ValueType(r"delimiter|separator|sep|char", (",", ";"), ("", "ab", "\\t", "\n", '"', "\\")),
+    ValueType(
+        r"sql|query",
+        ("select * from items", "select 1"),
+        ("select", "select :a", ";", "drop table a"),
+    ),
     ValueType(r"bool|boolean|yn", ("true", "false", "y"), ("2", "", "x")),
     ValueType(
         r"import|import_module|class|plugins?|modules?|callable|extensions?|app",

@@ -42,7 +42,8 @@ class AccessLog:
         paths, self._paths = self._paths or {}, None
         found: list[dict[str, None]] = [{}, {}, {}, {}]
         for (use, path), there in paths.items():
-            if (name := name_of(path, self._work, self._home)) and (use != _PROBED or not there):
+            name = name_of(path, self._work, self._home)
+            if name and use != (_PROBED if there else _EXECUTED):
                 found[use if there else _PROBED][name] = None
         read, sought, listed, executed = map(tuple, found)
         return Access(read, sought, listed, executed, tuple(self._variables), stdin)

@@ -1,13 +1,15 @@
 """The explorer as a target's generator: turns each outcome into what is known of the program."""
 
+import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.python.entry import Tracer
-from argvfuzz.generate.dictionary import words_in
+from argvfuzz.generate.dictionary import is_word, words_in
 from argvfuzz.generate.explorer import parsers
 from argvfuzz.generate.explorer.explorer import Explorer
+from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.knowledge import Knowledge, Node
 from argvfuzz.generate.explorer.syntax import Syntax
 from argvfuzz.generate.explorer.tracing import Tracing
@@ -24,67 +26,116 @@ class Exploration(Generator):
         self,
         program: str,
         avoids: Callable[[list[str]], bool],
-        as_program: Callable[[Callable[[], object]], object],
+        guide: Guide,
+        as_program: Callable[[Callable[[], object]], object] = operator.call,
     ) -> None:
         """`as_program` calls a function that may run the program's own code."""
-        self._knowledge = Knowledge(program)
+        self._knowledge = Knowledge(program, guide)
         self._explorer = Explorer(self._knowledge, avoids)
         self._as_program = as_program
         self._seen_codes: set[tuple[str, int]] = set()
+        self._surveying: Tracing | None = None
 
     def vocabulary(self) -> Vocabulary:
         return self._knowledge.vocabulary()
 
     def suggestion(self) -> Input | None:
-        argv = self._explorer.suggestion()
-        return None if argv is None else Input(argv)
+        return self._explorer.suggestion()
 
     def tracer_for(self, given: Input) -> Tracer | None:
-        trial = self._explorer.trial_for(given.argv)
-        return trial.tracing.on_call if trial and trial.tracing else None
+        """For a Python program: what is to watch this input run, if anything."""
+        tracing = self._tracing_for(given)
+        return tracing.on_call if tracing else None
+
+    def wants_comparisons(self, given: Input) -> bool:
+        """For any other: whether the outcome's `compared` will be looked at."""
+        return self._tracing_for(given) is not None
+
+    def learn_syntax(self, argv: list[str], syntax: Syntax, words: list[str] | None = None) -> None:
+        """What a parser declares. `words` is the end of the line, if it was given only that."""
+        self._knowledge.learn_parser(argv, words, syntax)
+
+    def learn_words(self, words: Iterable[str]) -> None:
+        """Constants of the program."""
+        self._knowledge.learn_words(filter(is_word, words))
+
+    def survey(self, run: Callable[[Input], Outcome]) -> None:
+        """Learn the commands and flags that the user has chosen among; UserError if one is none."""
+        knowledge, guide = self._knowledge, self._knowledge.guide
+        paths = [it[:end] for it in (*guide.only, *guide.skipped) for end in range(len(it))]
+        for path in dict.fromkeys([(), *paths]) if guide.selects else ():
+            argv, self._surveying = [*path, "--help"], Tracing(None)
+            outcome = run(Input(argv))
+            self._learn_parsers(argv, self._surveying)
+            for node in (node for node in knowledge.nodes if node.path == path):
+                for name in knowledge.learn_help(node, outcome.out + outcome.err):
+                    guide.takes_command((*path, name))
+        self._surveying = None
+        parents = {it.path for it in knowledge.nodes if it.declared and not it.loose}
+        complete = not guide.only and all(node.declared for node in knowledge.nodes)
+        guide.check(knowledge.program, parents, complete and not guide.skipped)
+        for path in guide.only:
+            knowledge.learn_path(path)
 
     def passes_over(self, given: Input) -> bool:
         explorer = self._explorer
-        return explorer.trial_for(given.argv) is None and explorer.is_costly_repeat(given.argv)
+        if explorer.trial_for(given) is not None:
+            return False
+        return not explorer.allows(given) or explorer.is_costly_repeat(given)
 
     def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
-        argv = given.argv
-        trial = self._explorer.trial_for(argv)
+        trial = self._explorer.trial_for(given)
         if trial is not None and trial.tracing is not None:
-            self._learn(argv, trial.line.node, trial.tracing)
+            trial.tracing.note_comparisons(outcome.access.compared)
+            self._learn(given.argv, trial.line.node, trial.tracing)
         result = Result(
             text=outcome.out + outcome.err,
             blocks=outcome.coverage,
             fresh=outcome.fresh,
             status=outcome.status,
-            ending=_ending(argv, outcome),
-            failed=outcome.error is not None,
+            ending=_ending(given, outcome),
+            failed=outcome.error is not None or outcome.failure is not None,
             seconds=outcome.seconds,
+            access=outcome.access,
         )
-        self._explorer.observe(argv, result, salt)
+        self._explorer.observe(given, trial, result, salt)
+
+    def _tracing_for(self, given: Input) -> Tracing | None:
+        trial = self._explorer.trial_for(given)
+        return self._surveying or (trial.tracing if trial else None)
 
     def _learn(self, argv: list[str], node: Node, tracing: Tracing) -> None:
-        found: list[tuple[list[str] | None, Syntax]] = []
-        if tracing.sightings:
-            # Listing a lazy group's commands runs the program's code.
-            self._as_program(lambda: found.extend(parsers.read(tracing.sightings)))
-        for words, syntax in found:
-            self._knowledge.learn_parser(argv, words, syntax)
+        is_secret = self._knowledge.guide.is_secret
+        tracing.words = {word: None for word in tracing.words if not is_secret(word)}
+        parsed = self._learn_parsers(argv, tracing)
         for code in tracing.codes.values():
             place = (code.co_filename, code.co_firstlineno)
             if place not in self._seen_codes and code.co_name != "<module>":
                 self._seen_codes.add(place)
                 self._knowledge.learn_words(words_in(code))
-            if not node.declared and not found:
+            if not node.declared and not parsed:
                 self._knowledge.learn_flags(node, words_in(code))
 
+    def _learn_parsers(self, argv: list[str], tracing: Tracing) -> bool:
+        found: list[tuple[list[str] | None, Syntax]] = []
+        # A marked run is about its word, and meets the parsers that a plain one has met.
+        known = tracing.marker is not None and self._knowledge.root.declared
+        if tracing.sightings and not known:
+            # Listing a lazy group's commands runs the program's code.
+            self._as_program(lambda: found.extend(parsers.read(tracing.sightings)))
+        for words, syntax in found:
+            self.learn_syntax(argv, syntax, words)
+        return bool(tracing.sightings if known else found)
 
-def _ending(argv: list[str], outcome: Outcome) -> str:
+
+def _ending(given: Input, outcome: Outcome) -> str:
+    if outcome.error is not None:
+        return type(outcome.error).__name__
     if outcome.status == 0:
         return ""
     # What a checker prints on stdout is its findings, unless it is a single line.
     said = outcome.err or (outcome.out if outcome.out.count("\n") < 2 else "")
     last = said.rstrip("\n ╰─╯│^").rpartition("\n")[2][:300]
-    given = {part for word in argv for part in (word, *re.split(r"\W+", word))}
-    kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in given]
+    own = {part for word in given.argv for part in (word, *re.split(r"\W+", word))}
+    kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in own]
     return " ".join([str(int(outcome.status)), *kept[:12]])

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from argvfuzz.generate.contents.samples import suggested_by
 from argvfuzz.generate.explorer.guessing import NEAR_MISSES, interleaved, unique
+from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.syntax import (
     FLAG,
     LOOSE,
@@ -12,12 +14,13 @@ from argvfuzz.generate.explorer.syntax import (
     undeclared_operands,
     undeclared_option,
 )
-from argvfuzz.generate.values import NUMBER
+from argvfuzz.generate.values import FILE, NUMBER
 from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Takes, Values, Vocabulary
 
 _MOST_WORDS = 3000
 _MOST_VALUES = 300
 _MOST_COMMANDS = 1000
+_MOST_FILES = 40
 _DEEPEST = 5
 _ENDING_FLAGS = frozenset(("-h", "--help", "--version"))
 
@@ -36,6 +39,7 @@ class Slot:
     barred: set["Slot"] = field(default_factory=set)  # Those that can't share a line with it.
     fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.
+    takes_files: bool = False
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -102,6 +106,10 @@ class Node:
         return tuple(self.name.partition("#")[0].split())
 
     @property
+    def path(self) -> tuple[str, ...]:
+        return tuple(word for node in self.chain for word in node.words)
+
+    @property
     def choices(self) -> list[Slot]:
         """The slots, here and further out, that are worth adding to a line."""
         outer = [s for node in self.chain[:-1] for s in node.slots if s.flags or not node.loose]
@@ -113,13 +121,17 @@ class Node:
 
 
 class Knowledge:
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, guide: Guide) -> None:
+        self.guide = guide
+        self.files = guide.samples.with_built_in()[0]  # Those in the scratch folder.
+        self.own_files = sorted(guide.samples.files, key=lambda name: (name.count("/"), name))
+        self.suggested = suggested_by(program)  # Further samples that its help speaks of.
         self.root = Node()
         self.nodes = [self.root]
         self.words: list[str] = []
-        self.examples: list[list[str]] = []
+        self.examples = guide.examples.copy()  # Lines that are yet to be tried.
         self.growth = 0  # Changes whenever a command or a slot may have been added.
-        self._program = program
+        self.program = program
         self._met: set[object] = set()
         self._vocabulary: Vocabulary | None = None
 
@@ -136,16 +148,16 @@ class Knowledge:
         if (node is None or node.declared) and mark in self._met:
             return
         self._met.add(mark)
-        node = self.root
-        for word in path[:_DEEPEST]:
-            node = self._child(node, word)
-        self._merge(node, syntax, declared=True)
+        for word in reversed(path[:_DEEPEST]):
+            syntax = Syntax(commands={word: syntax})
+        self._merge(self.root, syntax, declared=True, through=len(path[:_DEEPEST]))
 
     def learn_help(self, node: Node, text: str) -> list[str]:
         """Gives the words that the text seems to list as commands."""
         if text in self._met:
             return []
         self._met.add(text)
+        self.suggested = list(unique(self.suggested, suggested_by(text)))
         syntax = from_help(text)
         names = [n for n in syntax.commands if not any(n in each.children for each in node.chain)]
         syntax.commands.clear()
@@ -164,6 +176,14 @@ class Knowledge:
         if not any(name in outer.children for outer in node.chain):
             self._merge(node, Syntax(commands={name: Syntax()}), declared=False)
 
+    def learn_path(self, path: tuple[str, ...]) -> None:
+        """A command that the user names."""
+        syntax = Syntax()
+        for word in reversed(path):
+            syntax = Syntax(commands={word: syntax})
+        if all(node.path != path for node in self.nodes):
+            self._merge(self.root, syntax, declared=False)
+
     def learn_flags(self, node: Node, words: Iterable[str]) -> None:
         """Flags that a program without a parser compares its words with."""
         flags = unique(word.rstrip("=") for word in words if FLAG.fullmatch(word.rstrip("=")))
@@ -175,12 +195,12 @@ class Knowledge:
         for word in words:
             if word not in self._met and len(self.words) < _MOST_WORDS:
                 self._met.add(word)
-                self.words.append(word)
+                self.words += self._public([word])
                 self._vocabulary = None
 
     def learn_values(self, slot: Slot, usual: Iterable[str] = (), edge: Iterable[str] = ()) -> None:
         for known, words in ((slot.usual, usual), (slot.edge, edge)):
-            known[:] = unique(known, words)[:_MOST_VALUES]
+            known[:] = unique(known, self._public(words))[:_MOST_VALUES]
         self._vocabulary = None
 
     def grade(self, slot: Slot, word: str, accepted: bool) -> None:
@@ -205,7 +225,11 @@ class Knowledge:
 
     def ensure_operands(self, node: Node) -> None:
         if not node.operands:
-            node.operands = [_slot(node, operand) for operand in undeclared_operands()]
+            node.operands = [self._slot(node, operand) for operand in undeclared_operands()]
+
+    def files_for(self, slot: Slot) -> list[str]:
+        """The user's samples and the suggested ones, if the slot names files."""
+        return [*self.own_files[:_MOST_FILES], *self.suggested[:3]] if slot.takes_files else []
 
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:
@@ -219,7 +243,7 @@ class Knowledge:
                 for node in self.nodes
             ]
             words = tuple(self.words)
-            self._vocabulary = Vocabulary(self._program, tuple(commands), words, invalid_rate=0.12)
+            self._vocabulary = Vocabulary(self.program, tuple(commands), words, invalid_rate=0.12)
         return self._vocabulary
 
     def _child(self, node: Node, name: str) -> Node:
@@ -228,31 +252,40 @@ class Knowledge:
             self.nodes.append(node.children[name])
         return node.children[name]
 
-    def _merge(self, node: Node, syntax: Syntax, *, declared: bool) -> None:
+    def _merge(self, node: Node, syntax: Syntax, *, declared: bool, through: int = 0) -> None:
+        """The outermost `through` levels of the syntax only lead to the one that is described."""
         self._vocabulary = None
         self.growth += 1
-        for option in syntax.options:
+        for option in (it for it in syntax.options if self.guide.takes_option(it.flags)):
             known = next((node.options[f] for f in option.flags if f in node.options), None)
             if known is None or (declared and not node.declared):
-                node.options |= dict.fromkeys(option.flags, _slot(node, option))
+                node.options |= dict.fromkeys(option.flags, self._slot(node, option))
             elif not declared and known.open:
-                known.edge[:] = interleaved(tuple(known.edge), option.values.usual)
+                known.edge[:] = interleaved(
+                    tuple(known.edge), tuple(self._public(option.values.usual))
+                )
         for flags in syntax.exclusive:
             group = {node.options[flag] for flag in flags if flag in node.options}
             for slot in group:
                 slot.barred |= group - {slot}
         better = (not node.declared or not node.operands) if declared else not node.declared
         if syntax.operands and better and (declared or not node.operands):
-            node.operands = [_slot(node, operand) for operand in syntax.operands]
-        node.declared |= declared and bool(syntax.options or syntax.operands or syntax.commands)
+            node.operands = [self._slot(node, operand) for operand in syntax.operands]
+        described = declared and through <= 0
+        node.declared |= described and bool(syntax.options or syntax.operands or syntax.commands)
         self.examples += syntax.examples
         for name, child in syntax.commands.items():
-            if len(self.nodes) < _MOST_COMMANDS and len(node.chain) <= _DEEPEST:
-                self._merge(self._child(node, name), child, declared=declared)
+            room = len(self.nodes) < _MOST_COMMANDS and len(node.chain) <= _DEEPEST
+            path = Node(name, node).path
+            if room and (path == node.path or self.guide.takes_command(path)):
+                self._merge(self._child(node, name), child, declared=declared, through=through - 1)
 
+    def _slot(self, node: Node, form: Option | Operand) -> Slot:
+        usual, edge = self._public(form.values.usual), self._public(form.values.edge)
+        return Slot(node, form, usual or ["a"], edge, takes_files=FILE.usual[1] in usual)
 
-def _slot(node: Node, form: Option | Operand) -> Slot:
-    return Slot(node, form, list(form.values.usual or ("a",)), list(form.values.edge))
+    def _public(self, words: Iterable[str]) -> list[str]:
+        return [word for word in words if not self.guide.is_secret(word)]
 
 
 def _as_outer(level: Level) -> Level:

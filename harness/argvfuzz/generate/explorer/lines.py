@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from argvfuzz.generate.contents.samples import SAMPLES, contents_of
 from argvfuzz.generate.explorer.knowledge import Node, Slot
 from argvfuzz.generate.vocabulary import Option, Takes
+from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.spelling import spell
+
+STDIN = ""  # Stands for a file's name where contents are given on stdin.
+NO_SETUP = Input([])
 
 
 class Piece(NamedTuple):
@@ -31,6 +36,7 @@ def filled(slot: Slot, value: str | None = None) -> Piece:
 class SlotLine:
     node: Node
     pieces: tuple[Piece, ...] = ()
+    setup: Input = NO_SETUP  # All of the input but its argv.
 
     @classmethod
     def least(cls, node: Node) -> "SlotLine":
@@ -67,10 +73,11 @@ class SlotLine:
         return self.node, frozenset(piece.slot for piece in self.pieces if piece.slot.flags)
 
     def plus(self, *pieces: Piece) -> "SlotLine":
-        return SlotLine(self.node, self.pieces + pieces)
+        return SlotLine(self.node, self.pieces + pieces, self.setup)
 
     def without(self, slot: Slot) -> "SlotLine":
-        return SlotLine(self.node, tuple(piece for piece in self.pieces if piece.slot is not slot))
+        kept = tuple(piece for piece in self.pieces if piece.slot is not slot)
+        return SlotLine(self.node, kept, self.setup)
 
     def setting(self, slot: Slot, value: str | None = None) -> "SlotLine":
         """With the slot filled once. An operand also needs the ones before it."""
@@ -78,7 +85,28 @@ class SlotLine:
         used = {piece.slot for piece in self.pieces}
         gaps = [filled(each) for each in earlier if each not in used]
         kept = [p for p in self.pieces if p.slot is not slot and p.slot not in slot.barred]
-        return SlotLine(self.node, (*kept, *gaps, filled(slot, value)))
+        return SlotLine(self.node, (*kept, *gaps, filled(slot, value)), self.setup)
+
+    def within(self, setup: Input) -> "SlotLine":
+        return SlotLine(self.node, self.pieces, NO_SETUP if setup.plain else setup.replace(argv=[]))
+
+    def holding(self, name: str, data: bytes) -> "SlotLine":
+        """With these contents in a file, or on stdin."""
+        if name == STDIN:
+            return self.within(self.setup.replace(stdin=data))
+        return self.within(self.setup.replace(files={**self.setup.files, name: data}))
+
+    def with_variable(self, name: str, value: str) -> "SlotLine":
+        return self.within(self.setup.replace(env={**self.setup.env, name: value}))
+
+    def slot_of(self, word: str) -> Slot | None:
+        return next((slot for slot, values in self.pieces if word in values), None)
+
+    def input(self, *extra: str) -> Input:
+        """With each sample that it names and the scratch folder lacks."""
+        setup, words = self.setup, [*self.words(), *extra]
+        files = {word: contents_of(word) for word in words if word in SAMPLES} | {**setup.files}
+        return Input(words, files, setup.stdin, setup.env, setup.before)
 
     def words(self) -> list[str]:
         words: list[str] = []

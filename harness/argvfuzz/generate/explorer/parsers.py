@@ -6,8 +6,10 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from types import CodeType
 from typing import Any
 
+from argvfuzz.generate.explorer.frameworks import read_cleo, read_fire
 from argvfuzz.generate.explorer.guessing import guess, interleaved, one_of, unique
 from argvfuzz.generate.explorer.syntax import Syntax, from_docopt, switch, undeclared_operands
 from argvfuzz.generate.values import FILE
@@ -16,7 +18,7 @@ from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values
 # The functions that are given a command line.
 PARSING = frozenset(
     ("parse_args", "parse_known_args", "make_context", "getopt", "gnu_getopt", "docopt")
-) | {"parse_intermixed_args", "parse_known_intermixed_args"}
+) | {"parse_intermixed_args", "parse_known_intermixed_args", "_Fire", "_run"}
 _DEEPEST = 5
 _ARGPARSE_COUNTS = {None: (1, 1), "?": (0, 1), "*": (0, None), "+": (1, None), "...": (0, None)}
 
@@ -28,6 +30,11 @@ class Sighting:
     function: str
     variables: Mapping[str, Any]
     words: list[str] | None  # What it was given, unless that is `sys.argv`.
+
+
+def is_parsing(code: CodeType) -> bool:
+    """For a function with one of those names."""
+    return code.co_name != "_run" or code.co_filename.endswith("cleo/application.py")
 
 
 def read(sightings: list[Sighting]) -> Iterator[tuple[list[str] | None, Syntax]]:
@@ -51,6 +58,8 @@ class _Reader:
             return from_docopt(names.get("doc") or names["docstring"])
         if sighting.function.endswith("getopt"):
             return _getopt(names["shortopts"], names["longopts"])
+        if sighting.function == "_Fire":
+            return read_fire(names["component"])
         parser = names["self"]
         if id(parser) in self._seen:
             return None
@@ -58,6 +67,7 @@ class _Reader:
             "_actions": self._argparse,
             "option_list": self._optparse,
             "make_context": self._click,
+            "default_commands": read_cleo,
         }
         return next((read(parser) for key, read in readers.items() if hasattr(parser, key)), None)
 

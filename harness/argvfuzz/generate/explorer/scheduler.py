@@ -1,4 +1,4 @@
-"""Shares a run's time fairly: whoever has had least goes next."""
+"""Shares a run's time: whoever has had least goes next, and what finds new code costs less."""
 
 import contextlib
 import heapq
@@ -8,6 +8,10 @@ from typing import NamedTuple
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 
 _order = itertools.count()
+_MEMORY = 150  # About how much of the latest cost a scheduler is judged by.
+_REWARD = 30
+_MOST_REWARD = 3
+_DRY_SPELL = 100  # After this much cost with nothing new, a task gets half its turns.
 
 
 class Turn(NamedTuple):
@@ -16,6 +20,7 @@ class Turn(NamedTuple):
     task: Task
     price: float  # The higher, the fewer its turns.
     trial: Trial | None  # Nothing, until the task has begun.
+    dry: float = 0  # The cost since it last found new code.
 
 
 class Scheduler:
@@ -24,6 +29,7 @@ class Scheduler:
     def __init__(self, share: float) -> None:
         self.spent = 0.0  # In proportion to its share.
         self._share = share
+        self._finds = 0.0  # For each unit of cost, lately.
         self._waiting: list[Turn] = []
         self._current: Turn | None = None
 
@@ -39,10 +45,20 @@ class Scheduler:
         self._current = turn = heapq.heappop(self._waiting)
         return turn.trial or next(turn.task, None)
 
+    def as_task(self) -> Task:
+        """All its tasks as one, so that their number gives them no more time."""
+        while self:
+            if (trial := self.next_trial()) is not None:
+                self.charge((yield trial), 1)
+
     def charge(self, result: Result, cost: float) -> None:
         """Give the last trial's result to its task, which acts on it at once."""
-        self.spent += cost / self._share
+        self._finds += (bool(result.fresh) - self._finds * min(cost, _MEMORY)) / _MEMORY
+        self.spent += cost / self._share / (1 + min(_MOST_REWARD, self._finds * _REWARD))
         if (turn := self._current) is not None:
+            dry = 0 if result.fresh else turn.dry + cost
+            spent = turn.spent + cost * turn.price * (1 + dry / _DRY_SPELL)
             with contextlib.suppress(StopIteration):
-                later = turn._replace(spent=turn.spent + cost * turn.price, order=next(_order))
-                heapq.heappush(self._waiting, later._replace(trial=turn.task.send(result)))
+                trial = turn.task.send(result)
+                later = Turn(spent, next(_order), turn.task, turn.price, trial, dry)
+                heapq.heappush(self._waiting, later)

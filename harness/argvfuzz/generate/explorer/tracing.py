@@ -5,6 +5,7 @@ or a module. So a line is run with a made-up word in one place. Each statement t
 word shows, in its literals and variables, what the program would rather have been given.
 """
 
+import configparser
 import contextlib
 import enum
 import functools
@@ -19,7 +20,8 @@ from types import CodeType, FrameType, MappingProxyType
 from typing import Any, NamedTuple, cast
 
 from argvfuzz.generate.dictionary import is_word
-from argvfuzz.generate.explorer.parsers import PARSING, Sighting
+from argvfuzz.generate.explorer.parsers import PARSING, Sighting, is_parsing
+from argvfuzz.generate.matching import matching
 from argvfuzz.observe.sources import is_parser, is_program
 
 WORD_MARKER = "zqxv"
@@ -36,6 +38,9 @@ _MOST_ITEMS = 1000
 _SEQUENCES = (list, tuple, set, frozenset)
 _PLAIN = frozenset((type(None), str, int, dict, *_SEQUENCES))
 _MAPPINGS = (dict, MappingProxyType)
+_WATCHED_FILES = frozenset((configparser.__file__, re.__file__))
+# These compare a word with their format's syntax, which says nothing of the program.
+_LOADERS = re.compile(r"/(yaml|ruamel|toml|tomli|tomlkit|simplejson)/")
 
 
 class Statement(NamedTuple):
@@ -51,26 +56,55 @@ class Tracing:
         self.codes: dict[int, CodeType] = {}
         self.words: dict[str, None] = {}  # What the marked word was compared with or sought among.
         self.statements: dict[str, None] = {}  # Those that handled it.
-        self._marker = marker
+        self.matches: dict[str, None] = {}  # Texts for the patterns that it was matched against.
+        self.keyed = False  # Whether it turned up as a key.
+        self.sections: dict[str, dict[str, None]] = {}  # What was asked of an INI file that has it.
+        self.marker = marker
         self._calls: dict[int, int] = {}
         self._visits: dict[tuple[int, int], int] = {}
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
-        if code.co_name in PARSING:
+        if code.co_name in PARSING and is_parsing(code):
             self._sight(frame)
-        if not is_program(code.co_filename) or is_parser(code.co_filename):
+        if self.marker is not None and code.co_filename in _WATCHED_FILES:
+            with contextlib.suppress(Exception):
+                self._examine_library_call(frame.f_locals)
+        if not _is_traced(code.co_filename):
             return None
         key = id(code)
         self.codes[key] = code
-        if self._marker is None or code.co_name == "<module>":
+        if self.marker is None or code.co_name == "<module>":
             return None
         self._calls[key] = calls = self._calls.get(key, 0) + 1
         if calls > _FRUITLESS_CALLS:
             values = frame.f_locals.values() if calls < _MOST_VISITS else ()
-            if not any(type(value) in (str, dict) and self._marker in value for value in values):
+            if not any(type(value) in (str, dict) and self.marker in value for value in values):
                 return None
         return self._on_line
+
+    def note_comparisons(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """For a program whose statements can't be seen, but whose comparisons can."""
+        for one, other in pairs:
+            if self.marker is not None and self.marker in f"{one} {other}".lower():
+                self.keyed |= self.marker in (one, other)
+                self._note((one, other))
+
+    def _examine_library_call(self, names: Mapping[str, Any]) -> None:
+        if "pattern" in names and self._is_marked(names.get("string")):
+            self._note_pattern(names["pattern"])
+        section = names.get("section", names.get("key"))
+        if isinstance(section, str) and isinstance(names.get("self"), configparser.RawConfigParser):
+            sections = names["self"]._sections
+            if any(self.marker in each for each in sections.values()):
+                self.keyed = True
+                option = [names["option"]] if isinstance(names.get("option"), str) else []
+                self.sections.setdefault(section, {}).update(dict.fromkeys(option))
+
+    def _note_pattern(self, pattern: str | re.Pattern[str]) -> None:
+        known = (pattern,) if isinstance(pattern, str) else (pattern.pattern, pattern.flags)
+        if isinstance(known[0], str) and len(self.matches) < _MOST_ITEMS:
+            self.matches |= dict.fromkeys(it for it in matching(*known) if WORD_MARKER not in it)
 
     def _sight(self, frame: FrameType) -> None:
         names = dict(frame.f_locals)
@@ -100,36 +134,55 @@ class Tracing:
             return
         self.statements[statement.text] = None
         self._calls[id(frame.f_code)] = 0
-        keyed = any(isinstance(value, dict) and self._marker in value for value in marked)
+        keyed = any(self._keyed_table(value) is not None for value in marked)
+        self.keyed |= keyed
         others = [value for value in values if not any(value is each for each in marked)]
+        for value in others:
+            if isinstance(value, re.Pattern):
+                self._note_pattern(value)
         if keyed or _LOOKUP.search(statement.text):
-            self._note(statement.numbers if self._marker == NUMBER_MARKER else statement.literals)
+            self._note(statement.numbers if self.marker == NUMBER_MARKER else statement.literals)
         else:
             others = [value for value in others if isinstance(value, enum.EnumMeta)]
         for value in others:
             self._note(_offered(value, statement))
 
+    def _keyed_table(self, value: object) -> object:
+        """The dictionary in which the marker is a key: the value, or one that it wraps."""
+        if type(value) in _PLAIN or isinstance(value, dict):
+            return (
+                value if isinstance(value, dict) and dict.__contains__(value, self.marker) else None
+            )
+        own = _attributes(value)
+        wrapped = own.values() if Mapping in type(value).__mro__ else ()
+        return next((it for it in (own, *wrapped) if type(it) is dict and self.marker in it), None)
+
     def _holds(self, value: object, statement: Statement) -> bool:
         if isinstance(value, dict):
             named = (dict.get(value, literal) for literal in statement.literals)
-            return dict.__contains__(value, self._marker) or any(map(self._is_marked, named))
+            return dict.__contains__(value, self.marker) or any(map(self._is_marked, named))
         if type(value) in _SEQUENCES or value is sys.argv:
             items = cast(Iterable[object], value)
             return any(map(self._is_marked, itertools.islice(items, _MOST_HELD)))
-        return self._is_marked(value)
+        return self._is_marked(value) or self._keyed_table(value) is not None
 
     def _is_marked(self, value: object) -> bool:
-        if self._marker == NUMBER_MARKER:
+        if self.marker == NUMBER_MARKER:
             return type(value) in (int, float, str) and value in (int(NUMBER_MARKER), NUMBER_MARKER)
         text = str(value) if isinstance(value, PurePath) else value
         return isinstance(text, str) and len(text) < 200 and WORD_MARKER in text.lower()
 
     def _note(self, words: Iterable[object]) -> None:
         for word in itertools.islice(words, _MOST_ITEMS):
-            if type(word) is int and self._marker == NUMBER_MARKER and abs(word) < 10**12:
+            if type(word) is int and self.marker == NUMBER_MARKER and abs(word) < 10**12:
                 self.words |= dict.fromkeys(str(word + step) for step in (0, 1, -1))
             elif isinstance(word, str) and is_word(word) and WORD_MARKER not in word.lower():
                 self.words[str.__str__(word)] = None
+
+
+@functools.cache
+def _is_traced(filename: str) -> bool:
+    return is_program(filename) and not is_parser(filename) and not _LOADERS.search(filename)
 
 
 @functools.cache

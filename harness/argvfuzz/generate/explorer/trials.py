@@ -1,10 +1,12 @@
 """What a task asks to have run, and what it is told."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.tracing import Tracing
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.access import Access
 
 _USAGE_STATUS = 2
 
@@ -15,8 +17,8 @@ class Trial:
     extra: tuple[str, ...] = ()  # Words after the line's own.
     tracing: Tracing | None = None
 
-    def words(self) -> list[str]:
-        return [*self.line.words(), *self.extra]
+    def input(self) -> Input:
+        return self.line.input(*self.extra)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Result:
     text: str = ""
     failed: bool = False
     seconds: float = 0.0
+    access: Access = field(default_factory=Access)
+
+    def same(self, other: "Result") -> bool:
+        """Whether nothing shows that the program told the two inputs apart."""
+        return (self.blocks, self.ending, self.failed) == (other.blocks, other.ending, other.failed)
 
     @property
     def depth(self) -> int:

@@ -12,7 +12,7 @@ from argvfuzz.inputs.input import LONGEST_INPUT, Input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import GUIDANCE, SAMPLES, Setting, always
+from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
 from argvfuzz.targets.spec import Spec
 
 PROGRAM = Setting("program", "")  # `module:attribute` or a console script.
@@ -76,6 +76,7 @@ class ProgramKind(Kind):
         from argvfuzz.execute.samples import load_samples
         from argvfuzz.execute.timeouts import Timeouts
         from argvfuzz.generate.explorer.generator import Exploration
+        from argvfuzz.generate.explorer.guide import Guide
         from argvfuzz.observe.blocks import BlockMap
         from argvfuzz.oracles.crash import Judge
         from argvfuzz.targets.pipeline import Pipeline
@@ -92,9 +93,12 @@ class ProgramKind(Kind):
         exploration = Exploration(
             location.program,
             timeouts.avoids,
+            Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP]),
             lambda action: environment.run(action, Input([]), timeouts.full_limits),
         )
         call = ProgramCall(entry, blocks, exploration.tracer_for)
+        if instruments.fuzzing:
+            exploration.survey(lambda given: call.run(given, timeouts.full_limits))
         judge = Judge(location.package, spec[EXPECT], spec.timeout)
         return Pipeline(exploration, call, [judge.while_fuzzing], timeouts, instruments, [judge])
 

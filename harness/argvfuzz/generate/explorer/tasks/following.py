@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from argvfuzz.generate.explorer.knowledge import Slot
-from argvfuzz.generate.explorer.lines import SlotLine
-from argvfuzz.generate.explorer.scheduler import Scheduler
+from argvfuzz.generate.explorer.lines import NO_SETUP, SlotLine
 from argvfuzz.generate.explorer.syntax import REVEALING_WEIGHT
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe
@@ -23,9 +22,8 @@ _QUOTED = re.compile(r"""['"`]([^'"`\n]*)['"`]|: (\S+)$""", re.MULTILINE)
 
 
 class Follower:
-    def __init__(self, agenda: Agenda, follows: Scheduler) -> None:
+    def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
-        self._follows = follows
         self._by_shape: dict[object, list[SlotLine]] = {}
         self._draws: list[list[SlotLine]] = []
         self._mutator: Mutator | None = None
@@ -35,12 +33,12 @@ class Follower:
         hopeless = result.status and len(line.pieces) > _MOST_PIECES // 2
         if hopeless or any(piece.slot.ends_run for piece in line.pieces):
             return
-        self._agenda.leads.append(self._pursue(line, result))
+        self._agenda.leads.add(self._pursue(line, result))
         quoted = [a or b for a, b in _QUOTED.findall(complaint)]
         words = {*quoted, *(word.rpartition(".")[2] for word in quoted)}
         for slot, values in line.pieces:
             if slot.open and words.intersection(values):
-                self._agenda.leads.append(probe(self._agenda, slot, line))
+                self._agenda.leads.add(probe(self._agenda, slot, line))
 
     def wander(self) -> Task:
         while True:
@@ -53,6 +51,7 @@ class Follower:
                 s for s in line.node.choices if getattr(s.form, "weight", 1) == REVEALING_WEIGHT
             ]
             yield from each(line.setting(slot) for slot in slots[:_FEW])
+        base = self._agenda.bases.get(line.node, (SlotLine(line.node),))[0]
         reducer = Reducer(line)
         for shorter in reducer.candidates(_drop_slots) if len(line.shape[1]) > 1 else ():
             other = yield Trial(shorter)
@@ -60,7 +59,8 @@ class Follower:
             if same and (other.blocks & result.fresh or not result.fresh):
                 reducer.best = shorter
         line = reducer.best
-        kin = self._by_shape.setdefault(line.shape, [])
+        ordinary = line.setup in (NO_SETUP, base.setup)
+        kin = self._by_shape.setdefault((line.shape, ordinary), [])
         if line in kin or len(line.pieces) > _MOST_PIECES:
             return
         if not kin:
@@ -68,7 +68,8 @@ class Follower:
         kin.append(line)
         if result.fresh:
             # The hundredth language or format is less of a lead than a new mix of options.
-            self._follows.add(self._follow(line, result), price=len(kin))
+            price = len(kin) * (1 if ordinary else _FEW)
+            self._agenda.follows.add(self._follow(line, result), price)
 
     def _follow(self, line: SlotLine, result: Result) -> Task:
         if any(not slot.flags and word.isalpha() for slot, words in line.pieces for word in words):
@@ -103,7 +104,7 @@ class Follower:
         if mutator is None or mutator.vocabulary is not vocabulary or mutator.rng is not rng:
             mutator = self._mutator = Mutator(vocabulary, rng, operators=[self._fill_slot])
         line = rng.choice(rng.choice(self._draws or [[SlotLine(knowledge.root)]]))
-        return SlotLine.read(knowledge.root, mutator.change(line.words()))
+        return SlotLine.read(knowledge.root, mutator.change(line.words())).within(line.setup)
 
     def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:
         """Give a slot a value, or a value's last part, and drop the options that it bars."""

@@ -14,6 +14,7 @@ from argvfuzz.generate.values import FILE, SAMPLES
 Search = Generator[Trial, Result, tuple[SlotLine, Result]]
 
 _CLEARLY_DEEPER = 1.08
+_FAR_DEEPER = 1.25
 _ENOUGH_ALIKE = 4
 _MOST_USUAL = 8
 _MOST_DEMANDS = 4
@@ -33,17 +34,46 @@ def open_command(agenda: Agenda, node: Node) -> Task:
             names += knowledge.learn_help(node, result.text)
             if node.declared:
                 break
-    agenda.leads += [_confirm_command(knowledge, path, name) for name in unique(names)]
+    for name in unique(names):
+        agenda.leads.add(_confirm_command(knowledge, path, name))
     yield from (_find_leftovers if node.declared else _find_flags)(knowledge, path)
-    line, best = yield from _fill(knowledge, node)
+    line, best = yield from _settle(agenda, SlotLine.least(node))
+    for example in [it for it in agenda.examples if it.node is node]:
+        result = yield Trial(example)
+        line, best = (example, result) if result.merit > best.merit else (line, best)
+    agenda.set_base(line, best)
+
+
+def offer_base(agenda: Agenda, line: SlotLine, result: Result) -> Task:
+    """A file or an earlier command may open a command up, which is then met anew."""
+    base = agenda.bases.get(line.node)
+    if base and line.shape == base[0].shape and agenda.improves(line, result):
+        if result.status:
+            line, result = yield from _settle(agenda, line)
+        if agenda.improves(line, result):
+            agenda.set_base(line, result)
+
+
+def _settle(agenda: Agenda, line: SlotLine) -> Search:
+    line, best = yield from _fill(agenda, line)
     for _ in range(_MOST_DEMANDS):
         if best.status and _DEMAND.search(best.ending):
-            line, best = yield from _appease(line, best)
-    agenda.bases[node] = line, best
+            line, best = yield from _appease(agenda.knowledge, line, best)
+    return line, best
 
 
-def try_example(root: Node, words: list[str]) -> Task:
-    yield Trial(SlotLine(root), tuple(words), Tracing(None))
+def try_example(agenda: Agenda, words: list[str]) -> Task:
+    """Its values become the usual ones, and it becomes its command's base if it gets further."""
+    knowledge = agenda.knowledge
+    yield Trial(SlotLine(knowledge.root), tuple(words), Tracing(None))
+    if words in knowledge.guide.examples:
+        line = SlotLine.read(knowledge.root, words)
+        for slot, values in line.pieces:
+            knowledge.prefer(slot, [*values, *slot.usual])
+        agenda.examples.append(line)
+        result = yield Trial(line)
+        if agenda.improves(line, result):
+            agenda.set_base(line, result)
 
 
 def _confirm_command(knowledge: Knowledge, path: SlotLine, name: str) -> Task:
@@ -74,36 +104,40 @@ def _find_leftovers(knowledge: Knowledge, path: SlotLine) -> Task:
             knowledge.ensure_operands(node)
 
 
-def _fill(knowledge: Knowledge, node: Node) -> Search:
+def _fill(agenda: Agenda, line: SlotLine) -> Search:
     """Give each operand and required option, in turn, the word that gets furthest."""
-    line = SlotLine.least(node)
+    knowledge, node = agenda.knowledge, line.node
     best = yield Trial(line, tracing=Tracing(None))
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
-        for value in _candidates(slot):
+        spare = not slot.required and slot is not node.operands[0]
+        proven = agenda.best_words.get(slot.form.values)
+        for value in unique([proven] if proven else [], _candidates(knowledge, slot)):
             if value in _LAST_RESORTS and value not in slot.usual and best.status == 0:
                 break
             result = yield Trial(start.setting(slot, value))
             routes.append(result.blocks)
-            if result.merit > best.merit * _CLEARLY_DEEPER:
+            if result.merit > best.merit * (_FAR_DEEPER if spare else _CLEARLY_DEEPER):
                 line, best = start.setting(slot, value), result
                 knowledge.prefer(slot, [value, *slot.usual])
-            if result.status == 0 and routes == routes[:1] * _ENOUGH_ALIKE:
+                agenda.best_words[slot.form.values] = value
+            alike = routes == routes[:1] * _ENOUGH_ALIKE
+            if result.status == 0 and (alike or value == proven):
                 break
     return line, best
 
 
-def _candidates(slot: Slot) -> tuple[str, ...]:
+def _candidates(knowledge: Knowledge, slot: Slot) -> tuple[str, ...]:
     if not slot.valued:
         return ()
+    files = knowledge.files_for(slot)
     if not slot.required and slot is not slot.node.operands[0]:
-        return tuple(slot.usual[:2])
-    return unique(
-        slot.usual[:_MOST_USUAL], (*SAMPLES, *_LAST_RESORTS) if FILE.usual[0] in slot.usual else ()
-    )
+        return unique(slot.usual[:2], files[:1])
+    others = (*SAMPLES, *_LAST_RESORTS) if slot.takes_files else ()
+    return unique(files[:_MOST_USUAL], slot.usual[:_MOST_USUAL], others)
 
 
-def _appease(line: SlotLine, refusal: Result) -> Search:
+def _appease(knowledge: Knowledge, line: SlotLine, refusal: Result) -> Search:
     """Add the option that the program demands, though its parser doesn't."""
     complaint = refusal.ending.lower()
 
@@ -114,7 +148,9 @@ def _appease(line: SlotLine, refusal: Result) -> Search:
     unused = [slot for slot in line.node.choices if slot.flags and slot not in line.shape[1]]
     offers = [slot for slot in unused if slot.valued or mentions(slot)]
     for slot in sorted(offers, key=mentions, reverse=True)[:_MOST_OFFERS]:
-        for value in slot.usual[:3] if slot.valued else [None]:
+        for value in (
+            unique(knowledge.files_for(slot)[:1], slot.usual[:3]) if slot.valued else [None]
+        ):
             result = yield Trial(line.setting(slot, value))
             further = result.depth >= refusal.depth and result.ending != refusal.ending
             if further and not result.failed and (mentions(slot) or not result.status):

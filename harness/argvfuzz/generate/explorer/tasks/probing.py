@@ -42,10 +42,10 @@ def probe(
     agenda.knowledge.learn_flags(line.node, tracing.words)
     quoted_at = marked.text.rfind(marker) if marked.status else -1
     complaint = marked.text[max(0, quoted_at - _COMPLAINT_CONTEXT) :] if quoted_at >= 0 else ""
-    offered = unique(tracing.words, mentions(complaint))
+    offered = unique(tracing.words, mentions(complaint), list(tracing.matches)[:_FEW])
     words = [word for word in offered if marker not in word and (slot.flags or word[0] != "-")]
     if words and agenda.is_first(slot, form, hash(handling), marked.ending):
-        agenda.leads.append(_try(agenda, slot, line, form, words, marked))
+        agenda.leads.add(_try(agenda, slot, line, form, words, marked))
 
 
 def marking_tail(keyed: str) -> str | None:
@@ -63,13 +63,13 @@ def _learn_type(agenda: Agenda, slot: Slot, line: SlotLine, handling: str) -> No
     calls = " ".join(re.findall(r"([\w.]+)\(", handling))
     suiting = unique(*(it.usual[:2] + it.edge[:_FEW] for it in types_in(calls)[:3]))
     agenda.knowledge.learn_values(slot, edge=suiting)
-    agenda.leads.append(each(line.setting(slot, word) for word in suiting))
+    agenda.leads.add(each(line.setting(slot, word) for word in suiting))
     if re.search(r"\b(int|float)\b", calls):
-        agenda.leads.append(probe(agenda, slot, line, NUMBER_MARKER))
+        agenda.leads.add(probe(agenda, slot, line, NUMBER_MARKER))
     for template, signs in _TEMPLATES.items():
         if template not in slot.templates and re.search(signs, handling):
             slot.templates.append(template)
-            agenda.leads.append(probe(agenda, slot, line, template))
+            agenda.leads.add(probe(agenda, slot, line, template))
 
 
 def _try(
@@ -81,13 +81,15 @@ def _try(
     alike = len(values) > _LONG_LIST and form == WORD_MARKER
     if alike:
         agenda.knowledge.learn_values(slot, edge=values)
+        if agenda.is_first(slot, "list", len(values)):
+            agenda.probes.add(_try_all(agenda, slot, line, values), price=1 + bool(slot.flags))
     if form in _TEMPLATES:
-        keyed = [value for value in values[:_FEW] if agenda.is_first(slot, "tail", value)]
-        agenda.probes += [probe(agenda, slot, line, marking_tail(value)) for value in keyed]
+        for value in (value for value in values[:_FEW] if agenda.is_first(slot, "tail", value)):
+            agenda.probes.add(probe(agenda, slot, line, marking_tail(value)))
     dispatching = form == WORD_MARKER and slot.node.loose and [slot] == slot.node.operands[:1]
     for value in agenda.some(values, _FEW) if alike else values[:_LONG_LIST]:
         result = yield Trial(line.setting(slot, value))
-        if result.blocks == marked.blocks and result.ending == marked.ending:
+        if result.same(marked):
             continue
         _learn_value(agenda, slot, value, result, marked)
         if dispatching and not alike and re.fullmatch(r"[a-z][a-z_-]+", value):
@@ -95,7 +97,15 @@ def _try(
         if form in _TEMPLATES and agenda.is_first(slot, "values", value):
             variants = _other_values(value)
             agenda.knowledge.learn_values(slot, edge=variants)
-            agenda.leads.append(each([line.setting(slot, variant) for variant in variants]))
+            agenda.leads.add(each([line.setting(slot, variant) for variant in variants]))
+
+
+def _try_all(agenda: Agenda, slot: Slot, line: SlotLine, values: list[str]) -> Task:
+    """An operand that names something to do is given the next operand too, to do it with."""
+    operands = line.node.operands
+    following = operands[operands.index(slot) + 1 :][:1] if slot in operands else []
+    for start in (*(line.setting(it) for it in following), line):
+        yield from each(start.setting(slot, value) for value in agenda.some(values, len(values)))
 
 
 def _learn_value(agenda: Agenda, slot: Slot, value: str, result: Result, marked: Result) -> None:

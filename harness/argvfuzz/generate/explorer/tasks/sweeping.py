@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+from argvfuzz.generate.contents.samples import sample_like, suffix_of
 from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import Piece, SlotLine, filled
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
@@ -14,6 +15,7 @@ _MOST_USUAL = 48
 _MOST_CONSTANTS = 200
 _MOST_COMPANIONS = 3
 _NEARLY = 0.8
+_REPEATS = (12, 2, 3, 4, 5, 6)
 
 
 def greet(agenda: Agenda, slot: Slot) -> Task:
@@ -33,7 +35,10 @@ def greet(agenda: Agenda, slot: Slot) -> Task:
 
 
 def sweep(agenda: Agenda, slot: Slot) -> Task:
-    edges, usuals = slot.edge[_FIRST_EDGES * slot.open :], slot.usual[1:_MOST_USUAL]
+    if not slot.valued:
+        yield from _repeat(agenda, slot)
+    edges = slot.edge[_FIRST_EDGES * slot.open :]
+    usuals = [*agenda.knowledge.files_for(slot)[:_MOST_USUAL], *slot.usual[1:_MOST_USUAL]]
     for edge, usual, form in itertools.zip_longest(edges, usuals, _forms(agenda, slot)):
         if edge is not None:
             yield from _grade(agenda, slot, edge, accompanied=any(slot.accepted.values()))
@@ -47,14 +52,28 @@ def sweep(agenda: Agenda, slot: Slot) -> Task:
             yield Trial(agenda.base(slot)[0].setting(slot, word))
 
 
+def _repeat(agenda: Agenda, slot: Slot) -> Task:
+    """A flag that is counted tends to index a table of levels."""
+    line = agenda.base(slot)[0].setting(slot)
+    once = yield Trial(line)
+    for count in _REPEATS:
+        result = yield Trial(line.plus(*[filled(slot)] * (count - 1)))
+        if result.same(once) and count == _REPEATS[0]:
+            return
+
+
 def _forms(agenda: Agenda, slot: Slot) -> Iterator[Trial]:
     """The slot without its value, without the rest of the line, twice, and in each spelling."""
     line = agenda.base(slot)[0].without(slot)
     if slot.valued:
         yield Trial(line.plus(Piece(slot, ())))
-    yield Trial(SlotLine.least(slot.node).setting(slot))
+    yield Trial(SlotLine.least(slot.node).setting(slot).within(line.setup))
     again = filled(slot, slot.usual[-1] if slot.valued else None)
     yield Trial(_accompanied(agenda, line).setting(slot).plus(again))
+    for name in slot.usual[:1] if slot.takes_files and not slot.flags else ():
+        if (data := sample_like(name)) is not None:  # Several files often take another route.
+            twin = "other" + suffix_of(name)
+            yield Trial(line.setting(slot).plus(filled(slot, twin)).holding(twin, data))
     if slot.node is line.node:
         for flag in sorted(slot.flags, key=len)[:-1]:
             yield Trial(line, (flag, *filled(slot).values))

@@ -1,0 +1,1 @@
+"""What goes into files and stdin: samples, documents with keys, and changes to both."""
