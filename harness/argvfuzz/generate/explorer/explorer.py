@@ -194,12 +194,12 @@ class Explorer:
             agenda.openings.add(open_command(agenda, node))
         for node in agenda.bases:
             for slot in (it for it in node.slots if agenda.is_first(it, agenda.improved[node])):
-                agenda.greetings.add(greet(agenda, slot))
+                agenda.greetings.add(greet(agenda, slot), slot.price)
                 if agenda.is_first(slot):
-                    agenda.sweeps.add(sweep(agenda, slot))
+                    agenda.sweeps.add(sweep(agenda, slot), slot.price)
                 if slot.open:
                     first = [slot] == node.operands[:1]  # It may name a command.
-                    (agenda.leads if first else agenda.probes).add(probe(agenda, slot))
+                    (agenda.leads if first else agenda.probes).add(probe(agenda, slot), slot.price)
 
     def _start_on_bases(self) -> None:
         """The deepest come first, since what they ask for is first tried with them."""

@@ -1,5 +1,6 @@
 """All that is known of a program's command lines. It only grows."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -40,6 +41,7 @@ class Slot:
     fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.
     takes_files: bool = False
+    price: float = 1  # Of its tasks. It is higher if other commands have the same slot.
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -132,6 +134,7 @@ class Knowledge:
         self.examples = guide.examples.copy()  # Lines that are yet to be tried.
         self.growth = 0  # Changes whenever a command or a slot may have been added.
         self.program = program
+        self._forms: Counter[Option | Operand] = Counter()
         self._met: set[object] = set()
         self._vocabulary: Vocabulary | None = None
 
@@ -282,7 +285,10 @@ class Knowledge:
 
     def _slot(self, node: Node, form: Option | Operand) -> Slot:
         usual, edge = self._public(form.values.usual), self._public(form.values.edge)
-        return Slot(node, form, usual or ["a"], edge, takes_files=FILE.usual[1] in usual)
+        price = 1 + self._forms[form] / (1 if isinstance(form, Option) else 4)
+        self._forms[form] += 1
+        takes_files = FILE.usual[1] in usual
+        return Slot(node, form, usual or ["a"], edge, takes_files=takes_files, price=price)
 
     def _public(self, words: Iterable[str]) -> list[str]:
         return [word for word in words if not self.guide.is_secret(word)]

@@ -33,7 +33,7 @@ class Agenda:
         self.neighbours = Scheduler(2)
         # These are about the rest of the input.
         self.meetings = Scheduler(8)
-        self.readings = Scheduler(8)
+        self.readings = Scheduler(12)
         self.sequences = Scheduler(2)
         self._done: set[object] = set()
 

@@ -98,9 +98,11 @@ class Keys:
         program = self._agenda.knowledge.program
         if tracing.keyed and document.format == ".toml" and path in ((), ("tool",)):
             words += [program] if path else ["tool"]
-        offered = mentions(marked.text[-2000:]) if marked.status else ()
-        usable = (it for it in unique(words, offered) if _KEY.fullmatch(it) and it not in outer)
+        offered = mentions(marked.text[-2000:]) if marked.status and tracing.keyed else ()
+        usable = (it for it in unique(words, offered) if _KEY.fullmatch(it))
         keys = [it for it in usable if WORD_MARKER not in it and it not in path][:_MOST_KEYS]
+        if outer.issuperset(keys) and len(path) > 2:
+            return  # This is what the program asks of any table.
         if keys:
             self._tables.setdefault(path, document)
         # While the program complains, what is tried says little, so it is tried again later.
@@ -108,7 +110,10 @@ class Keys:
         for key in (it for it in keys if ((*path, it), round_) not in self._tried):
             self._tried.add(((*path, key), round_))
             task = self._try(line, document, (*path, key), marked, outer.union(keys), len(keys))
-            self._tasks.add(task, 1 if len(keys) <= _FEW else 4)
+            if key in ("tool", program):
+                yield from task
+            else:
+                self._tasks.add(task, 1 if len(keys) <= _FEW else 3)
 
     def _try(
         self,
@@ -121,15 +126,17 @@ class Keys:
     ) -> Task:
         """`unknown` is what a key does that the program doesn't know."""
         ini = document.format == ".ini"
-        if len(path) < (2 if ini else _DEEPEST):
-            nested = yield from self._run(line, _marked(document, path))
-            welcome = not nested.same(unknown) and not nested.failed
-            leading = path[-1] in ("tool", self._agenda.knowledge.program)
-            if siblings <= _FEW or leading or (welcome and nested.status in (0, unknown.status)):
-                # A table may have the keys that an outer one has, but only where it shows.
-                yield from self._probe(line, document, path, frozenset() if welcome else seen)
         if not ini or len(path) == 2:
-            self._tasks.add(self._vary(line, document, path, unknown), 4)
+            # Another file of the format may take the same settings.
+            first = self._agenda.is_first("key", document.format, path[-1], len(path))
+            self._tasks.add(self._vary(line, document, path, unknown), 3 if first else 20)
+        if len(path) < (2 if ini else _DEEPEST):
+            if siblings <= _FEW or path[-1] in ("tool", self._agenda.knowledge.program):
+                yield from self._probe(line, document, path, seen)
+                return
+            nested = yield from self._run(line, _marked(document, path))
+            if not (nested.same(unknown) or nested.failed) and nested.status in (0, unknown.status):
+                yield from self._probe(line, document, path, frozenset())
 
     def _vary(self, line: SlotLine, document: Document, path: KeyPath, usual: Result) -> Task:
         noticed, repairs = False, self._repairs

@@ -19,6 +19,7 @@ _KEY_VALUES = ("1", "", "-1", "0")
 _JSON_VALUES = ("1", "null", "[]", "{}", "[1]", '{"x": 1}')
 _LONG_LIST = 100
 _FEW = 12
+_FAMILIAR = 2  # The price of a slot that another command has had.
 _COMPLAINT_CONTEXT = 200
 
 
@@ -45,7 +46,7 @@ def probe(
     offered = unique(tracing.words, mentions(complaint), list(tracing.matches)[:_FEW])
     words = [word for word in offered if marker not in word and (slot.flags or word[0] != "-")]
     if words and agenda.is_first(slot, form, hash(handling), marked.ending):
-        agenda.leads.add(_try(agenda, slot, line, form, words, marked))
+        agenda.leads.add(_try(agenda, slot, line, form, words, marked), slot.price)
 
 
 def marking_tail(keyed: str) -> str | None:
@@ -63,7 +64,8 @@ def _learn_type(agenda: Agenda, slot: Slot, line: SlotLine, handling: str) -> No
     calls = " ".join(re.findall(r"([\w.]+)\(", handling))
     suiting = unique(*(it.usual[:2] + it.edge[:_FEW] for it in types_in(calls)[:3]))
     agenda.knowledge.learn_values(slot, edge=suiting)
-    agenda.leads.add(each(line.setting(slot, word) for word in suiting))
+    tasks = agenda.leads if slot.price < _FAMILIAR else agenda.sweeps
+    tasks.add(each(line.setting(slot, word) for word in suiting), slot.price)
     if re.search(r"\b(int|float)\b", calls):
         agenda.leads.add(probe(agenda, slot, line, NUMBER_MARKER))
     for template, signs in _TEMPLATES.items():

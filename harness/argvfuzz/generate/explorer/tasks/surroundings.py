@@ -8,6 +8,7 @@ from argvfuzz.execute.samples import FILES
 from argvfuzz.generate.contents.changes import LARGEST
 from argvfuzz.generate.contents.documents import FORMATS, Document
 from argvfuzz.generate.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
+from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import STDIN, SlotLine
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.contents import Reading
@@ -82,12 +83,15 @@ class Surroundings:
     def _reading(self, place: object, name: str, pressing: bool) -> Reading | None:
         """`place` is the slot that names the file, or the command that reads stdin."""
         if (place, name) not in self._readings and len(self._readings) < _MOST_READINGS:
-            first = place is None or not self._uses[place]
-            main = name in self._agenda.knowledge.own_files or (first and pressing)
-            # With prices that rise by rank, the first few keep their share however many follow.
-            rank = self._uses[main]
-            price = 1 + rank / 2 if main else _SECOND_BEST + rank * 2
-            self._uses.update((place, main))
+            own = name in self._agenda.knowledge.own_files
+            first = (place is None or not self._uses[place]) and not self._uses["file", name]
+            # Each sort has its ranks. The first few of it keep their share however many follow.
+            sort = (
+                "other" if not ((first and pressing) or own) else "found" if not place else "named"
+            )
+            rank = self._uses[sort]
+            price = _SECOND_BEST + rank * 2 if sort == "other" else 1 + rank / 2
+            self._uses.update((place, sort, *[("file", name)] * (sort != "other")))
             self._readings[place, name] = Reading(self._agenda, name, price)
         return self._readings.get((place, name))
 
@@ -98,7 +102,7 @@ class Surroundings:
                 slot.takes_files = True
                 files = [*agenda.knowledge.files_for(slot), *FILE.usual, *FILE.edge[:8]]
                 agenda.knowledge.learn_values(slot, edge=files)
-                agenda.leads.add(self._name_files(line, name, files))
+                agenda.sweeps.add(self._name_files(line, slot, files), slot.price)
             return
         if (None, name) in self._readings:
             self._readings[None, name].add_line(line)
@@ -118,10 +122,8 @@ class Surroundings:
             self._sought.add(pattern)
             agenda.meetings.add(self._create(line, name), 1 if line == base and not known else 4)
 
-    def _name_files(self, line: SlotLine, missing: str, files: list[str]) -> Task:
-        slot = line.slot_of(missing)
-        for name in files if slot else ():
-            assert slot is not None
+    def _name_files(self, line: SlotLine, slot: Slot, files: list[str]) -> Task:
+        for name in files:
             changed = line.setting(slot, name)
             yield from offer_base(self._agenda, changed, (yield Trial(changed)))
 
