@@ -21,6 +21,10 @@ READING_MODULES = tuple(
         "slots",
     ]
 )
+SHELL_MODULES = tuple(
+    f"toolgrammar.shell.{name}"
+    for name in ["braces", "builtins", "commands", "cursor", "redirections", "syntax", "words"]
+)
 
 
 class _BuildFinder:

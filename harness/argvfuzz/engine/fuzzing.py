@@ -32,7 +32,7 @@ def make_loop(
     byte_mutators = [*VALUE_MUTATORS, *[_libfuzzer_mutate] * len(VALUE_MUTATORS)]
     loop = Loop(target, report, byte_mutators, header, row)
     loop.has_full_checks = spec.kind.has_full_checks
-    loop.prefers_short = spec.kind.compiled and compiled.active()
+    loop.prefers_short = spec.kind.compiled and compiled.active() and loop.own_mutate is None
     return loop
 
 

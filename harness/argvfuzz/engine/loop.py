@@ -42,6 +42,7 @@ class Loop:
         self.runs: int = row[RUNS]
         self.vocabulary = target.vocabulary()
         self.seeds = self.vocabulary.seeds
+        self.own_mutate = self.vocabulary.mutate
         self.seeding = True
         self.rng = Rng(0)
         self.mutator: Mutator | None = None
@@ -96,11 +97,15 @@ class Loop:
             if self.last and self.last != data:
                 return self.last
         parent = self._parent(data)
+        if self.own_mutate is not None:
+            return self._bytes(self.own_mutate(parent, parent, self.rng), max_size)
         return self._bytes(_with_argv(parent, mutator.mutate(parent.argv)), max_size)
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
         donor = self._parent(second)
         parent = self._parent(first)
+        if self.own_mutate is not None:
+            return self._bytes(self.own_mutate(parent, donor, self.rng), max_size)
         words = self._mutator(seed).crossover(parent.argv, donor.argv)
         return self._bytes(_with_argv(parent, words), max_size)
 

@@ -12,11 +12,12 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from argvfuzz.compiled import READING_MODULES
+from argvfuzz.compiled import READING_MODULES, SHELL_MODULES
 from argvfuzz.engine.cache import cached
 from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler, Workshop
 from argvfuzz.execute.processes import python_module
 
+_TRACED_MODULES = (*READING_MODULES, *SHELL_MODULES)
 # Compiled for speed alone. They feed no coverage.
 _LOOP_PACKAGES = {
     "toolgrammar": "reading schema tables",
@@ -105,7 +106,7 @@ def _fingerprint(packages: dict[str, Path], compiler: Compiler, asan: bool) -> s
     versions = (sys.version, importlib.metadata.version("mypy"))
     digest = hashlib.sha256(repr(versions).encode())
     for module in (
-        *READING_MODULES,
+        *_TRACED_MODULES,
         *_LOOP_MODULES,
         *_INLINED_MODULES,
         __name__,
@@ -120,9 +121,9 @@ def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
     work = workshop.folder
     for name, folder in packages.items():
         shutil.copytree(folder, work / name, ignore=shutil.ignore_patterns("__pycache__"))
-    modules = (*READING_MODULES, *_LOOP_MODULES)
+    modules = (*_TRACED_MODULES, *_LOOP_MODULES)
     workshop.run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)])
-    traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in READING_MODULES)
+    traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in _TRACED_MODULES)
     (work / "uncounted.h").write_text(_UNCOUNTED_BRANCHES)
     (work / "uncounted.txt").write_text(
         "".join(f"fun:{it}\n" for it in _UNCOUNTED_FUNCTIONS.split())

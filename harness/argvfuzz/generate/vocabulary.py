@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
+from argvfuzz.inputs.input import Input
+from argvfuzz.rng import Rng
+
 
 class Takes(Enum):
     """How an option gets its values."""
@@ -92,3 +95,5 @@ class Vocabulary:
     strategy_rate: float = 0.06
     constants: tuple[str, ...] = ()  # Text in the target's code, which may be part of a word.
     limits: tuple[int, ...] = ()  # Numbers in its code, which may bound a count or a length.
+    # For inputs that are no argvs: makes a mutant of a parent, with parts of a donor.
+    mutate: Callable[[Input, Input, Rng], Input] | None = None

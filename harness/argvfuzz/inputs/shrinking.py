@@ -165,6 +165,8 @@ def _in_contents(simplify: Pass[bytes], given: Input) -> Iterator[Input]:
             yield given.replace(env={**given.env, name: text_of(data)})
     for name, contents in given.files.items():
         yield from (given.replace(files={**given.files, name: it}) for it in simplify(contents))
+    if given.script:
+        yield from (given.replace(script=text_of(it)) for it in simplify(bytes_of(given.script)))
     if given.stdin:
         yield from (given.replace(stdin=data) for data in simplify(given.stdin))
 

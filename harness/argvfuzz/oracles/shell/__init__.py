@@ -1,0 +1,1 @@
+"""What holds of `toolgrammar.read`, by itself and beside real bash."""

@@ -1,0 +1,66 @@
+"""A reader of shell strings as a target. Reading takes microseconds, and bash milliseconds."""
+
+import functools
+import shlex
+from dataclasses import replace
+from typing import Final
+
+from argvfuzz.execute import bash
+from argvfuzz.generate.shell.mutator import mutate
+from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import Failure, raised
+from argvfuzz.oracles.shell import invariants, tracing
+from toolgrammar import Script
+from toolgrammar.library import bundled_names
+
+_BASH_EVERY: Final = 64  # Of the strings that are read.
+_BASH_SECONDS: Final = 1.0
+_REREAD_EVERY: Final = 8
+
+
+class ShellTarget:
+    def __init__(self, read: invariants.Read, scratch: str) -> None:
+        self._read = read
+        self._scratch = scratch
+        self._vocabulary = Vocabulary("bash", (Command((Level(),)),), mutate=mutate)
+
+    def vocabulary(self) -> Vocabulary:
+        return self._vocabulary
+
+    def suggestion(self) -> Input | None:
+        return None
+
+    def sample(self, given: Input, salt: int) -> Failure | None:
+        found = self._check(given, salt % _REREAD_EVERY == 0, salt % _BASH_EVERY == 0)
+        return found[0] if found else None
+
+    def failures(self, given: Input) -> list[Failure]:
+        return list({it.identity: it for it in self._check(given, True, True)}.values())
+
+    def _check(self, given: Input, reread: bool, run: bool) -> list[Failure]:
+        text = shlex.join(given.argv) if given.script is None else given.script
+        try:
+            script = self._read(text)
+            found = [invariants.of_one_reading(text, script)]
+            if reread and isinstance(script, Script):
+                found.append(invariants.with_another_line(text, script, self._read))
+                found.append(invariants.as_a_body(text, script, self._read))
+        except Exception as error:
+            return [raised(error, given.argv)]
+        if run and isinstance(script, Script):
+            found += self._unread(text, script)
+        argv = tuple(given.argv)
+        return [replace(failure, argv=argv) for failure in found if failure is not None]
+
+    def _unread(self, text: str, script: Script) -> list[Failure]:
+        # The sandbox refuses every socket, but no run should so much as ask for one.
+        if "tcp" in text or "udp" in text or not tracing.is_comparable(script) or not self._bash:
+            return []
+        statuses = (0, 1) if "||" in text or "!" in text else (0,)
+        traces = [self._bash.run(text, status=it, seconds=_BASH_SECONDS) for it in statuses]
+        return [failure for trace in traces for failure in tracing.unread(script, trace)]
+
+    @functools.cached_property
+    def _bash(self) -> bash.Bash | None:
+        return None if bash.unavailable() else bash.Bash(self._scratch, bundled_names())
