@@ -1,0 +1,1 @@
+"""Faults for the shell reader, each a small change to its source."""
