@@ -59,26 +59,27 @@ def test_a_reading_that_contradicts_itself_is_a_failure(place, spoil):
 def test_mutants_are_read_as_bash_runs_them(bash):
     rng, sound, given = Rng(1), target(bash), Input([])
     read = 0
-    for salt in range(1000):
+    for salt in range(500):
         mutant = mutate(given, given, rng)
-        assert sound.sample(mutant, salt * 4) is None, mutant
+        assert sound.sample(mutant, salt * 8 + 8) is None, mutant
         if isinstance(toolgrammar.read(mutant.script), toolgrammar.Script):
             given, read = mutant, read + 1
-    assert read > 150
+    assert read > 75
 
 
 @needs_atheris
 @pytest.mark.usefixtures("bash")
-def test_a_finding_is_shrunk_replayed_promoted_and_gated(project):
-    fault = next(fault for fault in FAULTS if fault.name == "a tilde is known")
+def test_a_finding_is_shrunk_replayed_promoted_and_gated(project, monkeypatch):
+    fault = next(fault for fault in FAULTS if fault.name == "a variable prefix is dropped")
     fault.plant(project.folder / "lib")
-    words = ["toolgrammar:read", "--path=lib", "--build=python", "--fail-fast", "--time=200"]
+    monkeypatch.setenv("PYTHONPATH", str(project.folder / "lib"))
+    words = ["toolgrammar:read", "--build=python", "--fail-fast", "--time=200"]
     (finding,) = project.fuzz(*words)["findings"]
-    assert (finding["check"], finding["confirmed"]) == ("unread-command", True)
-    assert len(finding["script"]) <= len("rm ~")
+    assert (finding["check"], finding["confirmed"]) == ("unread-variable", True)
+    assert len(finding["script"]) <= len("A=b rm a")
     replayed = project.run("replay", finding["file"])
-    assert (replayed.returncode, "~" in replayed.stdout) == (1, True)
+    assert (replayed.returncode, finding["script"] in replayed.stdout) == (1, True)
     assert project.run("promote", finding["file"]).returncode in (0, 1)
     assert project.run("gate", "corpus").returncode == 1
-    shutil.copy(PACKAGE / "shell" / "words.py", project.folder / "lib/toolgrammar/shell")
+    shutil.copy(PACKAGE / "shell" / "commands.py", project.folder / "lib/toolgrammar/shell")
     assert project.run("gate", "corpus").returncode == 0

@@ -1,7 +1,9 @@
 """A reader of shell strings as a target. Reading takes microseconds, and bash milliseconds."""
 
 import functools
+import itertools
 import shlex
+import string
 from dataclasses import replace
 from typing import Final
 
@@ -14,15 +16,17 @@ from argvfuzz.oracles.shell import invariants, tracing
 from toolgrammar import Script
 from toolgrammar.library import bundled_names
 
-_BASH_EVERY: Final = 64  # Of the strings that are read.
+_BASH_EVERY: Final = 128  # Of the strings that are read, beside those with a new pair.
 _BASH_SECONDS: Final = 1.0
 _REREAD_EVERY: Final = 8
+_ALIKE: Final = str.maketrans(string.ascii_letters + string.digits, "a" * 52 + "0" * 10)
 
 
 class ShellTarget:
     def __init__(self, read: invariants.Read, scratch: str) -> None:
         self._read = read
         self._scratch = scratch
+        self._pairs: set[tuple[str, str]] = set()
         self._vocabulary = Vocabulary("bash", (Command((Level(),)),), mutate=mutate)
 
     def vocabulary(self) -> Vocabulary:
@@ -48,10 +52,18 @@ class ShellTarget:
                 found.append(invariants.as_a_body(text, script, self._read))
         except Exception as error:
             return [raised(error, given.argv)]
-        if run and isinstance(script, Script):
+        if isinstance(script, Script) and (self._has_new_pair(text, script) or run):
             found += self._unread(text, script)
         argv = tuple(given.argv)
         return [replace(failure, argv=argv) for failure in found if failure is not None]
+
+    def _has_new_pair(self, text: str, script: Script) -> bool:
+        """A character that the reader takes for plain text gives no coverage, so this looks too."""
+        if not script.complete:
+            return False
+        known = len(self._pairs)
+        self._pairs.update(itertools.pairwise(f" {text.translate(_ALIKE)} "))
+        return len(self._pairs) > known
 
     def _unread(self, text: str, script: Script) -> list[Failure]:
         # The sandbox refuses every socket, but no run should so much as ask for one.

@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from argvfuzz.generate.shell.joinings import JOININGS, PREFIXES, WRITES
+from argvfuzz.generate.shell.deeds import WRITES
+from argvfuzz.generate.shell.joinings import JOININGS, PREFIXES
 from argvfuzz.generate.shell.recipes import Recipe, with_step
 from argvfuzz.inputs.input import Input
 from argvfuzz.rng import Rng
@@ -38,6 +39,7 @@ _FRAGMENTS: Final = [
     *(" -e ", " -o pipefail ", " -l ", "+c", " rm a", "; rm a", "$(rm a)", "`rm a`", "\nrm a\n"),
 ]
 _USUAL_LENGTH: Final = 160
+_JOININGS: Final = [it for it in JOININGS if len(it.template) < _USUAL_LENGTH]
 
 
 def mutate(parent: Input, donor: Input, rng: Rng) -> Input:
@@ -53,7 +55,7 @@ def _fresh(rng: Rng) -> str:
     recipe = Recipe(tuple(rng.choice(_LINES).split()), rng.choice(_LINES))
     for _ in range(rng.below(4)):
         recipe = with_step(recipe, rng)
-    return recipe.script()
+    return recipe.script()[: 2 * _USUAL_LENGTH]
 
 
 def _change(text: str, donor: str, rng: Rng) -> str:
@@ -73,7 +75,7 @@ def _change(text: str, donor: str, rng: Rng) -> str:
         first = rng.below(len(donor) + 1)
         return text[:start] + donor[first : first + rng.between(1, 24)] + text[start:]
     if choice == 13:
-        return rng.choice(JOININGS).around(text, rng.choice(_LINES))
+        return rng.choice(_JOININGS).around(text, rng.choice(_LINES))
     if choice == 14:
         return rng.choice(rng.choice((PREFIXES, WRITES))).around(text, rng.choice(_LINES))
     return text
