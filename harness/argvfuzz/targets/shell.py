@@ -11,7 +11,8 @@ from argvfuzz.execute import bash
 from argvfuzz.generate.shell.mutator import mutate
 from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe.failure import Failure, raised
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import raised
 from argvfuzz.oracles.shell import invariants, tracing
 from toolgrammar import Script
 from toolgrammar.library import bundled_names
@@ -51,7 +52,7 @@ class ShellTarget:
                 found.append(invariants.with_another_line(text, script, self._read))
                 found.append(invariants.as_a_body(text, script, self._read))
         except Exception as error:
-            return [raised(error, given.argv)]
+            return [raised(error, given.argv, "toolgrammar")]
         if isinstance(script, Script) and (self._has_new_pair(text, script) or run):
             found += self._unread(text, script)
         argv = tuple(given.argv)

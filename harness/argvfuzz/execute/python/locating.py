@@ -71,13 +71,17 @@ def locate(name: str) -> Location:
         return _locate_attribute(name)
     if location := _entry_point(name):
         return location
-    folders = [*(os.path.join(entry, "bin") for entry in sys.path), sysconfig.get_path("scripts")]
-    for path in (os.path.join(folder, name) for folder in folders):
-        if is_python_script(path):
-            return Location(name, _MAIN, script=path)
+    if path := installed_script(name, sys.path):
+        return Location(name, _MAIN, script=path)
     if (found := shutil.which(name)) and is_python_script(found):
         return locate_script(found)
     raise UserError(f'"{name}" is not an installed console script or module:function.')
+
+
+def installed_script(name: str, import_path: list[str]) -> str | None:
+    """A Python script beside this interpreter's own, or where `pip install --target` puts one."""
+    folders = [*(os.path.join(it, "bin") for it in import_path), sysconfig.get_path("scripts")]
+    return next(filter(is_python_script, (os.path.join(it, name) for it in folders)), None)
 
 
 def locate_script(path: str) -> Location:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from argvfuzz import compiled
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
+from argvfuzz.targets.kinds.program import ProgramKind
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import Setting
 from argvfuzz.targets.spec import Spec
@@ -33,8 +34,8 @@ class OfGrammar(Kind):
 
     @classmethod
     def recognize(cls, word: str, options: Spec) -> str | None:
-        if word in cls.known_names(options):
-            return word
+        if (name := word.removesuffix(".grammar")) in cls.known_names(options):
+            return name
         return os.path.abspath(word) if GRAMMAR.is_path(word) else None
 
     @classmethod
@@ -80,6 +81,12 @@ class GrammarKind(OfGrammar):
     has_readings = True
     # With inputs this cheap, tracking rare and unique features costs too much.
     libfuzzer_flags = {"entropic": "0", "reduce_inputs": "0"}  # noqa: RUF012
+
+    @classmethod
+    def recognize(cls, word: str, options: Spec) -> str | None:
+        # A release that bundles one more grammar must not take a name from the user's program.
+        taken = word in cls.known_names(options) and ProgramKind.is_installed(word, options)
+        return None if taken else super().recognize(word, options)
 
     def open(self, instruments: Instruments, scratch: str) -> Target:
         if not compiled.active():

@@ -7,7 +7,13 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from argvfuzz.execute.python.interpreters import interpreter_of, is_python_script
-from argvfuzz.execute.python.locating import Location, locate, locate_module, locate_script
+from argvfuzz.execute.python.locating import (
+    Location,
+    installed_script,
+    locate,
+    locate_module,
+    locate_script,
+)
 from argvfuzz.inputs.input import LONGEST_INPUT, Input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
@@ -38,7 +44,14 @@ class ProgramKind(Kind):
         if ":" in word:
             return None if os.path.isfile(word) else word
         on_path = os.sep not in word and is_python_script(shutil.which(word) or "")
-        return word if on_path or word in cls.known_names(options) else None
+        return word if on_path or cls.is_installed(word, options) else None
+
+    @classmethod
+    def is_installed(cls, name: str, options: Spec) -> bool:
+        """Whether a script has this name, beside argvfuzz or under `--path`."""
+        path = [*options.path, options.folder, *sys.path]
+        script = os.sep not in name and installed_script(name, path)
+        return bool(script) or name in cls.known_names(options)
 
     @classmethod
     def known_names(cls, options: Spec) -> Iterable[str]:
