@@ -15,9 +15,11 @@ LIBFUZZER_FLAGS ?= -max_total_time=$(or $(TIME),3600) -fork=$(JOBS) -timeout=$(T
 	-max_len=$(MAX_LEN) -artifact_prefix=$(call quoted,$(ARTIFACT_PREFIX))
 
 quoted = '$(subst ','\'',$(1))'
-TARGETS = $(if $(GRAMMAR),$(call quoted,$(GRAMMAR)),$(BUNDLED))
+# With the suffix, a name is the bundled grammar's even if a console script has it too.
+TARGET = $(call quoted,$(GRAMMAR)$(if $(filter $(GRAMMAR),$(BUNDLED)),.grammar))
+TARGETS = $(if $(GRAMMAR),$(TARGET),$(BUNDLED:=.grammar) toolgrammar:read)
 SAVED_INPUT = $(if $(CRASH),$(call quoted,$(CRASH)),$(error Name the file: make $@ CRASH=file)) \
-	$(if $(GRAMMAR),--target $(call quoted,$(GRAMMAR)))
+	$(if $(GRAMMAR),--target $(TARGET))
 
 .PHONY: help setup fuzz fuzz-long replay promote test lint bench
 

@@ -1,6 +1,7 @@
 """The target `toolgrammar:read`: its checks pass on the reader, and trip on planted faults."""
 
 import importlib
+import re
 import shutil
 import sys
 import types
@@ -76,7 +77,7 @@ def test_a_finding_is_shrunk_replayed_promoted_and_gated(project, monkeypatch):
     words = ["toolgrammar:read", "--build=python", "--fail-fast", "--time=200"]
     (finding,) = project.fuzz(*words)["findings"]
     assert (finding["check"], finding["confirmed"]) == ("unread-variable", True)
-    assert len(finding["script"]) <= len("A=b rm a")
+    assert re.fullmatch(r"\w=( \S+){1,2}", finding["script"])
     replayed = project.run("replay", finding["file"])
     assert (replayed.returncode, finding["script"] in replayed.stdout) == (1, True)
     assert project.run("promote", finding["file"]).returncode in (0, 1)

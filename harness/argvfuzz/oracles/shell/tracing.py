@@ -13,6 +13,7 @@ UNREAD_VARIABLE = "unread-variable"
 UNREAD_WRITE = "unread-write"
 
 _SHELLS = ("bash", "dash", "sh")
+_REAL_FILES = {*WRAPPERS, "exe", "rbash"}
 # Given a word that is not yet known, these can start what they like.
 _OPEN_ENDED = {*WRAPPERS, "[", "command", "printf", "test", "time", "wait"}
 _MOST_WORDS = 256  # The sandbox notes no more of an argv.
@@ -23,6 +24,8 @@ def is_comparable(script: Script) -> bool:
     actions = list(_actions(script.commands))
     if any(name in _SHELLS and it.effects and "command" not in it.fields for name, it in actions):
         return False  # A shell reads a file or its input, which is `run_program`.
+    if any("/" in name and os.path.basename(name) in _REAL_FILES for name, _ in actions):
+        return False  # So is a path, and this one may lead to a program that is no stub.
     if any(name.startswith(("BASH", "SHELLOPTS")) for name in _assigned(script)):
         return False  # Behind `env`, these give an inner bash code, and are `run_program` too.
     if any(_is_login(argv) for argv in script.argvs):
