@@ -34,7 +34,8 @@ class WorkerPool:
 
     def start(self, arguments: Sequence[str]) -> None:
         command = [str(self._staging.launcher), *arguments]
-        self._workers.append(Child(command, python_environment(), stdin=DEVNULL, stdout=DEVNULL))
+        environment = python_environment(self._staging.spec.variables())
+        self._workers.append(Child(command, environment, stdin=DEVNULL, stdout=DEVNULL))
 
     def poll(self) -> list[int]:
         """Read what the workers have printed, and return the status of each that has ended."""
@@ -44,8 +45,10 @@ class WorkerPool:
                 self._workers.remove(worker)
                 worker.end()
                 statuses.append(status)
-            self._read(bytes(worker.log))
-            worker.log.clear()
+            # A secret can be recognised only in a whole line.
+            end = worker.log.rfind(b"\n") + 1 if status is None else len(worker.log)
+            self._read(self._staging.spec.secrets.hide(bytes(worker.log[:end])))
+            del worker.log[:end]
         return statuses
 
     def run(self, arguments: Sequence[str], limit: float, cancel: threading.Event) -> bool:

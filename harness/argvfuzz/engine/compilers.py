@@ -55,7 +55,8 @@ class Workshop:
         self.run([*cc, "-shared", "-Wl,-Bsymbolic", *objects, "-o", f"native/{name}.so"])
 
     def run(self, command: list[str]) -> None:
-        ended = run(command, python_environment(), self.folder, stderr=STDOUT, cancel=self.cancel)
+        environment = python_environment(os.environ)
+        ended = run(command, environment, self.folder, stderr=STDOUT, cancel=self.cancel)
         if ended.status != 0:
             output = ended.out[-3000:].decode(errors="replace").strip()
             raise UserError(f"the native build failed:\n{output}")

@@ -7,7 +7,7 @@ import os
 import resource
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from posix import _exit  # A target replaces the one in `os`.
 from typing import Any, NoReturn
 
@@ -20,6 +20,7 @@ from argvfuzz.execute.processes import (
     python_environment,
     python_module,
 )
+from argvfuzz.execute.variables import Secrets, passed
 
 _MARK = b"\x1e"  # Begins a message. Python's start-up may have printed something else.
 
@@ -30,9 +31,13 @@ class Channel:
     def __init__(
         self,
         module: str,
+        passed_on: Sequence[str],
         environment: Mapping[str, str] | None = None,
         cancel: threading.Event | None = None,
     ) -> None:
+        """`passed_on` has the values of `--env`. No message from the child shows a secret."""
+        self.secrets = Secrets(passed_on)
+        environment = {**passed(passed_on), **(environment or {})}
         with contextlib.ExitStack() as stack:
             folder = tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True)
             command = [*python_module(module), stack.enter_context(folder)]
@@ -46,7 +51,7 @@ class Channel:
         while not marked:
             line = self.child.ask(data, seconds, megabytes=MEMORY_LIMIT_MB)
             data, (_, marked, text) = b"", line.partition(_MARK)
-        message = json.loads(text)
+        message = self.secrets.hide_in(json.loads(text))
         if isinstance(message, str):
             raise UserError(message)
         return message

@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Callable, Mapping
 from posix import _exit  # A target replaces the one in `os`.
 
+from argvfuzz.execute.variables import inherited
+
 # Asks for a stack. Its default action is nothing, so it can't kill a target that resets handlers.
 SAMPLE_SIGNAL = signal.SIGURG
 
@@ -23,8 +25,8 @@ def python_module(module: str) -> list[str]:
 
 
 def python_environment(more: Mapping[str, str] | None = None) -> dict[str, str]:
-    """The variables of such a command."""
-    return {**os.environ, **_ENVIRONMENT, **(more or {})}
+    """The variables of such a command. It may run a target, so it gets few of the user's."""
+    return {**inherited(), **_ENVIRONMENT, **(more or {})}
 
 
 def out_of_reach(descriptor: int) -> int:

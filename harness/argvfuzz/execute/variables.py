@@ -15,8 +15,8 @@ _INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_
 _SHORTEST_SECRET = 4
 _PIECE = 6
 _ENCODED_PIECE = 10
-# These keys of a message hold names of ours, or an input's bytes, which are already clean.
-_NO_SECRETS = ("check", "input")
+# These keys of a message hold names and places of code, or an input, which is clean already.
+_NO_SECRETS = ("check", "exception", "frame", "home", "input", "modules", "package", "place")
 
 
 def inherited() -> dict[str, str]:

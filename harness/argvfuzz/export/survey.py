@@ -17,6 +17,7 @@ from argvfuzz.inputs.codec import encode_input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.protocol import Target
+from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
 
 _TIME_LIMIT = 60.0
@@ -33,7 +34,7 @@ class Survey:
 def survey(spec: Spec) -> Survey:
     """A program may hang or crash while it is studied, so the last of several answers counts."""
     answer, request = None, spec.as_json("/")
-    with contextlib.closing(Channel(__name__)) as channel, contextlib.suppress(NoAnswer):
+    with contextlib.closing(Channel(__name__, spec[ENV])) as channel, contextlib.suppress(NoAnswer):
         while True:
             answer = channel.ask(None if answer else request, _TIME_LIMIT)
     if answer is None:

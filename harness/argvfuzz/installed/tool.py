@@ -9,6 +9,7 @@ from subprocess import STDOUT
 
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.child import run
+from argvfuzz.execute.variables import inherited
 
 TIME_LIMIT = 20.0
 _STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")
@@ -51,9 +52,8 @@ class Tool:
 
 
 def _output(argv: list[str], scratch: Path) -> str:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     path = os.pathsep.join(map(os.path.abspath, os.get_exec_path()))  # The folder changes.
     command = sandbox.command(argv, sandbox.Rules(str(scratch)))
-    environment = inherited | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)}
+    environment = inherited() | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)}
     ended = run(command, environment, scratch, stderr=STDOUT, seconds=TIME_LIMIT)
     return "" if ended.status is None else _STYLING.sub("", ended.out.decode(errors="replace"))

@@ -17,6 +17,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.channel import Channel
 from argvfuzz.execute.child import NoAnswer
+from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
 
 TIME_LIMIT = 30.0
@@ -82,7 +83,7 @@ def measure(spec: Spec, inputs: Sequence[Path], seconds: float = TIME_LIMIT) -> 
 def _replay(spec: Spec, inputs: list[str], deadline: float) -> Iterator[dict[str, Any]]:
     """The notes of one process, until it ends, falls silent, or has used up its time or memory."""
     job = {"target": spec.as_json("/"), "name": spec.kind.python_code, "inputs": inputs}
-    with contextlib.closing(Channel("argvfuzz.report.tracing")) as channel:
+    with contextlib.closing(Channel("argvfuzz.report.tracing", spec[ENV])) as channel:
         try:
             yield channel.ask(job, deadline - time.monotonic())
             while (left := deadline - time.monotonic()) > 0:

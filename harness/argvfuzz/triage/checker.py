@@ -7,12 +7,13 @@ from typing import Self
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.channel import Channel
-from argvfuzz.execute.child import Child, NoAnswer
+from argvfuzz.execute.child import NoAnswer
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure
 from argvfuzz.observe.identity import died, stopped
+from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
 
 STARTUP_LIMIT = 120.0
@@ -53,7 +54,7 @@ class Checker:
             channel.child.log.clear()
             reply = channel.ask(encode_input(given).hex(), seconds)
         except NoAnswer as silence:
-            failure = _explain(channel.child, silence, seconds)
+            failure = _explain(channel, silence, seconds)
             self.restart()
             return [replace(failure, argv=tuple(given.argv))]
         except UserError:
@@ -63,25 +64,29 @@ class Checker:
 
     def _start(self) -> Channel:
         self._channel = channel = Channel(
-            "argvfuzz.triage.serving", self._environment, self._cancel
+            "argvfuzz.triage.serving", self._spec[ENV], self._environment, self._cancel
         )
         try:
             channel.ask(self._spec.as_json("/"), STARTUP_LIMIT)
         except NoAnswer as silence:
-            cause = _explain(channel.child, silence, STARTUP_LIMIT).message
-            output = channel.child.log[-2000:].decode(errors="replace")
+            cause = _explain(channel, silence, STARTUP_LIMIT).message
+            output = channel.secrets.hide(bytes(channel.child.log))[-2000:].decode(errors="replace")
             raise UserError(
                 f"{self._spec.name} can't be loaded: {cause}\n{output}".strip()
             ) from None
         return channel
 
 
-def _explain(child: Child, silence: NoAnswer, seconds: float) -> Failure:
+def _explain(channel: Channel, silence: NoAnswer, seconds: float) -> Failure:
+    child = channel.child
     if silence.check == SIGNAL:
         child.wait(2)
         child.end()
-        return died(child.wait(0) or 0, child.log)
-    child.sample_stacks(_STACK_SAMPLES)
+    else:
+        child.sample_stacks(_STACK_SAMPLES)
+    log = channel.secrets.hide(bytes(child.log))
+    if silence.check == SIGNAL:
+        return died(child.wait(0) or 0, log)
     if silence.check == TIMEOUT:
-        return stopped(TIMEOUT, f"it was still running after {seconds:g} s", child.log)
-    return stopped(silence.check, f"it used more than {MEMORY_LIMIT_MB} MB", child.log)
+        return stopped(TIMEOUT, f"it was still running after {seconds:g} s", log)
+    return stopped(silence.check, f"it used more than {MEMORY_LIMIT_MB} MB", log)
