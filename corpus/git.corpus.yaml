@@ -1060,3 +1060,7 @@ case:
     action: unmodeled
   - argv: [git, log, -gi]
     action: unmodeled
+  - argv: [git, fetch, --no-show-forced-updates, origin, "topic:topic"]
+    action: fetch
+    fields: {no_show_forced_updates: true, refspecs: ["topic:topic"], remote: origin}
+    effects: [network, rewrite_history]

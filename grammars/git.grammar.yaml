@@ -743,7 +743,9 @@ shell:
           server_option: &server_option
             {flag: [-o, --server-option], value: required, repeated: true}
           negotiation_tip: {flag: --negotiation-tip, value: required, repeated: true}
-          show_forced_updates: {flag: --show-forced-updates}
+          show_forced_updates: {flag: --show-forced-updates, cancels: [no_show_forced_updates]}
+          # git then takes every update for a fast-forward.
+          no_show_forced_updates: {flag: --no-show-forced-updates, cancels: [show_forced_updates]}
       help: *help
       prune_tags: {flag: [-P, --prune-tags], adds: [rewrite_history]}
       no_tags: {flag: [-n, --no-tags], cancels: [tags]}
@@ -771,7 +773,10 @@ shell:
           - like: ["+*:*", '*:*\**', "*:refs/*"]
             not_like: "*:refs/remotes/*"
             adds: [rewrite_history]
-          - {like: "*:*", not_like: "*:refs/remotes/*", with: [force], adds: [rewrite_history]}
+          - like: "*:*"
+            not_like: "*:refs/remotes/*"
+            with: [force, no_show_forced_updates]
+            adds: [rewrite_history]
           - *reaches_stash
           - {like: tag, with: [force], adds: [rewrite_history]}
 

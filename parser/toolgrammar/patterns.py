@@ -24,6 +24,7 @@ class Glob:
         self.prefix = parts[0]
         self.middle = parts[1:-1]
         self.suffix = parts[-1]
+        self.longest = max(parts, key=len)  # Most values lack it, which is quick to tell.
 
     def matches(self, value: str) -> bool:
         start = len(self.prefix)
@@ -73,6 +74,6 @@ def compile_patterns(patterns: tuple[str, ...], insensitive: bool) -> Patterns |
 
 def _any_matches(globs: list[Glob], value: str) -> bool:
     for glob in globs:  # noqa: SIM110 (a generator costs more than the match)
-        if glob.matches(value):
+        if glob.longest in value and glob.matches(value):
             return True
     return False
