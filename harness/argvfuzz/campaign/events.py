@@ -1,9 +1,10 @@
 """What a campaign tells its reporters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from argvfuzz.campaign.tally import RefusedCall
 from argvfuzz.engine.builds import Build
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
@@ -23,7 +24,11 @@ class Standing:
     goals_reached: int
     goals: int
     quiet_seconds: float  # Of fuzzing, since coverage grew or a finding was made.
-    refusals: int
+    lines: Mapping[str, int]  # How many were accepted, rejected and so on.
+    refusals: int  # Inputs to which the sandbox refused anything.
+    refused_calls: tuple[RefusedCall, ...]
+    remarks: tuple[str, ...]
+    untested: str | None  # Why the run proves nothing, if it doesn't.
     always_fails: bool
     findings: tuple[Finding, ...]
     unrepeatable: tuple[Finding, ...]  # Of a program: kept, but not counted as findings.
@@ -71,6 +76,12 @@ class Finished:
     unreached: tuple[tuple[str, ...], ...]  # For each standing, its goals that no input reached.
     seed: int
     interrupted: bool
+
+    @property
+    def error(self) -> str | None:
+        """Why the run could not do its job. One that the user has stopped is not held to it."""
+        causes = [standing.untested for standing in self.standings if standing.untested]
+        return "\n".join(causes) if causes and not self.interrupted else None
 
 
 Event = Notice | Rechecked | Started | Progress | Found | Finished

@@ -8,6 +8,7 @@ from pathlib import Path
 from argvfuzz.campaign.corpus import WorkingCorpus
 from argvfuzz.campaign.events import Standing
 from argvfuzz.campaign.settings import Settings
+from argvfuzz.campaign.tally import Tally
 from argvfuzz.campaign.triage import Clock, Triage
 from argvfuzz.campaign.worker_pool import WorkerPool
 from argvfuzz.engine.builds import Build
@@ -46,6 +47,7 @@ class TargetRun:
         self._pool = WorkerPool(self._staging, self._state.log)
         self._corpus = WorkingCorpus(self._state.corpus, self._staging, seeds)
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        self._tally = Tally(self._staging.stats)
         self._timeline = [Sample()]
         self._launches = 0
         self._false_starts = 0
@@ -93,9 +95,11 @@ class TargetRun:
         for note in self._staging.notes():
             if "error" in note:
                 raise UserError(note["error"])
-            self.triage.offer(
-                decode_input(bytes.fromhex(note["input"])), Failure.from_json(note["failure"])
-            )
+            if "failure" in note:
+                given = decode_input(bytes.fromhex(note["input"]))
+                self.triage.offer(given, Failure.from_json(note["failure"]))
+            else:
+                self._tally.add(note)
         for check, data in self._staging.fatal_inputs():
             self._fatal += 1
             self._false_starts = 0
@@ -144,10 +148,22 @@ class TargetRun:
             goals=len(self._goals) - self._goals.count(""),
             quiet_seconds=self.seconds - self._news_at,
             refusals=stats.total(REFUSED),
+            lines=self._tally.lines(),
+            refused_calls=self._tally.refused_calls,
+            remarks=tuple(self._tally.remarks),
+            untested=self._untested(),
             always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
             findings=self.triage.findings,
             unrepeatable=self.triage.unrepeatable,
         )
+
+    def _untested(self) -> str | None:
+        if self.triage.findings or not self.runs:
+            return None
+        cause = self._tally.idleness()
+        if self.spec.kind.compiled and self._build.kind == "native" and not self._pool.edges:
+            cause = "its native build reports no edges. Try --build python, or another compiler."
+        return cause and f"{self.spec.name} was not tested: {cause}"
 
     def _sample(self) -> Sample:
         reached = bytes(self._staging.stats.goals).count(REACHED)

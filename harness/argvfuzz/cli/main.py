@@ -1,6 +1,7 @@
 """The `argvfuzz` command. A verb's module is imported only when the verb is used."""
 
 import importlib
+import itertools
 import sys
 from typing import Any
 
@@ -27,8 +28,14 @@ class Verbs(click.Group):
         from argvfuzz.inputs.quoting import printable
         from toolgrammar import GrammarError
 
+        words = itertools.takewhile(lambda word: word != "--", ctx.args)
+        as_json = "--json" in words
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if as_json:
+                _echo_json(error.format_message())
+            raise
         except BrokenPipeError:
             raise
         except (UserError, GrammarError) as error:
@@ -36,7 +43,15 @@ class Verbs(click.Group):
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         click.echo(printable(message), err=True)
+        if as_json:
+            _echo_json(message)
         sys.exit(2)
+
+
+def _echo_json(error: str) -> None:
+    import json
+
+    click.echo(json.dumps({"error": error}, indent=2))
 
 
 @click.group("argvfuzz", cls=Verbs, context_settings={"help_option_names": ["-h", "--help"]})

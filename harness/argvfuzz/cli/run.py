@@ -18,6 +18,7 @@ from argvfuzz.cli.options import Seconds, module_option, target_options
 from argvfuzz.cli.plain import PlainReporter
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import MOST_WORKERS
+from argvfuzz.inputs.quoting import printable
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 
@@ -76,6 +77,9 @@ def command(
     settings = settings.with_flags(Flags.parse(word for word in words if word.startswith("-")))
     with _cancelled_by_signals() as cancel, contextlib.closing(_reporter(as_json)) as reporter:
         finished = Campaign(settings, reporter, cancel).run()
+    if finished.error:
+        click.echo(printable(finished.error), err=True)
+        sys.exit(2)
     sys.exit(any(standing.findings for standing in finished.standings))
 
 

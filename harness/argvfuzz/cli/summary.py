@@ -6,9 +6,10 @@ from typing import Any
 from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
-from argvfuzz.inputs.quoting import counted, printable
+from argvfuzz.inputs.quoting import counted, printable, shell_line
 
 _MOST_UNREACHED = 8
+_MOST_REFUSALS = 5
 
 
 def figures(standing: Standing) -> str:
@@ -30,13 +31,15 @@ def summary_text(finished: Finished) -> str:
     ]
     found = sum(len(standing.findings) for standing in finished.standings)
     ending = "Interrupted" if finished.interrupted else "Done"
+    ending = "Not tested" if finished.error else ending
     lines.append(f"{ending}: {counted(found, 'finding')}, seed {finished.seed}.")
     return printable("\n".join(lines))
 
 
 def summary_json(finished: Finished) -> dict[str, Any]:
     """One target's figures; or the totals of several, with each one's under `targets`."""
-    run = {"seed": finished.seed, "interrupted": finished.interrupted}
+    run: dict[str, Any] = {"seed": finished.seed, "interrupted": finished.interrupted}
+    run |= {"error": finished.error} if finished.error else {}
     pairs = list(zip(finished.standings, finished.unreached, strict=True))
     if len(pairs) == 1:
         return _json(*zip(*pairs, strict=True)) | run
@@ -59,7 +62,18 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
                 "unreached": [goal for goals in unreached for goal in goals],
             },
         },
+        "lines": {
+            ending: sum(standing.lines.get(ending, 0) for standing in standings)
+            for each in standings
+            for ending in each.lines
+        },
         "refusals": sum(standing.refusals for standing in standings),
+        "refused_calls": [
+            refusal._asdict() | {"argv": argv}
+            for standing in standings
+            for refusal, argv in standing.refused_calls
+        ],
+        "remarks": [remark for standing in standings for remark in standing.remarks],
         "fails_on_every_input": any(standing.always_fails for standing in standings),
         "findings": [finding_json(f) for standing in standings for f in standing.findings],
         "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
@@ -71,12 +85,21 @@ def _target_lines(standing: Standing, unreached: Sequence[str]) -> Iterator[str]
         if not finding.record.confirmed:  # The others were shown when they were found.
             yield finding_text(finding, standing.program) + "\n"
     yield figures(standing)
+    yield "  Lines: " + ", ".join(f"{count:,} {name}" for name, count in standing.lines.items())
+    yield from (f"  {remark}" for remark in standing.remarks)
     if standing.always_fails:
         yield "  It fails on every input, so the fault is in how it starts, not in a command line."
     if len(standing.findings) >= MOST_FINDINGS:
         yield f"  A run keeps at most {MOST_FINDINGS} findings; there may be more."
     if standing.refusals:
-        yield f"  The sandbox refused something to {counted(standing.refusals, 'input')}."
+        yield f"  The sandbox refused something to {counted(standing.refusals, 'input')}:"
+    for refusal, argv in standing.refused_calls[:_MOST_REFUSALS]:
+        call = " ".join(filter(None, (refusal.call, refusal.subject and f"({refusal.subject})")))
+        place = refusal.place and f" in {refusal.place}"
+        yield f"    {call}{place}, which {refusal.option} would allow".replace("\n", "\\n")
+        yield f"      {shell_line([standing.program, *argv])}"
+    if (more := len(standing.refused_calls) - _MOST_REFUSALS) > 0:
+        yield f"    and {more} more, which --json lists"
     for finding in standing.unrepeatable:
         yield f"  Not a finding, as it did not fail in a fresh process: {shown_path(finding.path)}"
     if standing.runs:

@@ -1,17 +1,32 @@
 """The instruments of a process that is fuzzing."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from argvfuzz.engine import instrument
-from argvfuzz.engine.shared_stats import REACHED, REFUSED
+from argvfuzz.engine.shared_stats import ENDINGS, REACHED, REFUSED
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Refusal
 from argvfuzz.observe.instruments import Instruments
+
+_MOST_NOTED = 500
 
 
 class FuzzingInstruments(Instruments):
     fuzzing = True
 
-    def __init__(self, row: memoryview, goals: memoryview | None = None) -> None:
+    def __init__(
+        self,
+        row: memoryview,
+        goals: memoryview | None = None,
+        note: Callable[[dict[str, Any]], object] = bool,
+    ) -> None:
+        """`note` sends something to the supervisor."""
+        self.endings = row[ENDINGS:]
         self._row = row
+        self._note = note
+        self._noted: Counter[object] = Counter()
         self._goals = memoryview(bytearray()) if goals is None else goals
 
     def trace_imports(self, wanted: Callable[[str, str], bool]) -> None:
@@ -28,5 +43,23 @@ class FuzzingInstruments(Instruments):
     def reached(self, goal: int) -> bool:
         return bool(self._goals[goal])
 
-    def refused(self) -> None:
+    def refused(self, given: Input, refusals: Sequence[Refusal]) -> None:
         self._row[REFUSED] += 1
+        for refusal in refusals:
+            # Later examples are offered too, ever more rarely, as they may be shorter.
+            if self._count((refusal.call, refusal.place)).bit_count() == 1:
+                self._note({"refusal": refusal, "argv": given.argv})
+
+    def complained(self, message: str) -> None:
+        if (count := self._count(message)).bit_count() == 1:
+            self._note({"message": message, "count": count})
+
+    def remark(self, text: str) -> None:
+        if self._count((text,)) == 1:
+            self._note({"remark": text})
+
+    def _count(self, key: object) -> int:
+        """How often this has come, or 0 if there are too many others."""
+        if key in self._noted or len(self._noted) < _MOST_NOTED * (1 if type(key) is str else 2):
+            self._noted[key] += 1
+        return self._noted[key]

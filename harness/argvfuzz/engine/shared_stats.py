@@ -20,7 +20,8 @@ SEEDS_TRIED: Final = 1
 # The words of a worker's own row. A row is a cache line, so that workers don't slow one another.
 RUNS: Final = 0
 FAILED: Final = 1
-REFUSED: Final = 2
+REFUSED: Final = 2  # Inputs to which anything was refused.
+ENDINGS: Final = 3  # The first of one for each Ending.
 # What a goal's byte holds, if not 0.
 REACHED: Final = 1
 NO_GOAL: Final = 2

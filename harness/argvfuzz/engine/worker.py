@@ -72,7 +72,8 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     writable = [os.path.join(staging, name) for name in WRITTEN_BY_LIBFUZZER]
     plan = [job["plan"], os.path.dirname(job["plan"])] if job["plan"] else []
     readable = [staging, *paths_in(argv), *plan]
-    target = open_target(spec, FuzzingInstruments(row, stats.goals), scratch, writable, readable)
+    instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes))
+    target = open_target(spec, instruments, scratch, writable, readable)
     from argvfuzz.engine import fuzzing
 
     loop = fuzzing.make_loop(spec, target, report, header, row)

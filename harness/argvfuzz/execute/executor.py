@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
+from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import Failure
 
 
@@ -17,12 +18,22 @@ class Outcome:
     error: BaseException | None = None  # What would have ended a Python call in a traceback.
     failure: Failure | None = None  # An ending that needs no oracle, such as a child's death.
     hung: bool = False  # It was cut short at its time limit.
-    refused: bool = False  # The sandbox refused it something.
+    refusals: tuple[Refusal, ...] = ()  # By the sandbox, handled or not.
+    ending: Ending | None = None  # Where the executor knows better than `ending_for` does.
     answer: object = None  # What the target was asked for, such as a verdict.
     coverage: int = 0  # A bit for each block that ran.
     fresh: int = 0  # Those that had never run.
     traced: bool = False  # It was watched closely, which is slow.
     access: Access = field(default_factory=Access)
+
+    def ending_for(self, given: Input) -> Ending:
+        if self.ending is not None:
+            return self.ending
+        if self.error is not None or self.failure is not None or self.hung:
+            return Ending.ACCEPTED
+        if self.refusals and self.status:
+            return Ending.REFUSED
+        return ending_of(given.argv, self.status, self.out, self.err)
 
 
 class Executor:

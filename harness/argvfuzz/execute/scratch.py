@@ -122,6 +122,23 @@ class Scratch:
         return True
 
 
+def empty(folder: str) -> None:
+    """Remove all that a folder holds, whatever its modes."""
+    for entry in list(os.scandir(folder)):
+        _remove(entry)
+
+
+def _remove(entry: os.DirEntry[str]) -> None:
+    with contextlib.suppress(OSError, RecursionError):
+        if entry.is_dir(follow_symlinks=False):
+            if not os.access(entry.path, os.R_OK | os.W_OK | os.X_OK):
+                os.chmod(entry.path, 0o700)
+            empty(entry.path)
+            os.rmdir(entry.path)
+        else:
+            os.unlink(entry.path)
+
+
 def _start_of(path: str, size: int) -> bytes:
     with open(path, "rb") as file:
         return file.read(size)

@@ -39,6 +39,12 @@ def compare(grammar: Grammar) -> Comparison:
         source = GitHelp(tool) if program == "git" else Help(tool)
         title = _title(program, source.version())
         audits = _audits(tool, source, commands)
+        if all(audit.described.silent for audit in audits):
+            said = tool.ask("--help").strip().rpartition("\n")[2][:200] or "nothing"
+            raise UserError(
+                f"{grammar.path}: nothing could be checked, as no flags were found in the help of"
+                f" {program}. To --help it says: {said}"
+            )
         differences = [line for audit in audits for line in audit.differences()]
         unchecked = [line for audit in audits for line in audit.unchecked()]
     if silent := [audit.name for audit in audits if audit.described.silent]:

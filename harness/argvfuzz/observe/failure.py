@@ -11,6 +11,8 @@ EXCEPTION = "exception"
 TIMEOUT = "timeout"
 SIGNAL = "signal"
 MEMORY = "out-of-memory"
+DISK = "disk"
+PROCESSES = "processes"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 

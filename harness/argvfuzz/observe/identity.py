@@ -3,14 +3,12 @@
 A place holds no fuzzed word, and survives edits that only move lines.
 """
 
-import ast
 import functools
 import linecache
 import re
 import signal
 import sys
 import traceback
-import warnings
 from collections.abc import Sequence
 from traceback import FrameSummary
 from types import FrameType
@@ -26,6 +24,7 @@ from argvfuzz.observe.failure import (
     is_ours,
 )
 from argvfuzz.observe.sources import is_harness, is_parser, is_program
+from argvfuzz.observe.syntax import path_to
 
 _MOST_FRAMES = 30
 _LONGEST_MESSAGE = 500
@@ -147,25 +146,12 @@ def _statement(filename: str, line: int) -> str:
         return f" #{line}"
     twins = [number for number, text in enumerate(texts, 1) if text == texts[line - 1]]
     if len(twins) > 1:
-        functions = _functions("".join(lines))
-        twins = [it for it in twins if functions.get(it) == functions.get(line)]
+        twins = [it for it in twins if _function(filename, it) == _function(filename, line)]
     return texts[line - 1] + (f" #{twins.index(line) + 1}" if len(twins) > 1 else "")
 
 
-@functools.lru_cache(8)
-def _functions(source: str) -> dict[int, str]:
-    """The name of the innermost function that holds each line."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return {}
-    return {
-        line: node.name
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        for line in range(node.lineno, (node.end_lineno or 0) + 1)
-    }
+def _function(filename: str, line: int) -> str:
+    return "".join(getattr(node, "name", "") for node in path_to(filename, line)[:1])
 
 
 def _lasting_frames(log: str) -> list[FrameSummary]:

@@ -1,12 +1,19 @@
 """What the engine offers a target."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending, Refusal
 
 
 class Instruments:
     """A target's line to the fuzzer. This one, for replay and the gate, measures nothing."""
 
     fuzzing = False
+
+    def __init__(self) -> None:
+        # The number of lines with each Ending. A target adds to these itself.
+        self.endings = memoryview(bytearray(8 * len(Ending))).cast("q")
 
     def trace_imports(self, wanted: Callable[[str, str], bool]) -> None:
         """From now on, give coverage to each imported module whose name and path are wanted."""
@@ -21,5 +28,11 @@ class Instruments:
         """Whether any worker of this run has reached a goal."""
         return False
 
-    def refused(self) -> None:
-        """Note that the sandbox refused something to the current input."""
+    def refused(self, given: Input, refusals: Sequence[Refusal]) -> None:
+        """Note what the sandbox refused to an input."""
+
+    def complained(self, message: str) -> None:
+        """Note the message with which a line ended, to explain a run in which none gets through."""
+
+    def remark(self, text: str) -> None:
+        """Have the summary say something, once."""

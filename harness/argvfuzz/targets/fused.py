@@ -15,6 +15,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import Reading, snapshot
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.parser.checks import Checks
@@ -24,6 +25,8 @@ from toolgrammar.reading import Action, Unmodeled
 _MODEL_EVERY_WHEN_NATIVE: Final = 20
 _MODEL_EVERY_WHEN_FOREIGN: Final = 8
 _RESPELLING_EVERY: Final = 8  # Of the inputs that get the model.
+_ACCEPTED: Final = int(Ending.ACCEPTED)
+_REJECTED: Final = int(Ending.REJECTED)
 _SUGGESTION_EVERY: Final = 4
 _STRATEGY_RATE_WHEN_SLOW: Final = 0.8  # Where each input is dear, it pays to put more into it.
 
@@ -53,6 +56,7 @@ class FusedTarget:
         self._vocabulary: Vocabulary | None = None
         self._suggested: list[str] | None = None
         self._turn = 0
+        self._endings = instruments.endings
 
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:
@@ -77,8 +81,11 @@ class FusedTarget:
         line = self._read(argv) if suggested or share % self._model_every == 0 else None
         if self._foreign and share % self._model_every:
             # Beside a reference, a new line tells more than a second parse or a probe does.
-            return self.checks.glance(argv)
-        return self.checks.sample(argv, choice, line, share == 0)
+            failure = self.checks.glance(argv)
+        else:
+            failure = self.checks.sample(argv, choice, line, share == 0)
+        self._endings[_ACCEPTED if self.checks.modeled else _REJECTED] += 1
+        return failure
 
     def failures(self, given: Input) -> list[Failure]:
         return self.checks.failures(self._read(given.argv))

@@ -10,6 +10,7 @@ from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending, last_message
 from argvfuzz.observe.failure import Failure, Identity
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.oracle import Oracle
@@ -52,7 +53,7 @@ class Pipeline:
         if self._has_news(failures) and (outcome.hung or self._refresh_after_failure()):
             limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1)
             outcome, failures = self._try(given, limits, self.oracles)
-        self._conclude(outcome, failures)
+        self._conclude(given, outcome, failures)
         self.timeouts.note(given.argv, outcome)
         self.generator.learn(given, outcome, salt)
         return failures[salt % len(failures)] if failures else None
@@ -63,7 +64,7 @@ class Pipeline:
         outcome, failures = self._try(given, limits, oracles)
         if self._has_news(failures) and not clean and self.executor.refresh(math.inf):
             outcome, failures = self._try(given, limits, oracles)
-        self._conclude(outcome, failures)
+        self._conclude(given, outcome, failures)
         return failures
 
     def _try(
@@ -88,7 +89,13 @@ class Pipeline:
     def _has_news(self, failures: list[Failure]) -> bool:
         return any(failure.identity not in self._known for failure in failures)
 
-    def _conclude(self, outcome: Outcome, failures: list[Failure]) -> None:
+    def _conclude(self, given: Input, outcome: Outcome, failures: list[Failure]) -> None:
         self._known.update(failure.identity for failure in failures)
-        if outcome.refused:
-            self.instruments.refused()
+        instruments, ending = self.instruments, outcome.ending_for(given)
+        endings = instruments.endings
+        endings[ending] += 1
+        if outcome.refusals:
+            instruments.refused(given, outcome.refusals)
+        said = outcome.status or outcome.out or outcome.err
+        if said and not endings[Ending.ACCEPTED] and not endings[Ending.ALLOWED]:
+            instruments.complained(last_message(outcome.status, outcome.out, outcome.err))

@@ -7,6 +7,7 @@ from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 
 BAD_ANSWER = "bad-answer"
@@ -64,5 +65,7 @@ class Asker(Executor):
             allowed = self._policy.allows(words, limits.seconds)
         except NoVerdict as trouble:
             seconds, failure = time.monotonic() - start, trouble.failure
-            return Outcome(seconds=seconds, failure=failure, hung=trouble.hung, refused=not failure)
-        return Outcome(seconds=time.monotonic() - start, answer=allowed)
+            ending = Ending.DENIED if failure else Ending.REFUSED
+            return Outcome(seconds=seconds, failure=failure, hung=trouble.hung, ending=ending)
+        ending = Ending.ALLOWED if allowed else Ending.DENIED
+        return Outcome(seconds=time.monotonic() - start, answer=allowed, ending=ending)

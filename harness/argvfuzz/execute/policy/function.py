@@ -7,8 +7,8 @@ import sys
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
+from argvfuzz.execute.python.blame import causes
 from argvfuzz.execute.python.importing import import_attribute
-from argvfuzz.execute.python.refusals import causes
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import hung, raised

@@ -234,7 +234,7 @@ def _cause_of(outcome: Outcome) -> str:
     error = outcome.error
     if error is None:
         said = (outcome.err or outcome.out).strip()[-_MOST_SAID:]
-        if outcome.refused:
+        if outcome.refusals:
             return "the sandbox refuses what it does at import. --no-sandbox runs it unconfined."
         return f"it exits with status {outcome.status}. {said}".strip()
     if isinstance(error, Overdue):

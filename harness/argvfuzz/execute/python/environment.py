@@ -9,16 +9,19 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import Limits
-from argvfuzz.execute.python.refusals import Refusals, causes
+from argvfuzz.execute.python.blame import causes, is_caused_by
 from argvfuzz.execute.python.state import State
 from argvfuzz.execute.python.streams import Streams
 from argvfuzz.execute.python.stubs import COLUMNS, LINES, Stubs
 from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog
+from argvfuzz.execute.refusals import Refusals
 from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.python_access import AccessLog
 
 _THREAD_GRACE = 0.05
@@ -32,7 +35,7 @@ class Environment:
         self._log = AccessLog(scratch.work, scratch.home)
         self._streams = Streams()
         self._watchdog = Watchdog()
-        self._refusals = Refusals(scratch, confined)
+        self._refusals = Refusals(sandbox.current())
         self._stubs = Stubs(scratch, self._watchdog, confined=confined, hurried=hurried)
         self._from_threads: list[BaseException] = []
         self._home = os.getcwd()
@@ -78,16 +81,27 @@ class Environment:
             out, err = self._streams.collect()
             self._ours.restore()
             os.chdir(self._home)
-        error = self._watchdog.overdue or error
-        if error is not None and self._refusals.caused(error):
-            error, refused = None, True
+        error, ending = self._watchdog.overdue or error, None
+        self._scratch.touched |= bool(refused.report.changed) or not refused.report.complete
+        if error is not None and is_caused_by(refused, error):
+            error, ending = None, Ending.REFUSED
         if error is not None and any(map(_is_unanswered_prompt, causes(error))):
             error = None
         seconds = time.process_time() - started + self._watchdog.waited
         hung = isinstance(error, Overdue)
         if self.hurried and error is None and (written := self._scratch.changes()):
             access = replace(access, written=written)
-        return Outcome(status, out, err, seconds, error, hung=hung, refused=refused, access=access)
+        return Outcome(
+            status,
+            out,
+            err,
+            seconds,
+            error,
+            hung=hung,
+            refusals=refused.refusals,
+            ending=ending,
+            access=access,
+        )
 
     def _attempt(
         self, action: Callable[[], object], argv: list[str], limits: Limits

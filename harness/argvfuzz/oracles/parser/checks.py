@@ -48,11 +48,13 @@ class Checks:
         self.parser = CheckedParser(model, parse)
         self._reference = reference
         self._probes = Probes(model)
+        self.modeled = True  # Whether the parser read the last line that was sampled.
 
     def glance(self, argv: list[str]) -> Failure | None:
         """One parse, held against the reference, which keeps the invariants itself."""
         try:
             reading = self.parser.read(argv)
+            self.modeled = reading is not UNMODELED
             if self._reference is not None and not reading.same(self._reference(argv)):
                 self._compare(argv, self.parser.vet(argv, reading), None)
         except Broken as broken:
@@ -65,6 +67,7 @@ class Checks:
         """One parse and one probe. With the model's `line`, a second parse and the comparison."""
         try:
             reading = self.parser.read(argv)
+            self.modeled = reading is not UNMODELED
             if self._reference is not None or line is not None:
                 self._compare(argv, self.parser.vet(argv, reading), line)
             elif reading is UNMODELED:

@@ -1,0 +1,208 @@
+"""Tells what the sandbox refused an input, where in the target, and which limit it passed."""
+
+import errno
+import functools
+import os
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, NamedTuple
+
+from argvfuzz.execute.sandbox import Note, Report, Sandbox
+from argvfuzz.observe.ending import Refusal
+from argvfuzz.observe.failure import DISK, PROCESSES, Failure, frame_name, is_ours
+from argvfuzz.observe.sources import is_program
+
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_FAMILIES = {-1: "AF_INET", 1: "AF_UNIX", 2: "AF_INET", 10: "AF_INET6"}
+_MOST_SITES = 100
+# Audit events, with the place of the path that each changes.
+_CHANGES = {
+    **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.rename"), 0),
+    **dict.fromkeys(("os.chmod", "os.chown", "os.utime", "sqlite3.connect"), 0),
+    **dict.fromkeys(("os.link", "os.symlink"), 1),
+}
+STARTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "os.forkpty")
+_LOOKUPS = ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo")
+_ACTS = {
+    **{f"socket.{name}": "network" for name in (*_LOOKUPS, "connect", "bind")},
+    **dict.fromkeys(("os.kill", "os.killpg"), "process"),
+    **dict.fromkeys(STARTS, "start"),
+    "os.exec": "program",
+}
+
+Site = tuple[tuple[FrameType, int], ...]  # The target's frames and their lines, innermost first.
+
+
+class Refused(NamedTuple):
+    refusals: tuple[Refusal, ...] = ()
+    sites: tuple[Site, ...] = ()  # Where Python code made each call, as far as that is known.
+    attempts: int = 0
+    limit: Failure | None = None  # For the limit that it passed.
+    report: Report = Report()
+
+
+_QUIET = Refused()
+_UNHEARD = Refused(report=Report(complete=False))
+
+
+def refusal_for(note: Note, place: str = "") -> Refusal:
+    return Refusal(note.call, note.subject, place, _option(note.act, note.subject))
+
+
+def refusals_in(report: Report) -> list[Note]:
+    """Without the Unix sockets that the C library asks for to look up a user."""
+    return [note for note in report.refusals if note.subject != "AF_UNIX"]
+
+
+def limit_failure(box: Sandbox, report: Report, place: str) -> Failure | None:
+    rules = box.rules
+    if report.exceeded == "disk":
+        message = f"it wrote more than {rules.disk_mb} MB, or more than {rules.files:,} files"
+        return Failure(DISK, place, message, ())
+    if report.exceeded == "processes":
+        return Failure(PROCESSES, place, f"it had more than {rules.processes} processes", ())
+    return None
+
+
+def _option(act: str, subject: str) -> str:
+    return f"--allow-read {subject}" if act == "read" else "--no-sandbox"
+
+
+class Refusals:
+    """Only the kernel enforces. Python's audit events add where, and the reads that it refuses."""
+
+    def __init__(self, box: Sandbox | None) -> None:
+        self._box = box
+        self._listening: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}
+        self._listeners = {
+            **dict.fromkeys(_CHANGES, self._on_change),
+            **dict.fromkeys(_ACTS, self._on_act),
+            **dict.fromkeys(("open", "os.scandir", "os.listdir"), self._on_open),
+            "socket.__new__": self._on_socket,
+        }
+        self._active = False
+        self._foreseen: dict[Note, Site] = {}  # Refusals that the sandbox may not tell of.
+        self._sites: dict[str, Site] = {}  # The last for each act, and for each path outside.
+        self._attempts = 0
+        listeners = self._listeners
+
+        def hear(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in listeners and self._active:
+                self._active = False
+                try:
+                    listeners[event](event, arguments)
+                finally:
+                    self._active = True
+
+        if box is not None:
+            sys.addaudithook(hear)
+
+    def start(self) -> None:
+        if self._box is not None:
+            self._box.begin()
+            self._active = True
+
+    def finish(self, *, keep: bool = False, resident: bool = False) -> Refused:
+        """End the input's processes, unless they are to be kept or belong to a resident one."""
+        box, self._active = self._box, False
+        if box is None:
+            return _UNHEARD
+        report = box.keep() if keep else box.finish(reaped=sys.maxsize if resident else 0)
+        if not (report.notes or report.exceeded or report.leftovers or self._sites):
+            return _QUIET if report.complete else _UNHEARD
+        found, sites, attempts = self._foreseen, self._sites, self._attempts
+        self._foreseen, self._sites, self._attempts = {}, {}, 0
+        started, known = sites.get("start", ()), {note.subject for note in found}
+        for note in refusals_in(report):
+            if note.subject not in known:
+                site = sites.get(note.subject) or sites.get(note.act)
+                found[note] = site or started
+        refusals = dict.fromkeys(refusal_for(note, _place(site)) for note, site in found.items())
+        last = sites.get("write", started) if report.exceeded == "disk" else started
+        limit = limit_failure(box, report, _place(last))
+        return Refused(tuple(refusals), tuple(found.values()), attempts, limit, report)
+
+    def _note(self, key: str) -> Site:
+        frame: FrameType | None = sys._getframe(2)
+        site = []
+        while frame is not None:
+            if is_program(frame.f_code.co_filename) and not is_ours(frame.f_code.co_filename):
+                site.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        if len(self._sites) < _MOST_SITES or key in self._sites:
+            self._sites[key] = tuple(site)
+        return tuple(site)
+
+    def _foresee(self, note: Note) -> None:
+        self._attempts += 1
+        if len(self._foreseen) < _MOST_SITES:
+            self._foreseen[note] = self._note(note.act)
+
+    def _on_act(self, event: str, arguments: tuple[Any, ...]) -> None:
+        box, act = self._box, _ACTS[event]
+        assert box is not None
+        self._attempts += act == "network"
+        if act == "start" and not box.supervised and not box.rules.needs_programs:
+            self._foresee(Note("program", "clone", "", True))
+        else:
+            self._note(act)
+
+    def _on_socket(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if sys._getframe(2).f_locals.get("fileno") is None:  # Or it is there already.
+            family = _FAMILIES.get(arguments[1], str(arguments[1]))
+            self._foresee(Note("network", "socket", family, True))
+
+    def _on_change(self, event: str, arguments: tuple[Any, ...]) -> None:
+        box, path = self._box, _outside(arguments[_CHANGES.get(event, 0)])
+        assert box is not None
+        if path is None or box.access.may_write(path):
+            self._note("write")
+        elif box.supervised:
+            self._attempts += 1
+            self._note(path)
+        elif event != "os.mkdir" or not os.path.isdir(path):
+            self._foresee(Note("write", event.removeprefix("os."), path, True))
+
+    def _on_open(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if arguments[0] == "/dev/tty":
+            raise OSError(errno.ENXIO, os.strerror(errno.ENXIO), arguments[0])
+        if event == "open" and arguments[2] & _WRITING:
+            self._on_change(event, arguments)
+        elif (path := _outside(arguments[0])) and _is_hidden(self._box, path):
+            by_import = sys._getframe(2).f_code.co_name == "_fill_cache"
+            if not by_import:
+                self._foresee(Note("read", "openat", path, True))
+
+
+def _outside(given: object) -> str | None:
+    """The real path, unless it is plainly in the scratch folder of a program."""
+    if not isinstance(given, str | bytes | os.PathLike):
+        return None
+    name = os.fsdecode(given)
+    if "\0" in name or name.startswith(("/dev/std", "/dev/fd/", "/dev/shm/")):
+        return None
+    path = os.path.abspath(name) if name[:1] == os.sep or _has_folder() else None
+    return None if path is None or "/world/" in path else _real(path)
+
+
+def _has_folder() -> bool:
+    try:
+        return bool(os.getcwd())
+    except OSError:  # The program has removed it.
+        return False
+
+
+_real = functools.lru_cache(4096)(os.path.realpath)
+
+
+@functools.lru_cache(4096)
+def _is_hidden(box: Sandbox, path: str) -> bool:
+    return not box.access.may_read(path) and os.access(path, os.R_OK)
+
+
+def _place(site: Site) -> str:
+    """The innermost function outside installed libraries, if there is one."""
+    codes = [frame.f_code for frame, _ in site]
+    own = [code for code in codes if "-packages" not in code.co_filename] or codes
+    return frame_name(own[0].co_filename, own[0].co_name) if own else ""

@@ -1,0 +1,49 @@
+"""How far a line got. A run in which none got anywhere proves nothing."""
+
+import enum
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_USAGE = re.compile(
+    r"^\W*usage\b|--help\b"
+    r"|\b(unknown|unrecogni[sz]ed|invalid|illegal|unexpected|missing|no such)"
+    r" (sub)?(option|argument|command|flag|operand)"
+    r"|\brequires (an|a) (argument|value)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_HELP_FLAGS = frozenset(("-h", "--help", "-help", "-?", "--usage", "--version"))
+_LONGEST_MESSAGE = 200
+
+
+class Ending(enum.IntEnum):
+    ACCEPTED = 0  # It got past the target's parser, whatever came of it.
+    REJECTED = 1  # It ended in the parser, with an error or the help, or before the parser.
+    ALLOWED = 2
+    DENIED = 3
+    REFUSED = 4  # It ended because the sandbox refused something.
+
+
+class Refusal(NamedTuple):
+    call: str  # The system call.
+    subject: str  # A path, a socket's family or a process; or nothing.
+    place: str  # The target's function that made the call, or started its maker; or nothing.
+    option: str  # The one that would allow it.
+
+
+def ending_of(argv: Sequence[str], status: int, out: str, err: str, parsed: bool = False) -> Ending:
+    """A program's ending, by what it said. `parsed`: a parser was seen to let the line through."""
+    if status == 0:
+        helped = not parsed and not _HELP_FLAGS.isdisjoint(argv)
+        return Ending.REJECTED if helped else Ending.ACCEPTED
+    # What a checker prints on stdout is its findings, unless it is a single line.
+    complains = not parsed and (err or out.count("\n") == 1 or status > 1)
+    return Ending.REJECTED if complains or _USAGE.search(err or out, 0, 2000) else Ending.ACCEPTED
+
+
+def last_message(status: int, out: str, err: str) -> str:
+    """The last line that has words."""
+    for line in reversed((err or out)[-2000:].splitlines()):
+        if any(map(str.isalnum, line)):
+            return line.strip(" \t│")[:_LONGEST_MESSAGE]
+    return f"(it ends with status {status}, and prints nothing)"
