@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 
@@ -17,6 +17,11 @@ class Rng:
         """A number from 0 up to, and not including, 1."""
         return self._draw()
 
+    def small(self) -> float:
+        """The same, but mostly near 0."""
+        number = self._draw()
+        return number * number
+
     def below(self, limit: int) -> int:
         """An integer from 0 up to, and not including, `limit`."""
         return int(self._draw() * limit)
@@ -29,4 +34,6 @@ class Rng:
         return self._draw() < probability
 
     def choice(self, items: Sequence[T]) -> T:
+        if isinstance(items, tuple):  # The same steps, which the native build then makes directly.
+            return cast("T", items[self.below(len(items))])
         return items[self.below(len(items))]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from toolgrammar.errors import GrammarError
@@ -40,6 +40,7 @@ class Grammar:
         self.programs = programs
         self._schema = schema
         self._reader: Reader | None = None
+        self._outline: Outline | None = None
         self._excerpts = 0
 
     @property
@@ -69,9 +70,8 @@ class Grammar:
 
     def parse(self, args: Sequence[str]) -> Action | Unmodeled:
         """Read the words after the program's name. No list of strings makes this raise."""
-        if not isinstance(args, list):
-            args = as_list(args)
-        return (self._reader or self.reader(args)).read(args)
+        words = args if isinstance(args, list) else as_list(args)
+        return (self._reader or self.reader(words)).read(words)
 
     def reader(self, args: list[str]) -> Reader:
         """A reader that is good for these words."""
@@ -79,16 +79,16 @@ class Grammar:
             return self._reader
         if self._schema is None and self._excerpts < _EXCERPTS:
             self._excerpts += 1
-            if (excerpt := self._outline.schema_for(args)) is not None:
+            if (excerpt := self._excerpt(args)) is not None:
                 return Reader(excerpt, self.programs.read)
         self._reader = Reader(self.schema, self.programs.read)
         return self._reader
 
-    @cached_property
-    def _outline(self) -> "Outline":
+    def _excerpt(self, args: list[str]) -> Schema | None:
         from toolgrammar.loading.excerpt import Outline
 
-        return Outline(self.file)
+        self._outline = self._outline or Outline(self.file)
+        return self._outline.schema_for(args)
 
     def inner(self, program: str) -> "Grammar | None":
         """The grammar that reads an inner command which begins with this word."""
@@ -111,18 +111,20 @@ class Programs:
     def __init__(self, grammars: Sequence[Grammar] = ()) -> None:
         self._folders: list[str] = [folder for it in grammars for folder in it.programs._folders]
         self._loaded: dict[str, Grammar | None] = {it.program: it for it in grammars}
+        self._found: dict[str, str] = {}
 
     def add(self, grammar: Grammar) -> None:
         """Take in a grammar, and those in its folder."""
         self._folders.append(os.path.dirname(os.path.abspath(grammar.file)))
         self._loaded[grammar.program] = grammar
 
-    @cached_property
+    @property
     def _files(self) -> dict[str, str]:
-        files = _bundled_files().copy()
-        for folder in self._folders:
-            files |= grammar_files(folder)
-        return files
+        if not self._found:
+            self._found = _bundled_files().copy()
+            for folder in self._folders:
+                self._found |= grammar_files(folder)
+        return self._found
 
     def names(self) -> list[str]:
         return sorted({*self._files, *self._loaded})
@@ -156,8 +158,7 @@ class Programs:
     def read(self, argv: list[str], depth: int) -> Action | Unmodeled | None:
         """None if the program has no grammar."""
         args = argv[1:]
-        grammar = self._loaded.get(argv[0])
-        reader = (grammar and grammar._reader) or self.reader(argv[0], args)
+        reader = self.reader(argv[0], args)
         return None if reader is None else reader.read(args, depth, self.read)
 
 

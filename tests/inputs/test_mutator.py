@@ -87,6 +87,7 @@ def test_crossover_takes_words_from_both_lines():
     mutator = Mutator(TOOL, Rng(1))
     children = [mutator.crossover(["push", "-f"], ["push", "origin"]) for _ in range(50)]
     assert ["push", "-f", "origin"] in children
+    assert children.count(["push", "-f"]) < 3
 
 
 def test_a_target_adds_operators():

@@ -76,10 +76,13 @@ class Mutator:
     def crossover(self, first: list[str], second: list[str]) -> list[str]:
         """The first line with a run of the second's words, in its tail or in place of its end."""
         rng = self.rng
-        if rng.chance(self.strategy_rate):  # libFuzzer gives crossover every second input.
+        if not second or rng.chance(
+            self.strategy_rate
+        ):  # libFuzzer gives crossover every second input.
             return self.mutate(first)
         self._recognise(second)
-        start = rng.between(self.tail if rng.chance(0.8) else 0, len(second))
+        least = self.tail if self.tail < len(second) and rng.chance(0.8) else 0
+        start = rng.between(least, len(second) - 1)
         self._recognise(first)
         at = self.gap(first)
         child = first[:at]

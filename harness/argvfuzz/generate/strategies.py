@@ -68,7 +68,7 @@ class Strategies:
         """Also sets how the line's other words are drawn."""
         rng, words = self.rng, self.words
         words.valid = True
-        words.odd_rate = 0.6 * rng.random() ** 2
+        words.odd_rate = 0.6 * rng.small()
         outline = self.choices[rng.below(len(self.choices))](self)
         if not words.palette and rng.chance(0.5):
             words.palette = palette(words, outline.focus)

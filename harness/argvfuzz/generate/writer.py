@@ -28,7 +28,7 @@ class Writer:
 
     def draw_rates(self) -> None:
         """Decide how far the next line strays from what the parser accepts."""
-        self.invalid_rate = self.vocabulary.invalid_rate * 2 * self.rng.random() ** 2
+        self.invalid_rate = self.vocabulary.invalid_rate * 2 * self.rng.small()
         self.words.odd_rate = self.invalid_rate
         self.words.valid = False
         self.words.palette = []
@@ -131,7 +131,7 @@ class Writer:
         rng = self.rng
         if rng.chance(0.04):
             return least + rng.below(12 if rng.chance(0.8) else _MOST_TURNS)
-        return least + int(4 * rng.random() ** 2)
+        return least + int(4 * rng.small())
 
     def _letters(self, letters: list[str]) -> str:
         return self.words.letters(letters, self._turns(1))

@@ -27,7 +27,8 @@ def decode(data: bytes) -> list[str]:
 def encode(words: Sequence[str]) -> bytes:
     if not words:
         return b""
-    return ("\0".join(words) + "\0").encode("utf-8", "surrogateescape")
+    text = "\0".join(words) + "\0"
+    return text.encode() if text.isascii() else text.encode("utf-8", "surrogateescape")
 
 
 def decodes_to_itself(words: list[str]) -> bool:

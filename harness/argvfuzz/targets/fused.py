@@ -20,7 +20,6 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.parser.checks import Checks
 from toolgrammar import Grammar
-from toolgrammar.reading import Action, Unmodeled
 
 _MODEL_EVERY_WHEN_NATIVE: Final = 20
 _MODEL_EVERY_WHEN_FOREIGN: Final = 8
@@ -41,7 +40,6 @@ class FusedTarget:
     ) -> None:
         """With `parse`, that is the parser under test, and the bundled one is its reference."""
         self.grammar = grammar
-        self._parse: Callable[[list[str]], Action | Unmodeled] = grammar.parse
         self._corpora = corpora
         self.model = Model(self.grammar)
         self._foreign = parse is not None
@@ -97,4 +95,4 @@ class FusedTarget:
         return line
 
     def _bundled(self, argv: list[str]) -> Reading:
-        return snapshot(self._parse(argv))
+        return snapshot(self.grammar.parse(argv))

@@ -18,6 +18,8 @@ UNDECLARED_RESULT: Final = "undeclared-result"
 UNDECLARED_FLAG: Final = "undeclared-flag"
 UNDECLARED_LETTER: Final = "undeclared-letter"
 
+_clock: Final[Callable[[], float]] = perf_counter  # The native build looks an import up each time.
+
 
 class Broken(Exception):
     """Ends the checks of a line at its first failure."""
@@ -37,9 +39,9 @@ class CheckedParser:
 
     def read(self, argv: list[str]) -> Reading:
         """One parse, which raises nothing and is not slow."""
-        start = perf_counter()
+        start = _clock()
         reading = self._call(argv)
-        if perf_counter() - start >= self.most_seconds:
+        if _clock() - start >= self.most_seconds:
             # The wall clock is cheap, but it counts a busy machine and one-time loading as well.
             start = process_time()
             self._call(argv)
