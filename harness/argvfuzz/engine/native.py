@@ -20,11 +20,11 @@ from argvfuzz.execute.processes import python_module
 _TRACED_MODULES = (*READING_MODULES, *SHELL_MODULES)
 # Compiled for speed alone. They feed no coverage.
 _LOOP_PACKAGES = {
-    "toolgrammar": "reading schema tables",
+    "toolgrammar": "grammar reading schema tables",
     "argvfuzz": "rng",
     "argvfuzz.inputs": "codec input spelling",
     "argvfuzz.generate": (
-        "mutator palettes routes strategies values vocabulary words wrapped writer"
+        "mutator outline palettes routes strategies values vocabulary words wrapped writer"
     ),
     "argvfuzz.generate.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope scripts wildcard",

@@ -2,8 +2,9 @@
 
 from typing import Final
 
+from argvfuzz.generate.outline import Outline, Outliner
 from argvfuzz.generate.routes import Route, Stretch, VocabularyIndex
-from argvfuzz.generate.strategies import Outline, Strategies
+from argvfuzz.generate.strategies import by_strategy
 from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values, Vocabulary
 from argvfuzz.generate.words import Words
 from argvfuzz.generate.wrapped import InnerWriters
@@ -20,7 +21,7 @@ class Writer:
         self.rng = rng
         self.index = VocabularyIndex(vocabulary)
         self.words = Words(vocabulary, self.index, rng)
-        self.strategies: Strategies | None = None
+        self.outliner: Outliner | None = None
         self.inner = InnerWriters(vocabulary.inner, lambda inner: Writer(inner, rng))
         self.depth = 0
         self.invalid_rate = vocabulary.invalid_rate  # How often a form is broken, in this line.
@@ -55,7 +56,7 @@ class Writer:
     def option(self, option: Option) -> list[str]:
         """One occurrence of the option, in any of its forms."""
         rng = self.rng
-        if option.negations and rng.chance(0.15):
+        if option.negations and rng.chance(0.07 if self.words.valid else 0.15):
             return [rng.choice(option.negations)]
         if option.numeric and rng.chance(0.3):
             return [f"-{rng.below(1000 if rng.chance(0.5) else 10)}"]
@@ -88,8 +89,8 @@ class Writer:
         if not self.rng.chance(self.vocabulary.strategy_rate):
             return Outline(self.index.draw(self.rng))
         self.invalid_rate = 0.0
-        self.strategies = self.strategies or Strategies(self.index, self.words)
-        outline = self.strategies.outline()
+        self.outliner = self.outliner or Outliner(self.index, self.words)
+        outline = by_strategy(self.outliner)
         self.given.clear()
         if outline.focus.option is not None:
             self._is_welcome(outline.focus.option)
