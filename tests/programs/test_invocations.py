@@ -74,3 +74,15 @@ def test_the_project_gives_options_to_all_targets_or_to_one(tmp_path):
     stored = spec.as_json(str(tmp_path))
     assert (stored["samples"], stored["only"]) == (["data"], ["new"])
     assert stored["skip"] == ["serve", "--watch", "-y"]
+
+
+def test_a_program_that_registers_with_a_library_survives_a_fresh_start(write, tmp_path):
+    (tmp_path / "site" / "a.dist-info").mkdir(parents=True)
+    (tmp_path / "site" / "registry.py").write_text("CHECKS = []")
+    source = """
+        import registry
+        registry.CHECKS.append(1)
+        def main(): assert registry.CHECKS == [1]
+    """
+    with Checker(write(source, path=(str(tmp_path / "site"),))) as checker:
+        assert [checker.failures(Input(["a"]), timeout=60) for _ in range(3)] == [[]] * 3

@@ -1,8 +1,5 @@
 """A program, imported and ready to be run on any command line."""
 
-import functools
-import glob
-import os
 import re
 import sys
 import traceback
@@ -24,10 +21,11 @@ from argvfuzz.execute.python.calling import (
 )
 from argvfuzz.execute.python.environment import Environment
 from argvfuzz.execute.python.locating import Location, Missing
+from argvfuzz.execute.python.modules import Modules
 from argvfuzz.execute.python.watchdog import Overdue
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import EVERY_VARIABLE, Access
-from argvfuzz.observe.sources import adopt, is_program, is_standard
+from argvfuzz.observe.sources import adopt, is_program
 
 Tracer = Callable[[FrameType, str, Any], Any]
 
@@ -49,7 +47,7 @@ class Entry:
         if location.package in sys.stdlib_module_names:
             adopt(location.package)
             sys.modules.pop(location.module, None)  # A copy that we have imported has no probes.
-        self._foreign = set(sys.modules)
+        self._modules = Modules(location.package, location.script)
         self._entry: object = None
         self._ways = [Convention()]
         self._works_at_import = False
@@ -107,7 +105,7 @@ class Entry:
             self._works_at_import = True
             return
         # The first import also pays for libraries and probes, which later ones don't.
-        self.import_seconds = min(self.import_seconds, _MODULE_SECONDS * len(self._own_modules()))
+        self.import_seconds = min(self.import_seconds, _MODULE_SECONDS * len(self._modules.own()))
         read_at_import = self._argv.read
         self._ways = conventions(self._entry, self._name, self._location.program)
         if self._ways[0].parameter is not None:
@@ -209,24 +207,7 @@ class Entry:
         sys.argv = self._argv
 
     def _unload(self) -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in self._own_modules()}
-
-    def _own_modules(self) -> list[str]:
-        """The target's package and, in a project's folder, whatever lies beside it."""
-        package = self._location.package
-        files = {
-            name: str(vars(module).get("__file__"))
-            for name, module in list(sys.modules.items())
-            if name not in self._foreign and type(module) is ModuleType
-        }
-        project = _project_folder(files.get(package) or self._location.script or "")
-        return [
-            name
-            for name, file in files.items()
-            if name.partition(".")[0] == package
-            or (project and file.startswith(project) and "-packages" not in file)
-            if not file.endswith(".so")  # An extension module can't be loaded twice.
-        ]
+        return {name: sys.modules.pop(name) for name in self._modules.own()}
 
 
 def _cause_of(outcome: Outcome) -> str:
@@ -246,11 +227,3 @@ def _cause_of(outcome: Outcome) -> str:
     hint = " Is its folder missing from --path?" if isinstance(error, ModuleNotFoundError) else ""
     message = "".join(traceback.format_exception_only(error)).strip()[:_MOST_SAID]
     return f"{message}{where}.{hint}"
-
-
-@functools.cache
-def _project_folder(file: str) -> str | None:
-    """The folder from which a top-level module comes, unless libraries are installed there."""
-    folder = os.path.dirname(file.removesuffix("/__init__.py"))
-    shared = not folder or is_standard(file) or glob.glob("*.dist-info", root_dir=folder)
-    return None if shared else folder + os.sep

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -93,18 +94,18 @@ SAMPLES = {
     "sample.css": Sample(r"s?css|stylesheets?", "a, .b > #c { color: #102030; margin: 1px }\n"),
     "sample.sh": Sample(r"bash|shell script", '#!/bin/sh\nfor a in 1 2; do echo "$a"; done\n'),
     "sample.env": Sample(r"dotenv|\.env", '# A sample.\nNAME=a\nexport PAIR="${NAME} b"\n'),
-    "sample.in": Sample(r"requirements?", "a==1.2\nb[c]>=2; python_version > '3'  # why\n"),
+    "sample.in": Sample(r"requirements", "a==1.2\nb[c]>=2; python_version > '3'  # why\n"),
     "sample.j2": Sample(
-        r"jinja2?|templates?",
+        r"jinja2?",
         "{% for a in items %}{{ a | upper }}{% endfor %}{{ name }}\n",
         ".jinja",
     ),
     "sample.diff": Sample(
-        r"diffs?|patch(es)?",
+        r"patch(es)?",
         "--- a/folder/inner.txt\n+++ b/folder/inner.txt\n@@ -1 +1,2 @@\n inner\n+outer\n",
         ".patch",
     ),
-    "sample.log": Sample(r"log ?files?|logs", "2020-01-02 03:04:05 INFO a\n03:04:06 ERROR b=1\n"),
+    "sample.log": Sample(r"log ?files|logs", "2020-01-02 03:04:05 INFO a\n03:04:06 ERROR b=1\n"),
     "sample.svg": Sample(
         r"svg", '<svg xmlns="http://www.w3.org/2000/svg" width="2"><path d="M0 0L1 1z"/></svg>\n'
     ),
@@ -120,6 +121,18 @@ SAMPLES = {
     ),
     "sample.eml": Sample(r"eml|mbox|e-?mails?", "From: a@example.invalid\nSubject: b\n\nText\n"),
 }
+# The same for those that every input finds.
+_BUILT_IN_SIGNS = {
+    **{f"sample.{it}": it for it in ("json", "toml", "csv", "xml", "html", "sql", "zip")},
+    "sample.py": r"py|python|pep ?\d+|docstrings?|imports",
+    "sample.yaml": r"ya?ml",
+    "sample.md": r"md|markdown",
+    "sample.rst": r"rst|restructuredtext",
+    "sample.ini": r"ini",
+    "sample.png": r"png|images?",
+    "sample.gz": r"gz|gzip",
+}
+_SIGNS = {name: sample.signs for name, sample in SAMPLES.items()} | _BUILT_IN_SIGNS
 _SAME_FORMAT = {".yml": ".yaml", ".cfg": ".ini", ".conf": ".ini", ".htm": ".html", ".pyi": ".py"}
 _SAME_FORMAT |= {
     other: os.path.splitext(name)[1]
@@ -149,10 +162,8 @@ def sample_like(name: str) -> bytes | None:
     return contents_of(sample) if sample in SAMPLES else FILES.get(sample)
 
 
-def suggested_by(text: str) -> list[str]:
-    """The samples that a text speaks of, the most mentioned first."""
+def mentioned_in(text: str) -> Counter[str]:
+    """How often a text speaks of each sample's format."""
     lower = text.lower()
-    counts = {
-        n: len(re.findall(rf"(?<![a-z])(?:{it.signs})\b", lower)) for n, it in SAMPLES.items()
-    }
-    return sorted(filter(counts.get, counts), key=counts.__getitem__, reverse=True)
+    found = {name: re.findall(rf"(?<![a-z])(?:{it})\b", lower) for name, it in _SIGNS.items()}
+    return Counter({name: len(places) for name, places in found.items() if places})

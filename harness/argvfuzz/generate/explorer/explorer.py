@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from argvfuzz.generate.explorer.knowledge import Knowledge, Node
+from argvfuzz.generate.explorer.knowledge import Knowledge
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.following import Follower
 from argvfuzz.generate.explorer.tasks.opening import open_command, try_example
-from argvfuzz.generate.explorer.tasks.pairing import pair_up
 from argvfuzz.generate.explorer.tasks.probing import probe
 from argvfuzz.generate.explorer.tasks.surroundings import Surroundings
 from argvfuzz.generate.explorer.tasks.sweeping import greet, sweep
@@ -28,7 +27,7 @@ _LONGEST_COMPLAINT = 300
 _ATTEMPTS = 200
 # Time counts only in whole steps, so that a quick program's run repeats with its seed.
 _STEP_SECONDS = 0.01
-_TRACING_COST = 5
+_TRACING_COST = 3
 _RECALL_COST = 0.1
 # Files and sequences wait for every command's base, unless the openings take more than this.
 _OPENING_TIME = 25
@@ -60,7 +59,7 @@ class Explorer:
         self._surroundings = Surroundings(agenda)
         # Inputs that ran before their commands were known, such as an earlier run's.
         self._early: list[tuple[Input, Result]] = []
-        self._unpaired: list[Node] = []
+        self._waiting: list[tuple[SlotLine, Result]] = []  # For the openings to end.
         agenda.neighbours.add(self._follower.wander())
 
     def suggestion(self) -> Input | None:
@@ -97,7 +96,7 @@ class Explorer:
         learning = learning and request is not None and request.given is given
         if not all(guide.allows(argv, learning) for argv in (*given.before, given.argv)):
             return False
-        return not guide.holds_secret(_encoded(given))
+        return not (guide.secrets and guide.secrets.are_in(_encoded(given)))
 
     def is_costly_repeat(self, given: Input) -> bool:
         known = self._results.get(hash(_encoded(given)))
@@ -137,8 +136,8 @@ class Explorer:
         if line.node in self._agenda.bases and not self._is_opening():
             if self._asks_anew(line, result.access) or result.fresh or unheard:
                 self._surroundings.notice(line, replace(result, text=""))
-        elif result.access.written and not result.status and len(self._early) < _MOST_EARLY:
-            self._early.append((line.input(), replace(result, text="", fresh=0)))
+        elif result.fresh or (result.access.written and not result.status):
+            self._waiting += [(line, replace(result, text=""))][: _MOST_EARLY - len(self._waiting)]
 
     def _asks_anew(self, line: SlotLine, access: Access) -> bool:
         if len(self._asked) > _MOST_REQUESTS:
@@ -184,9 +183,6 @@ class Explorer:
             self._start_on_slots()
         if agenda.new_bases and not self._is_opening():
             self._start_on_bases()
-        # Greetings tell which options are harmless.
-        while self._unpaired and not agenda.greetings:
-            agenda.pairs.add(pair_up(agenda, self._unpaired.pop(0)))
 
     def _start_on_slots(self) -> None:
         agenda = self._agenda
@@ -194,6 +190,7 @@ class Explorer:
             agenda.openings.add(open_command(agenda, node))
         for node in agenda.bases:
             for slot in (it for it in node.slots if agenda.is_first(it, agenda.improved[node])):
+                agenda.ungreeted[node] += 1
                 agenda.greetings.add(greet(agenda, slot), slot.price)
                 if agenda.is_first(slot):
                     agenda.sweeps.add(sweep(agenda, slot), slot.price)
@@ -210,8 +207,10 @@ class Explorer:
         for line, result in sorted(bases, key=lambda base: -base[1].merit):
             self._asks_anew(line, result.access)
             self._surroundings.notice(line, replace(result, fresh=result.blocks))
-            if not line.node.dispatches and agenda.is_first("pairs", line.node):
-                self._unpaired.append(line.node)
+        waiting, self._waiting = self._waiting, []
+        for line, result in sorted(waiting, key=lambda each: -each[1].merit):
+            if line.node in agenda.bases and line != agenda.bases[line.node][0]:
+                self._surroundings.notice(line, result)
         early, self._early = self._early, []
         for given, result in early:
             self._consider(self._read(given), result)

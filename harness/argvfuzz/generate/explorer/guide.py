@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import Samples
+from argvfuzz.execute.variables import Secrets
 
 Path = tuple[str, ...]
-
-_SHORTEST_SECRET = 4
 
 
 class Guide:
@@ -18,7 +17,7 @@ class Guide:
         examples: Iterable[str] = (),
         only: Iterable[str] = (),
         skip: Sequence[str] = (),
-        secrets: Iterable[str] = (),
+        secrets: Secrets | None = None,
     ) -> None:
         self.samples = samples or Samples()
         self.examples = [shlex.split(line) for line in examples]
@@ -30,7 +29,7 @@ class Guide:
         self._met_flags: set[str] = set()
         self._met_commands: set[Path] = set()
         self._left_out: set[Path] = set(self.skipped)
-        self._secrets = [it.casefold() for it in secrets if len(it) >= _SHORTEST_SECRET]
+        self.secrets = secrets or Secrets()
 
     @property
     def selects(self) -> bool:
@@ -60,14 +59,7 @@ class Guide:
         return learning or not self.only or any(_leads(path, argv) for path in self.only)
 
     def is_secret(self, word: str) -> bool:
-        """Whether a word holds a secret, or is a telling part of one."""
-        folded = word.casefold()
-        telling = len(folded) >= _SHORTEST_SECRET
-        return any(it in folded or (telling and folded in it) for it in self._secrets)
-
-    def holds_secret(self, data: bytes) -> bool:
-        folded = data.decode("utf-8", "surrogateescape").casefold() if self._secrets else ""
-        return any(it in folded for it in self._secrets)
+        return bool(self.secrets) and self.secrets.are_in(word.encode(errors="replace"))
 
     def check(self, program: str, listed: set[Path], flags_are_known: bool) -> None:
         """`listed` has the commands whose subcommands are all known."""

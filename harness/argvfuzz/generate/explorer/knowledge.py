@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from argvfuzz.generate.contents.samples import suggested_by
+from argvfuzz.generate.contents.samples import mentioned_in
 from argvfuzz.generate.explorer.guessing import NEAR_MISSES, interleaved, unique
 from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.syntax import (
@@ -125,9 +125,10 @@ class Node:
 class Knowledge:
     def __init__(self, program: str, guide: Guide) -> None:
         self.guide = guide
-        self.files = guide.samples.with_built_in()[0]  # Those in the scratch folder.
+        self.files, self.folders = guide.samples.with_built_in()  # Those in the scratch folder.
         self.own_files = sorted(guide.samples.files, key=lambda name: (name.count("/"), name))
-        self.suggested = suggested_by(program)  # Further samples that its help speaks of.
+        self._mentions = mentioned_in(program)
+        self.suggested = list(self._mentions)  # The samples that its help speaks of most.
         self.root = Node()
         self.nodes = [self.root]
         self.words: list[str] = []
@@ -160,7 +161,8 @@ class Knowledge:
         if text in self._met:
             return []
         self._met.add(text)
-        self.suggested = list(unique(self.suggested, suggested_by(text)))
+        self._mentions += mentioned_in(text)
+        self.suggested = [name for name, _ in self._mentions.most_common()]
         syntax = from_help(text)
         names = [n for n in syntax.commands if not any(n in each.children for each in node.chain)]
         syntax.commands.clear()
@@ -232,7 +234,7 @@ class Knowledge:
 
     def files_for(self, slot: Slot) -> list[str]:
         """The user's samples and the suggested ones, if the slot names files."""
-        return [*self.own_files[:_MOST_FILES], *self.suggested[:3]] if slot.takes_files else []
+        return [*self.own_files[:_MOST_FILES], *self.suggested[:4]] if slot.takes_files else []
 
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None:

@@ -106,7 +106,7 @@ class ProgramKind(Kind):
         exploration = Exploration(
             location.program,
             timeouts.avoids,
-            Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP]),
+            Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets),
             lambda action: environment.run(action, Input([]), timeouts.full_limits),
         )
         call = ProgramCall(entry, blocks, exploration.tracer_for)

@@ -20,6 +20,7 @@ class Agenda:
         self.bases: dict[Node, tuple[SlotLine, Result]] = {}  # The deepest plain line of each.
         self.new_bases: list[Node] = []  # For the explorer to collect.
         self.improved: Counter[Node] = Counter()  # How often each has got a better base.
+        self.ungreeted: Counter[Node] = Counter()  # Slots.
         self.examples: list[SlotLine] = []  # The user's.
         self.best_words: dict[object, str] = {}  # By a slot's values, the one that went furthest.
         # Each kind of task, with its share of the time. These are about the line.
@@ -29,11 +30,12 @@ class Agenda:
         self.sweeps = Scheduler(6)
         self.follows = Scheduler(4)
         self.probes = Scheduler(3)
-        self.pairs = Scheduler(2)
+        self.pairs = Scheduler(3)
         self.neighbours = Scheduler(2)
         # These are about the rest of the input.
         self.meetings = Scheduler(8)
-        self.readings = Scheduler(12)
+        self.keys = Scheduler(8)
+        self.contents = Scheduler(6)
         self.sequences = Scheduler(2)
         self._done: set[object] = set()
 

@@ -28,7 +28,7 @@ class Reading:
         self._name = name
         self._price = price
         self._tasks = Scheduler(1)
-        self._keys = Keys(agenda, name, self._tasks)
+        self._keys = Keys(agenda, name, price)
         self._kept: list[tuple[SlotLine, bytes]] = []
         self._lines: dict[object, SlotLine] = {}  # By their shapes.
         self._words: tuple[str, ...] = ()
@@ -37,8 +37,7 @@ class Reading:
     def keep(self, line: SlotLine, data: bytes, result: Result) -> None:
         agenda = self._agenda
         if not self._kept:
-            self._tasks.add(self._meet(line, data, result))
-            agenda.readings.add(self._tasks.as_task(), self._price)
+            agenda.keys.add(self._meet(line, data, result), self._price)
         if len(self._kept) >= _MOST_KEPT:
             del self._kept[agenda.rng.between(1, _MOST_KEPT - 1)]
         self._kept.append((line, data))
@@ -50,7 +49,7 @@ class Reading:
             return
         other_command = all(line.node is not it.node for it in self._lines.values())
         if self._lines and other_command:
-            self._tasks.add(self._keys.revisit(line), _LATER)
+            self._keys.add(self._keys.revisit(line), _LATER)
         elif self._lines and self._words and self._traces < _MOST_TRACES:
             self._traces += 1
             self._tasks.add(self._learn_words(line, self._kept[0][1]), _LATER)
@@ -63,10 +62,13 @@ class Reading:
         yield from self._keys.explore(line, data, result, any_format and changes.is_text(data))
         self._tasks.add(each(line.holding(name, it) for it in changes.whole_changes(data)), 2)
         self._tasks.add(self._mutate(), 2)
+        self._agenda.contents.add(
+            self._tasks.as_task(), self._price * (2 if self._keys.format else 1)
+        )
         if self._keys.format is None and changes.is_text(data):
             edited = (line.holding(name, it) for it in changes.line_changes(data))
             self._tasks.add(each(edited))
-            yield from self._learn_words(line, data)
+            self._tasks.add(self._learn_words(line, data))
 
     def _learn_words(self, line: SlotLine, data: bytes) -> Task:
         """What a made-up word in the text is compared with or matched against."""

@@ -32,10 +32,12 @@ _DEEPEST = 6
 class Keys:
     """Those of one file, or of stdin."""
 
-    def __init__(self, agenda: Agenda, name: str, tasks: Scheduler) -> None:
+    def __init__(self, agenda: Agenda, name: str, price: float) -> None:
         self._agenda = agenda
         self._name = name
-        self._tasks = tasks
+        self._price = price
+        self._tasks = Scheduler(1)
+        self._running = False
         self._repairs = 0  # How often a key has got the program past a complaint.
         self._tried: set[tuple[KeyPath, int]] = set()
         self.format: str | None = None
@@ -55,15 +57,25 @@ class Keys:
             document = empty
         paths = document.paths()
         for path in [it for it in paths if isinstance(document.at(it), dict)][:_MOST_TABLES]:
-            self._tasks.add(self._probe(line, document, path, frozenset()), 1 + len(path))
+            self.add(self._probe(line, document, path, frozenset()), 1 + len(path))
         for path in paths[1:_MOST_LEAVES]:
-            self._tasks.add(self._vary(line, document, path, plain), 4)
-        self._tasks.add(self._guess_flags(line, document))
+            self.add(self._vary(line, document, path, plain), 4)
+        self.add(self._guess_flags(line, document))
 
     def revisit(self, line: SlotLine) -> Task:
         """Another command may look up other keys."""
         for path, document in list(self._tables.items())[:_MOST_TABLES]:
             yield from self._probe(line, document, path, frozenset())
+
+    def add(self, task: Task, price: float = 1) -> None:
+        self._tasks.add(task, price)
+        if not self._running:
+            self._running = True
+            self._agenda.keys.add(self._all_tasks(), self._price)
+
+    def _all_tasks(self) -> Task:
+        yield from self._tasks.as_task()
+        self._running = False
 
     def _run(self, line: SlotLine, document: Document, tracing: Tracing | None = None) -> Run:
         data = document.data()
@@ -113,7 +125,7 @@ class Keys:
             if key in ("tool", program):
                 yield from task
             else:
-                self._tasks.add(task, 1 if len(keys) <= _FEW else 3)
+                self.add(task, 1 if len(keys) <= _FEW else 3)
 
     def _try(
         self,
@@ -129,7 +141,7 @@ class Keys:
         if not ini or len(path) == 2:
             # Another file of the format may take the same settings.
             first = self._agenda.is_first("key", document.format, path[-1], len(path))
-            self._tasks.add(self._vary(line, document, path, unknown), 3 if first else 20)
+            self.add(self._vary(line, document, path, unknown), 3 if first else 20)
         if len(path) < (2 if ini else _DEEPEST):
             if siblings <= _FEW or path[-1] in ("tool", self._agenda.knowledge.program):
                 yield from self._probe(line, document, path, seen)
@@ -170,7 +182,7 @@ class Keys:
         if wanting and self._repairs < _MOST_REPAIRS:
             self._repairs += 1
             for table in dict.fromkeys((path[:-1], ())):
-                self._tasks.add(self._probe(line, document, table, frozenset()))
+                self.add(self._probe(line, document, table, frozenset()))
             yield from offer_base(
                 self._agenda, line.holding(self._name, document.data() or b""), result
             )
@@ -192,7 +204,7 @@ class Keys:
                 if not result.same(unknown):
                     for key in (it for it in keys if ((*path, it), -1) not in self._tried):
                         self._tried.add(((*path, key), -1))
-                        self._tasks.add(self._vary(line, document, (*path, key), unknown), 6)
+                        self.add(self._vary(line, document, (*path, key), unknown), 6)
                     break
 
 

@@ -35,7 +35,7 @@ def open_command(agenda: Agenda, node: Node) -> Task:
             if node.declared:
                 break
     for name in unique(names):
-        agenda.leads.add(_confirm_command(knowledge, path, name))
+        agenda.openings.add(_confirm_command(knowledge, path, name))
     yield from (_find_leftovers if node.declared else _find_flags)(knowledge, path)
     line, best = yield from _settle(agenda, SlotLine.least(node))
     for example in [it for it in agenda.examples if it.node is node]:
@@ -58,7 +58,10 @@ def _settle(agenda: Agenda, line: SlotLine) -> Search:
     line, best = yield from _fill(agenda, line)
     for _ in range(_MOST_DEMANDS):
         if best.status and _DEMAND.search(best.ending):
-            line, best = yield from _appease(agenda.knowledge, line, best)
+            appeased, best = yield from _appease(agenda.knowledge, line, best)
+            if appeased is line:
+                break
+            line, best = yield from _fill(agenda, appeased)
     return line, best
 
 
@@ -111,13 +114,16 @@ def _fill(agenda: Agenda, line: SlotLine) -> Search:
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
         spare = not slot.required and slot is not node.operands[0]
+        favourite = next(iter(knowledge.files_for(slot)), WORD_MARKER)
         proven = agenda.best_words.get(slot.form.values)
         for value in unique([proven] if proven else [], _candidates(knowledge, slot)):
             if value in _LAST_RESORTS and value not in slot.usual and best.status == 0:
                 break
             result = yield Trial(start.setting(slot, value))
             routes.append(result.blocks)
-            if result.merit > best.merit * (_FAR_DEEPER if spare else _CLEARLY_DEEPER):
+            # A format that the help speaks of wins over one that only goes a little further.
+            favoured = spare or (line.slot_of(favourite) is slot and best.status == result.status)
+            if result.merit > best.merit * (_FAR_DEEPER if favoured else _CLEARLY_DEEPER):
                 line, best = start.setting(slot, value), result
                 knowledge.prefer(slot, [value, *slot.usual])
                 agenda.best_words[slot.form.values] = value

@@ -10,18 +10,26 @@ _PACKED = 6
 _MOST_OPTIONS = 200
 
 
-def pair_up(agenda: Agenda, node: Node) -> Task:
-    """Options that stop nothing share lines, which tries their pairs soon. Then each pair alone."""
+def _options(node: Node) -> list[Slot]:
+    """Switches come first, and the command's own."""
     slots = [slot for slot in node.choices if slot.flags and not slot.fatal][:_MOST_OPTIONS]
-    slots.sort(key=lambda slot: (slot.valued, slot.node is not node))
-    harmless = [slot for slot in slots if slot.harmless]
+    return sorted(slots, key=lambda slot: (slot.valued, slot.node is not node))
+
+
+def pack_pairs(agenda: Agenda, node: Node) -> Task:
+    """Options that stop nothing share lines, which tries all their pairs in a few."""
+    harmless = [slot for slot in _options(node) if slot.harmless]
     unmet = {slot: {*harmless} - {slot} for slot in harmless}
     while any(unmet.values()):
         line = agenda.bases[node][0]
         for slot in _pack(unmet):
             line = line.setting(slot)
         yield Trial(line)
-    # The pairs of the first few come first: switches, and the command's own.
+
+
+def each_pair(agenda: Agenda, node: Node) -> Task:
+    """A third option may hide what two do, and one that stops a run may not with another."""
+    slots = _options(node)
     for last, second in enumerate(slots):
         for first in slots[:last]:
             if first.node is node or second.node is node:

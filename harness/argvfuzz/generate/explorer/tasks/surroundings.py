@@ -83,15 +83,17 @@ class Surroundings:
     def _reading(self, place: object, name: str, pressing: bool) -> Reading | None:
         """`place` is the slot that names the file, or the command that reads stdin."""
         if (place, name) not in self._readings and len(self._readings) < _MOST_READINGS:
-            own = name in self._agenda.knowledge.own_files
-            first = (place is None or not self._uses[place]) and not self._uses["file", name]
+            knowledge, bare = self._agenda.knowledge, os.path.basename(name)
+            known = name in knowledge.own_files or name in knowledge.suggested[:2]
+            own = known and pressing and not self._uses["file", bare]
+            first = (place is None or not self._uses[place]) and not self._uses["file", bare]
             # Each sort has its ranks. The first few of it keep their share however many follow.
             sort = (
                 "other" if not ((first and pressing) or own) else "found" if not place else "named"
             )
             rank = self._uses[sort]
             price = _SECOND_BEST + rank * 2 if sort == "other" else 1 + rank / 2
-            self._uses.update((place, sort, *[("file", name)] * (sort != "other")))
+            self._uses.update((place, sort, *[("file", bare)] * (sort != "other")))
             self._readings[place, name] = Reading(self._agenda, name, price)
         return self._readings.get((place, name))
 
@@ -113,7 +115,13 @@ class Surroundings:
         parts = re.split(r"([.])", os.path.basename(name))
         pattern = "".join("*" if it in stems else it for it in parts)
         on_the_way = any(f"{value}/".startswith(f"{name}/") for value in values)
-        if on_the_way or not _FIXED_NAME.fullmatch(name) or os.path.dirname(name) in FILES:
+        inside = {it for it in values if name.startswith(f"{it}/")} - {*agenda.knowledge.folders}
+        if (
+            on_the_way
+            or (inside and not line.setup.before)
+            or not _FIXED_NAME.fullmatch(name)
+            or os.path.dirname(name) in FILES
+        ):
             return
         base, plain = agenda.bases[line.node]
         known = pattern in self._sought

@@ -7,6 +7,7 @@ from argvfuzz.generate.contents.samples import sample_like, suffix_of
 from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import Piece, SlotLine, filled
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
+from argvfuzz.generate.explorer.tasks.pairing import each_pair, pack_pairs
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.generate.vocabulary import Takes
 
@@ -20,6 +21,16 @@ _REPEATS = (12, 2, 3, 4, 5, 6)
 
 def greet(agenda: Agenda, slot: Slot) -> Task:
     """The few lines that every slot gets before any slot gets more."""
+    yield from _first_lines(agenda, slot)
+    node = slot.node
+    agenda.ungreeted[node] -= 1
+    if not agenda.ungreeted[node] and not node.dispatches:  # Now it is known which are harmless.
+        agenda.leads.add(pack_pairs(agenda, node))
+        if agenda.is_first("pairs", node):
+            agenda.pairs.add(each_pair(agenda, node))
+
+
+def _first_lines(agenda: Agenda, slot: Slot) -> Task:
     line, plain = agenda.base(slot)
     if not slot.valued:
         _rate(slot, (yield Trial(line.setting(slot))), plain)

@@ -1,0 +1,89 @@
+"""Which modules are imported anew when a program gets a fresh start."""
+
+import functools
+import glob
+import os
+import sys
+from collections import defaultdict
+from types import FunctionType, ModuleType
+
+from argvfuzz.observe.blocks import is_plumbing
+from argvfuzz.observe.sources import is_parser, is_standard
+
+_SMALL_LIBRARY = 12  # Modules.
+
+
+class Modules:
+    """Make it before the program is imported."""
+
+    def __init__(self, package: str, script: str | None) -> None:
+        self._package = package
+        self._script = script
+        self._foreign = set(sys.modules)
+        self._libraries: dict[frozenset[str], set[str]] = {}
+
+    def own(self) -> list[str]:
+        """The target's package, what lies beside it in a project's folder, and small libraries."""
+        files = {
+            name: str(vars(module).get("__file__"))
+            for name, module in list(sys.modules.items())
+            if name not in self._foreign and type(module) is ModuleType
+        }
+        project = _project_folder(files.get(self._package) or self._script or "")
+        own = [
+            name
+            for name, file in files.items()
+            if _top(name) == self._package
+            or (project and file.startswith(project) and "-packages" not in file)
+            if not file.endswith(".so")  # An extension module can't be loaded twice.
+        ]
+        others = frozenset(files.keys() - own)
+        if others not in self._libraries:
+            self._libraries = {others: self._small_libraries({it: files[it] for it in others})}
+        return [*own, *self._libraries[others]]
+
+    def _small_libraries(self, files: dict[str, str]) -> set[str]:
+        """A program may register itself with a library as it is imported, which works only once.
+
+        So those go too that are cheap to load, and that no module which stays has a hold on.
+        """
+        members: dict[str, list[str]] = defaultdict(list)
+        for name in (name for name in files if _top(name) not in sys.stdlib_module_names):
+            members[_top(name)].append(name)
+        going = {
+            top
+            for top, names in members.items()
+            if top in files and top != self._package and not is_plumbing(top)
+            if len(names) <= _SMALL_LIBRARY
+            if all(files[it].endswith(".py") and not is_parser(files[it]) for it in names)
+        }
+        staying = [top for top in members if top not in going]
+        while staying and going:
+            held = going & {it for name in members[staying.pop()] for it in _used_by(name)}
+            going -= held
+            staying += held
+        return {name for top in going for name in members[top]}
+
+
+def _used_by(module: str) -> set[str]:
+    """The packages from which a module's globals come."""
+    used = set()
+    for value in list(vars(sys.modules[module]).values()):
+        kind = type(value)
+        if kind is ModuleType:
+            used.add(str(vars(value).get("__name__")))
+        else:
+            used.add(str((value if issubclass(kind, type | FunctionType) else kind).__module__))
+    return set(map(_top, used))
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]
+
+
+@functools.cache
+def _project_folder(file: str) -> str | None:
+    """The folder from which a top-level module comes, unless libraries are installed there."""
+    folder = os.path.dirname(file.removesuffix("/__init__.py"))
+    shared = not folder or is_standard(file) or glob.glob("*.dist-info", root_dir=folder)
+    return None if shared else folder + os.sep
