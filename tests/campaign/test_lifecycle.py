@@ -91,8 +91,8 @@ def test_several_targets_share_the_inputs(project):
 
 
 def test_time_goes_to_targets_that_still_find_something():
-    stale, lively = (SimpleNamespace(seconds=0.0, quiet_seconds=0.0) for _ in range(2))
-    standings = [stale, lively, SimpleNamespace(seconds=0.0, quiet_seconds=0.0)]
+    stale, lively = (SimpleNamespace(seconds=0.0, quiet_seconds=0.0, goals=0) for _ in range(2))
+    standings = [stale, lively, SimpleNamespace(seconds=0.0, quiet_seconds=0.0, goals=0)]
     left = 900.0
     while left > 0:
         index, length = next_turn(standings, 900.0, left)
@@ -101,6 +101,14 @@ def test_time_goes_to_targets_that_still_find_something():
         left -= length
     assert sum(standing.seconds for standing in standings) == pytest.approx(900)
     assert lively.seconds > 3 * stale.seconds > 0
+
+
+def test_a_short_run_gives_each_target_a_turn_by_its_size():
+    standings = [SimpleNamespace(seconds=0.0, goals=goals) for goals in (100, 400, 0)]
+    for _ in standings:
+        index, length = next_turn(standings, 5.0, 5.0 - sum(it.seconds for it in standings))
+        standings[index].seconds += length
+    assert [standing.seconds for standing in standings] == pytest.approx([1, 2, 2])
 
 
 def test_a_full_disk_is_a_clear_error_and_leaves_no_half_file(project):

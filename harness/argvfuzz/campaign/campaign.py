@@ -1,5 +1,6 @@
 """The supervisor's one event loop."""
 
+import collections
 import contextlib
 import threading
 import time
@@ -10,12 +11,15 @@ from argvfuzz.campaign.schedule import next_turn
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.target_run import TargetRun
 from argvfuzz.campaign.triage import Clock
+from argvfuzz.campaign.zygotes import Zygotes
 from argvfuzz.engine.builds import Build, choose
 from argvfuzz.errors import Cancelled
+from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import STARTUP_LIMIT
 
 _TICK = 0.05
+_SHORT_TICK = 0.005  # While a worker starts or stops, when all waiting is lost.
 _PROGRESS_EVERY = 0.25
 _SAVE_EVERY = 10.0
 _SHRINKING_AFTERWARDS = 10.0
@@ -37,16 +41,25 @@ class Campaign:
             stack.callback(self._clock.cancel.set)
             kinds = {spec.kind.compiled: spec for spec in self._settings.specs}
             builds = {kind: self._build(spec) for kind, spec in kinds.items()}
+            zygotes = {
+                kind: stack.enter_context(contextlib.closing(Zygotes(spec, builds[kind.compiled])))
+                for kind, spec in self._forked_kinds().items()
+            }
             for spec in self._settings.specs:
-                target_run = TargetRun(
-                    spec, builds[spec.kind.compiled], self._settings, executor, self._clock
-                )
+                build, parents = builds[spec.kind.compiled], zygotes.get(type(spec.kind))
+                target_run = TargetRun(spec, build, self._settings, executor, self._clock, parents)
                 self._target_runs.append(stack.enter_context(contextlib.closing(target_run)))
             with contextlib.suppress(Cancelled):
                 for target_run in self._target_runs:
                     target_run.triage.recheck(self._report)
                 self._fuzz()
             return self._finish()
+
+    def _forked_kinds(self) -> dict[type[Kind], Spec]:
+        """The kinds that gain by a zygote. With `-fork`, libFuzzer starts the workers."""
+        specs = () if self._settings.fork else self._settings.specs
+        counts = collections.Counter(type(spec.kind) for spec in specs if spec.kind.preloads)
+        return {type(spec.kind): spec for spec in specs if counts[type(spec.kind)] > 1}
 
     def _build(self, spec: Spec) -> Build:
         def notice(text: str) -> None:
@@ -64,7 +77,8 @@ class Campaign:
         while not self._must_stop():
             unfinished = [c for c in self._target_runs if share is None or c.runs < share]
             left = self._seconds_left()
-            if not unfinished or (left is not None and left < _TICK):
+            everyone_ran = all(target_run.seconds for target_run in unfinished)
+            if not unfinished or (left is not None and left < _TICK and everyone_ran):
                 return
             if limit is None or left is None:
                 self._take_turn(unfinished[0], None, share)
@@ -94,7 +108,8 @@ class Campaign:
                     self._wind_down(target_run)
                     break
                 target_run.keep_working(seconds, runs)
-                self._tick(target_run)
+                starting = target_run.runs == runs_before and now - saved < 1
+                self._tick(target_run, _SHORT_TICK if starting else min(_TICK, seconds or _TICK))
                 if target_run.runs > runs_before and now - saved > _SAVE_EVERY:
                     target_run.save()
                     saved = now
@@ -108,10 +123,10 @@ class Campaign:
         # libFuzzer looks for a hang every half time-out.
         give_up = time.monotonic() + 1.5 * target_run.spec.timeout + 2
         while target_run.working and time.monotonic() < give_up and not self._must_stop():
-            self._tick(target_run)
+            self._tick(target_run, _SHORT_TICK)
 
-    def _tick(self, current: TargetRun) -> None:
-        time.sleep(_TICK)
+    def _tick(self, current: TargetRun, seconds: float = _TICK) -> None:
+        time.sleep(seconds)
         current.poll()
         for target_run in self._target_runs:
             target_run.triage.collect(self._report)

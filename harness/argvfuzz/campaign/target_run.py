@@ -11,6 +11,7 @@ from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.tally import Tally
 from argvfuzz.campaign.triage import Clock, Triage
 from argvfuzz.campaign.worker_pool import WorkerPool
+from argvfuzz.campaign.zygotes import Zygotes
 from argvfuzz.engine.builds import Build
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import FAILED, NO_GOAL, REACHED, REFUSED, RUNS, STOP
@@ -28,7 +29,13 @@ _MOST_FALSE_STARTS = 3
 
 class TargetRun:
     def __init__(
-        self, spec: Spec, build: Build, settings: Settings, executor: Executor, clock: Clock
+        self,
+        spec: Spec,
+        build: Build,
+        settings: Settings,
+        executor: Executor,
+        clock: Clock,
+        zygotes: Zygotes | None,
     ) -> None:
         self.spec = spec
         self._build = build
@@ -44,7 +51,7 @@ class TargetRun:
         for index, goal in enumerate(self._goals):
             if not goal:
                 self._staging.stats.goals[index] = NO_GOAL
-        self._pool = WorkerPool(self._staging, self._state.log)
+        self._pool = WorkerPool(self._staging, self._state.log, zygotes)
         self._corpus = WorkingCorpus(self._state.corpus, self._staging, seeds)
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._tally = Tally(self._staging.stats)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from subprocess import DEVNULL
 
+from argvfuzz.campaign.zygotes import Forked, Zygotes
 from argvfuzz.engine.staging import Staging
 from argvfuzz.execute.child import Child
 from argvfuzz.execute.processes import python_environment
@@ -17,11 +18,12 @@ _TAIL = 3000
 
 
 class WorkerPool:
-    def __init__(self, staging: Staging, log: Path) -> None:
+    def __init__(self, staging: Staging, log: Path, zygotes: Zygotes | None) -> None:
+        self._zygotes = zygotes
         self._staging = staging
         self._log = log
         self._logged = 0
-        self._workers: list[Child] = []
+        self._workers: list[Child | Forked] = []
         self.edges = 0
         self.features = 0
         self.useful_inputs = 0  # Those of the corpus that libFuzzer holds on to.
@@ -33,6 +35,9 @@ class WorkerPool:
         return len(self._workers)
 
     def start(self, arguments: Sequence[str]) -> None:
+        if self._zygotes is not None:
+            self._workers.append(self._zygotes.fork(self._staging, arguments))
+            return
         command = [str(self._staging.launcher), *arguments]
         environment = python_environment(self._staging.spec.variables())
         self._workers.append(Child(command, environment, stdin=DEVNULL, stdout=DEVNULL))

@@ -39,6 +39,7 @@ class Kind:
     learns_words: ClassVar[bool] = False  # Its vocabulary grows as inputs run.
     # In real use each input has a process to itself, so a failure that needs earlier ones is none.
     runs_once: ClassVar[bool] = False
+    preloads: ClassVar[bool] = False  # Its workers can be forked after `preload`.
     libfuzzer_flags: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, spec: "Spec") -> None:
@@ -53,6 +54,9 @@ class Kind:
     def known_names(cls, options: "Spec") -> Iterable[str]:
         """TARGETs to suggest for a word that no kind recognizes."""
         return ()
+
+    def preload(self, instruments: "Instruments") -> None:
+        """Import what `open` needs for every subject. Nothing is confined yet."""
 
     def open(self, instruments: "Instruments", scratch: str) -> "Target":
         """Wire the target up in this process, which is already confined if it has to be."""

@@ -1,8 +1,10 @@
 """The bundled parser, reading one grammar."""
 
 import functools
+import importlib
 import os
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
     from toolgrammar import Grammar
 
 _SUFFIX = re.compile(r"(\.grammar)?\.(yaml|yml|toml)\Z")
+_PARTS = (
+    "argvfuzz.targets.fused",
+    "toolgrammar.loading.top_level",
+    "toolgrammar.loading.yaml_nodes",
+)
 
 # A bundled name or a file.
 GRAMMAR = Setting("grammar", "", is_path=lambda value: bool(_SUFFIX.search(value)))
@@ -79,6 +86,7 @@ class GrammarKind(OfGrammar):
     foreign = False
     compiled = True
     has_readings = True
+    preloads = True
     # With inputs this cheap, tracking rare and unique features costs too much.
     libfuzzer_flags = {"entropic": "0", "reduce_inputs": "0"}  # noqa: RUF012
 
@@ -88,9 +96,14 @@ class GrammarKind(OfGrammar):
         taken = word in cls.known_names(options) and ProgramKind.is_installed(word, options)
         return None if taken else super().recognize(word, options)
 
-    def open(self, instruments: Instruments, scratch: str) -> Target:
-        if not compiled.active():
+    def preload(self, instruments: Instruments) -> None:
+        if not compiled.active() and _PARTS[0] not in sys.modules:
             instruments.trace_imports(lambda module, path: module in compiled.READING_MODULES)
+        for module in _PARTS:
+            importlib.import_module(module)
+
+    def open(self, instruments: Instruments, scratch: str) -> Target:
+        self.preload(instruments)
         from argvfuzz.targets.fused import FusedTarget
 
         return FusedTarget(self.grammar(), [self.spec.corpus], instruments)
