@@ -1,4 +1,4 @@
-"""Plain-Python `parse` beside argparse with the same options, and its growth with the argv."""
+"""Plain-Python `parse` beside argparse with the same options, and its and `read`'s growth."""
 
 import argparse
 import sys
@@ -38,6 +38,17 @@ SHAPES: dict[str, Callable[[int], list[str]]] = {
     "one terminated list": lambda n: ["find", "-exec", "rm", *["+"] * n, "{}", "+"],
     "inner commands": lambda n: ["find", *["-exec", "rm", "x", ";"] * n],
     "wrappers 8 deep": lambda n: [*["nice"] * 8, "rm", *["x"] * n],
+}
+SCRIPTS: dict[str, Callable[[int], str]] = {
+    "commands": lambda n: "git status && rm a | grep b; " * n,
+    "pieces of one word": lambda n: "rm " + "a'b'\"c\"\\d$e" * n,
+    "substitutions": lambda n: "rm " + "$(rm a) `rm b` " * n,
+    "substitutions 16 deep": lambda n: "rm $(" * 16 + "rm " + "a " * n + ")" * 16,
+    "redirections": lambda n: "rm a" + " >b 2>&1" * n,
+    "a here-document": lambda n: "grep a <<EOF\n" + "a $b EOF\n" * n + "EOF",
+    "braces": lambda n: "rm " + "{a,b}c " * n,
+    "variables": lambda n: "LANG=C " * n + "rm a",
+    "shells behind wrappers": lambda n: "nice sh -c 'rm a'; " * n,
 }
 
 
@@ -112,11 +123,25 @@ def measure_growth(rounds: int) -> bool:
     return max(ratios) <= MAX_GROWTH
 
 
+def measure_script_growth(rounds: int) -> bool:
+    table = Table("Shell string", "300, µs", "3,000, µs", f"Ratio, ≤ {MAX_GROWTH}", box=None)
+    ratios = []
+    for name, shape in SCRIPTS.items():
+        if isinstance(reading := toolgrammar.read(shape(3000)), toolgrammar.Unmodeled):
+            sys.exit(f"{name}: a benchmark string is unmodeled: {reading.reason}")
+        calls = [partial(toolgrammar.read, shape(count)) for count in (300, 3000)]
+        few, many = best_seconds(calls, 1, max(3, rounds // 5))
+        ratios.append(many / few)
+        table.add_row(name, f"{few * 1e6:.0f}", f"{many * 1e6:.0f}", f"{ratios[-1]:.1f}")
+    Console(width=120).print(table)
+    return max(ratios) <= MAX_GROWTH
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="take the best of more rounds")
     rounds = 100 if parser.parse_args().full else 15
-    met = [compare_with_argparse(rounds), measure_growth(rounds)]
+    met = [compare_with_argparse(rounds), measure_growth(rounds), measure_script_growth(rounds)]
     print("Targets met." if all(met) else "A target was missed.")
     return 0 if all(met) else 1
 

@@ -1,6 +1,7 @@
-"""How long `argvfuzz --help` takes, beside an interpreter that does nothing."""
+"""How long `argvfuzz --help` and a hook's one reading take, beside a bare interpreter."""
 
 import argparse
+import compileall
 import os
 import resource
 import statistics
@@ -11,11 +12,16 @@ import sysconfig
 from rich.console import Console
 from rich.table import Table
 
+import toolgrammar
+
 MOST_RATIO = 5
-BARE, HELP = "python -c pass", "argvfuzz --help"
+BARE = "python -c pass"
+READ = "import toolgrammar; toolgrammar.read({!r}).effects"
+LINES = ["git push -f", "git add . && git commit -m a && git log -3 | grep a"]
 COMMANDS = {
     BARE: [sys.executable, "-c", "pass"],
-    HELP: [os.path.join(sysconfig.get_path("scripts"), "argvfuzz"), "--help"],
+    "argvfuzz --help": [os.path.join(sysconfig.get_path("scripts"), "argvfuzz"), "--help"],
+    **{f"read: {line}": [sys.executable, "-c", READ.format(line)] for line in LINES},
 }
 
 
@@ -31,13 +37,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="200 starts of each, not 20")
     count = 200 if parser.parse_args().full else 20
+    compileall.compile_dir(toolgrammar.__path__[0], quiet=1)  # As installing does.
     rounds = [{name: milliseconds(it) for name, it in COMMANDS.items()} for _ in range(count)]
     medians = {name: statistics.median(it[name] for it in rounds) for name in COMMANDS}
     table = Table("Command", "Median ms", "Ratio", caption=f"Target: a ratio under {MOST_RATIO}")
     for name, median in medians.items():
         table.add_row(name, f"{median:.1f}", f"{median / medians[BARE]:.2f}")
     Console().print(table)
-    return int(medians[HELP] >= MOST_RATIO * medians[BARE])
+    return int(max(medians.values()) >= MOST_RATIO * medians[BARE])
 
 
 if __name__ == "__main__":

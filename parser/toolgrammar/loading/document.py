@@ -13,12 +13,12 @@ _MAX_COMPARISONS = 100_000  # Of names, in all searches for a near one.
 
 
 class Document:
-    def __init__(self, path: str, text: str | None = None) -> None:
-        """`text` stands in for the file's own."""
+    def __init__(self, path: str, root: Node | None = None) -> None:
+        """With a `root`, the file is not read."""
         self.path = path
         self.problems: list[tuple[int, str]] = []
         self.comparisons = 0
-        self.root = self._parse(read_text(path) if text is None else text)
+        self.root = root or self._parse(read_text(path))
 
     def report(self, line: int, message: str) -> None:
         self.problems.append((line, message))

@@ -1,4 +1,4 @@
-"""The part of a bundled grammar that one line needs, cut from its text before YAML reads it.
+"""The part of a bundled grammar that one line needs.
 
 Reading all of git takes many times an interpreter's start. This relies on the bundled files'
 layout, and on their being valid; the tests hold both.
@@ -6,12 +6,14 @@ layout, and on their being valid; the tests hold both.
 
 import re
 
+from toolgrammar.errors import GrammarError
 from toolgrammar.loading.document import read_text
+from toolgrammar.loading.node import Node
+from toolgrammar.loading.plain_yaml import NotPlain, PlainYaml
 from toolgrammar.loading.top_level import read_schema
 from toolgrammar.schema import Schema
 
-_ACTION = re.compile(r"\n  (?=[^ #\n])")
-_ALIAS = re.compile(r"\*([\w-]+)")
+_ACTION = re.compile(r'\n  "?(\w+)"?:')
 
 
 class Outline:
@@ -19,29 +21,30 @@ class Outline:
 
     def __init__(self, file: str) -> None:
         self._file = file
-        head, shell, actions = read_text(file).partition("\nshell:")
-        self._head = head + shell
-        self._texts = {text[: text.find(":")]: text for text in _ACTION.split(actions)[1:]}
-        self._first_words = {name: _first_words(text) for name, text in self._texts.items()}
+        text = read_text(file)
+        self._head = text.partition("\nshell:")[0] + "\n"
+        self._yaml = PlainYaml(text)
+        keys = list(_ACTION.finditer(text, len(self._head)))
+        ends = [*(key.start() for key in keys[1:]), len(text)]
+        self._places = {key[1]: key.end() for key in keys}
+        self._first_words = {
+            key[1]: _first_words(text[key.end() : end])
+            for key, end in zip(keys, ends, strict=False)
+        }
 
     def schema_for(self, args: list[str]) -> Schema | None:
-        """The grammar with only the actions that these words might spell. None if that is all."""
+        """The grammar with only the actions that these words might spell. None if it can't say."""
         words = {"", *args}
-        actions = [name for name, first in self._first_words.items() if first & words]
-        if len(actions) == len(self._texts):
+        needed = [name for name, first in self._first_words.items() if first & words]
+        try:
+            actions = dict.fromkeys(self._places, Node({}, 0))
+            actions |= {name: self._yaml.value_at(self._places[name], 2) for name in needed}
+            top = PlainYaml(self._head).value_at(0, -1).value
+            if not actions or not isinstance(top, dict):
+                return None
+            return read_schema(self._file, Node(top | {"shell": Node(actions, 0)}, 0), needed)
+        except (NotPlain, GrammarError):
             return None
-        kept = actions.copy()
-        for name in kept:  # It grows by the actions that hold the anchors in use.
-            for alias in set(_ALIAS.findall(self._texts[name])):
-                anchors = (f"&{alias} ", f"&{alias}\n")
-                kept += [
-                    other
-                    for other, text in self._texts.items()
-                    if (anchors[0] in text or anchors[1] in text) and other not in kept
-                ]
-        texts = [text if name in kept else f"{name}:" for name, text in self._texts.items()]
-        text = "\n  ".join([self._head, *texts])
-        return read_schema(self._file, text, [name.strip('"') for name in actions])
 
 
 def _first_words(action: str) -> set[str]:
@@ -51,5 +54,5 @@ def _first_words(action: str) -> set[str]:
     first = {words[0] if words and words[0].replace("-", "").isalnum() else ""}
     if "\n    aliases:" in action:
         aliases = action.partition("\n    aliases: [")[2].partition("]")[0].split(",")
-        first.update(alias.replace('"', "").strip().partition(" ")[0] for alias in aliases)
+        first.update(alias.strip(" \n\"'").partition(" ")[0] for alias in aliases)
     return first

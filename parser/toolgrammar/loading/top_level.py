@@ -7,6 +7,7 @@ from toolgrammar.loading.actions import read_action
 from toolgrammar.loading.document import Document
 from toolgrammar.loading.entries import Context
 from toolgrammar.loading.names import check_identifier
+from toolgrammar.loading.node import Node
 from toolgrammar.loading.options import Declared, check_one_numeric, read_table
 from toolgrammar.loading.section import Section
 from toolgrammar.loading.syntax import Syntax, read_syntax
@@ -19,12 +20,12 @@ MAX_INHERITED = 1_000_000  # Actions times the size of `global`, which each gets
 _KEYS = ("format", "version", "name", "program", "effects", "global", "shell")
 
 
-def read_schema(path: str, text: str | None = None, only: Collection[str] | None = None) -> Schema:
+def read_schema(path: str, root: Node | None = None, only: Collection[str] | None = None) -> Schema:
     """Raises GrammarError with every problem in the file.
 
-    For an excerpt, `text` stands in for the file's, and `only` names the actions to read.
+    For an excerpt, `root` stands in for the file's contents, and `only` names the actions to read.
     """
-    document = Document(path, text)
+    document = Document(path, root)
     top = Section(document, document.root)
     top.require("format")
     format = top.integer("format", 1, NEWEST_FORMAT)
