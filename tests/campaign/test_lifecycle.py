@@ -90,6 +90,15 @@ def test_several_targets_share_the_inputs(project):
     assert result["runs"] == sum(each["runs"] for each in result["targets"])
 
 
+def test_several_targets_have_their_flags_once_and_one_table(project):
+    done = project.run("run", "rm", "sh", "mv", "--build=python", "--runs=30")
+    assert done.stderr.count("libFuzzer flags:") == done.stderr.count("Fuzzing") == 1
+    assert "findings: crashes/<target>/" in done.stderr
+    table = done.stdout.splitlines()[:4]
+    assert [row.split()[0] for row in table] == ["target", "rm", "sh", "mv"]
+    assert len({len(row) for row in table}) == 1
+
+
 def test_time_goes_to_targets_that_still_find_something():
     stale, lively = (SimpleNamespace(seconds=0.0, quiet_seconds=0.0, goals=0) for _ in range(2))
     standings = [stale, lively, SimpleNamespace(seconds=0.0, quiet_seconds=0.0, goals=0)]

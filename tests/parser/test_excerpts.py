@@ -47,7 +47,7 @@ def test_what_is_not_plain_is_left_to_pyyaml(value):
 
 
 def test_reading_a_line_imports_nothing_heavy():
-    code = "import sys, toolgrammar; toolgrammar.read('git push -f | nice grep a').effects; print(*sys.modules)"
+    code = "import sys, toolgrammar as t; t.read('git log | sh').effects; print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"argvfuzz", "dataclasses", "inspect", "json", "pathlib", "yaml"} & set(
         run.stdout.split()

@@ -11,6 +11,7 @@ import pytest
 import toolgrammar
 from argvfuzz.generate.shell.mutator import mutate
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
 from argvfuzz.targets.shell import ShellTarget
 from bench.shell_planted.faults import FAULTS, PACKAGE
@@ -21,7 +22,7 @@ PROGRAMS = Programs()
 
 
 def target(bash, read=toolgrammar.read):
-    made = ShellTarget(read, "")
+    made = ShellTarget(read, Instruments(), "")
     vars(made)["_bash"] = bash
     return made
 

@@ -89,7 +89,9 @@ class Campaign:
     def _take_turn(self, target_run: TargetRun, length: float | None, share: int | None) -> None:
         if not target_run.seconds:
             flags = tuple(target_run.flags(length).words())
-            self._report(Started(target_run.standing(), flags, target_run.crashes))
+            kinds = [type(spec.kind) for spec in self._settings.specs]
+            alike = kinds.count(type(target_run.spec.kind))
+            self._report(Started(target_run.standing(), flags, target_run.crashes, alike))
         began = time.monotonic()
         before, runs_before, saved = target_run.seconds, target_run.runs, began
         try:

@@ -55,6 +55,7 @@ class Started:
     standing: Standing
     flags: tuple[str, ...]
     crashes: Path
+    alike: int  # The number of the campaign's targets that are of its kind.
 
 
 @dataclass(frozen=True)

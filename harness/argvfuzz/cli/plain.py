@@ -11,6 +11,7 @@ from argvfuzz.cli.summary import figures, summary_json, summary_text
 from argvfuzz.inputs.quoting import printable, shell_line
 
 _LONGEST_SILENCE = 60.0
+_PASSING_FLAGS = ("-max_total_time=", "-artifact_prefix=")
 
 
 class PlainReporter:
@@ -19,6 +20,7 @@ class PlainReporter:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
         self._silence = 2.0
+        self._said: set[str] = set()  # The kinds and flags that have been announced.
         self._next_line = float("inf")
 
     def __call__(self, event: Event) -> None:
@@ -58,9 +60,20 @@ class PlainReporter:
     def _started(self, event: Started) -> None:
         standing = event.standing
         self._next_line = min(self._next_line, time.monotonic() + self._silence)
-        text = (
-            f"Fuzzing {standing.spec.kind.description}, build: {standing.build}\n"
-            f"  libFuzzer flags: {shell_line(event.flags)}\n"
-            f"  findings: {shown_path(event.crashes)}/  log: {shown_path(standing.log)}"
-        )
-        self.say(printable(text), result=False)
+        kind = standing.spec.kind
+        if kind.noun in self._said:
+            return
+        others = f" and {event.alike - 1} more" if event.alike > 1 else ""
+        lines = [f"Fuzzing {kind.description}{others}, build: {standing.build}"]
+        # The time and the staging folder differ from turn to turn.
+        lasting = shell_line(it for it in event.flags if not it.startswith(_PASSING_FLAGS))
+        if lasting not in self._said:
+            lines.append(f"  libFuzzer flags: {shell_line(event.flags)}")
+        self._said |= {kind.noun, lasting}
+        crashes, logs = shown_path(event.crashes), shown_path(standing.log.parent)
+        if event.alike > 1:
+            crashes, logs = (
+                f"{it.removesuffix(standing.spec.slug)}<target>" for it in (crashes, logs)
+            )
+        lines.append(f"  findings: {crashes}/  log: {logs}/{standing.log.name}")
+        self.say(printable("\n".join(lines)), result=False)

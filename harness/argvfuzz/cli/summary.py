@@ -24,11 +24,21 @@ def figures(standing: Standing) -> str:
 
 
 def summary_text(finished: Finished) -> str:
+    standings = finished.standings
     lines = [
-        line
-        for standing, unreached in zip(finished.standings, finished.unreached, strict=True)
-        for line in _target_lines(standing, unreached)
+        finding_text(finding, standing.program) + "\n"
+        for standing in standings
+        for finding in standing.findings
+        if not finding.record.confirmed  # The others were shown when they were found.
     ]
+    if len(standings) == 1:
+        lines += [figures(standings[0]), f"  Lines: {_endings(standings[0])}"]
+    else:
+        lines += _table(standings)
+    for standing in standings:
+        if notes := list(_notes(standing)):
+            lines += notes if len(standings) == 1 else [f"{standing.spec.name}:", *notes]
+    lines += _unreached(finished)
     found = sum(len(standing.findings) for standing in finished.standings)
     ending = "Interrupted" if finished.interrupted else "Done"
     ending = "Not tested" if finished.error else ending
@@ -80,12 +90,23 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
     }
 
 
-def _target_lines(standing: Standing, unreached: Sequence[str]) -> Iterator[str]:
-    for finding in standing.findings:
-        if not finding.record.confirmed:  # The others were shown when they were found.
-            yield finding_text(finding, standing.program) + "\n"
-    yield figures(standing)
-    yield "  Lines: " + ", ".join(f"{count:,} {name}" for name, count in standing.lines.items())
+def _endings(standing: Standing) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in standing.lines.items())
+
+
+def _table(standings: Sequence[Standing]) -> list[str]:
+    endings = list(dict.fromkeys(name for it in standings for name, n in it.lines.items() if n))
+    rows = [["target", "seconds", "inputs", *endings, "edges", "grammar", "findings"]]
+    for it in standings:
+        counts = [it.runs, *(it.lines.get(name, 0) for name in endings), it.edges]
+        goals = f"{it.goals_reached:,}/{it.goals:,}" if it.goals else "-"
+        numbers = [f"{it.seconds:.1f}", *(f"{count:,}" for count in counts)]
+        rows.append([it.spec.name, *numbers, goals, str(len(it.findings))])
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]
+
+
+def _notes(standing: Standing) -> Iterator[str]:
     yield from (f"  {remark}" for remark in standing.remarks)
     if standing.always_fails:
         yield "  It fails on every input, so the fault is in how it starts, not in a command line."
@@ -102,10 +123,16 @@ def _target_lines(standing: Standing, unreached: Sequence[str]) -> Iterator[str]
         yield f"    and {more} more, which --json lists"
     for finding in standing.unrepeatable:
         yield f"  Not a finding, as it did not fail in a fresh process: {shown_path(finding.path)}"
-    if standing.runs:
-        yield from (
-            f"  never reached: {goal}".replace("\n", "\\n") for goal in unreached[:_MOST_UNREACHED]
-        )
-        if len(unreached) > _MOST_UNREACHED:
-            more = len(unreached) - _MOST_UNREACHED
-            yield f"  and {more:,} more, which --json and argvfuzz report list"
+
+
+def _unreached(finished: Finished) -> Iterator[str]:
+    several = len(finished.standings) > 1
+    goals = [
+        f"{standing.spec.name} {goal}" if several else goal
+        for standing, unreached in zip(finished.standings, finished.unreached, strict=True)
+        for goal in unreached
+        if standing.runs
+    ]
+    yield from (f"  never reached: {it}".replace("\n", "\\n") for it in goals[:_MOST_UNREACHED])
+    if (more := len(goals) - _MOST_UNREACHED) > 0:
+        yield f"  and {more:,} more, which --json and argvfuzz report list"

@@ -11,8 +11,10 @@ from argvfuzz.execute import bash
 from argvfuzz.generate.shell.mutator import mutate
 from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import raised
+from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.shell import invariants, tracing
 from toolgrammar import Script
 from toolgrammar.library import bundled_names
@@ -24,8 +26,9 @@ _ALIKE: Final = str.maketrans(string.ascii_letters + string.digits, "a" * 52 + "
 
 
 class ShellTarget:
-    def __init__(self, read: invariants.Read, scratch: str) -> None:
+    def __init__(self, read: invariants.Read, instruments: Instruments, scratch: str) -> None:
         self._read = read
+        self._instruments = instruments
         self._scratch = scratch
         self._pairs: set[tuple[str, str]] = set()
         self._vocabulary = Vocabulary("bash", (Command((Level(),)),), mutate=mutate)
@@ -47,6 +50,8 @@ class ShellTarget:
         text = shlex.join(given.argv) if given.script is None else given.script
         try:
             script = self._read(text)
+            ending = Ending.ACCEPTED if isinstance(script, Script) else Ending.REJECTED
+            self._instruments.endings[ending] += 1
             found = [invariants.of_one_reading(text, script)]
             if reread and isinstance(script, Script):
                 found.append(invariants.with_another_line(text, script, self._read))
@@ -76,4 +81,7 @@ class ShellTarget:
 
     @functools.cached_property
     def _bash(self) -> bash.Bash | None:
-        return None if bash.unavailable() else bash.Bash(self._scratch, bundled_names())
+        if reason := bash.unavailable():
+            self._instruments.remark(f"No reading was compared with bash: {reason}.")
+            return None
+        return bash.Bash(self._scratch, bundled_names())

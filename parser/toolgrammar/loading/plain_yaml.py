@@ -73,6 +73,8 @@ class PlainYaml:
         return found == column
 
     def _flow(self, word: re.Pattern[str]) -> Node:
+        if self._next() == "&":
+            self._match(_NAME)
         first = self._next()
         if first == "*":
             return self._alias()

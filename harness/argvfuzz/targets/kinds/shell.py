@@ -34,17 +34,10 @@ class ShellKind(Kind):
     def program(self) -> str:
         return "bash"
 
-    @property
-    def description(self) -> str:
-        from argvfuzz.execute.bash import unavailable
-
-        reason = unavailable()
-        return f"{super().description}, {f'without bash ({reason})' if reason else 'against bash'}"
-
     def open(self, instruments: Instruments, scratch: str) -> Target:
         if not compiled.active():
             instruments.trace_imports(lambda module, path: module in compiled.SHELL_MODULES)
         import toolgrammar
         from argvfuzz.targets.shell import ShellTarget
 
-        return ShellTarget(toolgrammar.read, scratch)
+        return ShellTarget(toolgrammar.read, instruments, scratch)
