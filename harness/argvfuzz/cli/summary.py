@@ -117,7 +117,8 @@ def _notes(standing: Standing) -> Iterator[str]:
     for refusal, argv in standing.refused_calls[:_MOST_REFUSALS]:
         call = " ".join(filter(None, (refusal.call, refusal.subject and f"({refusal.subject})")))
         place = refusal.place and f" in {refusal.place}"
-        yield f"    {call}{place}, which {refusal.option} would allow".replace("\n", "\\n")
+        remedy = f", which {refusal.option} would allow" if refusal.option else ""
+        yield f"    {call}{place}{remedy}".replace("\n", "\\n")
         yield f"      {shell_line([standing.program, *argv])}"
     if (more := len(standing.refused_calls) - _MOST_REFUSALS) > 0:
         yield f"    and {more} more, which --json lists"

@@ -44,6 +44,7 @@ class Child:
         stdin: Stream = PIPE,
         stdout: Stream = PIPE,
         stderr: Stream = PIPE,
+        pass_fds: Sequence[int] = (),
         cancel: threading.Event | None = None,
     ) -> None:
         """Run a command, or else fork and call a function with the three pipes. Raises OSError."""
@@ -82,7 +83,7 @@ class Child:
                     stderr=streams[2],
                     cwd=cwd,
                     env=env,
-                    pass_fds=[watched],
+                    pass_fds=[watched, *pass_fds],
                     start_new_session=True,
                 )
                 self.pid = self._process.pid

@@ -18,10 +18,16 @@ class Timeouts:
     """Learns which words make a line slow, and passes over them once they have had their share."""
 
     def __init__(
-        self, timeout: float, *, hurried: bool = True, progressing: Callable[[], bool] = bool
+        self,
+        timeout: float,
+        *,
+        hurried: bool = True,
+        progressing: Callable[[], bool] = bool,
+        shortest: float = _SHORTEST_LIMIT,
     ) -> None:
         """Unless `hurried`, each input has the whole time-out until one has hung."""
         self._hurried = hurried
+        self._shortest = shortest
         self.full_limits = Limits(timeout, timeout, MEMORY_LIMIT_MB)
         self._progressing = progressing
         self._timeout = timeout
@@ -33,7 +39,7 @@ class Timeouts:
 
     def limits(self, factor: float = 1) -> Limits:
         """Those of an input while fuzzing. A hang is confirmed with the full ones."""
-        seconds = min(self._timeout, max(_SHORTEST_LIMIT, self._usual * _LIMIT) * factor)
+        seconds = min(self._timeout, max(self._shortest, self._usual * _LIMIT) * factor)
         seconds = seconds if self._hurried else self._timeout
         return Limits(seconds, self._timeout, MEMORY_LIMIT_MB // 2, self._progressing)
 

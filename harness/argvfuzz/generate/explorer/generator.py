@@ -55,6 +55,10 @@ class Exploration(Generator):
         """What a parser declares. `words` is the end of the line, if it was given only that."""
         self._knowledge.learn_parser(argv, words, syntax)
 
+    def learn_flags(self, for_help: str, likely: Iterable[str]) -> None:
+        """Before the first suggestion: how to ask for the help, and flags that it may leave out."""
+        self._knowledge.help_flags, self._knowledge.likely_flags = (for_help,), tuple(likely)
+
     def learn_words(self, words: Iterable[str]) -> None:
         """Constants of the program."""
         self._knowledge.learn_words(filter(is_word, words))

@@ -133,6 +133,8 @@ class Knowledge:
         self.nodes = [self.root]
         self.words: list[str] = []
         self.examples = guide.examples.copy()  # Lines that are yet to be tried.
+        self.help_flags: tuple[str, ...] = ()  # Known to bring the help, listed or not.
+        self.likely_flags: tuple[str, ...] = ()  # For a program whose parser can't be read.
         self.growth = 0  # Changes whenever a command or a slot may have been added.
         self.program = program
         self._forms: Counter[Option | Operand] = Counter()

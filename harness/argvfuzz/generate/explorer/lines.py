@@ -23,7 +23,8 @@ class Piece(NamedTuple):
         flag = max(self.slot.flags, key=len)
         # A parser takes a separate word that begins with a dash for a flag.
         dashed = len(self.values) == 1 and self.values[0].startswith("-")
-        return spell(flag, list(self.values), dashed and self.slot.node.declared)
+        attached = self.slot.form.takes is Takes.ATTACHED or (dashed and self.slot.node.declared)
+        return spell(flag, list(self.values), attached)
 
 
 def filled(slot: Slot, value: str | None = None) -> Piece:

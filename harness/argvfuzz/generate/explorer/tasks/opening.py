@@ -28,8 +28,8 @@ def open_command(agenda: Agenda, node: Node) -> Task:
     path = SlotLine(node, SlotLine.least(node.parent).pieces if node.parent else ())
     yield Trial(path, tracing=None if node.declared else Tracing(None))
     names: list[str] = []
-    for flag in ("--help", "-h"):
-        if not node.declared or flag in node.options:
+    for flag in unique(knowledge.help_flags, ("--help", "-h")):
+        if not node.declared or flag in node.options or flag in knowledge.help_flags:
             result = yield Trial(path, (flag,), None if node.declared else Tracing(None))
             names += knowledge.learn_help(node, result.text)
             if node.declared:
@@ -93,6 +93,7 @@ def _find_flags(knowledge: Knowledge, path: SlotLine) -> Task:
         result = yield Trial(path, (word,), tracing)
         knowledge.learn_flags(path.node, tracing.words)
         knowledge.learn_help(path.node, result.text.replace(word, ""))
+    knowledge.learn_flags(path.node, () if path.node.parent else knowledge.likely_flags)
     knowledge.ensure_operands(path.node)
 
 
