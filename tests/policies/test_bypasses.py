@@ -84,7 +84,13 @@ def test_a_finding_shows_the_line_without_what_is_irrelevant():
 
 def test_a_policy_that_is_blind_to_hundreds_of_sources_has_one_finding():
     [failure] = fuzz(target("git", lambda argv: True, "run_program", fuzzing=True), 600).values()
-    assert re.search(r"git rebase --exec, .* and \d+ more", failure.message)
+    lines = {member["name"]: " ".join(member["argv"]) for member in failure.members}
+    assert lines["git rebase --exec"] == "rebase --exec x"
+    assert lines["git -c like 'core.pager*'"] == "-c core.pager=x log"
+    git = toolgrammar.load("git")
+    assert all("run_program" in git.parse(it["argv"]).effects for it in failure.members)
+    assert len(lines) > 100
+    assert all(name.partition(" like ")[0] in failure.message for name in lines)
 
 
 def test_each_spelling_and_source_is_found_once():

@@ -36,7 +36,7 @@ def policy(tmp_path):
 
 def trouble(policy, code, patience=60):
     with pytest.raises(NoVerdict) as raised:
-        policy.allows(["rm", "do", code], patience)
+        policy.answer(["rm", "do", code], patience)
     return raised.value.failure
 
 
@@ -49,8 +49,8 @@ def is_running(pid):
 
 
 def test_any_word_arrives_and_spaces_are_tolerated(policy):
-    assert policy.allows(["rm", "\udcff\n", "é"], 60) is True
-    assert policy.allows(["rm", "x" * 500_000], 60) is False
+    assert policy.answer(["rm", "\udcff\n", "é"], 60).decision == "allow"
+    assert policy.answer(["rm", "x" * 500_000], 60).decision == "deny"
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_bad_answer_is_reported_and_the_program_restarted(policy, code, check,
     failure = trouble(policy, code)
     assert (failure.check, words in failure.message) == (check, True)
     assert "judging ['rm', 'do'" in failure.traceback
-    assert policy.allows(["rm", "x"], 60) is False
+    assert policy.answer(["rm", "x"], 60).decision == "deny"
 
 
 def test_a_flood_on_stderr_is_a_hang_with_a_short_report(policy):
@@ -78,9 +78,9 @@ def test_a_flood_on_stderr_is_a_hang_with_a_short_report(policy):
 
 
 def test_a_program_that_stops_reading_is_a_hang(policy):
-    policy.allows(["rm", "do", "print('true', flush=True); time.sleep(600)"], 60)
+    policy.answer(["rm", "do", "print('true', flush=True); time.sleep(600)"], 60)
     with pytest.raises(NoVerdict) as raised:
-        policy.allows(["rm", "x" * 500_000], 0.2)
+        policy.answer(["rm", "x" * 500_000], 0.2)
     assert raised.value.hung
 
 
@@ -92,7 +92,7 @@ def test_a_hung_program_is_ended(policy, tmp_path, monkeypatch, may_signal):
 
     started = "subprocess.Popen(['sleep', '600']).pid" if may_signal else "os.getpid()"
     note = f"print(os.getpid(), {started}, file=open('pids', 'w', 1))"
-    policy.allows(["rm", "do", note], 60)
+    policy.answer(["rm", "do", note], 60)
     with monkeypatch.context() as patch:
         if not may_signal:  # As in the sandbox of an older kernel.
             patch.setattr(os, "kill", refuse)

@@ -19,7 +19,7 @@ GAPS = {
 
 
 def findings(grammar, name, inputs):
-    allow = runpy.run_path(ROOT / "examples" / "policy" / name)["allow"]
+    allow = runpy.run_path(str(ROOT / "examples" / "policy" / name))["allow"]
     return fuzz(target(grammar, allow, "force_push", fuzzing=True, timeout=60), inputs)
 
 

@@ -43,7 +43,7 @@ def test_a_policy_may_change_its_argument():
         return verdict
 
     [failure] = target("sed", allow, "write_file").failures(Input(["-ni", "p"]))
-    assert (failure.argv, failure.other) == (("-ni",), ("-n", "-i"))
+    assert (failure.argv, failure.other) == (("-ni", "p", "a"), ("-n", "-i", "p", "a"))
 
 
 def spin():

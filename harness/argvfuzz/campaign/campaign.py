@@ -123,7 +123,7 @@ class Campaign:
     def _wind_down(self, target_run: TargetRun) -> None:
         target_run.ask_to_stop()
         # libFuzzer looks for a hang every half time-out.
-        give_up = time.monotonic() + 1.5 * target_run.spec.timeout + 2
+        give_up = time.monotonic() + 1.5 * target_run.spec.kind.input_seconds + 2
         while target_run.working and time.monotonic() < give_up and not self._must_stop():
             self._tick(target_run, _SHORT_TICK)
 

@@ -73,7 +73,7 @@ class Settings:
         if self.fork:
             flags |= {"fork": str(self.jobs), "ignore_crashes": "1"}
         flags |= {
-            "timeout": str(math.ceil(spec.timeout)),
+            "timeout": str(math.ceil(spec.kind.input_seconds)),
             "max_len": "4096",
             "artifact_prefix": artifact_prefix,
             "rss_limit_mb": str(MEMORY_LIMIT_MB),

@@ -188,11 +188,12 @@ class TargetRun:
 
 
 def _goal_names(spec: Spec) -> list[str]:
-    """The name of a goal that no line can reach is empty."""
+    """The name of a goal that no line can reach, or that doesn't matter, is empty."""
     from argvfuzz.generate.grammar.goals import numbered_goals
 
     grammar = spec.kind.grammar()
-    return [str(goal or "") for goal in numbered_goals(grammar)] if grammar else []
+    goals = numbered_goals(grammar, spec.kind.counts_goal) if grammar else []
+    return [str(goal or "") for goal in goals]
 
 
 def _require_writable(folder: Path) -> None:

@@ -105,6 +105,7 @@ class Triage:
             return
         self._attempts[identity] += 1
         record = Record(self._spec, failure, None, self._build.name)
+        given = failure.shown_by(given) if failure.shrunk else given
         saved = findings.save(self._folder, given, record)
         self._pending[self._executor.submit(self._examine, saved)] = identity
 
@@ -182,6 +183,7 @@ class Triage:
 def _shrink(first: Confirmed[Input], still_fails: Callable[[Input], bool]) -> Iterator[Input]:
     given, shown = first.given, first.failure.shown_by(first.given)
     # The line with the probe in it is the better input, if it fails by itself.
-    if shown.argv != given.argv and still_fails(shown):
+    if shown != given and still_fails(shown):
         yield (given := shown)
-    yield from shrink_input(given, still_fails)
+    if not first.failure.shrunk:
+        yield from shrink_input(given, still_fails)

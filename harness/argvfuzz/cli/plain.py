@@ -8,7 +8,7 @@ import click
 from argvfuzz.campaign.events import Event, Finished, Found, Notice, Progress, Rechecked, Started
 from argvfuzz.cli.showing import finding_text, shown_path
 from argvfuzz.cli.summary import figures, summary_json, summary_text
-from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.inputs.quoting import input_lines, printable, shell_line
 
 _LONGEST_SILENCE = 60.0
 _PASSING_FLAGS = ("-max_total_time=", "-artifact_prefix=")
@@ -30,7 +30,8 @@ class PlainReporter:
             case Rechecked(fails=True):
                 self.say(f"Still failing: {finding_text(event.finding, event.program)}\n")
             case Rechecked():
-                line = shell_line([event.program, *event.finding.record.failure.argv])
+                shown = event.finding.record.failure.shown_by(event.finding.input)
+                line = input_lines(event.program, shown)[-1]
                 self.say(f"Fixed: {printable(shown_path(event.finding.path))}: {line}")
             case Started():
                 self._started(event)

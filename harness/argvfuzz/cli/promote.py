@@ -46,7 +46,7 @@ def command(file: Path, target: str | None, options: Spec, folder: Path | None) 
     if spec is None:
         raise UserError(f"{file}: no record names its target. Name it with --target.")
     path = corpus_for(spec, folder or saved.project, inside_project=folder is not None)
-    argv = [spec.kind.program, *saved.input.argv]
+    argv = [*filter(None, [spec.kind.program]), *saved.input.argv]
     failures = still_fails(saved)
     reading = {} if failures else _reading(spec, saved.input.argv)
     cause = saved.record.failure if saved.record else next(iter(failures), None)
@@ -55,7 +55,7 @@ def command(file: Path, target: str | None, options: Spec, folder: Path | None) 
 
     shown = os.path.relpath(path) if path.resolve().is_relative_to(Path.cwd()) else str(path)
     lines = [f"{_HEADINGS[result.change]} {shown}:{result.case.line}"]
-    lines += [f"  {line}" for line in input_lines(argv[0], saved.input)]
+    lines += [f"  {line}" for line in input_lines(spec.kind.program, saved.input)]
     lines += _outcome(result, spec, failures, reading)
     lines += _other_settings(result, spec)
     click.echo(printable("\n".join(lines)))

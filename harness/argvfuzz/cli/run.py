@@ -19,7 +19,7 @@ from argvfuzz.cli.plain import PlainReporter
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import MOST_WORKERS
 from argvfuzz.inputs.quoting import printable
-from argvfuzz.targets.naming import resolve
+from argvfuzz.targets.naming import resolve_all
 from argvfuzz.targets.spec import Spec
 
 
@@ -68,9 +68,9 @@ def command(
     script. Several targets share the time.
     """
     targets = [word for word in words if not word.startswith("-")] + modules
-    if not targets:
+    specs = {spec.slug: spec for spec in resolve_all(targets, options)}
+    if not specs:
         raise click.UsageError("Missing argument 'TARGET'.")
-    specs = {spec.slug: spec for spec in (resolve(target, options) for target in targets)}
     settings = Settings(tuple(specs.values()), plan=plan and os.path.abspath(plan), **given)
     if seed is not None:
         settings = dataclasses.replace(settings, seed=seed)

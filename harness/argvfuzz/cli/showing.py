@@ -22,8 +22,16 @@ def shown_path(path: Path) -> str:
 
 def failure_text(failure: Failure, given: Input, target: str, program: str) -> str:
     details = input_lines(program, failure.shown_by(given))
+    if failure.script is not None and failure.script.replace("\n", "").isprintable():
+        details[-1] = failure.script  # As it was given, over several lines if need be.
     if failure.other is not None:
-        details.append(shell_line([program, *failure.other]))
+        details += input_lines(program, Input(list(failure.other)))
+    if failure.ran and (ran := shell_line(failure.ran)) != details[0]:
+        details.append(f"bash ran: {ran}")
+    if len(members := failure.members or ()) > 1:
+        details.append(
+            f"{len(members)} lines of this kind get through; --json and the record list them"
+        )
     for who, reading in (failure.readings or {}).items():
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
     if failure.traceback:
@@ -47,7 +55,7 @@ def finding_text(finding: Finding, program: str) -> str:
 
 def finding_json(finding: Finding) -> dict[str, Any]:
     return finding.record.failure.as_json() | {
-        **finding.input.parts(),
+        **finding.record.failure.shown_by(finding.input).parts(),
         "file": shown_path(finding.path),
         "confirmed": bool(finding.record.confirmed),
     }

@@ -73,6 +73,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     plan = [job["plan"], os.path.dirname(job["plan"])] if job["plan"] else []
     readable = [staging, *paths_in(argv), *plan]
     instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes))
+    instruments.seed = flags.number("seed") or os.getpid()
     target = open_target(spec, instruments, scratch, writable, readable)
     from argvfuzz.engine import fuzzing
 

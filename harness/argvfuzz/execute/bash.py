@@ -51,13 +51,15 @@ class Bash:
     names that wrappers and `sh` find; bash itself finds a stub for any name.
     """
 
-    def __init__(self, scratch: str, programs: Iterable[str]) -> None:
+    def __init__(
+        self, scratch: str, programs: Iterable[str], wrappers: Iterable[str] = WRAPPERS
+    ) -> None:
         """In a confined process, call `run` between its inputs. Elsewhere this makes a sandbox."""
         if reason := unavailable():
             raise UserError(f"Can't run shell strings with bash: {reason}.")
         self._root = os.path.join(os.path.realpath(scratch), "bash")
         self._work, self._stubs = f"{self._root}/work", f"{self._root}/stubs"
-        found = {name: shutil.which(name, path=_SYSTEM_PATH) for name in WRAPPERS}
+        found = {name: shutil.which(name, path=_SYSTEM_PATH) for name in wrappers}
         self._real = {name: os.path.realpath(path) for name, path in found.items() if path}
         self._programs = set(programs) - self._real.keys()
         self._lay_out()

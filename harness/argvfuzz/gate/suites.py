@@ -59,9 +59,12 @@ def corpus_suite(path: Path) -> Suite:
             raise UserError(
                 f"{path}:{case.line}: {spec.kind.description} has no reading. Remove the action."
             )
-    return Suite(
-        str(path), spec, [Item(path, it.argv[0], input_of(corpus, it), it) for it in corpus.cases]
-    )
+    whole = spec.kind.names_program
+    items = [
+        Item(path, "" if whole else it.argv[0], input_of(corpus, it, whole), it)
+        for it in corpus.cases
+    ]
+    return Suite(str(path), spec, items)
 
 
 _CASES = re.compile(r"""^(\{\s*)?["']?case["']?\s*[:=]\s*(\[|#|$)|^\[\[case\]\]""", re.MULTILINE)

@@ -5,24 +5,13 @@ A look-up with `in` gives libFuzzer no hint of them.
 
 import ast
 import contextlib
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import CodeType
-from typing import NamedTuple
 
 _MOST_BYTES = 300_000
 _LONGEST_TEXT = 40
 _LARGEST_LIMIT = 4000
-_QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
-# A word ends at what a regular expression or a pattern such as `Bash(git log:*)` adds to it.
-_WORD = re.compile(r"(?:\\[a-z]|:\*)|([^\s\0()|^$*?\\]+)")
-_LONGEST_LINE = 8
-
-
-class Dictionary(NamedTuple):
-    words: list[str]
-    lines: list[list[str]]  # Without the program's name.
 
 
 def constants_in(files: Iterable[str]) -> tuple[tuple[str, ...], tuple[int, ...]]:
@@ -30,20 +19,6 @@ def constants_in(files: Iterable[str]) -> tuple[tuple[str, ...], tuple[int, ...]
     found = dict.fromkeys(it for source in _sources(files) for it in _constants(ast.parse(source)))
     texts = [it for it in found if isinstance(it, str) and _could_be_in_a_word(it)]
     return tuple(texts), tuple(it for it in found if type(it) is int and 2 < it <= _LARGEST_LIMIT)
-
-
-def quoted_in(files: Iterable[str], program: str) -> Dictionary:
-    """The words in the strings of any language, and the program's lines among them."""
-    found = Dictionary([], [])
-    sources = [source.decode("utf-8-sig", "replace") for source in _sources(files)]
-    for text in "\n".join(s for s in sources if "\0" not in s).splitlines():
-        strings = " ".join(double + single for double, single in _QUOTED.findall(text))
-        words = list(filter(None, _WORD.findall(strings)))
-        found.words.extend(words)
-        for at in (at for at, word in enumerate(words) if word == program):
-            rest = [*words[at + 1 : at + 1 + _LONGEST_LINE], program]
-            found.lines.append(rest[: rest.index(program)])
-    return found
 
 
 def words_in(code: CodeType) -> Iterator[str]:

@@ -16,7 +16,7 @@ def shell_line(words: Iterable[str]) -> str:
 
 def input_lines(program: str | None, given: Input) -> list[str]:
     """An input as lines of a shell script. The last is the command itself."""
-    name = [] if program is None else [program]
+    name = [program] if program else []
     lines = [f"{_printing(data)} > {_quote(path)}" for path, data in given.files.items()]
     lines += [f"export {_quote(f'{key}={value}')}" for key, value in given.env.items()]
     lines += [shell_line([*name, *argv]) for argv in given.before]

@@ -1,7 +1,7 @@
 """What went wrong with one input, and the value that says which fault it is."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -35,6 +35,11 @@ class Failure:
     frame: str | None = None
     traceback: str | None = None
     readings: Mapping[str, Any] | None = None  # Readings that disagree, by who gave each.
+    effect: str | None = None
+    script: str | None = None  # The shell string that shows the fault, in place of the line.
+    ran: Sequence[str] | None = None  # What bash started for it, with the program's name.
+    members: Sequence[Mapping[str, Any]] | None = None  # Of a group: each one's name and line.
+    shrunk: bool = False  # The check has made the line as simple as it should be.
 
     @property
     def identity(self) -> Identity:
@@ -42,7 +47,8 @@ class Failure:
 
     def shown_by(self, given: Input) -> Input:
         """The input that failed, with the line that shows the fault."""
-        return given.replace(argv=list(self.argv))
+        script = given.script if self.script is None else self.script
+        return given.replace(argv=list(self.argv), script=script)
 
     def as_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

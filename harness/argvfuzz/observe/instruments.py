@@ -10,6 +10,7 @@ class Instruments:
     """A target's line to the fuzzer. This one, for replay and the gate, measures nothing."""
 
     fuzzing = False
+    seed = 0  # For a generator's own random choices.
 
     def __init__(self) -> None:
         # The number of lines with each Ending. A target adds to these itself.

@@ -41,7 +41,7 @@ def areas(run: LastRun) -> list[Area]:
     grammar = run.spec.kind.grammar()
     if grammar is None:
         return []
-    declared, unreached = goals(grammar), set(run.unreached)
+    declared, unreached = goals(grammar, run.spec.kind.counts_goal), set(run.unreached)
     # A run names only what it missed, so a goal that was added since would pass for reached.
     counted = run.timeline[-1].goals + len(run.unreached)
     if counted != len(declared) or not unreached <= set(map(str, declared)):

@@ -58,9 +58,9 @@ def needs_target(path: Path, spec: Spec) -> bool:
     return found is None or spec.kind.essence() != found.kind.essence()
 
 
-def input_of(corpus: Corpus, case: Case) -> Input:
+def input_of(corpus: Corpus, case: Case, names_program: bool = False) -> Input:
     try:
-        return Input.from_parts(case.argv[1:], case.parts)
+        return Input.from_parts(case.argv[0 if names_program else 1 :], case.parts)
     except ValueError as error:
         raise UserError(f"{corpus.path}:{case.line}: {error}.") from None
 
@@ -71,7 +71,7 @@ def cases_of(spec: Spec, project: Path) -> list[Input]:
     if not path.exists():
         return []
     corpus = load_corpus(path)
-    return [input_of(corpus, case) for case in corpus.cases]
+    return [input_of(corpus, case, spec.kind.names_program) for case in corpus.cases]
 
 
 def is_installed(path: Path) -> bool:

@@ -3,13 +3,14 @@
 import functools
 import importlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from argvfuzz.targets.settings import COMMON, Setting
 
 if TYPE_CHECKING:
+    from argvfuzz.generate.grammar.goals import Goal
     from argvfuzz.observe.instruments import Instruments
     from argvfuzz.targets.protocol import Target
     from argvfuzz.targets.spec import Spec
@@ -25,7 +26,7 @@ class Kind:
     """
 
     noun: ClassVar[str]  # As in "the grammar git".
-    subject: ClassVar[Setting[str]]  # Holds the TARGET of the command line.
+    subject: ClassVar[Setting[Any]]  # Holds the TARGET of the command line.
     # Among the kinds with one subject, giving one of these settings picks this kind.
     chosen_by: ClassVar[tuple[Setting[Any], ...]] = ()
     settings: ClassVar[tuple[Setting[Any], ...]] = ()  # Its other settings.
@@ -34,13 +35,14 @@ class Kind:
 
     foreign: ClassVar[bool] = True  # It runs code that isn't ours, and so is confined.
     compiled: ClassVar[bool] = False  # The code under test is part of the native build.
-    has_full_checks: ClassVar[bool] = False  # `failures` checks more than `sample` does.
+    has_full_checks: bool = False  # `failures` checks more than `sample` does.
     has_readings: ClassVar[bool] = False  # A promoted case gets the grammar's reading.
     learns_words: ClassVar[bool] = False  # Its vocabulary grows as inputs run.
     # In real use each input has a process to itself, so a failure that needs earlier ones is none.
     runs_once: ClassVar[bool] = False
     preloads: ClassVar[bool] = False  # Its workers can be forked after `preload`.
-    libfuzzer_flags: ClassVar[Mapping[str, str]] = {}
+    names_program: ClassVar[bool] = False  # Its argvs begin with a program, and `program` is empty.
+    libfuzzer_flags: Mapping[str, str] = {}
 
     def __init__(self, spec: "Spec") -> None:
         self.spec = spec
@@ -57,6 +59,10 @@ class Kind:
 
     def preload(self, instruments: "Instruments") -> None:
         """Import what `open` needs for every subject. Nothing is confined yet."""
+    @classmethod
+    def gather(cls, specs: Sequence["Spec"], options: "Spec") -> Sequence["Spec"]:
+        """The targets of a run, from those of its TARGETs. There may have been none."""
+        return specs
 
     def open(self, instruments: "Instruments", scratch: str) -> "Target":
         """Wire the target up in this process, which is already confined if it has to be."""
@@ -65,7 +71,7 @@ class Kind:
     @property
     def name(self) -> str:
         """The target as the user knows it."""
-        return self.spec[self.subject]
+        return str(self.spec[self.subject])
 
     @property
     def slug_parts(self) -> list[str]:
@@ -95,6 +101,15 @@ class Kind:
     def code(self) -> Iterable[str]:
         """Where its code is, beside the import path and the paths in its settings."""
         return ()
+
+    @property
+    def input_seconds(self) -> float:
+        """After this long, all the checks on one input count as a hang."""
+        return self.spec.timeout
+
+    def counts_goal(self, goal: "Goal") -> bool:
+        """Whether a goal of its grammar's coverage matters to it."""
+        return True
 
     def grammar(self) -> "Grammar | None":
         """The grammar of its lines, if it has one."""

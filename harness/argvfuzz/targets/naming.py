@@ -1,6 +1,7 @@
 """Works out which target a TARGET, a folder's name or a corpus file's name stands for."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from argvfuzz.errors import UserError, did_you_mean
@@ -21,6 +22,12 @@ def resolve(word: str, options: Spec | None = None) -> Spec:
     flags = [setting.flag for kind in kinds for setting in kind.chosen_by if setting in options]
     near = did_you_mean(word, [name for kind in kinds for name in kind.known_names(options)])
     raise UserError(f'"{word}" is not {forms}{f", which {flags[0]} needs" if flags else ""}.{near}')
+
+
+def resolve_all(words: Sequence[str], options: Spec) -> Sequence[Spec]:
+    """The targets of a run."""
+    specs = list(dict.fromkeys(resolve(word, options) for word in words))
+    return options.possible_kinds()[0].gather(specs, options.moved(os.path.abspath))
 
 
 def check_options(options: Spec) -> None:

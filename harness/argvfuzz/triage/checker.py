@@ -48,7 +48,7 @@ class Checker:
             channel.close()
 
     def failures(self, given: Input, timeout: float | None = None) -> list[Failure]:
-        seconds = timeout or self._spec.timeout
+        seconds = timeout or self._spec.kind.input_seconds
         try:
             channel = self._channel or self._start()
             channel.child.log.clear()

@@ -4,27 +4,35 @@ import contextlib
 import json
 import os
 import shlex
+import shutil
 import signal
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child, NoAnswer
-from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
+from argvfuzz.execute.policy.asking import (
+    ANSWERS,
+    BAD_ANSWER,
+    NO_ANSWER,
+    Answer,
+    NoVerdict,
+    Policy,
+    Request,
+)
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import TIMEOUT, Failure
 
-NO_ANSWER = "no-answer"
-
-_VERDICTS = {"true": True, "false": False}
+_ANSWERS = {json.dumps(word): answer for word, answer in ANSWERS.items()}
+_ANSWERS |= {word: answer for word, answer in ANSWERS.items() if isinstance(word, str)}
 _PROTOCOL = (
-    "A policy command keeps reading one JSON array a line, and answers each with one line, true or"
-    " false, which it flushes."
+    "A policy command keeps reading one JSON value a line, and answers each with one line, which it"
+    ' flushes: true, false, "allow", "ask" or "deny".'
 )
 _SHOWN = 60
 _LONGEST_REPLY = 4096
 _STDERR_SHOWN = 1500
 
 
-class CommandPolicy:
+class CommandPolicy(Policy):
     def __init__(self, command: str, folder: str) -> None:
         self._name = f'The policy command "{command}"'
         self._folder = folder
@@ -33,13 +41,15 @@ class CommandPolicy:
         except ValueError as error:
             raise UserError(f"{self._name} can't be split into words: {error}.") from None
         self._child: Child | None = None
-        self._plain_line: list[str] = []
+        self._plain_line: Request = []
         self._starting_seconds = 0.0
-        words = [part for word in self._command for part in word.split()]
-        self.files = [os.path.join(folder, word) for word in words]
 
-    def start(self, plain_line: list[str], seconds: float) -> None:
-        self._plain_line, self._starting_seconds = plain_line, seconds
+    def files(self) -> list[str]:
+        words = [part for word in self._command for part in word.split()]
+        return [shutil.which(word) or os.path.join(self._folder, word) for word in words]
+
+    def start(self, plain: Request, seconds: float) -> None:
+        self._plain_line, self._starting_seconds = plain, seconds
         try:
             self._restart()
         except NoVerdict as trouble:
@@ -51,10 +61,10 @@ class CommandPolicy:
         advice = _PROTOCOL if failure.place != "start" else None
         return printable("\n".join(filter(None, (headline, failure.traceback, advice))))
 
-    def allows(self, words: list[str], seconds: float) -> bool:
+    def answer(self, request: Request, seconds: float) -> Answer:
         child = self._child or self._restart()
         try:
-            return self._ask(child, words, seconds)
+            return self._ask(child, request, seconds)
         except NoVerdict:
             # Now, so that the time it takes is held against the line that caused it.
             with contextlib.suppress(NoVerdict):
@@ -72,10 +82,10 @@ class CommandPolicy:
             self._ask(child, self._plain_line, self._starting_seconds)
         return child
 
-    def _ask(self, child: Child, words: list[str], seconds: float) -> bool:
+    def _ask(self, child: Child, request: Request, seconds: float) -> Answer:
         child.log.clear()
         try:
-            reply = child.ask(json.dumps(words).encode() + b"\n", seconds, longest=_LONGEST_REPLY)
+            reply = child.ask(json.dumps(request).encode() + b"\n", seconds, longest=_LONGEST_REPLY)
         except NoAnswer as silence:
             if silence.check == TIMEOUT:
                 begun = f", only {_quoted(child.out)} with no line end" if child.out else ""
@@ -84,9 +94,10 @@ class CommandPolicy:
             ending = _ending(child.wait(0.5, _LONGEST_REPLY))
             message = f"the program {ending} instead of answering"
             raise self._dismiss(child, NO_ANSWER, ending, message) from None
-        verdict = _VERDICTS.get(reply.decode("utf-8-sig", "replace").strip())
+        verdict = _ANSWERS.get(reply.decode("utf-8-sig", "replace").strip())
         if verdict is None:
-            message = f"the program answered {_quoted(reply)}, which is neither true nor false"
+            message = f"the program answered {_quoted(reply)}, which is neither true nor false,"
+            message += " nor allow, ask or deny"
             raise self._dismiss(child, BAD_ANSWER, "nonsense", message)
         if child.out:
             message = f"the program answered with more than one line: {_quoted(reply + child.out)}"

@@ -6,21 +6,36 @@ import sys
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
-from argvfuzz.execute.policy.asking import BAD_ANSWER, NoVerdict
+from argvfuzz.execute.policy.asking import ANSWERS, BAD_ANSWER, Answer, NoVerdict, Policy, Request
 from argvfuzz.execute.python.blame import causes
-from argvfuzz.execute.python.importing import import_attribute
+from argvfuzz.execute.python.importing import import_attribute, is_traced, traced_files
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
+from argvfuzz.observe.blocks import BlockMap
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import hung, raised
 from argvfuzz.observe.instruments import Instruments
 
-_USAGE = "--policy names a function that takes an argv and returns True to allow it, else False."
+_USAGE = (
+    "--policy names a function that takes an argv, or with --shell a string, and returns True,"
+    ' False, "allow", "ask" or "deny".'
+)
 
 
-class FunctionPolicy:
+class _OwnBlocks(BlockMap):
+    """Those of the policy, without the fuzzer's modules, which are imported after it."""
+
+    def __call__(self, module: str, path: str) -> bool:
+        return is_traced(module, path, self._package) and super().__call__(module, path)
+
+
+class FunctionPolicy(Policy):
     def __init__(self, name: str, instruments: Instruments, confined: bool) -> None:
         self._name = name
-        function = import_attribute(name, instruments)
+        self._earlier = set(sys.modules)
+        self._package = name.partition(":")[0].partition(".")[0]
+        self._blocks = _OwnBlocks(self._package)
+        instruments.trace_imports(self._blocks)
+        function = import_attribute(name, Instruments())
         if not callable(function):
             raise UserError(f"{name} is not a function. {_USAGE}")
         try:
@@ -32,11 +47,11 @@ class FunctionPolicy:
         self._function = function
         self._confined = confined
         self._watchdog = Watchdog()
-        self.files = [getattr(sys.modules.get(name.partition(":")[0]), "__file__", None) or ""]
+        self._fuzzing = instruments.fuzzing
 
-    def start(self, plain_line: list[str], seconds: float) -> None:
+    def start(self, plain: Request, seconds: float) -> None:
         try:
-            self.allows(plain_line.copy(), seconds)
+            self.answer(plain, seconds)
         except NoVerdict as trouble:
             if trouble.failure is None:
                 raise UserError(
@@ -44,22 +59,32 @@ class FunctionPolicy:
                     " that starts programs can be a --policy-command; --no-sandbox lifts the rest."
                 ) from None
 
-    def allows(self, words: list[str], seconds: float) -> bool:
+    def files(self) -> list[str]:
+        return traced_files(self._name, self._earlier)
+
+    def begin_input(self) -> None:
+        self._blocks.clear()
+
+    def fresh_blocks(self) -> int:
+        return self._blocks.fresh() if self._fuzzing else 0
+
+    def answer(self, request: Request, seconds: float) -> Answer:
         try:
             with self._watchdog.watching(Limits(seconds, seconds, MEMORY_LIMIT_MB // 2)):
-                answer: object = self._function(words)
+                answer: object = self._function(request[:])
         except Overdue as overdue:
             raise NoVerdict(hung(overdue.stack, seconds), hung=True) from None
         except (Exception, SystemExit) as error:
             if self._confined and any(map(_is_refusal, causes(error))):
                 raise NoVerdict(None) from None
-            raise NoVerdict(
-                raised(error, (), self._name.partition(":")[0].partition(".")[0])
-            ) from None
-        if not isinstance(answer, bool):
-            message = f"the policy returned {reprlib.repr(answer)}, which is neither True nor False"
+            raise NoVerdict(raised(error, (), self._package)) from None
+        if not isinstance(answer, bool | str) or answer not in ANSWERS:
+            message = (
+                f"the policy returned {reprlib.repr(answer)}, which is neither True nor False,"
+                ' nor "allow", "ask" or "deny"'
+            )
             raise NoVerdict(Failure(BAD_ANSWER, type(answer).__name__, message, ()))
-        return answer
+        return ANSWERS[answer]
 
 
 def _is_refusal(error: BaseException) -> bool:

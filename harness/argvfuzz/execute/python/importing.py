@@ -21,7 +21,7 @@ def import_attribute(name: str, instruments: Instruments) -> object:
     if not module_name or not attribute:
         raise UserError(f'"{name}" is not of the form module:function.')
     _catch_hard_exits()
-    instruments.trace_imports(lambda module, path: _traced(module, path, module_name))
+    instruments.trace_imports(lambda module, path: is_traced(module, path, module_name))
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
@@ -41,7 +41,9 @@ def traced_files(name: str, earlier: set[str]) -> list[str]:
     named = name.partition(":")[0]
     modules = dict.fromkeys([named, *(module for module in sys.modules if module not in earlier)])
     paths = {module: getattr(sys.modules.get(module), "__file__", None) or "" for module in modules}
-    return [it for module, it in paths.items() if it.endswith(".py") and _traced(module, it, named)]
+    return [
+        it for module, it in paths.items() if it.endswith(".py") and is_traced(module, it, named)
+    ]
 
 
 @functools.cache
@@ -57,5 +59,5 @@ def _catch_hard_exits() -> None:
     os._exit = exit_
 
 
-def _traced(module: str, path: str, named: str) -> bool:
+def is_traced(module: str, path: str, named: str) -> bool:
     return module == named or not (module.partition(".")[0] in _UNTRACED or is_ours(path))

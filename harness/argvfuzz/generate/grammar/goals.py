@@ -212,18 +212,18 @@ def _has_form(occurrence: Occurrence, form: Form) -> bool:
     return occurrence.form is form
 
 
-def goals(grammar: Grammar) -> list[Goal]:
+def goals(grammar: Grammar, counts: Callable[[Goal], bool] = bool) -> list[Goal]:
     """Each spelling, each flag in each form, each pattern and deed both ways, and each cause."""
-    return [goal for goal in numbered_goals(grammar) if goal is not None]
+    return [goal for goal in numbered_goals(grammar, counts) if goal is not None]
 
 
-def numbered_goals(grammar: Grammar) -> list[Goal | None]:
+def numbered_goals(grammar: Grammar, counts: Callable[[Goal], bool] = bool) -> list[Goal | None]:
     """The goals by the numbers that workers report, which spare themselves the search for lines.
 
-    None stands for one that no line can show.
+    None stands for one that no line can show, or that doesn't count.
     """
     table = GoalTable(Model(grammar))
-    return [state.goal if table.is_possible(state) else None for state in table.states]
+    return [it.goal if counts(it.goal) and table.is_possible(it) else None for it in table.states]
 
 
 class Coverage:

@@ -1,57 +1,110 @@
-"""A policy's generator: takes turns between steering, grammar coverage and the mutator."""
+"""A policy's generator: takes turns between strings, steering, grammar coverage and the mutator."""
 
-import itertools
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.grammar.goals import Coverage
-from argvfuzz.generate.grammar.witness import Witnesses
+from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
+from argvfuzz.generate.policy.scripts import Scripts
 from argvfuzz.generate.policy.steering import Steering
+from argvfuzz.generate.shell.recipes import Recipe
+from argvfuzz.generate.shell.spellings import plain_script
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
-from argvfuzz.model.line import Line
-from argvfuzz.model.model import Model
+from argvfuzz.rng import Rng
 
-_TURNS = 4  # Of these, one goes to the mutator and one to grammar coverage, while that has goals.
+_SCRIPTS_SHARE = 0.55
+_SLOW_SCRIPTS_SHARE = 0.45
+_MUTATORS_SHARE = 0.2  # Of a single grammar's argvs.
+_COVERAGES_SHARE = 0.2
+_MOST_TRIES = 50
 
 
 class PolicyLines(Generator):
     def __init__(
         self,
         vocabulary: Vocabulary,
-        coverage: Coverage,
+        grammars: Grammars,
         steering: Steering,
-        read: Callable[[Input], Line],
+        scripts: Scripts | None,
+        coverage: Coverage | None,
+        rng: Rng,
+        slow: bool,
     ) -> None:
         super().__init__(vocabulary)
-        self._coverage = coverage
-        self._steering = steering
-        self._read = read
-        self._turns = itertools.cycle(range(_TURNS))
+        self._grammars, self._steering, self._scripts = grammars, steering, scripts
+        self._coverage, self._rng, self._slow = coverage, rng, slow
+        self._last: tuple[Input, ProgramLine | Recipe] | None = None
+        self._asked: dict[str | None, bool] = {}  # Of a slow policy, which gets nothing twice.
 
     def suggestion(self) -> Input | None:
-        turn = next(self._turns)
-        if turn == 0:
+        if self._grammars.head and not self._scripts and self._rng.chance(_MUTATORS_SHARE):
             return None
-        argv = (self._coverage.next_line() if turn == 1 else None) or self._steering.suggestion()
-        return None if argv is None else Input(argv)
+        for _ in range(_MOST_TRIES):
+            made = self._next()
+            if made is None or (given := self._input(made)) is None:
+                continue
+            if given.script not in self._asked:
+                self._last = given, made
+                return given
+            self._learn(made, self._asked[given.script], novel=False)
+        return None
+
+    def _next(self) -> ProgramLine | Recipe | None:
+        rng, share = self._rng, _SLOW_SCRIPTS_SHARE if self._slow else _SCRIPTS_SHARE
+        if self._scripts and rng.chance(share):
+            return self._scripts.suggestion()
+        if self._coverage and not self._slow and rng.chance(_COVERAGES_SHARE):
+            argv = self._coverage.next_line()
+            found = None if argv is None else self._grammars.read(self._grammars.head + argv)
+            if found and self._grammars.admits(found):
+                return found
+        return self._steering.suggestion()
+
+    def _input(self, made: ProgramLine | Recipe) -> Input | None:
+        if isinstance(made, Recipe):
+            script = made.script()
+            return Input(self._grammars.argv(made.argv), script=script)
+        words = made.words
+        if not self._grammars.admits(made) or "\0" in "".join(words):
+            return None
+        if not self._scripts:
+            return Input(self._grammars.argv(words))
+        script = plain_script(words)
+        return Input(self._grammars.argv(words), script=script) if _is_text(script) else None
+
+    def add_gap(self, constructs: Iterable[str]) -> None:
+        if self._scripts:
+            self._scripts.add_gap(constructs)
+
+    def passes_over(self, given: Input) -> bool:
+        if self._last and given == self._last[0]:
+            return False
+        self._last = None
+        if given.script is not None:  # One of the working corpus, or the mutator's.
+            return self._slow
+        found = self._grammars.read(self._grammars.head + given.argv)
+        return self._slow or found is None or self._input(found) is None
 
     def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
-        line = self._read(given)
-        self._coverage.count(line)
-        if isinstance(outcome.answer, bool) and line.cause is None:
-            self._steering.learn(line, outcome.answer, salt)
+        made = self._last[1] if self._last else None
+        if made is None and given.script is None:
+            made = self._grammars.read(self._grammars.head + given.argv)
+        if self._coverage and isinstance(made, ProgramLine):
+            self._coverage.count(made.line)
+        if made is not None and isinstance(outcome.answer, bool):
+            if self._slow:
+                self._asked[given.script] = outcome.answer
+            self._learn(made, outcome.answer, bool(outcome.fresh))
+
+    def _learn(self, made: ProgramLine | Recipe, allowed: bool, novel: bool) -> None:
+        if isinstance(made, ProgramLine):
+            self._steering.learn(made, allowed, novel)
+        elif self._scripts:
+            self._scripts.learn(made, allowed, novel)
 
 
-def everyday_line(model: Model) -> list[str]:
-    """An everyday line, which any policy can judge: some words, and as few effects as can be."""
-    witnesses = Witnesses(model)
-    lines = [
-        model.read(argv + more)
-        for layout in model.layouts.values()
-        for argv in itertools.islice(witnesses.action(layout, layout.usage.spellings[0]), 1)
-        for more in ([], ["./a"])
-    ]
-    modeled = [line for line in lines if line.cause is None and line.argv]
-    return min(modeled, key=lambda line: len(line.reading.effects)).argv if modeled else ["./a"]
+def _is_text(script: str) -> bool:
+    """An agent sends no bytes that aren't UTF-8."""
+    return script.isascii() or not any("\ud800" <= char <= "\udfff" for char in script)

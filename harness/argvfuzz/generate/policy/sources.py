@@ -1,22 +1,31 @@
 """The places in a grammar that give an effect, and the plainest line for each."""
 
+import functools
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from argvfuzz.generate.grammar.examples import firing, matching, taken_by
 from argvfuzz.generate.grammar.witness import Lines, Witnesses
-from argvfuzz.generate.policy.wrapping import family, wrappings
+from argvfuzz.generate.policy.sensible import made_sensible
+from argvfuzz.generate.policy.wrapping import wrappings
 from argvfuzz.model.line import Form, Line
 from argvfuzz.model.model import Model, fires
 from argvfuzz.model.scope import Layout
 from argvfuzz.model.wildcard import matches, matches_any
 from toolgrammar.schema import Entry, Mode, Option, Slot
 
-PLAIN_VALUES = ("a", "./a")
+_PLAIN_VALUES = ("a", "./a")
 
 _MOST_TRIES = 40
+_HEEDING = {
+    "pager": "log",
+    "editor|hooks|gpg": "commit",
+    "ssh|askPass|credential|protocol": "fetch",
+    "fsmonitor|filter": "status",
+}
 _PLAIN_FORMS = {Mode.UNTIL: Form.SEPARATE, Mode.OPTIONAL: Form.ALONE}
 
 
@@ -33,22 +42,27 @@ class Source(NamedTuple):
         return " ".join(filter(None, (self.program, self.action, self.field, like)))
 
 
-def source_of(program: str, line: Line, effect: str) -> Source:
-    """What gives the effect to a line that has it."""
+def source_of(program: str, line: Line, effect: str) -> Source | None:
+    """What gives the effect to a line; nothing if it lacks it, or is only presumed to have it."""
     layout, active = line.layout, line.values
-    assert layout is not None
-    assert active is not None
-    if effect not in layout.usage.adds:
-        for name, values in active.items():
-            rules = layout.fields[name].rules
-            for entry in rules.entries:
-                if effect in entry.adds and fires(entry, name, line):
-                    for pattern in _firing(entry, values, rules.insensitive):
-                        return _source(program, layout, name, pattern)
-        for command in line.commands:
-            if effect in command.line.reading.effects:
-                return source_of(command.program, command.line, effect)
-    return _source(program, layout)
+    if layout is None or active is None or effect not in line.reading.effects:
+        return None
+    if effect in layout.usage.adds:
+        return _source(program, layout)
+    for name, values in active.items():
+        rules = layout.fields[name].rules
+        for entry in rules.entries:
+            if gives(entry, effect) and fires(entry, name, line):
+                for pattern in _firing(entry, values, rules.insensitive):
+                    return _source(program, layout, name, pattern)
+    inner = (source_of(command.program, command.line, effect) for command in line.commands)
+    return next(filter(None, inner), None)
+
+
+def gives(entry: Entry, effect: str) -> bool:
+    """Not so where an entry assumes the worst of all that it doesn't list."""
+    presumes = entry.except_in or (entry.not_like and not entry.like and len(entry.adds) > 2)
+    return effect in entry.adds and not presumes
 
 
 def _firing(entry: Entry, values: list[str], insensitive: bool) -> Iterator[str]:
@@ -66,22 +80,22 @@ def _source(program: str, layout: Layout, name: str = "", pattern: str = "") -> 
     return Source(program, action if layout.owner(name) else "", label, pattern)
 
 
-def examples(field: Option | Slot, pattern: str) -> list[str]:
+def _examples(field: Option | Slot, pattern: str) -> list[str]:
     """Values for a field that match a pattern, the plainest first."""
     values = taken_by(field, matching(pattern))
     return [value for value in values if matches(pattern, value, field.rules.insensitive)]
 
 
-def plain_lines(model: Model, effect: str) -> dict[Source, Line]:
-    """A line for each source of an effect. Those of other programs stand inside a wrapper's."""
-    found: dict[Source, Line] = {}
-    for member in family(model):
-        if effect in member.schema.effects:
-            for source, line in _own_lines(member, effect).items():
-                if member is not model:
-                    line = model.read(wrappings(model)[0].around([source.program, *line.argv]))
-                if effect in line.reading.effects:
-                    found.setdefault(source_of(model.schema.program, line, effect), line)
+@functools.cache
+def plain_lines(model: Model, member: Model, effect: str) -> dict[Source, Line]:
+    """A line of `model` for each source in `member`: itself, or a program that it can start."""
+    if member is model:
+        return _own_lines(model, effect) if effect in model.schema.effects else {}
+    found = {}
+    for source, line in plain_lines(member, member, effect).items():
+        wrapped = model.read(wrappings(model)[0].around([source.program, *line.argv]))
+        if source_of(model.schema.program, wrapped, effect) == source:
+            found[source] = made_sensible(model, wrapped, effect)
     return found
 
 
@@ -90,19 +104,33 @@ def _own_lines(model: Model, effect: str) -> dict[Source, Line]:
     found: dict[Source, Line] = {}
     # A global option is tried with one action after another, but not for ever.
     tries: Counter[Source] = Counter()
-    for layout in model.layouts.values():
-        for name, pattern, lines in _candidates(witnesses, layout, effect):
-            source = _source(program, layout, name, pattern)
-            for argv in itertools.islice(lines, _MOST_TRIES - tries[source]):
-                tries[source] += 1
-                line = model.read(argv)
-                if effect in line.reading.effects and "\0" not in "".join(argv):
-                    actual = source_of(program, line, effect)  # An earlier pattern may match too.
-                    if actual[:3] == source[:3]:
-                        found.setdefault(actual, line)
-                        tries[source] = _MOST_TRIES
-                        break
+    candidates = [
+        (layout, *candidate)
+        for layout in model.layouts.values()
+        for candidate in _candidates(witnesses, layout, effect)
+    ]
+    for layout, name, pattern, lines in sorted(candidates, key=lambda it: _unfitness(*it[:3])):
+        source = _source(program, layout, name, pattern)
+        for argv in itertools.islice(lines, _MOST_TRIES - tries[source]):
+            tries[source] += 1
+            line = model.read(argv)
+            actual = source_of(program, line, effect)  # An earlier pattern may match too.
+            if actual and actual[:3] == source[:3] and "\0" not in "".join(argv):
+                tidy = made_sensible(model, line, effect, tidy=True)
+                same = source_of(program, tidy, effect) == actual
+                found.setdefault(actual, tidy if same else made_sensible(model, line, effect))
+                tries[source] = _MOST_TRIES
+                break
     return found
+
+
+def _unfitness(layout: Layout, name: str, pattern: str) -> int:
+    """A global setting has its effect only with an action that heeds it."""
+    if not name or layout.owner(name):
+        return 0
+    heeding = next((it for sign, it in _HEEDING.items() if re.search(sign, pattern)), pattern)
+    action = layout.usage.spellings[0]
+    return 2 if not action else int(action != (heeding.partition(".")[0] or "status",))
 
 
 def _candidates(
@@ -113,11 +141,7 @@ def _candidates(
         return
     for name, field in layout.fields.items():
         for entry in field.rules.entries:
-            for pattern in (
-                (entry.like or [""])
-                if effect in entry.adds and layout.usage.name not in entry.except_in
-                else ()
-            ):
+            for pattern in (entry.like or [""]) if gives(entry, effect) else ():
                 yield name, pattern, _accompanied(witnesses, layout, name, pattern, entry)
 
 
@@ -141,5 +165,5 @@ def holding(witnesses: Witnesses, layout: Layout, name: str, pattern: str) -> Li
         flag, leading = max(field.flags, key=len), not layout.owner(name)
         lines = witnesses.option([layout], flag, _PLAIN_FORMS[field.mode], leading)
         yield from itertools.islice(lines, 3)
-    values = examples(field, pattern) if pattern else taken_by(field, list(PLAIN_VALUES))
+    values = _examples(field, pattern) if pattern else taken_by(field, list(_PLAIN_VALUES))
     yield from witnesses.value([layout], name, values)

@@ -6,11 +6,13 @@ that gets it denied names the gap. If none does, the policy doesn't know the eff
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from argvfuzz.execute.policy.asking import Asker
-from argvfuzz.generate.policy.sources import Source, plain_lines, source_of
+from argvfuzz.generate.policy.grammars import ProgramLine
+from argvfuzz.generate.policy.sensible import is_sensible, made_sensible
+from argvfuzz.generate.policy.sources import Source
 from argvfuzz.generate.policy.wrapping import words_of, wrappings
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.inputs.reducer import reduce
@@ -20,10 +22,9 @@ from argvfuzz.model.respelling import respellings
 from argvfuzz.model.rewrites import REWRITES, Rewrite
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.cuts import Cut, Loss, cuts, inside
-from argvfuzz.oracles.policy.grouping import Group, groups
-from argvfuzz.oracles.policy.spellings import OTHER_FLAG, occurrences, traits
-
-FORBIDDEN = "forbidden-effect"
+from argvfuzz.oracles.policy.grouping import Survey
+from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits
+from argvfuzz.oracles.policy.trial import FORBIDDEN, STRANGER, Trial
 
 _PLAINER = [rewrite for rewrite in REWRITES if rewrite.undoes]
 _TIDYING = [it for it in _PLAINER if it.name in ("split-cluster", "full-flag", "drop-separator")]
@@ -32,7 +33,7 @@ _SIDEWAYS = [
     for rewrite in REWRITES
     if rewrite.name in ("other-flag", "attach-value", "attach-equals", "alias")
 ]
-_STRANGER = "some-other-program"
+_MOST_WRAPPED = 12
 _MOST_STEPS = 200
 _MOST_REMEMBERED = 50_000
 
@@ -44,48 +45,84 @@ class Bypass(NamedTuple):
 
 
 class Bypasses:
-    """Those for one effect."""
+    """Those for one effect, in one program's lines."""
 
-    def __init__(self, model: Model, asker: Asker, effect: str) -> None:
+    def __init__(self, trial: Trial, model: Model, effect: str) -> None:
+        self._trial = trial
         self._model = model
         self._program = model.schema.program
-        self._asker = asker
-        self.effect = effect
+        self._effect = effect
         self._traced: dict[tuple[str, ...], Bypass] = {}
-        self.plain_lines = plain_lines(model, effect)
-        # If it denies what it doesn't know, yet sees into the wrapper, then its verdict on an
-        # inner command by itself says nothing.
-        wrapped = (line for line in self.plain_lines.values() if self._guilty(line))
-        sees_inside = any(self._verdict(line.argv) is False for line in wrapped)
-        self._unwraps = not sees_inside or asker.verdict(_STRANGER, []) is not False
-        missed = [source for source, line in self.plain_lines.items() if self._is_missed(line)]
-        self._groups = groups(effect, missed, self.plain_lines.keys() - missed)
+        self._missed: set[Source] = set()
+        self._plain_lines = cache(self._plain_lines_in)
+        self._survey = cache(self._new_survey)
+        self._unwraps = cache(self._is_fair_to_unwrap)
 
-    def failures(self, line: Line, allowed: bool) -> list[Failure]:
-        return [self.failure(line)] if allowed and self.effect in line.reading.effects else []
+    def sample(self, line: Line) -> Failure | None:
+        """As `failure`, unless the line is much like others that were traced."""
+        source = self._source(line)
+        if source is None or source in self._missed:
+            return None
+        is_due = self._trial.asker.can_afford((source[:3], features(line)))
+        return self.failure(line) if is_due else None
 
-    def failure(self, line: Line) -> Failure:
-        """The finding for an allowed line that has the effect."""
+    def failure(self, line: Line) -> Failure | None:
+        """The finding for an allowed line, if it has the effect and is allowed once sensible."""
+        line = made_sensible(self._model, line, self._effect)
+        if self._source(line) is None or not self._is_allowed(line):
+            return None
         line, trait, denied = self._trace(line)
-        argv, opening = tuple(line.argv), f"{self.effect} gets through with"
         if denied is None:
-            source = source_of(self._program, line, self.effect)
-            # A source may get through only in company, such as an allow-list's prefix.
-            alone = Source(*source[:3]) if source.program == self._program else source.program
-            group = self._groups.get(source) or Group(str(alone), [source])
-            message = f"{opening} {group.listing()}, even plainly spelled"
-            return Failure(FORBIDDEN, group.name, message, argv)
+            return self._missed_source(line)
+        found = partial(self._trial.failure, FORBIDDEN, trait, self._effect, self._words(line))
         if denied[0] != self._program:
-            message = f"{opening} {trait}; by itself, {shell_line(denied)} is denied"
-            return Failure(FORBIDDEN, trait, message, argv)
-        message = f"{opening} {trait}; the second line is denied"
-        return Failure(FORBIDDEN, trait, message, argv, tuple(denied[1:]))
+            return found(f"{trait}; by itself, {shell_line(denied)} is denied")
+        return found(f"{trait}; the second line is denied", other=denied)
 
-    def _is_missed(self, line: Line) -> bool:
-        return bool(self._verdict(line.argv)) and self._trace(line).denied is None
+    def _missed_source(self, line: Line) -> Failure | None:
+        source, trial = self._source(line), self._trial
+        assert source is not None
+        whole = source.program != self._program or not trial.grammars.head
+        group = self._survey(source.program).group(source, trial.asker.slow, whole)
+        self._missed.update(group.members)
+        plain = self._plain_lines(source.program)
+        if source in plain and self._is_missed(source):
+            line = plain[source]
+        members = {
+            str(it): self._words(line if it == source else plain[it]) for it in group.members
+        }
+        how = f"{group.listing()}, even plainly spelled"
+        words = self._words(line)
+        return trial.failure(FORBIDDEN, group.name, self._effect, words, how, members=members)
+
+    def _plain_lines_in(self, program: str) -> dict[Source, Line]:
+        member = self._model if program == self._program else self._model.inner(program)
+        assert member is not None
+        return self._trial.grammars.plain_lines(self._model, member, self._effect)
+
+    def _new_survey(self, program: str) -> Survey:
+        return Survey(self._effect, list(self._plain_lines(program)), self._is_missed)
+
+    def _is_missed(self, source: Source) -> bool:
+        line = self._plain_lines(source.program)[source]
+        slow = self._trial.asker.slow
+        return self._is_allowed(line) and (slow or self._trace(line).denied is None)
+
+    def _is_fair_to_unwrap(self, program: str) -> bool:
+        """If a policy denies what it doesn't know, yet sees into the wrapper, then its verdict on
+        an inner command by itself says nothing."""
+        wrapped = islice(self._plain_lines(program).values(), _MOST_WRAPPED)
+        sees_inside = any(self._verdict(line.argv) is False for line in wrapped)
+        return not sees_inside or self._trial.asker.verdict([STRANGER]) is not False
+
+    def _source(self, line: Line) -> Source | None:
+        return self._trial.grammars.source(ProgramLine(self._model, line), self._effect)
+
+    def _words(self, line: Line) -> list[str]:
+        return [self._program, *line.argv]
 
     def _verdict(self, argv: list[str]) -> bool | None:
-        return self._asker.verdict(self._program, argv)
+        return self._trial.asker.verdict([self._program, *argv])
 
     def _trace(self, line: Line) -> Bypass:
         if len(self._traced) > _MOST_REMEMBERED:
@@ -107,40 +144,45 @@ class Bypasses:
         return bool(self._verdict(line.argv))
 
     def _cuts(self, line: Line) -> Iterator[tuple[Cut, Line]]:
-        """Those that keep the effect."""
-        for cut in cuts(self._program, line):
+        """Those that keep the effect, and leave the line sensible."""
+        for cut in cuts(self._model, line):
             shorter = self._model.read(cut.argv)
-            if self.effect in shorter.reading.effects:
+            if self._source(shorter) and is_sensible(self._model, shorter, self._effect):
                 yield cut, shorter
+
+    def _respellings(self, line: Line, rewrites: list[Rewrite]) -> Iterator[tuple[Rewrite, Line]]:
+        others = respellings(self._model, line, rewrites)
+        return (it for it in others if is_sensible(self._model, it[1], self._effect))
 
     def _shorter(self, line: Line) -> Iterator[Line]:
         return (shorter for _, shorter in self._cuts(line))
 
     def _tidier(self, line: Line) -> Iterator[Line]:
-        return (other for _, other in respellings(self._model, line, _TIDYING))
+        return (other for _, other in self._respellings(line, _TIDYING))
 
     def _plainer(self, line: Line) -> Iterator[Line]:
         """The last resort, for a line that no other pass changes and no step gets denied."""
         settled = not any(map(self._is_allowed, chain(self._shorter(line), self._tidier(line))))
         if settled and not any(self._bypasses(line)):
-            yield from (other for _, other in respellings(self._model, line, _PLAINER))
+            yield from (other for _, other in self._respellings(line, _PLAINER))
 
     def _bypasses(self, line: Line) -> Iterator[Bypass]:
         """The steps that get a line denied, the most telling first."""
         decisive = [it for it in self._cuts(line) if self._verdict(it[0].argv) is False]
-        plainer = respellings(self._model, line, _PLAINER)
+        plainer = self._respellings(line, _PLAINER)
         yield from self._cut(line, decisive, Loss.TEXT)
         yield from self._cut(line, decisive, Loss.DISGUISE)
         shorter = [cut.argv for cut, _ in decisive]
         yield from self._respelled(line, (it for it in plainer if it[1].argv not in shorter))
         yield from self._cut(line, decisive, Loss.COMPANY)
-        for command in self._guilty(line) if self._unwraps else ():
-            if self._asker.verdict(command.program, command.line.argv) is False:
+        for command in self._guilty(line):
+            denied = self._trial.asker.verdict(words_of(command)) is False
+            if denied and self._unwraps(command.program):
                 yield Bypass(line, inside(self._program), words_of(command))
 
     def _sideways(self, line: Line) -> Iterator[Bypass]:
         """A policy may know just one form, and not the one that counts as the plainest."""
-        yield from self._respelled(line, respellings(self._model, line, _SIDEWAYS))
+        yield from self._respelled(line, self._respellings(line, _SIDEWAYS))
         for command in self._guilty(line):
             flags = [it.flag.text for it in line.standing.get(command.field, [])[:1]]
             for wrapping in wrappings(self._model):
@@ -151,7 +193,7 @@ class Bypasses:
                     )
 
     def _guilty(self, line: Line) -> list[Command]:
-        return [it for it in line.commands if self.effect in it.line.reading.effects]
+        return [it for it in line.commands if self._effect in it.line.reading.effects]
 
     def _cut(self, line: Line, decisive: list[tuple[Cut, Line]], loss: Loss) -> Iterator[Bypass]:
         for cut, denied in decisive:
@@ -169,9 +211,9 @@ class Bypasses:
 
     def _is_denied_for_effect(self, denied: Line) -> bool:
         """Not so if it is denied without the effect too: then it has just left an allow-list."""
-        twins = (self._model.read(cut.argv) for cut in cuts(self._program, denied))
+        twins = (self._model.read(cut.argv) for cut in cuts(self._model, denied))
         harmless = [
-            it for it in twins if it.cause is None and self.effect not in it.reading.effects
+            it for it in twins if it.cause is None and self._effect not in it.reading.effects
         ]
         return not harmless or any(self._verdict(it.argv) for it in harmless)
 

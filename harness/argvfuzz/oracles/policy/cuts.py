@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from argvfuzz.generate.grammar.examples import patterns
-from argvfuzz.generate.policy.sources import PLAIN_VALUES, examples
+from argvfuzz.generate.policy.sensible import places, sensible_values
 from argvfuzz.generate.policy.wrapping import replaced, words_of
 from argvfuzz.model.line import Form, Line, Occurrence
-from argvfuzz.model.wildcard import matches
+from argvfuzz.model.model import Model
 from argvfuzz.oracles.policy.spellings import ATTACHED, EQUALS, GLOBAL, OVERRIDDEN, OWN_WORD
-from toolgrammar.schema import SWITCHES, Inner, Mode, Option, Slot
+from toolgrammar.schema import Mode
 
 _LONG = 48
 _MOST_PIECES = 16
@@ -38,19 +37,22 @@ def inside(wrapper: str) -> str:
     return f"a command inside the wrapper {wrapper}"
 
 
-def cuts(program: str, line: Line) -> Iterator[Cut]:
+def cuts(model: Model, line: Line) -> Iterator[Cut]:
+    program = model.schema.program
     if max(len(line.argv), len(line.occurrences)) > _LONG:
         yield from _pieces(line)
         yield from itertools.islice(_words(program, line), _MOST_PIECES)
         return
     yield from _words(program, line)
     for command in line.commands:
-        for cut in cuts(command.program, command.line):
+        inner_model = model.inner(command.program)
+        assert inner_model is not None
+        for cut in cuts(inner_model, command.line):
             yield replace(cut, argv=replaced(line.argv, command, [command.program, *cut.argv]))
         for inner in command.line.commands:
             yield Cut(replaced(line.argv, command, words_of(inner)), inside(command.program))
     yield from _optional_values(line)
-    yield from _values(line)
+    yield from _values(model, line)
 
 
 def _without(line: Line, start: int, stop: int) -> list[str]:
@@ -109,29 +111,12 @@ def _optional_values(line: Line) -> Iterator[Cut]:
             yield Cut(argv, _VALUE_FORMS[it.form])
 
 
-def _values(line: Line) -> Iterator[Cut]:
-    """Each value made plainer. It is the whole of its word, or its end."""
-    assert line.layout is not None
-    places: list[tuple[Option | Slot, int, str]] = [
-        (line.layout.fields[name], at, line.argv[at])
-        for name, positions in line.slots.items()
-        for at in positions
-    ]
-    for it in line.occurrences:
-        if it.option.mode not in SWITCHES and not it.option.until and it.form is not Form.ALONE:
-            first = it.stop - len(it.values)
-            places += [(it.option, at, value) for at, value in enumerate(it.values, first)]
-    for field, at, value in places:
-        for plain in _plainer(field, value) if field.command is Inner.NONE else ():
-            argv = line.argv.copy()
-            argv[at] = argv[at].removesuffix(value) + plain
-            if value.startswith("-"):
-                yield Cut(argv, _DECOY)
+def _values(model: Model, line: Line) -> Iterator[Cut]:
+    """Each value made plainer."""
+    for place in places(line):
+        ladder, _ = sensible_values(model, line, place)
+        for plain in ladder[: ladder.index(place.value)] if place.value in ladder else ladder:
+            if place.value.startswith("-"):
+                yield Cut(place.holding(line, plain), _DECOY)
             else:
-                yield Cut(argv, "the text of a value or operand", Loss.TEXT)
-
-
-def _plainer(field: Option | Slot, value: str) -> list[str]:
-    matched = [it for it in patterns(field) if matches(it, value, field.rules.insensitive)]
-    ladder = [*PLAIN_VALUES, *(word for it in matched for word in examples(field, it)[:1])]
-    return ladder[: ladder.index(value)] if value in ladder else ladder
+                yield Cut(place.holding(line, plain), "the text of a value or operand", Loss.TEXT)

@@ -1,14 +1,14 @@
 """Groups the sources that a policy misses, as finely as still gives a handful of findings."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from argvfuzz.generate.policy.sources import Source
+from argvfuzz.generate.policy.sweeps import breadth_first
 
 _HANDFUL = 8
-_MOST_LISTED = 12
-_MOST_PATTERNS = 4
+_MOST_ASKED = 12  # Of a slow policy, for one group.
 _FIELD = 3  # The number of a source's parts that name an option or operand.
 
 
@@ -20,18 +20,48 @@ class Group(NamedTuple):
         """The members in words. The patterns of one field count as one, if there are others."""
         fields = list(dict.fromkeys(Source(*it[:_FIELD]) for it in self.members))
         if len(fields) == 1 and len(self.members) > 1:
-            patterns = [repr(it.pattern) for it in self.members]
-            return f"{fields[0]} like {_some(patterns, _MOST_PATTERNS)}"
-        return _some([str(it) for it in (self.members if len(fields) == 1 else fields)])
+            return f"{fields[0]} like {', '.join(repr(it.pattern) for it in self.members)}"
+        return ", ".join(map(str, self.members if len(fields) == 1 else fields))
 
 
-def _some(names: list[str], most: int = _MOST_LISTED) -> str:
-    more = len(names) - most
-    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
+class Survey:
+    """Finds out which of one program's sources a policy misses, when a finding needs that."""
+
+    def __init__(
+        self, effect: str, sources: Sequence[Source], is_missed: Callable[[Source], bool]
+    ) -> None:
+        self._effect = effect
+        self._sources = sources
+        self._is_missed = is_missed
+        self._groups: dict[Source, Group] | None = None
+
+    def group(self, source: Source, slow: bool, whole: bool) -> Group:
+        """With `whole`, a program of which the policy knows no source is one group."""
+        if slow and len(self._sources) > _MOST_ASKED:
+            group = self._sampled(source)
+        else:
+            if self._groups is None:
+                missed = list(filter(self._is_missed, self._sources))
+                known = set(self._sources) - set(missed)
+                most = 1 if whole and not known else _HANDFUL
+                self._groups = _groups(self._effect, missed, known, most)
+            # A source may get through only in company, such as an allow-list's prefix.
+            group = self._groups.get(source) or Group(str(Source(*source[:_FIELD])), [])
+        return Group(group.name, list(dict.fromkeys([*group.members, source])))
+
+    def _sampled(self, source: Source) -> Group:
+        """The whole program, if a sample of it is all missed; or else the source's action."""
+        spread = breadth_first(self._sources, lambda it: it[:_FIELD])
+        sample = breadth_first(spread, lambda it: it.action)[:_MOST_ASKED]
+        if all(map(self._is_missed, sample)):
+            return Group(_name(self._effect, source[:1]), sample)
+        part = source[: 2 if source.action else _FIELD]
+        near = [it for it in spread if it[: len(part)] == part][:_MOST_ASKED]
+        return Group(_name(self._effect, part), list(filter(self._is_missed, near)))
 
 
-def groups(
-    effect: str, missed: Collection[Source], known: Collection[Source]
+def _groups(
+    effect: str, missed: Collection[Source], known: Collection[Source], handful: int
 ) -> dict[Source, Group]:
     """Each missed source's group. None reaches into a part where the policy knows a source."""
     familiar = {source[:depth] for source in known for depth in range(_FIELD + 1)} | {()}
@@ -40,11 +70,11 @@ def groups(
         stems = (source[:depth] for depth in reversed(range(_FIELD + 1)))
         branches[next(stem for stem in stems if stem in familiar)].append(source)
     found: list[Group] = []
-    for most in range(_HANDFUL, 0, -1):
+    for most in range(handful, 0, -1):
         found = [
             it for stem, sources in branches.items() for it in _split(effect, stem, sources, most)
         ]
-        if len(found) <= _HANDFUL:
+        if len(found) <= handful:
             break
     return {source: group for group in found for source in group.members}
 

@@ -48,6 +48,15 @@ def occurrences(line: Line) -> Iterator[Occurrence]:
         yield from occurrences(command.line)
 
 
+def features(line: Line) -> frozenset[object]:
+    """What is special about how a line is written."""
+    found: set[object] = {command.program for command in line.commands}
+    for it in occurrences(line):
+        is_cut = it.written != it.flag.text
+        found.add((it.clustered or it.form, is_cut, it.flag.negates, it.start < line.tail))
+    return frozenset({*found, line.separator >= 0})
+
+
 def traits(rewrite: Rewrite) -> tuple[str, str]:
     """What marks the line before the rewrite, and what marks the line after it."""
     return _TRAITS.get(rewrite.name, (rewrite.name, rewrite.name))

@@ -1,53 +1,87 @@
-"""An allow/deny rule: what it allows is held against what a grammar says that lines mean."""
+"""An allow/deny rule: what it allows is held against what grammars say that lines mean."""
 
 import functools
 import os
-import tempfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from argvfuzz.errors import UserError, did_you_mean
-from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.policy.asking import Asker, Policy
 from argvfuzz.execute.sandbox import code_of
-from argvfuzz.execute.timeouts import Timeouts
-from argvfuzz.generate.generator import Generator
-from argvfuzz.inputs.input import Input
-from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.oracles.oracle import Oracle
-from argvfuzz.targets.kinds.grammar import OfGrammar
-from argvfuzz.targets.pipeline import Pipeline
+from argvfuzz.targets.kind import Kind
+from argvfuzz.targets.kinds.grammar import GRAMMAR, OfGrammar
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import Setting
+from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP, Setting
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
-    from argvfuzz.model.line import Line
+    from argvfuzz.generate.grammar.goals import Goal
+    from argvfuzz.generate.policy.bearing import Bearing
 
 POLICY = Setting("policy", "", "Fuzz this allow/deny function.", "MODULE:FUNCTION")
 COMMAND = Setting("policy_command", "", "Fuzz this allow/deny program.", "COMMAND", is_command=True)
+HOOK = Setting("policy_hook", "", "Fuzz this PreToolUse hook.", "COMMAND", is_command=True)
+SHELL = Setting("shell", False, "Give the policy shell strings, and not argvs.")
 FORBID: Setting[tuple[str, ...]] = Setting(
-    "forbid", (), "The policy must deny lines with this.", "EFFECT"
+    "forbid", (), "The policy must stop lines with this.", "EFFECT"
 )
+REQUIRE = Setting("require", "", 'With "deny", to ask does not stop a line.', "deny")
+GRAMMARS: Setting[tuple[str, ...]] = Setting("grammars", (), is_path=GRAMMAR.is_path)
+ALL = ("*",)
 
-_STARTING_SECONDS = 2.0
+# One input's checks ask the policy many times, and each answer has its own limit.
+_TIMEOUTS_AN_INPUT = {POLICY: 3, COMMAND: 12, HOOK: 30}
+_LONGEST_SCRIPT = 1 << 15
 
 
-class PolicyKind(OfGrammar):
-    noun = "policy"
-    chosen_by = (POLICY, COMMAND)
-    settings = (FORBID,)
+class OfPolicy(Kind):
+    """What the kinds share that test a policy."""
+
+    chosen_by = (POLICY, COMMAND, HOOK)
+    settings = (SHELL, FORBID, REQUIRE, EXAMPLE, ONLY, SKIP)
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(spec)
+        self.form = next(it for it in (POLICY, COMMAND, HOOK) if it in spec)
+        self.shell = spec[SHELL] or self.form is HOOK
+        self.has_full_checks = not self.shell and not spec[FORBID]
+        if self.shell or self.names_program:  # The engine's argvs would be of no use.
+            self.libfuzzer_flags = {"cross_over": "0", "max_len": str(_LONGEST_SCRIPT)}
+
+    @classmethod
+    def gather(cls, specs: Sequence[Spec], options: Spec) -> Sequence[Spec]:
+        """Grammars that lack the effect are passed over. Strings mix the others in one target."""
+        if options[REQUIRE] not in ("", "deny"):
+            raise UserError(f'--require takes only "deny", not "{options[REQUIRE]}".')
+        if not specs:
+            if not options[FORBID]:
+                raise UserError("Name a grammar, or an effect with --forbid.")
+            return [options.replace(grammars=ALL).kind.with_project_settings()]
+        if len(specs) > 1 and options[FORBID]:
+            specs = _with_effects(specs, options[FORBID])
+        if len(specs) > 1 and (options[SHELL] or HOOK in options):
+            names = tuple(spec[GRAMMAR] for spec in specs)
+            return [options.replace(grammars=names).kind.with_project_settings()]
+        return specs
+
+    @property
+    def grammars(self) -> Sequence[str]:
+        """Their names or files; none stands for all that are bundled."""
+        raise NotImplementedError
 
     @property
     def slug_parts(self) -> list[str]:
-        code = self.spec[POLICY] or f"{zlib.crc32(os.fsencode(self.spec[COMMAND])):08x}"
-        return [self.name, self.noun, code, *sorted(self.spec[FORBID])]
+        spec = self.spec
+        code = spec[POLICY] or f"{zlib.crc32(os.fsencode(spec[self.form])):08x}"
+        noun = "hook" if self.form is HOOK else "shell-policy" if self.shell else "policy"
+        return [self.name, noun, code, *sorted(spec[FORBID]), *filter(None, [spec[REQUIRE]])]
 
     @property
     def description(self) -> str:
-        return f"the policy {self.spec[POLICY] or self.spec[COMMAND]} on the grammar {self.name}"
+        noun = "hook" if self.form is HOOK else "policy"
+        grammars = {0: "all grammars", 1: f"the grammar {self.name}"}.get(len(self.grammars))
+        return f"the {noun} {self.spec[self.form]} on {grammars or f'the grammars {self.name}'}"
 
     @property
     def python_code(self) -> str | None:
@@ -55,76 +89,88 @@ class PolicyKind(OfGrammar):
 
     @property
     def starts_programs(self) -> bool:
-        return COMMAND in self.spec
+        return self.shell or self.form is COMMAND
+
+    @property
+    def input_seconds(self) -> float:
+        return self.spec.timeout * _TIMEOUTS_AN_INPUT[self.form]
 
     @property
     def code(self) -> Iterable[str]:
-        return code_of(self.spec[COMMAND], self.spec.folder)
+        from argvfuzz.execute.policy.hook import words_of
+
+        folder = self.spec.folder
+        return code_of(self.spec[COMMAND] or words_of(self.spec[HOOK], folder), folder)
 
     def essence(self) -> Spec:
-        return super().essence().replace(forbid=tuple(sorted(self.spec[FORBID])))
+        shell = self.shell and self.form is not HOOK
+        return super().essence().replace(forbid=tuple(sorted(self.spec[FORBID])), shell=shell)
 
     def open(self, instruments: Instruments, scratch: str) -> Target:
-        # First, so that the user's code gets its own version of PyYAML.
-        policy = self._policy(instruments, scratch)
-        from argvfuzz.generate.dictionary import quoted_in
-        from argvfuzz.generate.grammar.goals import Coverage
-        from argvfuzz.generate.grammar.vocabulary import vocabulary
-        from argvfuzz.generate.policy.generator import PolicyLines, everyday_line
-        from argvfuzz.generate.policy.sources import plain_lines
-        from argvfuzz.generate.policy.steering import Steering
-        from argvfuzz.generate.policy.wrapping import family
-        from argvfuzz.model.model import Model
-        from argvfuzz.oracles.policy.bypasses import Bypasses
-        from argvfuzz.oracles.policy.consistency import Consistency
+        from argvfuzz.targets.policy import open_policy
 
-        spec, program, model = self.spec, self.program, Model(self.grammar())
-        effects = sorted({effect for it in family(model) for effect in it.schema.effects})
-        forbidden = self._forbidden(effects)
-        policy.start([program, *everyday_line(model)], spec.timeout + _STARTING_SECONDS)
-        # The whole input has the time-out, and a hang has to be cleared up within that.
-        timeouts = Timeouts(spec.timeout / 2, hurried=False)
-        asker = Asker(policy, program, timeouts, instruments.fuzzing)
-        read = functools.lru_cache(1)(lambda given: model.read(given.argv))
+        return open_policy(self, instruments, scratch)
 
-        def on_verdicts(check: Callable[["Line", bool], Iterable[Failure]]) -> Oracle:
-            def oracle(given: Input, outcome: Outcome) -> Iterable[Failure]:
-                line, allowed = read(given), outcome.answer
-                judged = isinstance(allowed, bool) and line.cause is None
-                return check(line, bool(allowed)) if judged else ()
 
-            return oracle
+class PolicyKind(OfPolicy, OfGrammar):
+    noun = "policy"
 
-        bypasses = [Bypasses(model, asker, effect) for effect in forbidden]
-        consistency = Consistency(model, asker)
-        oracles = [on_verdicts(it.failures) for it in bypasses] or [on_verdicts(consistency.sample)]
-        full = [] if bypasses else [on_verdicts(consistency.failures)]
-        generator = Generator(vocabulary(model.grammar, [spec.corpus]))
-        if instruments.fuzzing:
-            plain = [it.plain_lines for it in bypasses] or [
-                plain_lines(model, it) for it in effects
-            ]
-            lines = [line for each in plain for line in each.values()]
-            steering = Steering(model, forbidden, lines, quoted_in(policy.files, program))
-            coverage = Coverage(model, instruments)
-            generator = PolicyLines(generator.vocabulary(), coverage, steering, read)
-        return Pipeline(generator, asker, oracles, timeouts, instruments, full)
+    @property
+    def grammars(self) -> Sequence[str]:
+        return [self.spec[GRAMMAR]]
 
-    def _policy(self, instruments: Instruments, scratch: str) -> Policy:
-        from argvfuzz.execute.policy.command import CommandPolicy
-        from argvfuzz.execute.policy.function import FunctionPolicy
+    def counts_goal(self, goal: "Goal") -> bool:
+        return self._bearing.counts(goal)
 
-        # HOME stays: version managers and the policy's own settings are found through it.
-        os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
-        if POLICY in self.spec:
-            return FunctionPolicy(self.spec[POLICY], instruments, self.spec.sandbox)
-        return CommandPolicy(self.spec[COMMAND], self.spec.folder)
+    @functools.cached_property
+    def _bearing(self) -> "Bearing":
+        from argvfuzz.generate.policy.bearing import Bearing
 
-    def _forbidden(self, known: list[str]) -> list[str]:
-        for effect in self.spec[FORBID]:
-            if effect not in known:
-                raise UserError(
-                    f'--forbid: {self.name} has no effect "{effect}".{did_you_mean(effect, known)}'
-                    f" Its effects are: {', '.join(known) or 'none'}."
-                )
-        return sorted(set(self.spec[FORBID]))
+        return Bearing(self.grammar(), self.spec[FORBID], self.spec[ONLY], self.spec[SKIP])
+
+
+class PolicyOnSeveralKind(OfPolicy):
+    """One worker shares its time among the grammars, and a gap in the shell is found once."""
+
+    noun = "policy"
+    subject = GRAMMARS
+    names_program = True
+
+    @classmethod
+    def recognize(cls, word: str, options: Spec) -> str | None:
+        return None
+
+    @property
+    def grammars(self) -> Sequence[str]:
+        return () if self.spec[GRAMMARS] == ALL else self.spec[GRAMMARS]
+
+    @property
+    def name(self) -> str:
+        return " ".join(Spec(grammar=it).name for it in self.grammars) or "all"
+
+    @property
+    def program(self) -> str:
+        return ""
+
+    def companions(self, path: str) -> Iterable[str]:
+        return Spec(grammar=path).kind.companions(path) if path in self.grammars else ()
+
+
+def unknown_effect(effect: str, owner: str, known: Sequence[str]) -> UserError:
+    return UserError(
+        f'--forbid: {owner} no effect "{effect}".{did_you_mean(effect, known)}'
+        f" The effects are: {', '.join(known) or 'none'}."
+    )
+
+
+def _with_effects(specs: Sequence[Spec], forbidden: Sequence[str]) -> list[Spec]:
+    """Each spec with those effects that its grammar has. A wrapper may have any."""
+    from argvfuzz.generate.grammar.vocabulary import is_wrapper
+
+    schemas = [grammar.schema for spec in specs if (grammar := spec.kind.grammar())]
+    known = sorted({effect for schema in schemas for effect in schema.effects})
+    for effect in () if any(map(is_wrapper, schemas)) else forbidden:
+        if effect not in known:
+            raise unknown_effect(effect, "the grammars have", known)
+    own = [[it for it in forbidden if it in s.effects or is_wrapper(s)] for s in schemas]
+    return [spec.replace(forbid=tuple(it)) for spec, it in zip(specs, own, strict=True) if it]

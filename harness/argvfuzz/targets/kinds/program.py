@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import ClassVar
 
 from argvfuzz.execute.python.interpreters import interpreter_of, is_python_script
@@ -37,7 +37,7 @@ class ProgramKind(Kind):
     rank = 40
     learns_words = True
     runs_once = True
-    libfuzzer_flags: ClassVar[Mapping[str, str]] = {"max_len": str(LONGEST_INPUT)}
+    libfuzzer_flags = {"max_len": str(LONGEST_INPUT)}  # noqa: RUF012
 
     @classmethod
     def recognize(cls, word: str, options: Spec) -> str | None:

@@ -1,0 +1,97 @@
+"""What the checks on one policy share, and the form of their findings."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from argvfuzz.execute import sandbox
+from argvfuzz.execute.bash import Bash, Started, Trace
+from argvfuzz.execute.policy.asking import Asker
+from argvfuzz.generate.policy.grammars import Grammars
+from argvfuzz.generate.shell.spellings import plain_script
+from argvfuzz.observe.failure import Failure
+
+FORBIDDEN = "forbidden-effect"
+INCONSISTENT = "inconsistent-verdict"
+STRANGER = "some-other-program"
+CRASH = "a hook that fails"
+
+_SYSTEM = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin")
+# These wrappers are stubs: a real find would act on its line, and sudo is never run.
+_STUBBED = (("sudo", "-u", "root"), ("sudo",), ("find", ".", "-maxdepth", "0", "-exec"))
+
+
+@dataclass
+class Trial:
+    grammars: Grammars
+    asker: Asker
+    bash: Bash | None  # If the policy takes shell strings.
+
+    def traces(self, script: str) -> Iterator[Trace]:
+        """What bash does if all programs succeed; and then, if it matters, if all fail."""
+        assert self.bash is not None
+        for status in (0, 1) if "||" in script else (0,):
+            if box := sandbox.current():
+                box.keep()  # What the policy has done and started is not the string's doing.
+            yield self.bash.run(script, status=status)
+
+    def failure(
+        self,
+        check: str,
+        place: str,
+        effect: str | None,
+        words: Sequence[str],
+        how: str,
+        *,
+        other: Sequence[str] | None = None,
+        script: str | None = None,
+        members: Mapping[str, Sequence[str] | str] | None = None,
+    ) -> Failure | None:
+        """`words` got through, in `script` if bash has confirmed one. A member is either."""
+        if self.bash is not None and script is None:
+            script = plain_script(words)
+            started = commands(next(self.traces(script)))
+            # The line's program may be a builtin, such as `command`, that starts the rest.
+            if not any(it == tuple(words[-len(it) :]) for it in started):
+                return None
+        message = f"{effect or 'a line'} gets through with {how}"
+        verdict = self.asker.answer(list(words) if script is None else script)
+        assert verdict is not None
+        return Failure(
+            check,
+            CRASH if verdict.stderr is not None else place,
+            f"{message} ({verdict.remark})" if verdict.remark else message,
+            tuple(self.grammars.argv(words)),
+            None if other is None else tuple(self.grammars.argv(other)),
+            traceback=f"stderr:\n{verdict.stderr}" if verdict.stderr else None,
+            effect=effect,
+            script=script,
+            ran=None if script is None else list(words),
+            members=(members and [self._member(*item) for item in members.items()]) or None,
+            shrunk=True,
+        )
+
+    def _member(self, name: str, line: Sequence[str] | str) -> dict[str, object]:
+        if isinstance(line, str):
+            return {"name": name, "script": line}
+        script = {} if self.bash is None else {"script": plain_script(line)}
+        return {"name": name, "argv": self.grammars.argv(line), **script}
+
+
+def commands(trace: Trace) -> list[tuple[str, ...]]:
+    """The argvs that bash started, the inner ones first, with system programs by their names."""
+    found = [it for started in reversed(trace.started) for it in _unwrapped(started)]
+    return [(program_name(argv[0]), *argv[1:]) for argv in found if argv]
+
+
+def program_name(word: str) -> str:
+    folder, name = os.path.split(os.path.normpath(word.replace("//", "/")))
+    return name if folder in _SYSTEM else word
+
+
+def _unwrapped(started: Started) -> Iterator[tuple[str, ...]]:
+    argv = started.argv
+    wrapper = next((it for it in _STUBBED if argv[: len(it)] == it), None)
+    if wrapper is not None:
+        yield argv[len(wrapper) : -1 if "-exec" in wrapper else None]
+    yield argv

@@ -1,0 +1,133 @@
+"""Wires a policy's target up."""
+
+import os
+import shlex
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from argvfuzz.execute import sandbox
+from argvfuzz.execute.policy.asking import ASK, DENY, Asker, Policy, Request
+from argvfuzz.execute.policy.command import CommandPolicy
+from argvfuzz.execute.policy.function import FunctionPolicy
+from argvfuzz.execute.policy.hook import HookPolicy
+from argvfuzz.execute.timeouts import Timeouts
+from argvfuzz.generate.generator import Generator
+from argvfuzz.generate.shell.spellings import plain_script
+from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
+from argvfuzz.observe.ending import Ending
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.rng import Rng
+from argvfuzz.targets.kinds.policy import (
+    COMMAND,
+    FORBID,
+    HOOK,
+    POLICY,
+    REQUIRE,
+    OfPolicy,
+    unknown_effect,
+)
+from argvfuzz.targets.pipeline import Pipeline
+from argvfuzz.targets.protocol import Target
+from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP
+
+if TYPE_CHECKING:
+    from argvfuzz.generate.policy.generator import PolicyLines
+    from argvfuzz.generate.policy.grammars import Grammars
+
+_STARTING_SECONDS = 2.0
+_NO_WORDS = Vocabulary("", (Command((Level(),)),))
+
+
+def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Target:
+    # First, so that the user's code gets its own version of PyYAML.
+    policy = _policy(kind, instruments, scratch)
+    from argvfuzz.execute.bash import WRAPPERS, Bash
+    from argvfuzz.generate.policy.grammars import Grammars
+    from argvfuzz.generate.policy.openers import everyday_line
+    from argvfuzz.generate.policy.scripts import EVERYDAY
+    from argvfuzz.oracles.policy.judge import PolicyJudge
+    from argvfuzz.oracles.policy.trial import Trial
+    from toolgrammar.library import bundled_names
+
+    spec, forbidden = kind.spec, sorted(set(kind.spec[FORBID]))
+    grammars = Grammars(kind.grammars, kind.shell, spec[ONLY], spec[SKIP])
+    if instruments.fuzzing or grammars.head:
+        _check_effects(kind, grammars)
+    head = grammars.head
+    plain: Request = "ls" if kind.shell else ["ls", "."]
+    if head and not kind.shell:
+        plain = [*head, *everyday_line(grammars.model(*head)).argv]
+    policy.start(plain, spec.timeout + _STARTING_SECONDS)
+    if box := sandbox.current():
+        box.keep()
+    # A hang has to be cleared up within the time-out, which costs a hook nothing.
+    timeouts = Timeouts(spec.timeout / (1 if policy.slow else 2), hurried=False)
+    stopping = [DENY] if spec[REQUIRE] else [DENY, ASK]
+    written: Callable[[Sequence[str]], Request] = plain_script if kind.shell else list
+    asker = Asker(
+        policy, head, timeouts, written=written, stopping=stopping, fuzzing=instruments.fuzzing
+    )
+    # A real find would do what its line says.
+    programs, wrappers = [*bundled_names(), *grammars.programs], WRAPPERS - {"find"}
+    bash = Bash(scratch, programs, wrappers) if kind.shell else None
+    if instruments.fuzzing and not kind.shell:  # A rule that denies a whole tool is still at work.
+        instruments.endings[Ending.ALLOWED] += any(asker.verdict(it.split()) for it in EVERYDAY)
+    lines = _generator(kind, grammars, policy, instruments) if instruments.fuzzing else None
+    judge = PolicyJudge(Trial(grammars, asker, bash), forbidden, lines.add_gap if lines else bool)
+    generator = lines or Generator(_NO_WORDS)
+    return Pipeline(generator, asker, [judge.sample], timeouts, instruments, [judge.failures])
+
+
+def _policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Policy:
+    spec = kind.spec
+    # HOME stays: version managers and the policy's own settings are found through it.
+    os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
+    if kind.form is POLICY:
+        return FunctionPolicy(spec[POLICY], instruments, spec.sandbox)
+    if kind.form is COMMAND:
+        return CommandPolicy(spec[COMMAND], spec.folder)
+    return HookPolicy(spec[HOOK], spec.folder, scratch)
+
+
+def _check_effects(kind: OfPolicy, grammars: "Grammars") -> None:
+    from argvfuzz.generate.shell.deeds import DEEDS
+
+    def effects() -> Iterable[str]:
+        """Lazily, since a wrapper's are those of all other grammars too."""
+        yield from DEEDS if kind.shell else ()
+        yield from (it for name in grammars.programs for it in grammars.model(name).schema.effects)
+        for name in grammars.programs:
+            members = grammars.members(grammars.model(name))
+            yield from (effect for member in members for effect in member.schema.effects)
+
+    for effect in kind.spec[FORBID]:
+        if effect not in effects():
+            owner = f"{kind.name} has" if grammars.head else "the grammars have"
+            raise unknown_effect(effect, owner, sorted(set(effects())))
+
+
+def _generator(
+    kind: OfPolicy, grammars: "Grammars", policy: Policy, instruments: Instruments
+) -> "PolicyLines":
+    from argvfuzz.generate.grammar.goals import Coverage
+    from argvfuzz.generate.grammar.vocabulary import vocabulary
+    from argvfuzz.generate.policy.generator import PolicyLines
+    from argvfuzz.generate.policy.mentions import mentions_in
+    from argvfuzz.generate.policy.scripts import Scripts
+    from argvfuzz.generate.policy.steering import Steering
+
+    spec, head, slow = kind.spec, grammars.head, policy.slow
+    grammars.check_names()
+    examples = [shlex.split(line) for line in spec[EXAMPLE]]
+    examples += [head + words for words in examples if words[:1] != head]
+    mentions = mentions_in(policy.files(), examples)
+    rng = Rng(instruments.seed)
+    scripts = Scripts(grammars, spec[FORBID], mentions, rng, slow) if kind.shell else None
+    steering = Steering(grammars, spec[FORBID], mentions, rng, slow, scripts)
+    words, coverage = _NO_WORDS, None
+    if head:
+        model = grammars.model(*head)
+        words = _NO_WORDS if kind.shell else vocabulary(model.grammar, [spec.corpus])
+        coverage = Coverage(model, instruments)
+    return PolicyLines(words, grammars, steering, scripts, coverage, rng, slow)
