@@ -59,6 +59,7 @@ class Kind:
 
     def preload(self, instruments: "Instruments") -> None:
         """Import what `open` needs for every subject. Nothing is confined yet."""
+
     @classmethod
     def gather(cls, specs: Sequence["Spec"], options: "Spec") -> Sequence["Spec"]:
         """The targets of a run, from those of its TARGETs. There may have been none."""

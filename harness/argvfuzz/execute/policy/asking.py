@@ -93,7 +93,10 @@ class Asker(Executor):
         request = self._written(self._head + given.argv)
         if given.script is not None and isinstance(request, str):
             return self._ask(given.script, limits)
-        return self._ask(request, limits) if request else Outcome(ending=Ending.DENIED)
+        outcome = self._ask(request, limits) if request else Outcome(ending=Ending.DENIED)
+        if not given.argv:  # libFuzzer saves no empty input, so its coverage is left to another.
+            self._policy.begin_input()
+        return outcome
 
     def verdict(self, line: Sequence[str] | str) -> bool | None:
         """Whether a line that is derived from an input gets through, if there is an answer."""
