@@ -65,7 +65,8 @@ class PlainReporter:
         if kind.noun in self._said:
             return
         others = f" and {event.alike - 1} more" if event.alike > 1 else ""
-        lines = [f"Fuzzing {kind.description}{others}, build: {standing.build}"]
+        how = kind.feedback or f"build: {standing.build}"
+        lines = [f"Fuzzing {kind.description}{others}, {how}"]
         # The time and the staging folder differ from turn to turn.
         lasting = shell_line(it for it in event.flags if not it.startswith(_PASSING_FLAGS))
         if lasting not in self._said:

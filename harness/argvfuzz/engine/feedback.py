@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import atheris
+
 from argvfuzz.engine import instrument
 from argvfuzz.engine.shared_stats import ENDINGS, REACHED, REFUSED
 from argvfuzz.inputs.input import Input
@@ -31,6 +33,13 @@ class FuzzingInstruments(Instruments):
 
     def trace_imports(self, wanted: Callable[[str, str], bool]) -> None:
         instrument.trace_imports(wanted)
+
+    def share_counters(self, counters: memoryview) -> None:
+        instrument.share(counters)
+
+    def mutate(self, data: bytes, max_size: int) -> bytes:
+        mutant: bytes = atheris.Mutate(data, max_size)
+        return mutant
 
     def declare_goals(self, count: int) -> None:
         # Without a supervisor, or after the grammar's file has changed, nobody reads the count.

@@ -24,7 +24,7 @@ def trace_imports(wanted: Callable[[str, str], bool]) -> None:
     plain = SourceFileLoader.get_code
     traced: dict[str, CodeType | None] = {}
     if isinstance(wanted, BlockMap):
-        wanted.before_first_input = lambda: _share(wanted.counters)
+        wanted.before_first_input = lambda: share(wanted.counters)
 
     def probed(loader: SourceFileLoader, name: str) -> CodeType | None:
         if isinstance(wanted, BlockMap):
@@ -43,7 +43,7 @@ def trace_imports(wanted: Callable[[str, str], bool]) -> None:
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
-def _share(counters: bytearray) -> None:
+def share(counters: bytearray | memoryview) -> None:
     """Make libFuzzer read these counters after each input, as it does a C library's."""
     # Loading libFuzzer before Atheris does would hide the custom mutator from it.
     core = sys.modules.get("atheris.core_with_libfuzzer")

@@ -45,11 +45,11 @@ class Channel:
             self.child = stack.enter_context(child)
             self.close = stack.pop_all().close
 
-    def ask(self, request: object, seconds: float) -> Any:
+    def ask(self, request: object, seconds: float, megabytes: int = MEMORY_LIMIT_MB) -> Any:
         """Send a request unless it is None, and take the next message. Raises as `Child.ask`."""
         data, marked = b"" if request is None else _encoded(request), b""
         while not marked:
-            line = self.child.ask(data, seconds, megabytes=MEMORY_LIMIT_MB)
+            line = self.child.ask(data, seconds, megabytes=megabytes)
             data, (_, marked, text) = b"", line.partition(_MARK)
         message = self.secrets.hide_in(json.loads(text))
         if isinstance(message, str):

@@ -8,6 +8,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from argvfuzz.errors import UserError
 from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.inputs import dictionary, seed_corpus
 from argvfuzz.export.packing import pack
@@ -28,6 +29,8 @@ class Export:
 
 
 def export(spec: Spec, out: Path, force: bool) -> Export:
+    if reason := spec.kind.stays_here:
+        raise UserError(f"{spec.name} can't be exported: {reason}.")
     # ClusterFuzz runs no fuzzer with another character in its name.
     name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.slug}_fuzzer").lstrip("_")
     found = survey(spec)

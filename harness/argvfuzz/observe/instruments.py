@@ -19,6 +19,13 @@ class Instruments:
     def trace_imports(self, wanted: Callable[[str, str], bool]) -> None:
         """From now on, give coverage to each imported module whose name and path are wanted."""
 
+    def share_counters(self, counters: memoryview) -> None:
+        """While an input runs: have the engine read these counters of edges after each input."""
+
+    def mutate(self, data: bytes, max_size: int) -> bytes:
+        """While a suggestion is made: the data after one of the engine's own mutations."""
+        return data
+
     def declare_goals(self, count: int) -> None:
         """Say, once and before any input, how many goals grammar coverage has."""
 

@@ -40,6 +40,9 @@ class Kind:
     learns_words: ClassVar[bool] = False  # Its vocabulary grows as inputs run.
     # In real use each input has a process to itself, so a failure that needs earlier ones is none.
     runs_once: ClassVar[bool] = False
+    # It stops its own processes at the limits of time and memory, and tells where they were.
+    keeps_limits: ClassVar[bool] = False
+    stays_here: ClassVar[str] = ""  # Why it can't be exported, if it can't.
     preloads: ClassVar[bool] = False  # Its workers can be forked after `preload`.
     names_program: ClassVar[bool] = False  # Its argvs begin with a program, and `program` is empty.
     libfuzzer_flags: Mapping[str, str] = {}
@@ -84,6 +87,11 @@ class Kind:
         return f"the {self.noun} {self.name}"
 
     @property
+    def feedback(self) -> str:
+        """What guides its fuzzing, where that is not the coverage of one of our builds."""
+        return ""
+
+    @property
     def program(self) -> str:
         """The first word of its command lines."""
         return self.name
@@ -96,6 +104,11 @@ class Kind:
     @property
     def starts_programs(self) -> bool:
         """Whether it may do so even where the sandbox has no listener."""
+        return False
+
+    @property
+    def notes_reads(self) -> bool:
+        """Whether only the sandbox can tell which files it reads."""
         return False
 
     @property

@@ -49,4 +49,5 @@ def rules_for(
         return path
 
     spec.moved(add)
-    return Rules(scratch, tuple(writable), tuple(code), spec[ALLOW_READ], kind.starts_programs)
+    paths = tuple(writable), tuple(code), spec[ALLOW_READ]
+    return Rules(scratch, *paths, kind.starts_programs, kind.notes_reads)

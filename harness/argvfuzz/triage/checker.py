@@ -31,6 +31,7 @@ class Checker:
         cancel: threading.Event | None = None,
     ) -> None:
         self._spec = spec
+        self._timeout = spec.timeout
         self._environment = environment
         self._cancel = cancel
         self._channel: Channel | None = None
@@ -49,10 +50,15 @@ class Checker:
 
     def failures(self, given: Input, timeout: float | None = None) -> list[Failure]:
         seconds = timeout or self._spec.kind.input_seconds
+        megabytes = MEMORY_LIMIT_MB
+        if self._spec.kind.keeps_limits:
+            if seconds != self._timeout:
+                self.restart()
+            self._timeout, seconds, megabytes = seconds, STARTUP_LIMIT + 10 * seconds, 0
         try:
             channel = self._channel or self._start()
             channel.child.log.clear()
-            reply = channel.ask(encode_input(given).hex(), seconds)
+            reply = channel.ask(encode_input(given).hex(), seconds, megabytes)
         except NoAnswer as silence:
             failure = _explain(channel, silence, seconds)
             self.restart()
@@ -67,7 +73,7 @@ class Checker:
             "argvfuzz.triage.serving", self._spec[ENV], self._environment, self._cancel
         )
         try:
-            channel.ask(self._spec.as_json("/"), STARTUP_LIMIT)
+            channel.ask(self._spec.replace(timeout=self._timeout).as_json("/"), STARTUP_LIMIT)
         except NoAnswer as silence:
             cause = _explain(channel, silence, STARTUP_LIMIT).message
             output = channel.secrets.hide(bytes(channel.child.log))[-2000:].decode(errors="replace")

@@ -1,0 +1,202 @@
+"""Distinct crashes and inputs a second in Debian's C programs, beside AFL++."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from argvfuzz.execute import sandbox
+from argvfuzz.generate import helptext
+from argvfuzz.inputs.codec import decode, encode
+from argvfuzz.inputs.input import Input
+from argvfuzz.targets.naming import resolve
+from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.checker import Checker
+from bench._runs import ARGVFUZZ
+from bench.programs import CACHE
+
+Case = dict[str, Any]
+
+CASES = Path(__file__).parents[2] / "shared" / "native-programs.json"
+SHIMS = Path(__file__).parent / "executables_afl"
+TOOLS = ("argvfuzz", "afl")
+LEAST_CRASHES, LEAST_RATE = 1.5, 0.7  # As ratios to AFL++'s.
+CRASHES = ("sanitizer", "signal")
+AFL_SETTINGS = ("NO_UI", "NO_AFFINITY", "SKIP_CPUFREQ", "I_DONT_CARE_ABOUT_MISSING_CRASHES")
+
+
+class Result(NamedTuple):
+    crashes: set[str]
+    rate: float
+
+
+def confined(argv: list[str], folder: Path, *writable: Path, **variables: str) -> str:
+    """What the command printed. It is an error if it fails."""
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    rules = sandbox.Rules(
+        str(folder), tuple(map(str, writable)), (str(CACHE), str(SHIMS)), disk_mb=999, files=99_999
+    )
+    done = subprocess.run(
+        sandbox.command(argv, rules),
+        cwd=folder,
+        env={"PATH": path, "HOME": str(folder), "TMPDIR": str(folder), **variables},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    text = (done.stdout + done.stderr).decode(errors="replace")
+    if done.returncode:
+        raise subprocess.CalledProcessError(done.returncode, argv, text)
+    return text
+
+
+def source(case: Case) -> Path:
+    folder = CACHE / "debian" / case["package"]
+    if not any(folder.glob("*/")):
+        folder.mkdir(parents=True, exist_ok=True)
+        command = ["apt-get", "source", case["package"]]
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
+    return next(it for it in folder.iterdir() if it.is_dir())
+
+
+def built(case: Case, way: str) -> Path:
+    """The program. A tree that is already built is only linked again."""
+    folder = CACHE / way / case["package"]
+    program, command = folder / case["program"], case["build"]
+    if program.exists():
+        program.unlink()
+        command = command.rpartition("&& ")[2]
+    else:
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(source(case), folder, symlinks=True)
+    compiler = folder / "afl-cc"
+    if way != "argvfuzz":
+        shim = f"-Wl,--wrap=main -Xlinker {CACHE / 'argv.o'}" * (way == "afl-argv")
+        compiler.write_text(f'#!/bin/sh\nexec afl-clang-fast "$@" {shim}\n')
+        compiler.chmod(0o755)
+    settings = {"AFL_USE_ASAN": "1", "AFL_QUIET": "1", "ASAN_OPTIONS": "detect_leaks=0"}
+    settings["CC"] = "argvfuzz-cc" if way == "argvfuzz" else str(compiler)
+    confined(["sh", "-c", command], folder, **settings)
+    return program
+
+
+def with_samples(case: Case, folder: Path) -> Path:
+    folder.mkdir()
+    for name, path in case["samples"].items():
+        shutil.copy(source(case) / path, folder / name)
+    return folder
+
+
+def name_of(failure: dict[str, Any]) -> str:
+    function = (failure["frame"] or "?").partition(":")[2]
+    return f"{failure['exception'].removeprefix('SIG')} in {function}"
+
+
+def by_argvfuzz(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> Result:
+    samples = with_samples(case, folder / "samples")
+    words = [str(program), f"--samples={samples}", f"--time={seconds}", f"--seed={seed}", "--json"]
+    done = subprocess.run([*ARGVFUZZ, "run", *words], cwd=folder, capture_output=True, text=True)
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    result = json.loads(done.stdout)
+    crashes = [it for it in result["findings"] if it["check"] in CRASHES and it["confirmed"]]
+    return Result(set(map(name_of, crashes)), result["runs"] / result["seconds"])
+
+
+def by_afl(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> Result:
+    """Half of the time on the argv, and half on a file. Our build names each crash."""
+    (name,) = case["samples"]
+    samples = with_samples(case, folder / "samples")
+    line = [name if word == "@@" else word for word in case["fixed"]]
+    inputs, rates = [], []
+    for half in "argv", "file":
+        seeds, out = folder / f"{half}-seeds", folder / f"{half}-out"
+        work = with_samples(case, folder / f"{half}-work")
+        seeds.mkdir()
+        out.mkdir()
+        command = ["afl-fuzz", "-i", str(seeds), "-o", str(out), f"-V{seconds // 2}", f"-s{seed}"]
+        if half == "argv":
+            (seeds / "line").write_bytes(encode(line or ["a"]))
+            (out / "words").write_text(dictionary(program, case, work))
+            command += ["-x", str(out / "words"), "--", str(built(case, "afl-argv"))]
+        else:
+            shutil.copy(samples / name, seeds)
+            command += ["--", str(built(case, "afl-file")), *case["fixed"]]
+        settings = {f"AFL_{it}": "1" for it in AFL_SETTINGS}
+        confined(command, work, out, seeds, LD_PRELOAD=str(CACHE / "memory.so"), **settings)
+        stats = dict(re.findall(r"(\w+) +: (.*)", (out / "default" / "fuzzer_stats").read_text()))
+        rates.append(float(stats["execs_per_sec"]))
+        for crash in sorted((out / "default" / "crashes").glob("id*")):
+            data = crash.read_bytes()
+            in_file = Input(line, {name: data}) if name in line else Input(line, stdin=data)
+            inputs.append(Input(decode(data)) if half == "argv" else in_file)
+    with Checker(resolve(str(program), Spec(samples=(str(samples),)))) as checker:
+        failures = [it.as_json() for given in inputs for it in checker.failures(given)]
+    return Result(
+        {name_of(it) for it in failures if it["check"] in CRASHES}, statistics.mean(rates)
+    )
+
+
+def dictionary(program: Path, case: Case, folder: Path) -> str:
+    text = confined(["sh", "-c", '"$0" "$1" || true', str(program), case["help"]], folder)
+    found = helptext.read(text)
+    flags = {flag for option in found.options for flag in option.flags} | found.mentions
+    words = [f"{it}\\x00" for it in sorted(flags) if re.fullmatch(r"[\w+?-]+", it, re.ASCII)]
+    return "".join(f'"{word}"\n' for word in (*words, *case["samples"], "\\x00"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="two minutes a program, not 20 s")
+    parser.add_argument("--seconds", type=int)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tool", choices=TOOLS, action="append")
+    parser.add_argument("packages", nargs="*")
+    asked = parser.parse_args()
+    missing = [it for it in ("afl-fuzz", "apt-get", "autoreconf", "clang") if not shutil.which(it)]
+    if missing or not CASES.exists() or sandbox.unavailable():
+        print(f"Skipped: it needs {', '.join(missing) or sandbox.unavailable() or CASES}.")
+        return
+    CACHE.mkdir(parents=True, exist_ok=True)
+    for flags, name in (["-c"], "argv.o"), (["-shared"], "memory.so"):
+        shim = SHIMS / Path(name).with_suffix(".c")
+        subprocess.run(["clang", "-O2", "-fPIC", *flags, shim, "-o", CACHE / name], check=True)
+    seconds = asked.seconds or (120 if asked.full else 20)
+    cases = json.loads(CASES.read_text())
+    results: dict[str, list[Result]] = {tool: [] for tool in asked.tool or TOOLS}
+    missed = []
+    for case in (it for it in cases if it["package"] in (asked.packages or [it["package"]])):
+        program = built(case, "argvfuzz")
+        for tool, earlier in results.items():
+            with tempfile.TemporaryDirectory() as folder:
+                run = by_argvfuzz if tool == "argvfuzz" else by_afl
+                earlier.append(result := run(program, case, seconds, asked.seed, Path(folder)))
+            crashes = "".join(f"\n    {crash}" for crash in sorted(result.crashes))
+            print(f"{case['package']}, {tool}: {result.rate:,.0f} a second{crashes}", flush=True)
+        known = {crash for half in case["afl_found_in_60_s"].values() for crash in half}
+        if "argvfuzz" in results:
+            known.update(*(each[-1].crashes for each in results.values()))
+            missed += [f"{case['package']}: {it}" for it in known - results["argvfuzz"][-1].crashes]
+    print(f"Found only by AFL++, now or earlier: {'; '.join(sorted(missed)) or 'nothing'}")
+    if len(results) == len(TOOLS):
+        ours, theirs = (sum(len(it.crashes) for it in results[tool]) for tool in TOOLS)
+        pairs = zip(results["argvfuzz"], results["afl"], strict=True)
+        ratios = [one.rate / other.rate for one, other in pairs]
+        print(f"Distinct crashes in {seconds} s each: {ours} against {theirs}")
+        print(f"Inputs a second: {min(ratios):.0%} to {max(ratios):.0%} of AFL++'s")
+        if asked.full and (missed or ours < LEAST_CRASHES * theirs or min(ratios) < LEAST_RATE):
+            sys.exit("A target is missed.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        hint = " It needs a deb-src entry." if error.cmd[0] == "apt-get" else ""
+        sys.exit(f"{' '.join(map(str, error.cmd))} failed.{hint}\n{(error.output or '')[-3000:]}")

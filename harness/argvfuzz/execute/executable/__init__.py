@@ -1,0 +1,1 @@
+"""Builds and runs executables: the compilers' wrappers, their runtime, and the executors."""

@@ -1,0 +1,76 @@
+"""What a process that takes long is doing."""
+
+import contextlib
+import math
+import os
+import re
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import psutil
+
+from argvfuzz.execute.sandbox import kernel
+
+_NUMBER = re.compile(r"(?i)-?0x[0-9a-f]+|-?\d*\.?\d+(?:e\d+)?|inf")
+_UNITS = (1, 1e-3, 1e-6, 60, 3600, 86400)
+_VERY_LONG = 1000
+# Where nanosleep and clock_nanosleep have their time, by their numbers.
+_TIME_ARGUMENT = {"x86_64": {"35": 1, "230": 3}, "aarch64": {"101": 1, "115": 3}}
+
+
+class Activity(NamedTuple):
+    working: bool = False
+    seconds: float = 0.0  # Of work and waiting, without the time lost to other processes.
+    megabytes: float = 0.0
+    last: int = 0  # The id of the last process that it has started, or its own.
+
+
+def activity_of(pid: int, elapsed: float) -> Activity:
+    """That of a process and its descendants."""
+    with contextlib.suppress(psutil.Error, OSError):
+        family = [psutil.Process(each) for each in _family(pid)]
+        working = any(each.status() == psutil.STATUS_RUNNING for each in family)
+        worked = sum(sum(each.cpu_times()[:4]) for each in family)
+        seconds = min(elapsed, worked) if working else elapsed - _queued(family[-1].pid)
+        megabytes = max(each.memory_info().rss for each in family) / 2**20
+        return Activity(working, seconds, megabytes, family[-1].pid)
+    return Activity(working=True)
+
+
+def is_asked_to_wait(pid: int, argv: Sequence[str], seconds: float) -> bool:
+    """Whether a process that has been idle this long waits for as long as a word says."""
+    words = _NUMBER.findall(" ".join(argv))
+    numbers = [float.fromhex(it[:40]) if "x" in it.lower() else float(it) for it in words]
+    sleep = _sleep_of(pid)
+    if sleep is None or sleep >= _VERY_LONG:  # A number may have been cut, or have wrapped.
+        return any(not 0 <= number < seconds for number in numbers)
+    return any(
+        math.isclose(abs(it) * unit, sleep, rel_tol=0.01) for it in numbers for unit in _UNITS
+    )
+
+
+def _family(pid: int) -> list[int]:
+    """psutil would read every process of the machine to find them."""
+    family = [pid]
+    for each in family:
+        with contextlib.suppress(OSError), open(f"/proc/{each}/task/{each}/children") as children:
+            family += map(int, children.read().split())
+    return family
+
+
+def _queued(pid: int) -> float:
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/schedstat") as times:
+        return int(times.read().split()[1]) / 1e9
+    return 0.0
+
+
+def _sleep_of(pid: int) -> float | None:
+    with contextlib.suppress(OSError, KeyError, struct.error):
+        with open(f"/proc/{pid}/syscall") as file:
+            call = file.read().split()
+        address = int(call[_TIME_ARGUMENT[kernel.MACHINE][call[0]]], 16)
+        with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
+            whole, nanoseconds = struct.unpack("qq", os.pread(memory.fileno(), 16, address))
+        return float(whole + nanoseconds / 1e9)
+    return None

@@ -1,0 +1,69 @@
+"""What an executable's file tells without being run."""
+
+import mmap
+import os
+import re
+import struct
+from collections.abc import Iterator
+
+from argvfuzz.errors import UserError
+
+SERVER_VARIABLE = "ARGVFUZZ_FORK_SERVER_1"
+
+_ELF = b"\x7fELF\2\1"  # 64 bits, little-endian.
+_SECTION = struct.Struct("<I20xQQ")
+_STRING = re.compile(rb"[\t\n\x20-\x7e]{2,}")
+# The sanitizer pads the strings of the program, and not its own.
+_PADDED_STRING = re.compile(rb"(?<![^\0])[\t\n\x20-\x7e]{2,}(?=\0{16})")
+_LARGEST_READ = 4 << 20
+
+
+def has_runtime(path: str) -> bool:
+    """Whether one of our compilers has built it. Raises UserError if another release's has."""
+    data = _mapped(behind_wrapper(path))
+    if data[:4] != _ELF[:4] or data.find(SERVER_VARIABLE[:-1].encode()) < 0:
+        return False
+    if data.find(SERVER_VARIABLE.encode() + b"\0") < 0:
+        raise UserError(f"{path} was built by another release of argvfuzz. Build it again.")
+    return True
+
+
+def behind_wrapper(path: str) -> str:
+    """In a build tree, libtool puts a script in the place of a program that has libraries."""
+    folder, name = os.path.split(path)
+    real = os.path.join(folder, ".libs", name)
+    return real if os.path.isfile(real) and b"libtool" in _mapped(path)[:500] else path
+
+
+def strings_of(path: str) -> list[str]:
+    """The texts among a compiled program's constants; a script's whole source."""
+    data = _mapped(behind_wrapper(path))
+    if data[: len(_ELF)] != _ELF:
+        return [data[:_LARGEST_READ].decode(errors="replace")]
+    pattern = _PADDED_STRING if data.find(b"__asan_register_") >= 0 else _STRING
+    return [text.decode() for section in _constants(data) for text in pattern.findall(section)]
+
+
+def is_script(path: str) -> bool:
+    return _mapped(behind_wrapper(path))[:2] == b"#!"
+
+
+def _constants(data: mmap.mmap | bytes) -> Iterator[bytes]:
+    try:
+        table, size, count, names_at = struct.unpack_from("<Q10xHHH", data, 0x28)
+        sections = [_SECTION.unpack_from(data, table + size * index) for index in range(count)]
+        names = sections[names_at][1]
+    except (struct.error, IndexError):  # A packed program has no sections.
+        return
+    for name, offset, length in sections:
+        if data[names + name : names + name + 8] == b".rodata\0":
+            yield data[offset : offset + min(length, _LARGEST_READ)]
+
+
+def _mapped(path: str) -> mmap.mmap | bytes:
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+    except OSError as error:
+        raise UserError(f"{path} can't be read: {error.strerror}.") from error

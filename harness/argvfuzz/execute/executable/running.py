@@ -1,0 +1,212 @@
+"""What both executors of executables do: prepare the folder, keep the limits, judge the ending."""
+
+import contextlib
+import os
+import re
+import select
+import signal
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from argvfuzz.execute.executable.activity import activity_of, is_asked_to_wait
+from argvfuzz.execute.executable.streams import Output, Stdin
+from argvfuzz.execute.executable.symbolizer import Symbolizer
+from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
+from argvfuzz.execute.refusals import limit_failure, refusal_for, refusals_in
+from argvfuzz.execute.sandbox import Note, Report, Sandbox
+from argvfuzz.execute.scratch import Scratch
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe import crashes
+from argvfuzz.observe.access import Access, name_of
+from argvfuzz.observe.ending import Ending, Refusal, ending_of
+from argvfuzz.observe.failure import MEMORY, TIMEOUT, Failure
+from argvfuzz.observe.runtime_log import Watched
+
+LARGEST_ALLOCATION_MB = MEMORY_LIMIT_MB // 2
+
+_KEPT_VARIABLES = ("PATH", "USER", "LOGNAME", "TZ", "LD_LIBRARY_PATH")
+_SANITIZER_OPTIONS = (
+    "detect_leaks=0:symbolize=0:print_legend=0:detect_stack_use_after_return=0:handle_segv=2"
+    ":handle_sigbus=2:handle_sigfpe=2:handle_sigill=2:handle_abort=2:handle_sigtrap=1"
+    f":allocator_may_return_null=1:max_allocation_size_mb={LARGEST_ALLOCATION_MB}"
+)
+_TICK = 0.01
+_MOST_SAMPLES = 16
+_ASKED_TO_WAIT = "asked to wait"
+_REFUSAL = re.compile(r"(?i)permission ?denied|not permitted|EACCES|EPERM")
+
+
+class Seen(NamedTuple):
+    """What an executor has learnt of a run, beside its ending and its output."""
+
+    coverage: int
+    access: Access
+    watched: Watched
+    report: str = ""  # The sanitizer's, and stacks.
+
+
+class Running(Executor):
+    counters: memoryview  # For the engine: how often each edge ran in the last input.
+
+    def __init__(
+        self, path: str, variables: Mapping[str, str], scratch: Scratch, sandbox: Sandbox
+    ) -> None:
+        self.path = path
+        self.wants_comparisons: Callable[[Input], bool] = lambda given: False
+        self.before_first_input: Callable[[], None] | None = None
+        self._scratch, self._sandbox = scratch, sandbox
+        self._variables = {
+            **{name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
+            "HOME": scratch.home,
+            "TMPDIR": scratch.tmp,
+            "PWD": scratch.work,
+            "LANG": "C.UTF-8",
+            "ASAN_OPTIONS": _SANITIZER_OPTIONS,
+            **variables,
+        }
+        self._stdin, self._out, self._err = Stdin(), Output(), Output()
+        self._symbolize = Symbolizer()
+        self._covered = 0
+
+    def run(self, given: Input, limits: Limits) -> Outcome:
+        if self.before_first_input is not None:
+            self.before_first_input()
+            self.before_first_input = None
+        self._scratch.renew(given.files)
+        traced = self.wants_comparisons(given)
+        for argv in given.before:
+            earlier = self._run(Input(argv, env=given.env), limits, traced=False)
+            if earlier.failure or earlier.hung:
+                return Outcome(status=1, seconds=earlier.seconds)  # It fails by itself too.
+        outcome = self._run(given, limits, traced)
+        if outcome.fresh and self._scratch.touched:
+            return replace(outcome, access=replace(outcome.access, written=self._scratch.changes()))
+        return outcome
+
+    def settle(self, site: int) -> None:
+        """Stop logging a comparison."""
+
+    def _start(self, given: Input, traced: bool) -> int:
+        """Returns a descriptor that can be read once the program has ended."""
+        raise NotImplementedError
+
+    def _pid(self) -> int:
+        """0 if the program has not begun, or has ended."""
+        raise NotImplementedError
+
+    def _status(self) -> int:
+        """Wait for the program's end."""
+        raise NotImplementedError
+
+    def _seen(self, given: Input, ending: Outcome, report: Report) -> Seen:
+        raise NotImplementedError
+
+    def _sample(self, pid: int, count: int) -> None:
+        """Have the program's stack recorded, if that can be done."""
+
+    def _forget_samples(self) -> None:
+        pass
+
+    def _run(self, given: Input, limits: Limits, traced: bool) -> Outcome:
+        self._stdin.fill(given.stdin or b"")
+        began = time.monotonic()
+        stop = self._watch(self._start(given, traced), given, limits)
+        status = self._status()
+        seconds = time.monotonic() - began
+        report = self._sandbox.finish(reaped=1)
+        if not report.complete or report.exceeded or report.changed:
+            self._scratch.touched = True
+        ending = Outcome(status, self._out.take(), self._err.take())
+        seen = self._seen(given, ending, report)
+        failure = self._failure(stop, ending, seen.report, report, limits)
+        refusals = tuple(map(_refusal, refusals_in(report))) if report.notes else ()
+        counted = None
+        if failure and failure.check != crashes.SANITIZER and _REFUSAL.search(failure.message):
+            failure, counted = None, Ending.REFUSED
+        elif (
+            status > 0 and not failure and not refusals and (seen.access.read or seen.access.stdin)
+        ):
+            counted = ending_of(given.argv, status, ending.out, ending.err, parsed=True)
+        coverage = 0 if failure or stop else seen.coverage
+        fresh = coverage & ~self._covered
+        self._covered |= fresh
+        return Outcome(
+            *(status, ending.out, ending.err, seconds),
+            failure=failure,
+            hung=stop in (TIMEOUT, _ASKED_TO_WAIT),
+            refusals=refusals,
+            ending=counted,
+            answer=seen.watched,
+            coverage=coverage,
+            fresh=fresh,
+            traced=traced,
+            access=seen.access,
+        )
+
+    def _failure(
+        self, stop: str | None, ending: Outcome, stacks: str, report: Report, limits: Limits
+    ) -> Failure | None:
+        if not (stop or report.exceeded) or "SUMMARY" in stacks:
+            return crashes.crashed(ending.status, stacks, ending.err, self._symbolize)
+        if limit := limit_failure(self._sandbox, report, ""):
+            check, message = limit.check, limit.message
+        elif stop == TIMEOUT:
+            check, message = TIMEOUT, f"it was still running after {limits.seconds:.3g} s"
+        elif stop == MEMORY:
+            check, message = MEMORY, f"it used more than {MEMORY_LIMIT_MB} MB"
+        else:
+            return None
+        return crashes.stopped(check, message, stacks, self._symbolize)
+
+    def _watch(self, ended: int, given: Input, limits: Limits) -> str | None:
+        """Wait for the program's end, or else end it and say why."""
+        began = time.monotonic()
+        if select.select([ended], [], [], _TICK / 2)[0]:
+            return None
+        outputs = {self._out.ours: self._out, self._err.ours: self._err}
+        next_look, samples = began + _TICK, 0
+        while ended not in (ready := select.select([ended, *outputs], [], [], _TICK)[0]):
+            for source in ready:
+                outputs[source].drain()
+            now = time.monotonic()
+            if now < next_look or not (pid := self._pid()):
+                continue
+            next_look = now + _TICK + (now - began) / 20
+            activity = activity_of(pid, now - began)
+            stop = None
+            if activity.megabytes > MEMORY_LIMIT_MB:
+                stop = MEMORY
+            elif activity.seconds >= limits.seconds:
+                idle = not activity.working
+                asked = idle and is_asked_to_wait(activity.last, given.argv, limits.seconds)
+                stop = _ASKED_TO_WAIT if asked else TIMEOUT
+            if stop:
+                # A sample cuts a sleep short, so a program that is idle gets just one.
+                self._forget_samples()
+                self._sample(pid, _MOST_SAMPLES if activity.working else 1)
+                self._signal(self._pid(), signal.SIGKILL)
+                return stop
+            # The sandbox ends a program that fills the disk, and leaves no time for a sample.
+            if activity.working and samples < _MOST_SAMPLES:
+                samples += 1
+                self._sample(pid, 1)
+        return None
+
+    def _signal(self, pid: int, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            if pid:
+                os.kill(pid, number)
+
+    def _names(self, paths: Iterable[str]) -> tuple[str, ...]:
+        scratch = self._scratch
+        names = (name_of(path, scratch.work, scratch.home) for path in dict.fromkeys(paths) if path)
+        return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _refusal(note: Note) -> Refusal:
+    """An executable never runs outside the sandbox, so no option allows more than a read."""
+    refusal = refusal_for(note)
+    return refusal if note.act == "read" else refusal._replace(option="")

@@ -1,0 +1,224 @@
+/* The fork server: stops at `main`, and forks there for each command line that it is sent. */
+#include "runtime.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_MODULES = 256, LONGEST_REQUEST = 1 << 22 };
+
+/* The fuzzer looks for this name in the file. Its number changes with the protocol. */
+static const char SERVER_VARIABLE[] = "ARGVFUZZ_FORK_SERVER_1";
+
+struct request {
+    uint32_t size, words, variables, tracing;
+    char text[]; /* The words and then the variables, as exec lays them out. */
+};
+
+struct shared *argvfuzz_shared;
+int argvfuzz_tracing;
+
+static struct { uint8_t *start, *end; } modules[MOST_MODULES];
+static size_t module_count, edges;
+
+int __real_main(int, char **, char **);
+void __real__exit(int) __attribute__((noreturn));
+
+/* Leaks are no findings, and a failed allocation is the program's to handle. */
+const char *argvfuzz_asan_options(void)
+{
+    return "detect_leaks=0:allocator_may_return_null=1:detect_odr_violation=0";
+}
+
+void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end)
+{
+    /* A library that an input loads may be gone again when its counters are wanted. */
+    if (argvfuzz_shared || module_count == MOST_MODULES || edges + (end - start) > MOST_EDGES)
+        return;
+    for (size_t i = 0; i < module_count; i++)
+        if (modules[i].start == start)
+            return;
+    modules[module_count].start = start;
+    modules[module_count++].end = end;
+    edges += end - start;
+}
+
+static void copy(uint8_t *to, const volatile uint8_t *from, size_t size)
+{
+    while (size--)
+        *to++ = *from++;
+}
+
+void argvfuzz_log(enum tag tag, int detail, uint32_t site, const void *first, size_t first_size,
+                  const void *second, size_t second_size)
+{
+    struct entry entry = {tag, detail, first_size, second_size, 0, site};
+    uint32_t size = sizeof entry + first_size + second_size, at = argvfuzz_shared->log_size;
+    do
+        if (at + size > LOG_SIZE)
+            return;
+    while (!__atomic_compare_exchange_n(&argvfuzz_shared->log_size, &at, at + size, 0,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    uint8_t *place = argvfuzz_shared->log + at;
+    copy(place, (uint8_t *)&entry, sizeof entry);
+    copy(place + sizeof entry, first, first_size);
+    copy(place + sizeof entry + first_size, second, second_size);
+}
+
+/* A run that crashes or hangs never gets here, and so never joins the corpus. */
+static void publish_counters(void)
+{
+    uint8_t *to = argvfuzz_shared->counters;
+    for (size_t i = 0; i < module_count; i++)
+        for (uint8_t *from = modules[i].start; from < modules[i].end; from++, to++)
+            *to = *to > *from ? *to : *from; /* The program's own children publish too. */
+    if (stdin->_IO_buf_base)
+        argvfuzz_shared->read_stdin = 1;
+}
+
+void __wrap__exit(int status)
+{
+    if (argvfuzz_shared)
+        publish_counters();
+    __real__exit(status);
+}
+
+void __wrap__Exit(int status) { __wrap__exit(status); }
+
+static void at_exit(void)
+{
+    if (argvfuzz_shared)
+        publish_counters();
+}
+
+/* The bit for a count, with the same classes of counts as libFuzzer has. */
+static uint8_t class_of(uint8_t count)
+{
+    return count < 4 ? 1 << (count - 1) : count >= 128 ? 128 : count >= 32 ? 64
+         : count >= 16 ? 32 : count >= 8 ? 16 : 8;
+}
+
+static void summarize(struct shared *shared)
+{
+    for (size_t group = 0; group < (edges + 7) / 8; group++) {
+        uint8_t bits = 0, *counts = shared->counters + 8 * group;
+        uint64_t any;
+        __builtin_memcpy(&any, counts, sizeof any);
+        for (int i = 0; any && i < 8; i++) {
+            uint8_t *seen = &shared->seen_counts[8 * group + i];
+            if (!counts[i])
+                continue;
+            bits |= 1 << i;
+            shared->is_new |= !(*seen & class_of(counts[i]));
+            *seen |= class_of(counts[i]);
+        }
+        shared->edge_bits[group] = bits;
+    }
+}
+
+static int receive(int from, void *buffer, size_t size)
+{
+    while (size) {
+        long got = syscall(SYS_read, from, buffer, size);
+        if (got <= 0 && !(got < 0 && errno == EINTR))
+            return 0;
+        if (got > 0)
+            buffer = (char *)buffer + got, size -= got;
+    }
+    return 1;
+}
+
+/* Makes an argv with the environment behind it, as a new process has them. */
+static char **unpack(struct request *request, char *name)
+{
+    char *text = request->text;
+    char **vector = (char **)(text + (request->size + 15) / 8 * 8), **next = vector;
+    *next++ = name;
+    for (uint32_t i = 0; i < request->words + request->variables; i++) {
+        if (i == request->words)
+            *next++ = NULL;
+        *next++ = text;
+        text += length_of(text, SIZE_MAX) + 1;
+    }
+    next[0] = next[1] = NULL;
+    return vector;
+}
+
+/* The sanitizer maps memory for each size of block at its first use. Here that happens once. */
+static void warm_up(void)
+{
+    for (size_t size = 8; size <= 1 << 15; size += size < 256 ? 16 : size / 8) {
+        void *volatile block = malloc(size);
+        free(block);
+    }
+}
+
+/* Returns only in a child. */
+static struct request *serve(int requests, int replies, int memory)
+{
+    int both = PROT_READ | PROT_WRITE, status = 0;
+    struct shared *shared = mmap(NULL, sizeof *shared, both, MAP_SHARED, memory, 0);
+    /* A request of nothing but empty words needs a pointer for each of its bytes. */
+    struct request *request = mmap(NULL, 10 * LONGEST_REQUEST, both,
+                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shared == MAP_FAILED || request == MAP_FAILED)
+        __real__exit(126);
+    close(memory);
+    char *folder = getcwd(NULL, 0);
+    argvfuzz_prepare_hooks();
+    argvfuzz_prepare_stacks();
+    atexit(at_exit);
+    warm_up();
+    fflush(NULL);
+    for (size_t i = 0; i < module_count; i++)
+        for (volatile uint8_t *counter = modules[i].start; counter < modules[i].end; counter++)
+            *counter = 0;
+    shared->edges = edges;
+    while (syscall(SYS_write, replies, &status, sizeof status) == sizeof status
+           && receive(requests, request, sizeof *request) && request->size <= LONGEST_REQUEST
+           && receive(requests, request->text, request->size)) {
+        memset(shared->counters, 0, edges);
+        shared->log_size = shared->report_size = shared->read_stdin = shared->is_new = 0;
+        pid_t child = fork();
+        if (child == 0) {
+            close(requests);
+            close(replies);
+            /* It may signal its own group, and must not outlive the server. */
+            setpgid(0, 0);
+            syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+            if (chdir(folder)) /* An earlier input may have put another in its place. */
+                __real__exit(126);
+            argvfuzz_shared = shared;
+            argvfuzz_tracing = request->tracing;
+            return request;
+        }
+        if (child < 0)
+            break;
+        shared->child = child;
+        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+            ;
+        shared->child = 0;
+        summarize(shared);
+    }
+    __real__exit(0);
+}
+
+int __wrap_main(int argc, char **argv, char **envp)
+{
+    const char *descriptors = getenv(SERVER_VARIABLE);
+    int requests, replies, memory;
+    if (!descriptors || sscanf(descriptors, "%d,%d,%d", &requests, &replies, &memory) != 3)
+        return __real_main(argc, argv, envp);
+    struct request *request = serve(requests, replies, memory);
+    argv = unpack(request, argv[0]);
+    environ = argv + request->words + 2;
+    errno = 0;
+    return __real_main(request->words + 1, argv, environ);
+}

@@ -1,0 +1,99 @@
+"""Runs any other executable: one process an input, with its output in the place of coverage."""
+
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.child import Child
+from argvfuzz.execute.executable.running import Running, Seen
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.sandbox import Report, Sandbox
+from argvfuzz.execute.scratch import Scratch
+from argvfuzz.inputs.input import Input, bytes_of, text_of
+from argvfuzz.observe.access import Access, path_of
+from argvfuzz.observe.runtime_log import Watched
+
+_FEATURES = 1 << 13
+_WORD = re.compile(r"(?<![\w/.\\])[A-Za-z][a-z]{2,}\b")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|‘[^’]*’""")
+_MOST_LINES = 6
+_LOOKED_AT = 2000
+
+
+class Spawner(Running):
+    def __init__(
+        self,
+        path: str,
+        variables: Mapping[str, str],
+        scratch: Scratch,
+        sandbox: Sandbox,
+        texts: Iterable[str],
+    ) -> None:
+        """`texts` are the program's own strings."""
+        super().__init__(path, {"RUST_BACKTRACE": "1", **variables}, scratch, sandbox)
+        self.counters = memoryview(bytearray(_FEATURES))
+        self._own_words = frozenset(_WORD.findall("\n".join(texts)))
+        self._child: Child
+        self._ended = self._stdin_read = 0
+
+    def _start(self, given: Input, traced: bool) -> int:
+        self._stdin_read = self._stdin.last_read()
+        self._sandbox.begin()
+        try:
+            self._child = Child(
+                *([self.path, *given.argv], self._variables | dict(given.env), self._scratch.work),
+                stdin=self._stdin.theirs,
+                stdout=self._out.theirs,
+                stderr=self._err.theirs,
+            )
+        except OSError as error:
+            missing = isinstance(error, FileNotFoundError) and os.path.exists(self.path)
+            cause = "its interpreter is missing" if missing else error.strerror
+            raise UserError(f"{self.path} can't be started: {cause}.") from error
+        self._ended = os.pidfd_open(self._child.pid)
+        return self._ended
+
+    def _pid(self) -> int:
+        return self._child.pid
+
+    def _status(self) -> int:
+        os.close(self._ended)
+        with self._child as child:
+            return child.wait() or 0
+
+    def _seen(self, given: Input, ending: Outcome, report: Report) -> Seen:
+        work, home = self._scratch.work, self._scratch.home
+        names = self._names(note.subject for note in report.notes if note.act == "read")
+        paths = {name: path_of(name, work, home) for name in names}
+        access = Access(
+            read=tuple(name for name in names if os.path.isfile(paths[name])),
+            sought=tuple(name for name in names if not os.path.lexists(paths[name])),
+            listed=tuple(name for name in names if os.path.isdir(paths[name])),
+            stdin=self._stdin.has_moved() or self._stdin.last_read() != self._stdin_read,
+        )
+        self.counters[:] = bytes(_FEATURES)
+        coverage = 0
+        for feature in self._features(given, ending, access, report):
+            index = zlib.crc32(bytes_of(feature)) % _FEATURES
+            self.counters[index] = 1
+            coverage |= 1 << index
+        return Seen(coverage, access, Watched(bool(coverage & ~self._covered)))
+
+    def _features(
+        self, given: Input, ending: Outcome, access: Access, report: Report
+    ) -> Iterator[str]:
+        """What it says in its own words, and what it does. An echo of the input is no news."""
+        data = [*given.files.values(), given.stdin or b""]
+        echoed = " ".join([*given.argv, *given.env.values(), *map(text_of, data)]).lower()
+        yield f"status {ending.status}"
+        for line in _QUOTED.sub("", ending.err[:_LOOKED_AT]).splitlines()[:_MOST_LINES]:
+            yield " ".join([it for it in _WORD.findall(line) if it.lower() not in echoed][:5])
+        said = self._own_words.intersection(_WORD.findall(ending.out[:_LOOKED_AT]))
+        yield from (f"says {word}" for word in said if word.lower() not in echoed)
+        yield from (f"prints {size}" for size in range(0, len(ending.out).bit_length(), 2))
+        yield from (f"reads {count}" for count in range(min(3, len(access.read) + access.stdin)))
+        yield from {f"does {note.act}" for note in report.notes if not note.refused}
+        if not ending.status:  # The explorer takes more features for a line that has got further.
+            yield from ("succeeds", f"succeeds {bool(ending.out)} {bool(ending.err)}")

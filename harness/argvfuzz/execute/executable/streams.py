@@ -1,0 +1,53 @@
+"""The standard streams of an executable. They last from one input to the next."""
+
+import contextlib
+import fcntl
+import os
+
+from argvfuzz.execute.processes import out_of_reach
+
+_PIPE_SIZE = 1 << 20
+_KEPT = 1 << 17
+
+
+class Stdin:
+    def __init__(self) -> None:
+        self._file = out_of_reach(os.memfd_create("stdin"))
+        self.theirs = out_of_reach(os.open(f"/proc/self/fd/{self._file}", os.O_RDONLY))
+
+    def fill(self, data: bytes) -> None:
+        os.pwrite(self._file, data, 0)
+        os.ftruncate(self._file, len(data))
+        os.lseek(self.theirs, 0, os.SEEK_SET)
+
+    def has_moved(self) -> bool:
+        return os.lseek(self.theirs, 0, os.SEEK_CUR) > 0
+
+    def last_read(self) -> int:
+        """This changes even when there is nothing to read, but only with each tick of the clock."""
+        return os.fstat(self._file).st_atime_ns
+
+
+class Output:
+    """A pipe so large that a quick input needn't wake us. Its start and its end are kept."""
+
+    def __init__(self) -> None:
+        self.ours, self.theirs = map(out_of_reach, os.pipe())
+        os.set_blocking(self.ours, False)
+        with contextlib.suppress(PermissionError):  # The user's pipes have had their share.
+            fcntl.fcntl(self.ours, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+        self._kept = bytearray()
+        self._buffer = memoryview(bytearray(_PIPE_SIZE))
+
+    def drain(self) -> None:
+        try:
+            self._kept += self._buffer[: os.readv(self.ours, [self._buffer])]
+        except BlockingIOError:
+            return
+        del self._kept[_KEPT:-_KEPT]
+
+    def take(self) -> str:
+        self.drain()
+        text = self._kept.decode(errors="replace")
+        self._kept.clear()
+        return text

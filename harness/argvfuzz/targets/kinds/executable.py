@@ -1,0 +1,130 @@
+"""Any program that is not Python, run in processes of its own."""
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.executable import files
+from argvfuzz.inputs.input import LONGEST_INPUT
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.rng import Rng
+from argvfuzz.targets.kind import Kind
+from argvfuzz.targets.protocol import Target
+from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
+from argvfuzz.targets.spec import Spec
+
+EXECUTABLE = Setting("executable", "", is_path=always)
+
+_SHORTEST_LIMIT = 0.04
+_FOR_COVERAGE = "For coverage, build it with argvfuzz-cc, argvfuzz-c++ or argvfuzz-rustc."
+
+
+class ExecutableKind(Kind):
+    noun = "program"
+    subject = EXECUTABLE
+    settings = GUIDANCE
+    named_by = ("an executable",)
+    rank = 60
+    runs_once = True
+    keeps_limits = True
+    stays_here = "it is compiled for this machine, and runs only in argvfuzz's sandbox"
+    libfuzzer_flags: Mapping[str, str] = {
+        "max_len": str(LONGEST_INPUT),
+        "timeout": "0",
+        "cross_over": "0",  # It would take every second turn.
+    }
+
+    @classmethod
+    def recognize(cls, word: str, options: Spec) -> str | None:
+        path = word if os.sep in word else shutil.which(word) or shutil.which(word, path=os.curdir)
+        if path is None or not os.path.isfile(path):
+            return None
+        if not os.access(path, os.X_OK):
+            raise UserError(f"{word} is not executable. If it is a program: chmod +x {word}")
+        if not options.sandbox:
+            raise UserError(f"{word} would act on random words, so it runs only in the sandbox.")
+        return os.path.abspath(path)
+
+    @property
+    def path(self) -> str:
+        return self.spec[EXECUTABLE]
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+    @property
+    def slug_parts(self) -> list[str]:
+        from toolgrammar.library import bundled_names
+
+        return [self.name, "program"] if self.name in bundled_names() else [self.name]
+
+    @property
+    def description(self) -> str:
+        return f"the program {self.path}"
+
+    @property
+    def feedback(self) -> str:
+        if files.has_runtime(self.path):
+            return "with coverage"
+        return "without coverage, with its output as feedback"
+
+    @property
+    def starts_programs(self) -> bool:
+        return True
+
+    @property
+    def notes_reads(self) -> bool:
+        return not files.has_runtime(self.path)
+
+    @property
+    def code(self) -> Iterable[str]:
+        from argvfuzz.execute.sandbox import code_of
+
+        return code_of([self.path])
+
+    def open(self, instruments: Instruments, scratch: str) -> Target:
+        from argvfuzz.execute import sandbox
+        from argvfuzz.execute.executable.forkserver import ForkServer
+        from argvfuzz.execute.executable.running import Running
+        from argvfuzz.execute.executable.spawning import Spawner
+        from argvfuzz.execute.samples import load_samples
+        from argvfuzz.execute.scratch import Scratch
+        from argvfuzz.execute.timeouts import Timeouts
+        from argvfuzz.generate.executable.generator import ExecutableGenerator
+        from argvfuzz.generate.executable.options import tokens_in
+        from argvfuzz.generate.explorer.generator import Exploration
+        from argvfuzz.generate.explorer.guide import Guide
+        from argvfuzz.targets.pipeline import Pipeline
+
+        spec, path, box = self.spec, self.path, sandbox.current()
+        if box is None:
+            raise UserError(f"{path} would act on random words, so it runs only in the sandbox.")
+        box.finish()
+        samples = load_samples(spec[SAMPLES])
+        strings = files.strings_of(path) if instruments.fuzzing else []
+        place = (path, spec.variables(), Scratch(scratch, samples), box)
+        if files.has_runtime(path):
+            executor: Running = ForkServer(*place, hurried=instruments.fuzzing)
+        else:
+            executor = Spawner(*place, strings)
+            instruments.remark(f"It ran {self.feedback}. {_FOR_COVERAGE}")
+        timeouts = Timeouts(spec.timeout, shortest=_SHORTEST_LIMIT)
+        guide = Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
+        exploration = Exploration(self.name, timeouts.avoids, guide)
+        if instruments.fuzzing:
+            exploration.survey(lambda given: executor.run(given, timeouts.full_limits))
+        tokens = tokens_in(strings, files.is_script(path))
+        generator = ExecutableGenerator(
+            exploration,
+            guide,
+            strings,
+            tokens,
+            instruments.mutate,
+            executor.settle,
+            Rng(instruments.seed),
+        )
+        executor.wants_comparisons = generator.wants_comparisons
+        executor.before_first_input = lambda: instruments.share_counters(executor.counters)
+        return Pipeline(generator, executor, [], timeouts, instruments)
