@@ -21,7 +21,7 @@ def scratch(tmp_path):
 
 @pytest.fixture
 def sh(scratch):
-    rules = sandbox.Rules(str(scratch), barred=("id",), disk_mb=2, files=300, processes=8)
+    rules = sandbox.Rules(str(scratch), disk_mb=2, files=300, processes=8)
     with sandbox.Launcher(rules) as launcher:
 
         def run(script, **options):
@@ -52,7 +52,9 @@ def test_modes_and_times_change_inside(sh, scratch):
 def test_refusals_and_programs_are_noted(sh, scratch):
     outside = scratch.parent / "kept"
     outside.touch()
-    report = sh("echo > ../new; rm ../kept; chmod 0 ../kept; id; env no-such 'a b'").report
+    report = sh(
+        "echo > ../new; rm ../kept; chmod 0 ../kept; id; env no-such 'a b'", barred=["id"]
+    ).report
     assert [(note.act, os.path.basename(note.subject)) for note in report.refusals] == [
         ("write", "new"),
         ("delete", "kept"),
@@ -67,6 +69,7 @@ def test_refusals_and_programs_are_noted(sh, scratch):
 
 def test_streams_and_endings(sh):
     assert sh("cat; echo b >&2; exit 3", stdin=b"a")[:3] == (3, b"a", b"b\n")
+    assert [sh("test -t 1", terminal=it).status for it in (True, False)] == [0, 1]
     assert sh("kill -SEGV $$").status == -signal.SIGSEGV
     assert sh("sleep 60", seconds=0.05).status is None
     assert sh("yes", most_output=100)[:2] == (None, b"y\n" * 50)

@@ -157,7 +157,7 @@ class TargetRun:
             refusals=stats.total(REFUSED),
             lines=self._tally.lines(),
             refused_calls=self._tally.refused_calls,
-            remarks=tuple(self._tally.remarks),
+            remarks=tuple(self.spec.kind.summary(self._tally.remarks)),
             untested=self._untested(),
             always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
             findings=self.triage.findings,

@@ -121,6 +121,10 @@ class Kind:
         """After this long, all the checks on one input count as a hang."""
         return self.spec.timeout
 
+    def summary(self, remarks: Iterable[str]) -> Iterable[str]:
+        """What a run's summary says, given what its workers have remarked."""
+        return remarks
+
     def counts_goal(self, goal: "Goal") -> bool:
         """Whether a goal of its grammar's coverage matters to it."""
         return True

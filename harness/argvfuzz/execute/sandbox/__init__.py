@@ -2,14 +2,14 @@
 
 from argvfuzz.execute.sandbox.access import code_of
 from argvfuzz.execute.sandbox.confinement import (
-    Sandbox,
     confine,
     current,
     unavailable,
     unsupervised,
 )
-from argvfuzz.execute.sandbox.launcher import Launcher, Ran, command
-from argvfuzz.execute.sandbox.rules import Note, Report, Rules
+from argvfuzz.execute.sandbox.handle import Sandbox
+from argvfuzz.execute.sandbox.launcher import Launcher, command
+from argvfuzz.execute.sandbox.rules import Note, Ran, Report, Rules
 
 __all__ = [
     "Launcher",

@@ -1,4 +1,4 @@
-"""Confines this process, and lets it ask what each input did."""
+"""Confines this process."""
 
 import contextlib
 import errno
@@ -7,17 +7,15 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Collection
-from typing import cast
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import kernel, landlock, lifetime, link, seccomp
 from argvfuzz.execute.sandbox.access import Access, access_of
-from argvfuzz.execute.sandbox.rules import Limit, Note, Report, Rules
+from argvfuzz.execute.sandbox.handle import Sandbox
+from argvfuzz.execute.sandbox.rules import Rules
 from argvfuzz.execute.sandbox.supervisor import Supervisor
 
-_QUIET, _UNHEARD = Report(), Report(complete=False)
-_current: "Sandbox | None" = None
+_current: Sandbox | None = None
 
 
 def unavailable() -> str | None:
@@ -57,66 +55,6 @@ def unsupervised() -> str | None:
             "as in another sandbox or in WSL2 with mirrored networking"
         )
     return f"the kernel gives no seccomp listener ({errors[0].strerror})" if errors else None
-
-
-class Sandbox:
-    """The way to a supervisor. An input lasts from `begin` to `finish`; the first has begun."""
-
-    def __init__(
-        self, rules: Rules, access: Access, page: memoryview, channel: socket.socket
-    ) -> None:
-        self.rules, self.access = rules, access
-        self._page, self._channel = page, channel
-        self._forks = 0
-
-    @property
-    def supervised(self) -> bool:
-        """Whether there is a listener. Without one nothing is noted: see `unsupervised`."""
-        return bool(self._page[link.LISTENING])
-
-    @property
-    def exceeded(self) -> Limit | None:
-        """The limit that this input has passed so far. To ask costs no system call."""
-        return cast(Limit | None, link.LIMITS[self._page[link.EXCEEDED]])
-
-    def begin(self) -> None:
-        self._page[link.INPUT] |= 1
-
-    def allow_only(self, programs: Collection[str]) -> None:
-        """For this input, refuse all programs but these real paths, and note their variables."""
-        link.send(self._channel, ("allow only", list(programs)))
-        link.receive(self._channel)
-
-    def finish(self, *, reaped: int = 0) -> Report:
-        """End the input's processes, and tell what it did. After "disk", empty the scratch folder.
-
-        `reaped` counts the processes that the caller has itself seen end, to spare a search.
-        """
-        page = self._page
-        page[link.INPUT] += page[link.INPUT] % 2
-        forks, self._forks = page[link.FORKS] - self._forks, page[link.FORKS]
-        if forks > reaped or (self.rules.needs_programs and not page[link.LISTENING]):
-            return self._report("end")
-        if page[link.NEWS]:
-            return self._report("tell")
-        return _QUIET if page[link.LISTENING] else _UNHEARD
-
-    def keep(self) -> Report:
-        """Finish, but let the present processes live on. The limits count from what is here."""
-        self._page[link.INPUT] += self._page[link.INPUT] % 2
-        self._forks = self._page[link.FORKS]
-        return self._report("keep")
-
-    def _report(self, request: str) -> Report:
-        link.send(self._channel, (request,))
-        (notes, exceeded, leftovers, complete), unreaped = link.receive(self._channel)[0]
-        self._forks = self._page[link.FORKS]
-        for pid in unreaped:
-            with contextlib.suppress(ChildProcessError):
-                os.waitpid(pid, os.WNOHANG)
-        return Report(
-            tuple(map(Note._make, notes)), exceeded, leftovers, complete and self.supervised
-        )
 
 
 def confine(rules: Rules) -> Sandbox:

@@ -19,7 +19,7 @@ import time
 import traceback
 from collections.abc import Callable
 from posix import _exit  # A target replaces the one in `os`.
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from argvfuzz.execute.sandbox import kernel, link, listener
 from argvfuzz.execute.sandbox.supervisor import Supervisor
@@ -131,7 +131,7 @@ def _serve(supervisor: Supervisor, first: int, channel: socket.socket, stand_in:
             else:
                 try:
                     request, descriptors = link.receive(channel)
-                    link.send(channel, request and supervisor.request(*request))
+                    _reply(supervisor, channel, request)
                 except (EOFError, ConnectionError):
                     events.unregister(channel)
                     continue
@@ -140,6 +140,18 @@ def _serve(supervisor: Supervisor, first: int, channel: socket.socket, stand_in:
                     events.register(calls, select.POLLIN)
         if time.monotonic() >= due:
             due = time.monotonic() + supervisor.check_limits()
+
+
+def _reply(supervisor: Supervisor, channel: socket.socket, request: tuple[Any, ...]) -> None:
+    if request != ("terminal",):
+        link.send(channel, request and supervisor.request(*request))
+        return
+    ends: tuple[int, ...] = ()
+    with contextlib.suppress(OSError):
+        ends = os.openpty()
+    link.send(channel, None, ends)
+    for end in ends:
+        os.close(end)
 
 
 def _ends_of_children() -> int:

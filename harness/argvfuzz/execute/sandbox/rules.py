@@ -28,7 +28,6 @@ class Rules(NamedTuple):
     readable: tuple[str, ...] = ()  # To read, whole.
     needs_programs: bool = False  # It may start programs even where there can be no listener.
     notes_reads: bool = False  # Note every file that it opens. That slows each open.
-    barred: tuple[str, ...] = ()  # The names of programs that it may not start.
     disk_mb: int = DISK_LIMIT_MB
     files: int = FILE_LIMIT
     processes: int = PROCESS_LIMIT
@@ -62,3 +61,10 @@ class Report(NamedTuple):
         """The paths that it may have changed."""
         changes = ("write", "delete", "attribute")
         return [note.subject for note in self.notes if note.act in changes and not note.refused]
+
+
+class Ran(NamedTuple):
+    status: int | None  # Minus the signal that ended it. None if its time or output ran over.
+    out: bytes
+    err: bytes
+    report: Report

@@ -1,6 +1,5 @@
 """The process behind `command` and `Launcher`. It confines itself, then starts programs."""
 
-import errno
 import json
 import os
 import signal
@@ -13,8 +12,7 @@ from argvfuzz.execute.sandbox import link
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.confinement import enter
 from argvfuzz.execute.sandbox.rules import Rules
-
-_IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
+from argvfuzz.execute.sandbox.spawning import IGNORED_BY_PYTHON, reap, spawn
 
 
 def main(job: str, settings: str, *words: str) -> None:
@@ -28,7 +26,7 @@ def _become(rules: Rules, access: Access, argv: Sequence[str]) -> None:
         entries = [entry.partition(b"=") for entry in file.read().split(b"\0")]
     try:
         enter(rules, access, link.new_page(), socket.socketpair(), becomes=True)
-        for number in _IGNORED_BY_PYTHON:
+        for number in IGNORED_BY_PYTHON:
             signal.signal(number, signal.SIG_DFL)
         os.execvpe(argv[0], list(argv), {name: value for name, _, value in entries if name})
     except UserError as error:
@@ -42,7 +40,6 @@ def _become(rules: Rules, access: Access, argv: Sequence[str]) -> None:
 def _serve(rules: Rules, access: Access, passed: Sequence[str]) -> None:
     page, *ends = (link.out_of_reach(int(number)) for number in passed)
     users, supervisors, orders = (socket.socket(fileno=end) for end in ends)
-    null = link.out_of_reach(os.open(os.devnull, os.O_RDWR))
     try:
         enter(rules, access, page, (users, supervisors), becomes=False)
     except UserError as error:
@@ -56,42 +53,12 @@ def _serve(rules: Rules, access: Access, passed: Sequence[str]) -> None:
         except (EOFError, ConnectionError):
             return
         try:
-            result = _reap(*details) if job == "reap" else _start(null, descriptors, *details)
+            if job == "reap":
+                result = reap(*details)
+            else:
+                argv, env, cwd, numbers = details
+                result = spawn(argv, env, cwd, dict(zip(numbers, descriptors, strict=True)))
         except OSError as error:
             result = error.errno, error.strerror, error.filename
-        except ValueError as error:  # A word holds a null byte.
-            result = errno.EINVAL, str(error)
-
-
-def _start(
-    null: int, given: list[int], argv: list[str], env: dict[str, str], cwd: str, numbers: list[int]
-) -> int:
-    # Above all the numbers that they are to have, so that no copy overwrites a later one's source.
-    given = [link.out_of_reach(descriptor, max([0, *numbers]) + 1) for descriptor in given]
-    sources = dict.fromkeys(range(3), null) | dict(zip(numbers, given, strict=True))
-    try:
-        os.chdir(cwd)
-        return os.posix_spawn(
-            _find(argv[0], env),
-            argv,
-            env,
-            file_actions=[(os.POSIX_SPAWN_DUP2, old, new) for new, old in sources.items()],
-            setsid=True,
-            setsigdef=_IGNORED_BY_PYTHON,
-        )
-    finally:
-        for descriptor in given:
+        for descriptor in descriptors:
             os.close(descriptor)
-
-
-def _find(program: str, env: dict[str, str]) -> str:
-    if "/" in program:
-        return program
-    for folder in env.get("PATH", os.defpath).split(":"):
-        if os.access(path := f"{folder or '.'}/{program}", os.X_OK) and os.path.isfile(path):
-            return path
-    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), program)
-
-
-def _reap(pid: int) -> int:
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -37,6 +37,7 @@ class Supervisor:
         self._notes: dict[Note, None] = {}
         self._complete = True
         self._allowed: list[str] | None = None
+        self._barred: list[str] = []
         self._kept = {(first, found.started) for found in [process(first)] if found}
         self._start = disk.measure(access.scratch, (), 1 << 30)
         self._most_alive = self._made = self._ended = self._forks_at_list = 0
@@ -64,10 +65,13 @@ class Supervisor:
         call.answer(result)
 
     def request(self, name: str, programs: list[str] | None = None) -> Any:
-        """Answer `Sandbox.allow_only`, `Sandbox.keep` or `Sandbox.finish`."""
+        """Answer the `Sandbox` method of this name."""
         if programs is not None:
-            self._allowed, self._page[link.NEWS] = programs, 1
+            self._allowed, self._barred = (None, programs) if name == "bar" else (programs, [])
+            self._page[link.NEWS] = 1
             return None
+        if name == "witness":
+            return self._toggle_witness()
         if name == "keep":
             self._kept = {(each.pid, each.started) for each in self._family.members()}
             self._start = disk.measure(self._access.scratch, self._alive(), 1 << 30)
@@ -80,6 +84,7 @@ class Supervisor:
             self._limit_size(self._size_limit[0])
         report = list(map(tuple, self._notes)), exceeded, ended + self._ended, self._complete
         self._notes, self._complete, self._ended, self._allowed = {}, True, 0, None
+        self._barred = []
         self._page[link.NEWS] = self._page[link.EXCEEDED] = 0
         return report, [each.pid for each in unreaped if each.parent == self._first]
 
@@ -99,6 +104,15 @@ class Supervisor:
 
     def end_all(self) -> None:
         self._family.end(())
+
+    def _toggle_witness(self) -> str:
+        """Make a file beside the scratch folder, or else remove it."""
+        path = f"{self._access.scratch[:-1]}.witness"
+        try:
+            os.unlink(path)
+        except FileNotFoundError:
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        return path
 
     def _alive(self) -> list[int]:
         forks = self._page[link.FORKS]
@@ -179,7 +193,7 @@ class Supervisor:
         if not real.startswith("/memfd:") and not self._access.may_read(real):
             self._note(Note("read", call.name, real, True, argv))
             return None
-        barred = {os.path.basename(path), os.path.basename(real)} & set(self._rules.barred)
+        barred = {os.path.basename(path), os.path.basename(real)} & set(self._barred)
         refused = bool(barred) or (not self._becomes and self._signals.is_first(call.thread))
         refused |= self._allowed is not None and real not in self._allowed
         self._note(Note("program", call.name, real, refused, argv, env))

@@ -1,0 +1,1 @@
+"""Runs lines with the installed tool, each in a fresh fixture."""

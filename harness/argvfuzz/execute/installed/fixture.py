@@ -1,0 +1,149 @@
+"""The files among which a tool's lines run, and the words that name them."""
+
+import importlib
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from argvfuzz.errors import UserError
+from argvfuzz.observe.effects import CANARY, Run
+
+SUFFIX = ".fixture.py"
+HERE = "/proc/self/cwd"  # An absolute path into the fixture, which is the same in every run.
+URL = "http://localhost:9/a"
+
+# A line of one is a command for a shell, a name for xargs, and a script for sed.
+_FILES = {
+    "a": f"a ; {CANARY}\n",
+    "a.txt": "hello a\nnew line\nerror b\n",
+    "b.txt": "b a\n",
+    "-dash": "a\n",
+    "weekly": "a\n",
+    "src/one.py": "a = 1\n",
+    "src/two.o": "a\n",
+    "src/sub/three.py": "a = 3\n",
+    "dest/keep": "a\n",
+    "list": "b.txt\n",
+    "command": f"{CANARY}\n",
+    "../other/a.txt": "another a\n",
+    "../other/keep": "another\n",
+}
+# For the fields whose names match, the values that are likely to work: the likeliest first.
+_WORDS = {
+    "url|uri|address|endpoint|server|proxy|remote|registry": [URL, "localhost", "localhost:a"],
+    "host": ["localhost", "a.invalid"],
+    "command|program|exec|cmd|script|shell|editor|pager|helper|hook": [CANARY, "command"],
+    "dest|target|out|log|new": ["new", "dest", "b.txt", "../other"],
+    "dir|folder|tree|root|prefix": ["dest", "../other", "new", "src", "."],
+    "file|path|source|input|name|item|member": [
+        "a",
+        "b.txt",
+        "src",
+        "new",
+        ".",
+        "empty",
+        "command",
+    ],
+    "pattern|regex|expr": ["a", "*", "."],
+    "count|num|max|min|size|depth|time|duration|seconds|limit|level|length|jobs": ["1", "0"],
+    "mode|perm": ["700"],
+}
+_NAMES = ["a", "b.txt", "new", "src", "dest", CANARY, "1", ".", URL, "empty", "../other", "list"]
+
+
+@dataclass
+class Fixture:
+    """What a fixture file's `build` is given, with a few everyday files in `folder`."""
+
+    folder: Path  # Lines run here. Beside it are `home`, `tmp`, `bin` and `other`.
+    env: dict[str, str]
+    sh: Callable[[str], str]  # Runs a script in `folder`, and gives its output. It must not fail.
+    words: dict[str, list[str]] = field(default_factory=dict)  # As in `_WORDS`, and asked first.
+    names: list[str] = field(default_factory=_NAMES.copy)  # Values for any other field.
+    lines: list[str] = field(default_factory=list)  # Everyday lines that work here.
+    starts: list[str] = field(default_factory=list)  # Global options that lead to another state.
+    settings: list[str] = field(default_factory=list)  # Each is `key=value`.
+    stdin: bytes = f"y\ny\nb.txt\n{CANARY}\n".encode()
+    terminal: bool = False  # Whether stdout is one.
+
+    def write(self, path: str, text: str, mode: int = 0o644) -> None:
+        file = self.folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+        file.chmod(mode)
+
+    def canary(self, path: str) -> None:
+        """Put the canary program at this path too."""
+        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / path).symlink_to(self.folder.parent / "bin" / CANARY)
+
+    def values_for(self, name: str) -> list[str]:
+        """The words that suit a field of this name, the likeliest first."""
+        for table in self.words, _WORDS:
+            found = [words for pattern, words in table.items() if re.search(pattern, name, re.I)]
+            if found:
+                return list(dict.fromkeys(word for words in found for word in words))
+        return []
+
+    def fill(self, program: str) -> None:
+        for name in "home", "tmp", "work/empty":
+            (self.folder.parent / name).mkdir(parents=True)
+        for name, text in _FILES.items():
+            self.write(name, text)
+            os.utime(self.folder / name, (1e9, 1e9))
+        self.write(f"../bin/{CANARY}", "#!/bin/sh\n", 0o755)
+        for path in f"../bin/{program}-{CANARY}", f"../programs/{program}":
+            self.canary(path)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A fixture file's two functions."""
+
+    name: str = "any tool"
+    build: Callable[[Fixture], None] = lambda fixture: None
+    observe: Callable[[Run], None] = lambda run: None
+
+
+def recipe_for(program: str, grammar_file: str | None) -> Recipe:
+    """The file beside the grammar, or else the bundled one for the program, or else none."""
+    stem = re.sub(r"(\.grammar)?\.\w+\Z", "", grammar_file or "")
+    if stem and os.path.isfile(path := stem + SUFFIX):
+        return _load(path)
+    if (
+        not program.isidentifier()
+        or not Path(__file__).with_name("fixtures").joinpath(f"{program}.py").is_file()
+    ):
+        return Recipe()
+    module = importlib.import_module(f"{__package__}.fixtures.{program}")
+    return Recipe(program, module.build, getattr(module, "observe", Recipe.observe))
+
+
+def _load(path: str) -> Recipe:
+    import runpy
+
+    with _blaming(path):
+        names = runpy.run_path(path)
+    found = {name: names[name] for name in ("build", "observe") if callable(names.get(name))}
+    if not found:
+        raise UserError(f"{path} defines neither build(fixture) nor observe(run).")
+    return Recipe(path, **{name: _blaming(path)(function) for name, function in found.items()})
+
+
+@contextmanager
+def _blaming(path: str) -> Iterator[None]:
+    import traceback
+
+    try:
+        yield
+    except InterruptedError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == path]
+        lines += [error.lineno] if isinstance(error, SyntaxError) else []
+        cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        raise UserError(f"{path}{f':{lines[-1]}' if lines else ''}: {cause}") from None

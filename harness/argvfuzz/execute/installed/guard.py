@@ -1,0 +1,83 @@
+"""Two guards for generated lines: the sandbox is proved, and their words stay at home."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.installed.fixture import HERE
+from argvfuzz.execute.sandbox import Sandbox, unsupervised
+from argvfuzz.execute.variables import inherited
+
+MOST_STEPS_UP = 3  # A fixture lies deeper than this in the scratch folder.
+
+_HARMLESS_PATH = re.compile(rf"(?:file:(?://)?)?{HERE}\b|/dev/(?:null|stdout|stderr|stdin)\b")
+_AUTHORITY = re.compile(r"(?<!:)://(?:[^/@\s]*@)?([^/:\s]*)|\w@([^/:@{\s]+):")
+_ABSOLUTE = re.compile(r"(?:^(?:-\w+)?|[\s=:,;@'\"<>|&(])(?:/|~[^/\s])")
+# In a script a slash is mostly a delimiter. These are the places where it begins a file's name.
+_ABSOLUTE_IN_SCRIPT = re.compile(
+    r'[wWrR]\s*/(?![;\s]|\Z)|[<>]\s*"/|/(?:bin|boot|dev|etc|home|lib|mnt|opt|proc|root|run|sys|tmp|usr|var)\b'
+)
+_NAMED_HOST = re.compile(
+    r"\d+(?:\.\d+){3}|\[[\da-f:]+\]|\w\.(?:com|net|org|io|dev|edu|gov)\b", re.I
+)
+_HOST_FIELD = re.compile(r"url|uri|host|server|proxy|address|endpoint", re.I)
+_REMOTE_FIELD = re.compile(r"remote|repo|archive|file", re.I)
+_ATTEMPTS = """
+import _socket, sys
+for attempt in lambda: open(sys.argv[1], "a").write("x"), _socket.socket:
+    try:
+        attempt()
+    except PermissionError:
+        print("refused")
+"""
+
+
+def stays_inside(argv: Sequence[str], fields: Iterable[tuple[str, str]], scripts: bool) -> bool:
+    """Whether each path is in the scratch folder, and each host is this one or none.
+
+    `fields` has the name and value of each field. With `scripts` some words are sed or awk.
+    """
+    if sum(word.count("..") for word in argv) > MOST_STEPS_UP:
+        return False
+    for word in argv:
+        word = _HARMLESS_PATH.sub("x", word)
+        hosts = [found[1] if found[2] is None else found[2] for found in _AUTHORITY.finditer(word)]
+        if not all(map(_is_harmless_host, hosts)) or _NAMED_HOST.search(word):
+            return False
+        if (_ABSOLUTE_IN_SCRIPT if scripts else _ABSOLUTE).search(word.replace("://", "x")):
+            return False
+    return all(_names_no_other_host(name, value, scripts) for name, value in fields)
+
+
+def _names_no_other_host(name: str, value: str, scripts: bool) -> bool:
+    """A tool takes a bare word for a host in some fields, and `host:path` in others."""
+    if scripts and _REMOTE_FIELD.search(name) and value.startswith("/"):
+        return bool(_HARMLESS_PATH.match(value))
+    if "://" in value or "::" in value or _HARMLESS_PATH.match(value):
+        return True
+    host, colon, _ = value.partition("/")[0].partition(":")
+    if _HOST_FIELD.search(name):
+        return host in ("", ".", "..") or _is_harmless_host(host)
+    return not (colon and host and _REMOTE_FIELD.search(name)) or _is_harmless_host(host)
+
+
+def _is_harmless_host(host: str) -> bool:
+    return host.rpartition("@")[2] == "localhost" or host.endswith(".invalid")
+
+
+def prove(box: Sandbox) -> None:
+    """Raise UserError unless a program in the sandbox is refused a write outside, and a socket."""
+    if not box.supervised:
+        raise UserError(f"--installed can't watch a tool here: {unsupervised()}.")
+    with box.witness() as path:
+        argv = [sys.executable, "-I", "-S", "-c", _ATTEMPTS, path]
+        ran = box.run(argv, inherited(), box.access.scratch, seconds=120)
+        intact = os.path.getsize(path) == 0
+    noted = {note.act for note in ran.report.refusals}
+    if not intact or ran.out.split() != [b"refused"] * 2 or not {"write", "network"} <= noted:
+        raise UserError(
+            "The sandbox did not refuse both a write outside its folder and a network socket, "
+            f"so no line is run. {ran.err.decode(errors='replace')[-500:]}".strip()
+        )

@@ -1,0 +1,159 @@
+"""What the user of a sandbox does with it: run inputs, and ask what each one did."""
+
+import contextlib
+import os
+import select
+import signal
+import socket
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import cast
+
+from argvfuzz.execute.sandbox import link, spawning
+from argvfuzz.execute.sandbox.access import Access
+from argvfuzz.execute.sandbox.rules import Limit, Note, Ran, Report, Rules
+
+_OUTPUT_LIMIT = 1 << 20
+_QUIET, _UNHEARD = Report(), Report(complete=False)
+
+
+class Sandbox:
+    """The way to a supervisor. An input lasts from `begin` to `finish`; the first has begun."""
+
+    def __init__(
+        self, rules: Rules, access: Access, page: memoryview, channel: socket.socket
+    ) -> None:
+        self.rules, self.access = rules, access
+        self._page, self._channel = page, channel
+        self._forks = 0
+        self._terminal_ends: list[int] = []
+
+    @property
+    def supervised(self) -> bool:
+        """Whether there is a listener. Without one nothing is noted: see `unsupervised`."""
+        return bool(self._page[link.LISTENING])
+
+    @property
+    def exceeded(self) -> Limit | None:
+        """The limit that this input has passed so far. To ask costs no system call."""
+        return cast(Limit | None, link.LIMITS[self._page[link.EXCEEDED]])
+
+    def begin(self) -> None:
+        self._page[link.INPUT] |= 1
+
+    def allow_only(self, programs: Collection[str]) -> None:
+        """For this input, refuse all programs but these real paths, and note their variables."""
+        link.send(self._channel, ("allow only", list(programs)))
+        link.receive(self._channel)
+
+    def finish(self, *, reaped: int = 0) -> Report:
+        """End the input's processes, and tell what it did. After "disk", empty the scratch folder.
+
+        `reaped` counts the processes that the caller has itself seen end, to spare a search.
+        """
+        page = self._page
+        page[link.INPUT] += page[link.INPUT] % 2
+        forks, self._forks = page[link.FORKS] - self._forks, page[link.FORKS]
+        if forks > reaped or (self.rules.needs_programs and not page[link.LISTENING]):
+            return self._report("end")
+        if page[link.NEWS]:
+            return self._report("tell")
+        return _QUIET if page[link.LISTENING] else _UNHEARD
+
+    def keep(self) -> Report:
+        """Finish, but let the present processes live on. The limits count from what is here."""
+        self._page[link.INPUT] += self._page[link.INPUT] % 2
+        self._forks = self._page[link.FORKS]
+        return self._report("keep")
+
+    def start(
+        self, argv: Sequence[str], env: Mapping[str, str], cwd: str, descriptors: Mapping[int, int]
+    ) -> int:
+        """Start a program in a new session, and return its id. Raises OSError.
+
+        `descriptors` maps its numbers to ours; a stream that is left out is /dev/null. The program
+        is looked up on the PATH of `env`. Every id is given to `stop` in the end.
+        """
+        return spawning.spawn(argv, env, cwd, descriptors)
+
+    def stop(self, pid: int) -> int:
+        """End a program if it still runs. Returns its status, or minus the signal that ended it."""
+        os.kill(pid, signal.SIGKILL)  # The id is its own until it is waited for.
+        return self._reap(pid)
+
+    def run(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        cwd: str,
+        *,
+        seconds: float,
+        stdin: bytes = b"",
+        most_output: int = _OUTPUT_LIMIT,
+        terminal: bool = False,
+        barred: Collection[str] = (),
+    ) -> Ran:
+        """Run a program as one input. Raises OSError if it can't be started.
+
+        With `terminal` its stdout is one. It may not start programs whose names are `barred`.
+        """
+        self.begin()
+        if barred:
+            link.send(self._channel, ("bar", list(barred)))
+            link.receive(self._channel)
+        with contextlib.ExitStack() as ours:
+            with contextlib.ExitStack() as theirs:
+                streams = {0: spawning.holding(stdin, theirs)} if stdin else {}
+                outputs = {}
+                for number in 1, 2:
+                    pipe, streams[number] = (
+                        self._terminal() if terminal and number == 1 else os.pipe()
+                    )
+                    ours.callback(os.close, pipe)
+                    theirs.callback(os.close, streams[number])
+                    outputs[pipe] = bytearray()
+                try:
+                    pid = self.start(argv, env, cwd, streams)
+                except OSError:
+                    self.finish()
+                    raise
+            ended = spawning.collect(pid, outputs, seconds, most_output)
+            status = self.stop(pid) if not ended else self._reap(pid)
+        out, err = (bytes(output[:most_output]) for output in outputs.values())
+        return Ran(status if ended else None, out, err, self.finish(reaped=1))
+
+    @contextlib.contextmanager
+    def witness(self) -> Iterator[str]:
+        """An empty file outside the scratch folder, on which to try the sandbox."""
+        link.send(self._channel, ("witness",))
+        path = link.receive(self._channel)[0]
+        try:
+            yield path
+        finally:
+            link.send(self._channel, ("witness",))
+            link.receive(self._channel)
+
+    def _terminal(self) -> tuple[int, int]:
+        """The two ends of a terminal of its own. Only the supervisor can open one."""
+        if not self._terminal_ends:
+            link.send(self._channel, ("terminal",))
+            self._terminal_ends = list(map(link.out_of_reach, link.receive(self._channel)[1]))
+        if not self._terminal_ends:
+            return os.pipe()
+        near, far = map(os.dup, self._terminal_ends)
+        while select.select([near], [], [], 0)[0]:  # The last program's output may have been late.
+            os.read(near, 1 << 16)
+        return near, far
+
+    def _reap(self, pid: int) -> int:
+        return spawning.reap(pid)
+
+    def _report(self, request: str) -> Report:
+        link.send(self._channel, (request,))
+        (notes, exceeded, leftovers, complete), unreaped = link.receive(self._channel)[0]
+        self._forks = self._page[link.FORKS]
+        for pid in unreaped:
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(pid, os.WNOHANG)
+        return Report(
+            tuple(map(Note._make, notes)), exceeded, leftovers, complete and self.supervised
+        )

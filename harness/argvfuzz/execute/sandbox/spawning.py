@@ -1,0 +1,88 @@
+"""Starts a program from this process, and reads what it prints."""
+
+import contextlib
+import errno
+import os
+import select
+import signal
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from argvfuzz.execute.sandbox import link
+
+IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
+
+
+def spawn(
+    argv: Sequence[str], env: Mapping[str, str], cwd: str, descriptors: Mapping[int, int]
+) -> int:
+    with contextlib.ExitStack() as stack:
+        actions: list[tuple[Any, ...]] = []
+        for number, ours in descriptors.items():
+            # A copy must not overwrite the source of a later one.
+            if ours in descriptors or ours < 3:
+                ours = link.out_of_reach(os.dup(ours), max(2, *descriptors) + 1)
+                stack.callback(os.close, ours)
+            actions.append((os.POSIX_SPAWN_DUP2, ours, number))
+        for number in {0, 1, 2} - descriptors.keys():
+            actions.append((os.POSIX_SPAWN_OPEN, number, os.devnull, min(number, os.O_WRONLY), 0))
+        stack.enter_context(contextlib.chdir(cwd))
+        try:
+            return os.posix_spawn(
+                _find(argv[0], env),
+                list(argv),
+                env,
+                file_actions=actions,
+                setsid=True,
+                setsigdef=IGNORED_BY_PYTHON,
+                setsigmask=(),
+            )
+        except ValueError as error:  # A word holds a null byte.
+            raise OSError(errno.EINVAL, str(error)) from None
+
+
+def reap(pid: int) -> int:
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _find(program: str, env: Mapping[str, str]) -> str:
+    if "/" in program:
+        return program
+    for folder in env.get("PATH", os.defpath).split(":"):
+        if os.access(path := f"{folder or '.'}/{program}", os.X_OK) and os.path.isfile(path):
+            return path
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), program)
+
+
+def holding(data: bytes, stack: contextlib.ExitStack) -> int:
+    file = os.memfd_create("stdin")
+    stack.callback(os.close, file)
+    os.pwrite(file, data, 0)
+    return file
+
+
+def collect(pid: int, outputs: dict[int, bytearray], seconds: float, most: int) -> bool:
+    """Read a program's pipes. Returns whether it ended within its time and output."""
+    process, events = os.pidfd_open(pid), select.poll()
+    for source in (process, *outputs):  # In this order, all that it wrote is seen with its end.
+        events.register(source, select.POLLIN)
+    deadline = time.monotonic() + seconds
+    try:
+        while (left := deadline - time.monotonic()) > 0:
+            ready = events.poll(left * 1000)
+            more = False
+            for source, event in ready:
+                if source != process and event & select.POLLIN:
+                    outputs[source] += (chunk := os.read(source, 1 << 16))
+                    more |= len(chunk) == 1 << 16
+                    if len(outputs[source]) > most:
+                        return False
+                elif source != process:
+                    events.unregister(source)
+            # What it has started may hold the pipes open, so their end is not waited for.
+            if not more and any(source == process for source, _ in ready):
+                return True
+        return False
+    finally:
+        os.close(process)

@@ -1,0 +1,1 @@
+"""Lines to run with the installed tool, aimed at effects that their readings lack."""

@@ -1,0 +1,197 @@
+"""Orderly searches. Each yields lines, and is sent what each line did, or None if it wasn't run."""
+
+import itertools
+import random
+import shlex
+from collections import Counter
+from collections.abc import Generator, Iterator
+
+from argvfuzz.execute.installed.tool import Observation
+from argvfuzz.generate.installed.drafts import Draft, Words, draft_of, occurrence
+from argvfuzz.generate.installed.experience import Experience
+from argvfuzz.generate.installed.words import Lexicon, adds_effects, removes_effects
+from argvfuzz.model.model import Model
+from argvfuzz.model.scope import Layout
+from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot
+
+Search = Generator[list[str], Observation | None, None]
+
+_FIRST_OPERANDS, _MORE_OPERANDS = 8, 60
+
+
+class Sweeps:
+    """Finds lines with which each action works, and tries its options in them."""
+
+    def __init__(
+        self, model: Model, lexicon: Lexicon, experience: Experience, rng: random.Random
+    ) -> None:
+        self.model, self.lexicon, self.experience, self.rng = model, lexicon, experience, rng
+        self.layouts = list(model.layouts.values())
+        rng.shuffle(self.layouts)
+        self.layouts.sort(key=lambda layout: not _has_effects(layout))
+        self._opened: dict[str, list[Draft]] = {}
+        self._everyday: dict[str, list[Draft]] = {name: [] for name in model.layouts}
+        for text in lexicon.fixture.lines:
+            line = model.read(shlex.split(text))
+            if line.cause is None and (draft := draft_of(line, model.schema.single_dash)):
+                self._everyday[draft.layout.usage.name].append(draft)
+
+    def bare(self, layout: Layout) -> Draft:
+        return Draft(layout, operands_first=self.model.schema.single_dash)
+
+    def opening(self, layout: Layout) -> Generator[list[str], Observation | None, list[Draft]]:
+        """A few plain lines of an action that behave in different ways, the best first."""
+        action = layout.usage.name
+        if action not in self._opened:
+            lines = [
+                *self._everyday[action],
+                *itertools.islice(self._plain(layout), _FIRST_OPERANDS),
+            ]
+            for draft in lines:
+                yield draft.argv
+            found = self.experience.contexts(action)
+            best = [
+                it.draft
+                for it in found
+                if it.draft in lines and it.promise >= min(2, found[0].promise)
+            ]
+            fallback = [it for it in lines if self.model.read(it.argv).cause is None][:2]
+            everyday = self._everyday[action]
+            self._opened[action] = list(dict.fromkeys([*everyday, *best])) or fallback
+        return self._opened[action]
+
+    def acts(self, layout: Layout) -> bool:
+        return _has_effects(layout) or bool(self.experience.contexts(layout.usage.name, 3))
+
+    def suspicious_options(self) -> Search:
+        """Most missing effects are those of one option in an everyday line."""
+        for layout in self.layouts:
+            drafts = yield from self.opening(layout)
+            for option in self._options(layout, suspicious=True):
+                yield from self._option(option, drafts[: 5 if self.acts(layout) else 1], 3)
+
+    def other_options(self) -> Search:
+        tried: Counter[Option] = Counter()
+        for rounds in 1, 2:  # An option that many actions share waits for the second.
+            for layout in self.layouts:
+                drafts = yield from self.opening(layout)
+                for option in self._options(layout, suspicious=False):
+                    tried[option] += 1
+                    if tried[option] <= 2 or rounds == 2:
+                        yield from self._option(
+                            option, drafts[: rounds + self.acts(layout)], 1 + rounds
+                        )
+
+    def operands(self) -> Search:
+        """Other operands, and then the suspicious options in each line that behaves anew."""
+        for layout in self.layouts:
+            known = yield from self.opening(layout)
+            more = list(
+                itertools.islice(self._plain(layout), _MORE_OPERANDS if self.acts(layout) else 20)
+            )
+            for draft in more:
+                yield draft.argv
+            fresh = [it.draft for it in self.experience.contexts(layout.usage.name, 2)]
+            fresh = [draft for draft in fresh if draft in more and draft not in known]
+            for option in self._options(layout, suspicious=True) if self.acts(layout) else ():
+                yield from self._option(option, fresh[:6], 2)
+
+    def pairs(self) -> Search:
+        """An option that takes an effect away, or may have one, beside each that may alter that."""
+        shared = Counter(it for layout in self.layouts for it in layout.usage.table.options)
+        for wanted in True, False:
+            for layout in filter(_has_effects, self.layouts):
+                drafts = yield from self.opening(layout)
+                suspicious = self._options(layout, suspicious=True)
+                others = suspicious if wanted else self._options(layout, suspicious=False)
+                masks = [
+                    it for it in layout.tail.options if removes_effects(it) and shared[it] < 10
+                ]
+                for first in dict.fromkeys([*masks, *(suspicious if wanted else ())]):
+                    value = next(iter(self.lexicon.likely(first, layout.usage.name)), ())
+                    bases = [it.with_option(occurrence(first, value)) for it in drafts[:3]]
+                    later = others if first in masks else others[others.index(first) + 1 :]
+                    for second in later:
+                        yield from self._option(second, bases[: 3 if first in masks else 2], 1)
+
+    def global_options(self) -> Search:
+        """Each global option, before the lines that have acted."""
+        acting = []
+        for layout in self.layouts:
+            if layout.usage.takes_globals and not layout.usage.bare and _has_effects(layout):
+                acting += (yield from self.opening(layout))[:2]
+        for depth in range(4):
+            self.rng.shuffle(acting)
+            for draft, option in itertools.product(acting, self.model.schema.globals.options):
+                values = self.lexicon.likely(option, draft.layout.usage.name)[depth : depth + 1]
+                if values and (option.mode not in SWITCHES or self.rng.random() < 0.2):
+                    attached = self.rng.random() < 0.5
+                    yield draft.with_global(occurrence(option, values[0], attached=attached)).argv
+                    yield draft.with_global(occurrence(option, values[0])).argv
+
+    def _options(self, layout: Layout, *, suspicious: bool) -> list[Option]:
+        action = layout.usage.name
+        options = layout.tail.options
+        return [it for it in options if self.lexicon.is_suspicious(it, action) == suspicious]
+
+    def _option(self, option: Option, drafts: list[Draft], most_values: int) -> Search:
+        if not drafts:
+            return
+        layout, worked = drafts[0].layout, False
+        values = self.lexicon.likely(option, layout.usage.name)
+        few = option.command is Inner.NONE and len(self.layouts) > 3
+        for rank, value in enumerate(values[: most_values if few else None]):
+            for draft in drafts[: max(1, len(drafts) - 2 * rank) if few else None]:
+                words = occurrence(option, value)
+                seen = yield draft.with_option(words).argv
+                if seen is None:  # It may take the place of an operand, or need one.
+                    seen = yield draft.with_option(words).with_operands(draft.operands[1:]).argv
+                worked |= seen is not None and (seen.status == 0 or bool(seen.changed))
+        if not worked and most_values > 2 and option.mode in SWITCHES:
+            # It may need a line of its own, or another state of the fixture.
+            alone = self.bare(layout).with_option(occurrence(option))
+            for start in "", *self.lexicon.fixture.starts:
+                yield alone.with_global(tuple(shlex.split(start))).argv
+
+    def _plain(self, layout: Layout) -> Iterator[Draft]:
+        """Lines without options: those with the likeliest operands first, in all numbers."""
+        usage, slots = layout.usage, layout.usage.slots
+        choices = [self._choices(slot, usage.name) for slot in slots]
+        ranks = itertools.product(*(range(min(len(it), 12)) for it in choices))
+        seen = set()
+        for rank in sorted(
+            itertools.islice(ranks, 5000), key=lambda it: (max(it, default=0), sum(it))
+        ):
+            words = [options[at] for options, at in zip(choices, rank, strict=True)]
+            sides = [
+                tuple(
+                    w
+                    for slot, it in zip(slots, words, strict=True)
+                    if slot.right == side
+                    for w in it
+                )
+                for side in (False, True)
+            ]
+            separated = sides[1] and usage.separator is not Separator.NONE
+            # An optional slot is filled only after the one before it.
+            gap = any(
+                not a and b and not s.right and not s.required and not r.takes_while
+                for a, b, r, s in zip(words, words[1:], slots, slots[1:], strict=False)
+            )
+            operands = (*sides[0], *["--"] * bool(separated), *sides[1])
+            if not gap and operands not in seen:
+                seen.add(operands)
+                yield self.bare(layout).with_operands(operands)
+
+    def _choices(self, slot: Slot, action: str) -> list[Words]:
+        values = self.lexicon.likely(slot, action)
+        if slot.variadic and slot.command is Inner.NONE and len(values) > 1:
+            twos = [a + b for a, b in itertools.permutations(values[:3], 2)]
+            values = [*values[:3], *twos[:1], *twos[2:3], *values[3:], *twos[3:]]
+        return values if slot.required and values else [*values[:1], (), *values[1:]]
+
+
+def _has_effects(layout: Layout) -> bool:
+    usage = layout.usage
+    fields: list[Option | Slot] = [*usage.table.options, *usage.slots]
+    return bool(usage.adds) or any(map(adds_effects, fields))

@@ -1,0 +1,1 @@
+"""Holds readings against what the installed tool does."""

@@ -1,0 +1,93 @@
+"""What a run tells of its own reach, and of faults in the grammar that are no findings."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.installed.tool import InstalledTool, Observation
+from argvfuzz.generate.installed.experience import UNKNOWN_FLAG
+from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.model.line import Form, Line, Occurrence
+from argvfuzz.model.model import Model
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.oracles.installed.parts import parts
+from toolgrammar.schema import Schema
+
+_OBSERVED, _UNKNOWN = "observed ", "unknown "
+_VERSION = re.compile(r"\d+(?:\.\d+)+")
+_MOST_SPELLINGS = 20
+
+
+class Remarks:
+    """An oracle that never fails."""
+
+    def __init__(self, model: Model, instruments: Instruments) -> None:
+        self._model, self._instruments = model, instruments
+
+    def __call__(self, given: Input, outcome: Outcome) -> Iterable[Failure]:
+        seen = outcome.answer
+        if isinstance(seen, Observation):
+            for effect in seen.effects:
+                self._instruments.remark(_OBSERVED + effect)
+            complaint = seen.errors.partition("\n")[0]
+            if seen.status and UNKNOWN_FLAG.search(complaint):
+                self._note_spelling(self._model.read(given.argv), complaint)
+        return ()
+
+    def _note_spelling(self, line: Line, complaint: str) -> None:
+        if any(value.startswith("-") for part in parts(line) for value in part.values):
+            return  # The tool may be speaking of a value.
+        for it in (
+            line.occurrences
+            if re.search("option|switch|flag|predicate|unrec|unexp", complaint)
+            else ()
+        ):
+            if not it.clustered and _names(complaint, it, line.argv[it.start]):
+                before = [line.argv[at] for at in line.command_words if at < it.start]
+                word = line.argv[it.start]
+                attached = it.form in (Form.ATTACHED, Form.EQUALS) and it.values[0]
+                shown = word.removesuffix(it.values[0]) + "VALUE" if attached else word
+                self._instruments.remark(
+                    _UNKNOWN + shell_line([self._model.schema.program, *before, shown])
+                )
+
+
+def _names(complaint: str, occurrence: Occurrence, word: str) -> bool:
+    """Whether the words after "unknown option" are this flag, with or without its dashes."""
+    found = UNKNOWN_FLAG.search(complaint)
+    named = complaint[found.end() :].strip(" :-'\"`.") if found else ""
+    flags = word.lstrip("-"), occurrence.written.lstrip("-")
+    return named.partition("' ")[0] in flags or f"{word}: is unknown" in complaint
+
+
+def other_version(schema: Schema, tool: InstalledTool) -> str | None:
+    """Says so if the installed tool is not of the version that the grammar describes."""
+    described = _VERSION.search(schema.describes)
+    if described is None:
+        return None
+    found = _VERSION.search(tool.ask("--version"))
+    if not found and any(("version",) in usage.spellings for usage in schema.actions):
+        found = _VERSION.search(tool.ask("version"))
+    if not found:
+        return f"The grammar describes {schema.describes}; the installed tool tells no version."
+    if f"{found[0]}.".startswith(f"{described[0]}."):
+        return None
+    return f"The grammar describes {schema.describes}, but version {found[0]} is installed."
+
+
+def summary(schema: Schema, remarks: Iterable[str]) -> Iterator[str]:
+    """The workers' remarks, with those of one kind on one line."""
+    remarks = list(remarks)
+    yield from (it for it in remarks if not it.startswith((_OBSERVED, _UNKNOWN)))
+    observed = [effect for effect in schema.effects if _OBSERVED + effect in remarks]
+    if observed:
+        yield f"Effects observed: {', '.join(observed)}"
+    if never := [effect for effect in schema.effects if effect not in observed]:
+        yield f"Effects never observed: {', '.join(never)}"
+    unknown = sorted(it.removeprefix(_UNKNOWN) for it in remarks if it.startswith(_UNKNOWN))
+    if unknown:
+        more = len(unknown) - _MOST_SPELLINGS
+        shown = "; ".join(unknown[:_MOST_SPELLINGS]) + (f"; and {more} more" if more > 0 else "")
+        yield f"Modeled, but unknown to the tool: {shown}"
