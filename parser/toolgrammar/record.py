@@ -119,6 +119,7 @@ def as_set(values: list[str]) -> tuple[str, ...]:
     """The values without duplicates, in order. Sorts its argument."""
     if len(values) > 1:
         values.sort()
-        if len(set(values)) < len(values):
-            return tuple(dict.fromkeys(values))
+        for at in range(1, len(values)):
+            if values[at] == values[at - 1]:
+                return tuple(dict.fromkeys(values))
     return tuple(values)

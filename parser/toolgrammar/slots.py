@@ -65,8 +65,8 @@ def _put(record: Record, slot: Operand, operands: list[int], start: int, end: in
         return
     values = [args[index] for index in operands[start:end]]
     if slot.located:
-        record.locate(slot.name, values, operands[start:end])
+        record.locate(slot.name, values if slot.ordered else values.copy(), operands[start:end])
     if not slot.variadic:
         record.fields[slot.name] = values[0]
     else:
-        record.fields[slot.name] = tuple(values) if slot.ordered else as_set(values.copy())
+        record.fields[slot.name] = tuple(values) if slot.ordered else as_set(values)

@@ -84,6 +84,8 @@ def test_most_options_of_a_large_grammar_soon_get_an_empty_value():
     mutator = Mutator(replace(vocabulary(git), strategy_rate=1.0), Rng(1))
     readings = [git.parse(mutator.generate()).as_dict() for _ in range(6000)]
     fields = [(it["action"], *field) for it in readings for field in it["fields"].items()]
+    shared = {option.name for option in git.schema.globals.options}
+    fields = [field for field in fields if field[1] not in shared]
     valued = {(action, name) for action, name, value in fields if isinstance(value, str)}
     emptied = {(action, name) for action, name, value in fields if value == ""}
     assert len(emptied) > 0.6 * len(valued)

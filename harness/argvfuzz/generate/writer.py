@@ -13,6 +13,8 @@ from argvfuzz.rng import Rng
 
 _DEEPEST_COMMAND: Final = 10
 _MOST_TURNS: Final = 40
+# A wrapper's faults are at the edges of its command. The rest is for that program's own run.
+_BRIEF_COMMANDS: Final = 0.7
 
 
 class Writer:
@@ -41,6 +43,17 @@ class Writer:
             self._stretch(outline, stretch, words)
         if self.vocabulary.dashless and words and self.rng.chance(0.4):
             return self._dashless(outline.route.own) + words
+        return words
+
+    def brief_line(self) -> list[str]:
+        """A command with what it requires, and at most one more option."""
+        self.draw_rates()
+        rng, stretch = self.rng, self.index.draw(self.rng).stretch
+        words = list(rng.choice(stretch.level.spellings))
+        for occurrence in self._options(stretch, rng.below(2), []):
+            words += occurrence
+        for operand in stretch.level.operands:
+            words += self._values(operand.values, 1 if operand.values.command else operand.least)
         return words
 
     def opening(self) -> list[str]:
@@ -121,7 +134,7 @@ class Writer:
         if writer is not None:
             depth = writer.depth
             writer.depth = self.depth + 1
-            words = writer.line()
+            words = writer.brief_line() if self.rng.chance(_BRIEF_COMMANDS) else writer.line()
             words.insert(0, writer.vocabulary.program)
             writer.depth = depth
             return words
