@@ -14,6 +14,7 @@ TOOL = """
         if verb == "yaml": import yaml; yaml.safe_load(word)
         if verb == "int": int(word)
         if verb == "float": float(word)
+        if verb == "index": word[9]
         if verb == "own": raise Unfit(word)
 """
 
@@ -40,10 +41,16 @@ def test_expected_errors_match_by_any_name_or_base(replayer):
     assert run("int", "x").exception == "ValueError"
 
 
-def test_an_error_that_the_programs_hook_explains_is_no_failure(replayer):
+def test_the_programs_own_hook_is_judged_like_a_catch_all(replayer):
     run = replayer(TOOL + "    sys.excepthook = lambda kind, error, trace: print(error)")
-    assert run("own", "x") is None
-    assert run("int", "x").exception == "ValueError"
+    assert [run("own", "x"), run("open", "missing")] == [None, None]
+    assert run("index", "x").exception == "IndexError"
+
+
+def test_an_exception_has_its_nature(replayer):
+    run = replayer(TOOL)
+    natures = [run(verb, "x").nature for verb in ("index", "open", "json", "own")]
+    assert natures == ["accident", "unhandled", "unhandled", "deliberate"]
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,19 @@
 """Tries a saved input again."""
 
 from argvfuzz.observe.failure import Failure
-from argvfuzz.observe.identity import is_same
 from argvfuzz.store.findings import Record, SavedInput
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
+from argvfuzz.triage.confirming import failures_again
 
 
 def still_fails(saved: SavedInput) -> list[Failure]:
     """The input's failures in a fresh process. The recorded one, if it is there, comes first."""
     assert saved.spec is not None
     with Checker(saved.spec, _environment(saved.spec, saved.record)) as checker:
-        failures = checker.failures(saved.input)
-    record = saved.record
-    return sorted(failures, key=lambda failure: not (record and is_same(record.failure, failure)))
+        if saved.record is None:
+            return checker.failures(saved.input)
+        return failures_again(saved.input, saved.record.failure, checker)
 
 
 def _environment(spec: Spec, record: Record | None) -> dict[str, str]:

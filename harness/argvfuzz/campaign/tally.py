@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from argvfuzz.engine.shared_stats import ENDINGS, SharedStats
+from argvfuzz.engine.shared_stats import ENDINGS, RUNS, SharedStats
 from argvfuzz.observe.ending import Ending, Refusal
 
 _MOST_REFUSALS = 50
@@ -44,7 +44,9 @@ class Tally:
         counts = {ending: self._stats.total(ENDINGS + ending) for ending in Ending}
         verdicts = Ending.ALLOWED, Ending.DENIED
         absent = (Ending.ACCEPTED, Ending.REJECTED) if any(map(counts.get, verdicts)) else verdicts
-        return {it.name.lower(): count for it, count in counts.items() if it not in absent}
+        lines = {it.name.lower(): count for it, count in counts.items() if it not in absent}
+        skipped = self._stats.total(RUNS) - sum(counts.values())
+        return lines | ({"skipped": skipped} if skipped > 0 and any(lines.values()) else {})
 
     def idleness(self) -> str | None:
         """Why no line has tested the target, if none has."""

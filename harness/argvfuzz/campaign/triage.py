@@ -23,6 +23,7 @@ from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_sh
 
 MOST_FINDINGS = 100
 
+_UNSAVED = ".unsaved"
 _MOST_ATTEMPTS = 4  # At confirming one identity.
 _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
 
@@ -106,7 +107,9 @@ class Triage:
         self._attempts[identity] += 1
         record = Record(self._spec, failure, None, self._build.name)
         given = failure.shown_by(given) if failure.shrunk else given
-        saved = findings.save(self._folder, given, record)
+        saved = Finding(self._folder / _UNSAVED, given, record)
+        if not _is_suspicion(failure):
+            saved = findings.save(self._folder, given, record)
         self._pending[self._executor.submit(self._examine, saved)] = identity
 
     def collect(self, emit: Callable[[Event], None]) -> None:
@@ -123,7 +126,8 @@ class Triage:
                     return self._discard(saved)
                 _, record = next(steps, (None, None))
             except Cancelled:
-                self._unconfirmed.setdefault(saved.record.failure.identity, saved)
+                if not _is_suspicion(saved.record.failure):
+                    self._unconfirmed.setdefault(saved.record.failure.identity, saved)
                 return None
             if record is None:
                 return self._doubt(saved)
@@ -140,8 +144,7 @@ class Triage:
 
     def _doubt(self, saved: Finding) -> None:
         claimed = saved.record.failure
-        # A worker's own timer is short, and cuts off inputs that are only slow.
-        if claimed.identity in self._unconfirmed or claimed.check == TIMEOUT:
+        if claimed.identity in self._unconfirmed or _is_suspicion(claimed):
             self._discard(saved)
         else:
             record = dataclasses.replace(saved.record, confirmed=False)
@@ -171,13 +174,22 @@ class Triage:
             return time.monotonic() < self._clock.deadline
 
         claimed, shown = saved.record.failure, False
+        # One that was steady and now passes has been fixed.
+        by_chance = saved.record.confirmed is None or claimed.frequency is not None
         for build in dict.fromkeys([Build(), self._build]):
             with self._checker(build) as checker:
-                for step in confirm_then_shrink(saved.input, claimed, checker, _shrink, may_go_on):
+                for step in confirm_then_shrink(
+                    saved.input, claimed, checker, _shrink, may_go_on, by_chance=by_chance
+                ):
                     shown = True
                     yield step.given, Record(self._spec, step.failure, True, build.name)
             if shown:
                 return
+
+
+def _is_suspicion(failure: Failure) -> bool:
+    """A worker cuts off inputs that are only slow, so a hang is saved only once confirmed."""
+    return failure.check == TIMEOUT
 
 
 def _shrink(first: Confirmed[Input], still_fails: Callable[[Input], bool]) -> Iterator[Input]:

@@ -36,6 +36,8 @@ def failure_text(failure: Failure, given: Input, target: str, program: str) -> s
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
     if failure.traceback:
         details.append(failure.traceback.rstrip())
+    if failure.frequency:
+        details.append("It fails now and then: in {} of {} tries.".format(*failure.frequency))
     body = textwrap.indent("\n".join(details), "  ")
     headline = failure.message.partition("\n")[0]
     return printable(f"{failure.check} in {target}: {headline}\n{body}")

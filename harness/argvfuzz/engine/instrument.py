@@ -43,7 +43,7 @@ def trace_imports(wanted: Callable[[str, str], bool]) -> None:
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
-def share(counters: bytearray | memoryview) -> None:
+def share(counters: mmap.mmap | memoryview) -> None:
     """Make libFuzzer read these counters after each input, as it does a C library's."""
     # Loading libFuzzer before Atheris does would hide the custom mutator from it.
     core = sys.modules.get("atheris.core_with_libfuzzer")

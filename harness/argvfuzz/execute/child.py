@@ -120,6 +120,9 @@ class Child:
             self._watch(lambda: len(self.out) > most_output, seconds)
         return self._poll()
 
+    def cpu_seconds(self) -> float:
+        return sum(self._measure(lambda process: sum(process.cpu_times()[:4])))
+
     def sample_stacks(self, count: int) -> None:
         """Have a Python child log its stack. Only after the verdict: this cuts a sleep short."""
         self.log.clear()
@@ -167,7 +170,7 @@ class Child:
                 next_look = now + _TICK
                 if self._cancel and self._cancel.is_set():
                     raise Cancelled
-                if megabytes and self._resident_mb() > megabytes:
+                if megabytes and max(self._measure(_megabytes)) > megabytes:
                     raise NoAnswer(MEMORY)
 
     def _transfer(self, seconds: float) -> bool:
@@ -206,17 +209,21 @@ class Child:
             self._status = os.waitstatus_to_exitcode(status) if pid else None
         return self._status
 
-    def _resident_mb(self) -> float:
-        """The memory of the largest of its processes."""
+    def _measure(self, figure: Callable[[Any], float]) -> list[float]:
+        """A figure of each of its processes."""
         import psutil
 
-        sizes = [0]
+        figures = [0.0]
         with contextlib.suppress(psutil.Error):
             first = psutil.Process(self.pid)
             for each in (first, *first.children(recursive=True)):
                 with contextlib.suppress(psutil.Error):
-                    sizes.append(each.memory_info().rss)
-        return max(sizes) / 2**20
+                    figures.append(figure(each))
+        return figures
+
+
+def _megabytes(process: Any) -> float:
+    return float(process.memory_info().rss / 2**20)
 
 
 class Ended(NamedTuple):

@@ -16,6 +16,7 @@ class Outcome:
     err: str = ""
     seconds: float = 0.0  # Of work and waiting.
     error: BaseException | None = None  # What would have ended a Python call in a traceback.
+    later_errors: tuple[BaseException, ...] = ()  # Those of its threads, children and exit.
     failure: Failure | None = None  # An ending that needs no oracle, such as a child's death.
     hung: bool = False  # It was cut short at its time limit.
     refusals: tuple[Refusal, ...] = ()  # By the sandbox, handled or not.

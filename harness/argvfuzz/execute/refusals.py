@@ -1,34 +1,24 @@
 """Tells what the sandbox refused an input, where in the target, and which limit it passed."""
 
-import errno
 import functools
 import os
 import sys
-from collections.abc import Callable
 from types import FrameType
 from typing import Any, NamedTuple
 
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
+from argvfuzz.observe.audit import CHANGES, STARTS, WRITING, Listener, listen
 from argvfuzz.observe.ending import Refusal
 from argvfuzz.observe.failure import DISK, PROCESSES, Failure, frame_name, is_ours
 from argvfuzz.observe.sources import is_program
 
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _FAMILIES = {-1: "AF_INET", 1: "AF_UNIX", 2: "AF_INET", 10: "AF_INET6"}
 _MOST_SITES = 100
-# Audit events, with the place of the path that each changes.
-_CHANGES = {
-    **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.rename"), 0),
-    **dict.fromkeys(("os.chmod", "os.chown", "os.utime", "sqlite3.connect"), 0),
-    **dict.fromkeys(("os.link", "os.symlink"), 1),
-}
-STARTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "os.forkpty")
 _LOOKUPS = ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo")
 _ACTS = {
     **{f"socket.{name}": "network" for name in (*_LOOKUPS, "connect", "bind")},
     **dict.fromkeys(("os.kill", "os.killpg"), "process"),
     **dict.fromkeys(STARTS, "start"),
-    "os.exec": "program",
 }
 
 Site = tuple[tuple[FrameType, int], ...]  # The target's frames and their lines, innermost first.
@@ -74,9 +64,8 @@ class Refusals:
 
     def __init__(self, box: Sandbox | None) -> None:
         self._box = box
-        self._listening: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}
-        self._listeners = {
-            **dict.fromkeys(_CHANGES, self._on_change),
+        listeners: dict[str, Listener] = {
+            **dict.fromkeys(CHANGES, self._on_change),
             **dict.fromkeys(_ACTS, self._on_act),
             **dict.fromkeys(("open", "os.scandir", "os.listdir"), self._on_open),
             "socket.__new__": self._on_socket,
@@ -85,10 +74,9 @@ class Refusals:
         self._foreseen: dict[Note, Site] = {}  # Refusals that the sandbox may not tell of.
         self._sites: dict[str, Site] = {}  # The last for each act, and for each path outside.
         self._attempts = 0
-        listeners = self._listeners
 
         def hear(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in listeners and self._active:
+            if self._active:
                 self._active = False
                 try:
                     listeners[event](event, arguments)
@@ -96,7 +84,7 @@ class Refusals:
                     self._active = True
 
         if box is not None:
-            sys.addaudithook(hear)
+            listen(listeners, hear)
 
     def start(self) -> None:
         if self._box is not None:
@@ -149,12 +137,12 @@ class Refusals:
             self._note(act)
 
     def _on_socket(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if sys._getframe(2).f_locals.get("fileno") is None:  # Or it is there already.
+        if sys._getframe(3).f_locals.get("fileno") is None:  # Or it is there already.
             family = _FAMILIES.get(arguments[1], str(arguments[1]))
             self._foresee(Note("network", "socket", family, True))
 
     def _on_change(self, event: str, arguments: tuple[Any, ...]) -> None:
-        box, path = self._box, _outside(arguments[_CHANGES.get(event, 0)])
+        box, path = self._box, _outside(arguments[CHANGES.get(event, 0)])
         assert box is not None
         if path is None or box.access.may_write(path):
             self._note("write")
@@ -166,11 +154,11 @@ class Refusals:
 
     def _on_open(self, event: str, arguments: tuple[Any, ...]) -> None:
         if arguments[0] == "/dev/tty":
-            raise OSError(errno.ENXIO, os.strerror(errno.ENXIO), arguments[0])
-        if event == "open" and arguments[2] & _WRITING:
+            return
+        if event == "open" and arguments[2] & WRITING:
             self._on_change(event, arguments)
         elif (path := _outside(arguments[0])) and _is_hidden(self._box, path):
-            by_import = sys._getframe(2).f_code.co_name == "_fill_cache"
+            by_import = sys._getframe(3).f_code.co_name == "_fill_cache"
             if not by_import:
                 self._foresee(Note("read", "openat", path, True))
 

@@ -2,9 +2,9 @@
 
 import contextlib
 import os
-import shutil
+import stat
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from argvfuzz.execute.samples import Samples
 from argvfuzz.observe.access import name_of, path_of
@@ -28,7 +28,9 @@ class Scratch:
         inner = [f"{self.work}/{name}" for name in folders]
         self._folders = dict.fromkeys([self.root, self.work, self.home, self.tmp, *inner])
         self._stamps: dict[str, tuple[int, int]] = {}
-        self._count = 0
+        self._traits: dict[str, tuple[int, ...]] = {}  # What else must be as it was written.
+        self._kept: dict[str, str] = {}  # What imports have made, and the module that made each.
+        self._count: int | None = 0  # Of entries, unless every change is noted.
 
     def holds(self, path: str) -> bool:
         return (os.path.realpath(path) + os.sep).startswith(self.root + os.sep)
@@ -48,7 +50,36 @@ class Scratch:
                     os.makedirs(os.path.dirname(path), exist_ok=True)
                 self._write(path, data)
         self._given = files
-        self.touched, self._count = False, self._entries()
+        self.touched, self._count = False, None if self._count is None else self._entries()
+
+    def note(self, changed: bool, *, all_seen: bool) -> None:
+        """Say whether a run changed anything. Unless `all_seen`, entries are counted as well."""
+        self.touched |= changed
+        self._count = None if all_seen else self._count or 0
+
+    def keep(self, made: Mapping[str, str], others_by: str | None) -> None:
+        """Keep these new entries for later inputs, each for a module; and maybe all other ones."""
+        for entry in self._walk(self.root):
+            path, module = entry.path, made.get(entry.path, others_by)
+            given = name_of(path, self.work, self.home) in self._given
+            known = given or path in self._files or path in self._folders
+            if module is None or known or os.path.dirname(path) not in self._folders:
+                continue
+            self._kept[path] = module
+            with contextlib.suppress(OSError):
+                if entry.is_dir(follow_symlinks=False):
+                    self._folders[path] = None
+                elif entry.is_file(follow_symlinks=False):
+                    self._files[path] = _start_of(path, -1)
+                self._traits[path] = _traits(entry.stat())
+
+    def forget(self, is_gone: Callable[[str], bool]) -> None:
+        """No longer keep what those modules made."""
+        gone = tuple(f"{path}/" for path, module in self._kept.items() if is_gone(module))
+        for path in [path for path in self._kept if f"{path}/".startswith(gone)]:
+            for table in self._kept, self._files, self._folders, self._traits, self._stamps:
+                table.pop(path, None)
+            self.touched = True
 
     def changes(self) -> dict[str, bytes]:
         """The files that the program has written. An empty folder is shown by a file in it."""
@@ -77,7 +108,12 @@ class Scratch:
 
     def _is_changed(self) -> bool:
         # C code can make a file without an audit event, and so without setting `touched`.
-        return self.touched or self._count != self._entries()
+        if self.touched or (self._count is not None and self._count != self._entries()):
+            return True
+        try:  # What an import has opened is written to with no call that names it.
+            return any(_traits(os.stat(it)) != self._traits.get(it) for it in self._kept)
+        except OSError:
+            return True
 
     def _entries(self) -> int:
         try:
@@ -88,22 +124,38 @@ class Scratch:
     def _repair(self) -> None:
         missing = dict(self._files)
         for folder in self._folders:
-            os.makedirs(folder, exist_ok=True)
+            self._repair_folder(folder)
             for entry in list(os.scandir(folder)):
-                if entry.is_dir(follow_symlinks=False):
-                    if entry.path not in self._folders:
-                        shutil.rmtree(entry.path, ignore_errors=True)
-                elif self._is_intact(entry):
+                if entry.path in self._folders:
+                    continue
+                if self._is_intact(entry):
                     del missing[entry.path]
-                else:
-                    os.unlink(entry.path)
+                # One that an import has made may be open, and so is mended in its place.
+                elif entry.path not in self._kept or entry.is_dir(follow_symlinks=False):
+                    _remove(entry)
         for path, data in missing.items():
             self._write(path, data)
 
+    def _repair_folder(self, folder: str) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            if stat.S_ISDIR(mode := os.lstat(folder).st_mode):
+                if (mode,) != self._traits.setdefault(folder, (mode,)):
+                    os.chmod(folder, self._traits[folder][0])
+                return
+            os.unlink(folder)
+        os.makedirs(folder, self._traits.get(folder, (0o777,))[0], exist_ok=True)
+        self._traits.setdefault(folder, _traits(os.lstat(folder)))
+
     def _write(self, path: str, data: bytes) -> None:
         mode = 0o777 if path in self._executable else 0o666
-        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        if path in self._kept:
+            mode = self._traits[path][0]
+            if os.path.islink(path) or (os.path.exists(path) and os.stat(path).st_mode != mode):
+                os.unlink(path)
+        with open(path, "wb", 0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
+            if path in self._files:
+                self._traits[path] = _traits(os.fstat(file.fileno()))
 
     def _is_intact(self, entry: os.DirEntry[str]) -> bool:
         data = self._files.get(entry.path)
@@ -113,6 +165,8 @@ class Scratch:
             status = entry.stat()
             stamp = status.st_ino, status.st_ctime_ns
             if self._stamps.get(entry.path) != stamp:
+                if _traits(status) != self._traits.get(entry.path):
+                    return False
                 if _start_of(entry.path, len(data) + 1) != data:
                     return False
                 if time.time_ns() - status.st_ctime_ns > _SETTLED_NANOSECONDS:
@@ -120,6 +174,12 @@ class Scratch:
         except PermissionError:
             return False
         return True
+
+
+def _traits(status: os.stat_result) -> tuple[int, ...]:
+    if stat.S_ISDIR(status.st_mode):
+        return (status.st_mode,)
+    return status.st_mode, status.st_mtime_ns, status.st_size, status.st_uid
 
 
 def empty(folder: str) -> None:

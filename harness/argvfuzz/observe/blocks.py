@@ -3,6 +3,7 @@
 import ast
 import builtins
 import gc
+import mmap
 import os
 import re
 import warnings
@@ -31,11 +32,11 @@ class BlockMap:
     """Chooses the modules that are worth probes, compiles them, and holds the probes' counters."""
 
     def __init__(self, package: str) -> None:
-        self.counters = bytearray(_SIZE)
+        self.counters = mmap.mmap(-1, _SIZE)  # Shared, so that a fork's blocks count too.
         self.before_first_input: Callable[[], None] | None = None
         self._in_parsers = 0  # The bits of the blocks that belong to parser libraries.
         self._package = package
-        self._blocks = self._seen = 0
+        self._blocks = self._seen = self._ran = 0
         self._allowance = {True: _OWN_BYTES, False: _LIBRARY_BYTES}
         setattr(builtins, _COUNTERS, self.counters)
 
@@ -77,7 +78,12 @@ class BlockMap:
     def hits(self) -> int:
         """A set of bits, with one for each block outside a parser that ran since `clear`."""
         digits = self.counters[: self._blocks].translate(_DIGITS)[::-1]
-        return int(digits or b"0", 2) & ~self._in_parsers
+        self._ran = int(digits or b"0", 2)
+        return self._ran & ~self._in_parsers
+
+    def parser_ran(self) -> bool:
+        """Whether a parser library had run when `hits` was last asked."""
+        return bool(self._ran & self._in_parsers)
 
     def fresh(self) -> int:
         """The blocks that have run for the first time since this was last asked."""

@@ -14,6 +14,11 @@ MEMORY = "out-of-memory"
 DISK = "disk"
 PROCESSES = "processes"
 
+# The natures of an exception, the likeliest to be a bug first.
+ACCIDENT = "accident"  # Such as a TypeError or an IndexError.
+UNHANDLED = "unhandled"  # The system or a library said no, and nobody listened.
+DELIBERATE = "deliberate"  # A `raise` statement of the target's own.
+
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -40,6 +45,8 @@ class Failure:
     ran: Sequence[str] | None = None  # What bash started for it, with the program's name.
     members: Sequence[Mapping[str, Any]] | None = None  # Of a group: each one's name and line.
     shrunk: bool = False  # The check has made the line as simple as it should be.
+    nature: str | None = None  # Of an exception.
+    frequency: Sequence[int] | None = None  # If it is only now and then: failures, and tries.
 
     @property
     def identity(self) -> Identity:

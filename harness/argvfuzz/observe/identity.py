@@ -14,18 +14,27 @@ from traceback import FrameSummary
 from types import FrameType
 
 from argvfuzz.observe.failure import (
+    ACCIDENT,
+    DELIBERATE,
     EXCEPTION,
     MEMORY,
     SIGNAL,
     TIMEOUT,
+    UNHANDLED,
     Failure,
     Identity,
     frame_name,
     is_ours,
 )
-from argvfuzz.observe.sources import is_harness, is_parser, is_program
+from argvfuzz.observe.sources import is_harness, is_own, is_parser, is_program
 from argvfuzz.observe.syntax import path_to
+from argvfuzz.observe.tracebacks import stack_of
 
+_ACCIDENTS = (
+    *(TypeError, IndexError, KeyError, AttributeError, NameError, AssertionError, StopIteration),
+    *(ZeroDivisionError, OverflowError, RecursionError),
+)
+_ACCIDENTAL_VALUE = r"values to unpack|is (an )?empty|not in list|closed file|must not be zero"
 _MOST_FRAMES = 30
 _LONGEST_MESSAGE = 500
 _LONGEST_STATEMENT = 80
@@ -38,10 +47,7 @@ def raised(error: BaseException, argv: Sequence[str] = (), package: str | None =
 
     With the `package` of a program, an error from a library is blamed on the program's call.
     """
-    stack = [
-        FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name, lookup_line=False)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-    ]
+    stack = stack_of(error)
     between = is_ours if package is None else is_harness
     frames = [frame for frame in stack if not between(frame.filename)] or stack
     shown = [it for it in frames[:-1] if package is None or _is_shown(it)] + frames[-1:]
@@ -55,7 +61,17 @@ def raised(error: BaseException, argv: Sequence[str] = (), package: str | None =
         exception=type(error).__name__,
         frame=_name(frames[-1]),
         traceback=_listing(shown) + message,
+        nature=nature_of(error, package),
     )
+
+
+def nature_of(error: BaseException, package: str | None) -> str:
+    """Whether the target slipped, let through what it was told of, or raised the error itself."""
+    for last in [it for it in stack_of(error) if not is_harness(it.filename)][-1:]:
+        if is_own(last.filename, package) and re.search(r"(^|[:;] *)raise\b", last.line or ""):
+            return DELIBERATE
+    slipped = isinstance(error, ValueError) and re.search(_ACCIDENTAL_VALUE, str(error))
+    return ACCIDENT if slipped or isinstance(error, _ACCIDENTS) else UNHANDLED
 
 
 def hung(stack: Sequence[FrameType], seconds: float, argv: Sequence[str] = ()) -> Failure:

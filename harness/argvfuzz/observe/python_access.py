@@ -8,6 +8,7 @@ from types import CodeType
 from typing import Any
 
 from argvfuzz.observe.access import EVERY_VARIABLE, Access, name_of
+from argvfuzz.observe.audit import listen
 from argvfuzz.observe.blocks import is_plumbing
 from argvfuzz.observe.sources import is_harness, is_program
 
@@ -64,11 +65,11 @@ class AccessLog:
         uses |= dict.fromkeys(("os.scandir", "os.listdir"), _LISTED)
 
         def hear(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in uses and not (event == "open" and arguments[2] & os.O_WRONLY):
+            if not (event == "open" and arguments[2] & os.O_WRONLY):
                 what = arguments[0]
                 self._note(uses[event], what.co_filename if type(what) is CodeType else what)
 
-        sys.addaudithook(hear)
+        listen(uses, hear)
 
     def _watch_variables(self) -> None:
         note = self._note_variable

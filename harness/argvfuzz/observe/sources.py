@@ -37,6 +37,13 @@ def is_parser(filename: str) -> bool:
     return bool(_PARSER_FILE.search(filename))
 
 
+def is_own(filename: str, package: str | None) -> bool:
+    """Whether a file is the program's, and not an installed library's."""
+    installed = filename.rpartition(f"-packages{os.sep}")
+    top = installed[2].partition(os.sep)[0].removesuffix(".py")
+    return is_program(filename) and (not installed[1] or package in (None, top))
+
+
 @functools.cache
 def is_program(filename: str) -> bool:
     """Whether a file is the program's or a library's, not the interpreter's or the fuzzer's."""

@@ -1,6 +1,8 @@
 """A target made of a generator, an executor and oracles."""
 
 import math
+import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,13 +13,14 @@ from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending, last_message
-from argvfuzz.observe.failure import Failure, Identity
+from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.oracle import Oracle
 
 _MORE_TIME = 4  # What a new hang gets, in multiples of the limit that cut it short.
 _QUICK_REFRESH = 0.03
 _BEARABLE_REFRESH = 0.1
+_CHANCES, _CHANCE_SECONDS = 100, 0.3
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Pipeline:
     # For replay, the gate and members of the corpus, in place of `oracles`, which may only sample.
     full_oracles: Sequence[Oracle] = ()
     _known: set[Identity] = field(default_factory=set, init=False)
+    _vanished: Counter[Identity] = field(default_factory=Counter, init=False)
     _used: bool = field(default=False, init=False)
     _awaited: Input | None = field(default=None, init=False)
 
@@ -41,10 +45,10 @@ class Pipeline:
             self.timeouts.condemn(self._awaited.argv)
         self._awaited = given = self.generator.suggestion()
         if given is not None and given.plain and not given.argv:
-            self.sample(given, 0)  # libFuzzer takes no empty input from a mutator.
+            self.sample(given, 0, counted=False)  # libFuzzer takes no empty input from a mutator.
         return self._awaited
 
-    def sample(self, given: Input, salt: int) -> Failure | None:
+    def sample(self, given: Input, salt: int, counted: bool = True) -> Failure | None:
         self._awaited = None
         if self.timeouts.avoids(given.argv) or self.generator.passes_over(given):
             return None
@@ -52,8 +56,10 @@ class Pipeline:
         # A new failure gets more time, or a clean start: the fuzzer may be to blame.
         if self._has_news(failures) and (outcome.hung or self._refresh_after_failure()):
             limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1)
-            outcome, failures = self._try(given, limits, self.oracles)
-        self._conclude(given, outcome, failures)
+            first, (outcome, failures) = failures, self._try(given, limits, self.oracles)
+            if not failures and first[0].check != TIMEOUT:
+                failures = self._by_chance(given, first[0], limits)
+        self._conclude(given, outcome, failures, counted)
         self.timeouts.note(given.argv, outcome)
         self.generator.learn(given, outcome, salt)
         return failures[salt % len(failures)] if failures else None
@@ -63,9 +69,25 @@ class Pipeline:
         clean = not self._used or self.executor.refresh(_BEARABLE_REFRESH)
         outcome, failures = self._try(given, limits, oracles)
         if self._has_news(failures) and not clean and self.executor.refresh(math.inf):
-            outcome, failures = self._try(given, limits, oracles)
-        self._conclude(given, outcome, failures)
+            first, (outcome, failures) = failures, self._try(given, limits, oracles)
+            # If it has vanished before, it may be chance. Whoever asked tries a fresh process.
+            failures = failures or [it for it in first if self._vanishes(it) > 1]
+        self._conclude(given, outcome, failures, True)
         return failures
+
+    def _by_chance(self, given: Input, failure: Failure, limits: Limits) -> list[Failure]:
+        """A failure that is gone after a clean start was leaked state, unless it comes back."""
+        deadline = time.monotonic() + _CHANCE_SECONDS
+        for _ in range(_CHANCES) if self._vanishes(failure).bit_count() == 1 else ():
+            if time.monotonic() > deadline or not self.executor.refresh(math.inf):
+                break
+            if failures := self._try(given, limits, self.oracles)[1]:
+                return failures
+        return []
+
+    def _vanishes(self, failure: Failure) -> int:
+        self._vanished[failure.identity] += 1
+        return self._vanished[failure.identity]
 
     def _try(
         self, given: Input, limits: Limits, oracles: Sequence[Oracle]
@@ -89,12 +111,14 @@ class Pipeline:
     def _has_news(self, failures: list[Failure]) -> bool:
         return any(failure.identity not in self._known for failure in failures)
 
-    def _conclude(self, given: Input, outcome: Outcome, failures: list[Failure]) -> None:
+    def _conclude(
+        self, given: Input, outcome: Outcome, failures: list[Failure], counted: bool
+    ) -> None:
         self._known.update(failure.identity for failure in failures)
         instruments, ending = self.instruments, outcome.ending_for(given)
         endings = instruments.endings
-        endings[ending] += 1
-        if outcome.refusals:
+        endings[ending] += counted
+        if outcome.refusals and counted:
             instruments.refused(given, outcome.refusals)
         said = outcome.status or outcome.out or outcome.err
         if said and not endings[Ending.ACCEPTED] and not endings[Ending.ALLOWED]:

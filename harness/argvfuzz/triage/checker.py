@@ -1,9 +1,10 @@
 """Runs a target's checks in a process of its own, which may hang, crash or run out of memory."""
 
+import contextlib
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.channel import Channel
@@ -19,6 +20,10 @@ from argvfuzz.targets.spec import Spec
 STARTUP_LIMIT = 120.0
 
 _STACK_SAMPLES = 15
+_FIRST_LOOK = 0.25
+_GRACE = 0.5
+_LEAST_SHARE = 0.05  # Of a core. A process that gets less is waiting, not starved.
+_MOST_EXTENSIONS = 5
 
 
 class Checker:
@@ -58,7 +63,11 @@ class Checker:
         try:
             channel = self._channel or self._start()
             channel.child.log.clear()
-            reply = channel.ask(encode_input(given).hex(), seconds, megabytes)
+            request = encode_input(given).hex()
+            if timeout or self._spec.kind.keeps_limits:
+                reply = channel.ask(request, seconds, megabytes)
+            else:
+                reply = _patiently(channel, request, seconds)
         except NoAnswer as silence:
             failure = _explain(channel, silence, seconds)
             self.restart()
@@ -81,6 +90,24 @@ class Checker:
                 f"{self._spec.name} can't be loaded: {cause}\n{output}".strip()
             ) from None
         return channel
+
+
+def _patiently(channel: Channel, request: str, seconds: float) -> Any:
+    """Time that the process loses to others on a busy machine doesn't count."""
+    with contextlib.suppress(NoAnswer):
+        return channel.ask(request, _FIRST_LOOK)
+    # The target's own watchdog knows more, such as whether a wait was asked for, so it goes first.
+    left, worked = seconds + _GRACE - _FIRST_LOOK, channel.child.cpu_seconds()
+    for _ in range(_MOST_EXTENSIONS):
+        try:
+            return channel.ask(None, left)
+        except NoAnswer as silence:
+            before, worked = worked, channel.child.cpu_seconds()
+            starved = _LEAST_SHARE * left < worked - before < left - _FIRST_LOOK
+            if silence.check != TIMEOUT or not starved:
+                raise
+            left -= worked - before
+    return channel.ask(None, left)
 
 
 def _explain(channel: Channel, silence: NoAnswer, seconds: float) -> Failure:

@@ -1,11 +1,14 @@
 """Confirms a failure in a fresh process, then shrinks it: for a campaign and for the gate."""
 
 import contextlib
+import math
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from argvfuzz.observe.failure import TIMEOUT, Failure
+from argvfuzz.observe.failure import DISK, MEMORY, PROCESSES, TIMEOUT, Failure
 from argvfuzz.observe.identity import is_same
 
 T = TypeVar("T")
@@ -15,6 +18,12 @@ BRIEF_TIMEOUT = 0.5  # Stands in for the real one while a known hang is shrunk o
 SHRINK_SECONDS = 10.0
 
 _LAST_STEPS = 3
+_DEAR = (TIMEOUT, MEMORY, DISK, PROCESSES)  # To try again and again.
+_STEADY = 5  # Failures in a row that rule out chance.
+_ENOUGH = 10  # Failures from which to tell a frequency.
+_MOST_TRIES = 1000
+_TRYING_SECONDS = 3.0
+_MISS = 0.001  # The chance that so many tries all pass, of an input that still fails.
 
 
 class OutOfTime(Exception):
@@ -39,22 +48,30 @@ def confirm_then_shrink(
     runner: Runner[T],
     shrink: Callable[[Confirmed[T], Callable[[T], bool]], Iterator[T]],
     may_go_on: Callable[[], bool] = lambda: True,
+    *,
+    by_chance: bool = False,
 ) -> Iterator[Confirmed[T]]:
     """Yield the input if it fails in a fresh process, then the simplest that fails alike in one.
 
     The first failure may be another than the claimed one. A caller saves it, and may stop there.
+    With `by_chance`, a failure may show only now and then, and is then given its frequency.
     """
-    runner.restart()
-    failures = runner.failures(given)
-    if not failures:
+    found = _fresh(given, claimed, runner)
+    wanted = found or claimed
+    if by_chance and wanted.place and wanted.check not in _DEAR:
+        found = _by_chance(given, found, wanted, runner)
+    if found is None:
         return
-    first = Confirmed(given, next((it for it in failures if is_same(claimed, it)), failures[0]))
+    first = Confirmed(given, found)
     yield first
     identity, give_up = first.failure.identity, time.monotonic() + SHRINK_SECONDS
 
     def alike(candidate: T, timeout: float | None = None) -> Failure | None:
-        failures = runner.failures(candidate, timeout)
-        return next((failure for failure in failures if failure.identity == identity), None)
+        for _ in range(_tries_for(first.failure)):
+            for failure in runner.failures(candidate, timeout):
+                if failure.identity == identity:
+                    return replace(failure, frequency=first.failure.frequency)
+        return None
 
     def still_fails(candidate: T) -> bool:
         if time.monotonic() > give_up or not may_go_on():
@@ -71,3 +88,53 @@ def confirm_then_shrink(
         if failure := alike(simpler):
             yield Confirmed(simpler, failure)
             return
+
+
+def failures_again(given: T, stored: Failure, runner: Runner[T]) -> list[Failure]:
+    """The input's failures, the stored one first. If that is rare, it is tried for many times."""
+    for _ in range(_tries_for(stored)):
+        failures = runner.failures(given)
+        if any(is_same(stored, failure) for failure in failures):
+            break
+    return sorted(failures, key=lambda failure: not is_same(stored, failure))
+
+
+def _tries_for(failure: Failure) -> int:
+    """How often an input has to pass before it no longer has this failure."""
+    if not failure.frequency:
+        return 1
+    failed, tried = failure.frequency
+    # The count is a sample, so allow for a failure that is rarer than it has seemed.
+    return math.ceil(2 * math.log(_MISS) / math.log(1 - min(failed / tried, 0.9)))
+
+
+def _fresh(given: T, claimed: Failure, runner: Runner[T]) -> Failure | None:
+    runner.restart()
+    return next(iter(failures_again(given, replace(claimed, frequency=None), runner)), None)
+
+
+def _by_chance(
+    given: T, found: Failure | None, wanted: Failure, runner: Runner[T]
+) -> Failure | None:
+    """Try on in the process that has just given `found`, and then in fresh ones if need be."""
+
+    def again() -> Failure | None:
+        return next((it for it in runner.failures(given) if is_same(wanted, it)), None)
+
+    results, deadline = [found], time.monotonic() + _TRYING_SECONDS
+    while len(results) < _MOST_TRIES and sum(map(bool, results)) < _ENOUGH:
+        if all(results) and (len(results) >= _STEADY or time.monotonic() > deadline - 2):
+            return found
+        if time.monotonic() > deadline:
+            break
+        results.append(again())
+    # What a try leaves in the process makes the verdict change once. Chance does so often.
+    if sum(bool(one) != bool(other) for one, other in pairwise(results)) < 3:
+        results, deadline = [found], time.monotonic() + _TRYING_SECONDS
+        while len(results) < 2 * _STEADY and time.monotonic() < deadline:
+            runner.restart()
+            results.append(again())
+    failures = [failure for failure in results if failure]
+    if len(failures) in (0, len(results)):
+        return found
+    return replace(failures[0], frequency=(len(failures), len(results)))

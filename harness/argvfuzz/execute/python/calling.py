@@ -30,6 +30,19 @@ class WatchedArgv(list[str]):
     """A `sys.argv` that knows whether more than the program's name was read."""
 
     read = False
+    glanced = False  # It was counted or compared.
+
+    def __len__(self) -> int:
+        self.glanced = True
+        return super().__len__()
+
+    def __eq__(self, other: object) -> bool:
+        self.glanced = True
+        return super().__eq__(other)
+
+    def count(self, word: str) -> int:
+        self.glanced = True
+        return super().count(word)
 
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         self.read |= index != 0

@@ -31,6 +31,7 @@ Tracer = Callable[[FrameType, str, Any], Any]
 
 _IMPORT_LIMITS = Limits(seconds=60, sleep=60, megabytes=4096)
 _TRIAL_LIMITS = Limits(seconds=1, sleep=5, megabytes=512)
+_EXIT_SECONDS = 0.01
 _MOST_SAID = 500
 _MODULE_SECONDS = 0.002
 _TRIAL_WORDS = ("--help", "--zqtrial", "zqtrial", "sample.txt")
@@ -55,11 +56,23 @@ class Entry:
         self._renewable = True
         self._stale = False  # The modules that are loaded were imported for one input.
         self._at_import = Access()
+        self._own_errors: set[type] = set()  # Those that have come after a fresh import too.
         self.on_last_command: Callable[[], None] = lambda: None
         self._open()
 
     def run(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
+        exits = self._environment.exits
+        if exits.worn and (exits.harmful or not self._environment.hurried):
+            self.renew()
+        worn = exits.worn
         outcome = self._run(given, limits, self._ways[0], tracer)
+        if worn and outcome.error is not None and type(outcome.error) not in self._own_errors:
+            # The last input's exit may have closed what this one needs.
+            kind, _ = type(outcome.error), self.renew()
+            outcome = self._run(given, limits, self._ways[0], tracer)
+            if outcome.error is None:  # From now on, each such exit costs an import.
+                exits.harmful, exits.every = True, 1 + int(self.import_seconds / _EXIT_SECONDS)
+            self._own_errors.update([kind] if outcome.error else [])
         if len(self._ways) > 1:
             # Only a call shows whether a function that can be given the words finds them itself.
             self._ways = self._ways[:1] if self._argv.read else [self._try(self._ways[1:])]
@@ -67,6 +80,11 @@ class Entry:
                 self.renew()
                 return self._run(given, limits, self._ways[0], tracer)
         return outcome
+
+    @property
+    def saw_words(self) -> bool:
+        """Whether the last run was given its words, or has looked at them."""
+        return self._argv.read or self._argv.glanced or self._ways[0].parameter is not None
 
     def python_arguments(self) -> tuple[str, ...]:
         """The words after `python` that start the program as it is called here."""
@@ -163,7 +181,7 @@ class Entry:
     def _needs_import(self, given: Input) -> bool:
         """Whether each of the input's commands must import the program, as a process would."""
         # Globals that an earlier command leaves can only mislead a search. They can't confirm.
-        if given.before and not self._environment.hurried:
+        if given.before and (not self._environment.hurried or self._environment.exits.matter):
             return True
         asked = self._at_import
         files = not given.files.keys().isdisjoint((*asked.read, *asked.sought))
@@ -199,11 +217,11 @@ class Entry:
         if anew:
             self._unload()
             self._environment.forget()
-        return self._environment.run(start, given, limits, resume=resume)
+        return self._environment.run(start, given, limits, resume=resume, whole=True)
 
     def _set_argv(self, argv: list[str]) -> None:
         self._argv[:] = [self._location.program, *argv]
-        self._argv.read = False
+        self._argv.read = self._argv.glanced = False
         sys.argv = self._argv
 
     def _unload(self) -> dict[str, ModuleType]:

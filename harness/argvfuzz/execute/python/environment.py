@@ -1,6 +1,5 @@
 """Runs a piece of a program as if it had a process to itself."""
 
-import opcode
 import os
 import sys
 import tempfile
@@ -13,139 +12,184 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.blame import causes, is_caused_by
+from argvfuzz.execute.python.children import Children
+from argvfuzz.execute.python.ending import Conclusion, conclude, end_fork
+from argvfuzz.execute.python.exits import Exits
+from argvfuzz.execute.python.files import FileEvents
 from argvfuzz.execute.python.state import State
 from argvfuzz.execute.python.streams import Streams
 from argvfuzz.execute.python.stubs import COLUMNS, LINES, Stubs
+from argvfuzz.execute.python.waits import Waits
 from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog
-from argvfuzz.execute.refusals import Refusals
+from argvfuzz.execute.refusals import Refusals, Refused
 from argvfuzz.execute.samples import Samples
+from argvfuzz.execute.sandbox.rules import PROCESS_LIMIT
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.catch_all import Handlers, is_crash, uncaught
 from argvfuzz.observe.ending import Ending
+from argvfuzz.observe.failure import PROCESSES
 from argvfuzz.observe.python_access import AccessLog
-
-_THREAD_GRACE = 0.05
-_RAISE = opcode.opmap["RAISE_VARARGS"]
+from argvfuzz.observe.sources import is_own
+from argvfuzz.observe.tracebacks import stack_of
 
 
 class Environment:
-    def __init__(self, folder: str, *, confined: bool, hurried: bool, samples: Samples) -> None:
+    def __init__(self, folder: str, package: str, *, hurried: bool, samples: Samples) -> None:
         self.hurried = hurried
+        self.exits = Exits(package)
+        self._package = package
+        self._box = sandbox.current()
         self._scratch = scratch = Scratch(folder, samples)
         self._log = AccessLog(scratch.work, scratch.home)
-        self._streams = Streams()
+        self._handlers = Handlers()
+        self._streams = Streams(self._handlers.on_write)
         self._watchdog = Watchdog()
-        self._refusals = Refusals(sandbox.current())
-        self._stubs = Stubs(scratch, self._watchdog, confined=confined, hurried=hurried)
-        self._from_threads: list[BaseException] = []
+        self._watchdog.on_tick = self._on_tick
+        self._refusals = Refusals(self._box)
+        self._files = FileEvents(scratch)
+        self._children = Children(package)
+        self._stubs = Stubs(self.exits)
+        self._errors: list[BaseException] = []  # Outside the main call.
         self._home = os.getcwd()
         sys.dont_write_bytecode = True
         sys.path[:] = map(os.path.abspath, sys.path)
-        for name in [name for name in os.environ if name.startswith("XDG_")]:
-            del os.environ[name]
+        os.environ.pop("XDG_CACHE_HOME", None)
         os.environ.update(HOME=scratch.home, TMPDIR=scratch.tmp, PWD=scratch.work)
         os.environ.update(COLUMNS=str(COLUMNS), LINES=str(LINES))
         self._ours = State()
         self._streams.install()
         tempfile.tempdir = scratch.tmp
-        threading.excepthook = lambda failed: self._from_threads.append(failed.exc_value or Stop())
+        threading.excepthook = lambda failed: self._note(failed.exc_value)
+        sys.unraisablehook = lambda failed: self._note(failed.exc_value, own=True)
         self._pristine = self._start = State()
         self._ours.restore()
 
     def forget(self) -> None:
-        """Start later runs from the settings of a new interpreter."""
+        """Start later runs as in a new interpreter, but for the modules that are still loaded."""
         self._start = self._pristine
+        self._scratch.forget(lambda module: module not in sys.modules)
+        self.exits.forget()
 
     def keep(self) -> None:
         """Start later runs from the present settings, such as those that an import leaves."""
         self._start = State()
 
     def run(
-        self, action: Callable[[], object], given: Input, limits: Limits, *, resume: bool = False
+        self,
+        action: Callable[[], object],
+        given: Input,
+        limits: Limits,
+        *,
+        resume: bool = False,
+        whole: bool = False,
     ) -> Outcome:
-        """With `resume`, the folder stays as the last run left it."""
-        if not resume or not os.path.isdir(self._scratch.work):
-            self._scratch.renew(given.files)
-        os.chdir(self._scratch.work)
+        """With `resume`, the folder stays as it is. After a `whole` program comes its exit."""
+        scratch = self._scratch
+        if not resume or not os.path.isdir(scratch.work):
+            scratch.renew(given.files)
+        os.chdir(scratch.work)
         self._streams.reset(given.stdin)
         self._start.restore()
         os.environ.update(given.env)
-        self._from_threads.clear()
-        started = time.process_time()
+        waits = Waits(given.argv, self._watchdog, self._children, self.hurried)
+        started, began = time.process_time(), time.monotonic()
         try:
-            self._log.start()
-            status, error = self._attempt(action, given.argv, limits)
+            for listener in self._log, self._files, self._children, self._refusals:
+                listener.start()
+            end = self._attempt(action, waits, limits, whole)
         finally:
             access = self._log.finish(self._streams.stdin_was_read)
-            refused = self._refusals.finish()
+            made = self._files.finish()
+            refused = self._refusals.finish(keep=not whole and bool(self._children.commands))
+            theirs = self._children.finish()
             out, err = self._streams.collect()
             self._ours.restore()
             os.chdir(self._home)
-        error, ending = self._watchdog.overdue or error, None
-        self._scratch.touched |= bool(refused.report.changed) or not refused.report.complete
-        if error is not None and is_caused_by(refused, error):
-            error, ending = None, Ending.REFUSED
-        if error is not None and any(map(_is_unanswered_prompt, causes(error))):
-            error = None
         seconds = time.process_time() - started + self._watchdog.waited
-        hung = isinstance(error, Overdue)
-        if self.hurried and error is None and (written := self._scratch.changes()):
-            access = replace(access, written=written)
-        return Outcome(
-            status,
-            out,
-            err,
-            seconds,
-            error,
-            hung=hung,
-            refusals=refused.refusals,
-            ending=ending,
-            access=access,
-        )
+        if self._children.commands or waits.threads != threading.enumerate():
+            seconds = max(seconds, time.monotonic() - began)
+        report = refused.report
+        self.exits.worn |= bool(report.leftovers)
+        scratch.note(bool(report.changed), all_seen=report.complete)
+        if made or (self._children.commands and not whole):
+            scratch.keep(made, None if whole else self._package)
+        outcome = Outcome(end.status, out, err + theirs, seconds, access=access)
+        outcome = self._judged(outcome, end, refused, [*self._children.errors(theirs)])
+        if (limit := refused.limit) is not None:
+            asked = limit.check == PROCESSES and waits.most >= PROCESS_LIMIT / 2
+            return replace(outcome, error=None, later_errors=(), failure=None if asked else limit)
+        if self.hurried and outcome.error is None and (written := scratch.changes()):
+            return replace(outcome, access=replace(access, written=written))
+        return outcome
 
     def _attempt(
-        self, action: Callable[[], object], argv: list[str], limits: Limits
-    ) -> tuple[int, BaseException | None]:
-        threads = threading.enumerate()
+        self, action: Callable[[], object], waits: Waits, limits: Limits, whole: bool
+    ) -> Conclusion:
+        self._errors.clear()
+        self._handlers.clear()
+        self._watchdog.excuse = waits.explain
+        self._stubs.install(waits.sleep)
+        end = Conclusion()
         try:
-            with self._stubs.installed(argv), self._watchdog.watching(limits):
-                self._refusals.start()
-                status = _status(action)
-                for thread in threading.enumerate():
-                    if thread not in threads and not thread.daemon:
-                        thread.join(_THREAD_GRACE)
-        except Stop:
-            return 0, None
-        except KeyboardInterrupt as error:
-            if not _is_raised_by_hand(error):
-                raise
-            return 1, None
-        except BaseException as error:
-            return 1, None if self._is_explained(error) else error
-        return status, next((e for e in self._from_threads if isinstance(e, Exception)), None)
+            with self._watchdog.watching(limits):
+                end = conclude(action)
+                if self._stubs.forked:
+                    end_fork(end)
+                if whole and not isinstance(end.exit, Stop | Overdue):
+                    self.exits.run(waits.threads, self._errors)
+        except (Stop, Overdue):
+            pass
+        finally:
+            self._stubs.remove()
+            if whole:
+                self.exits.drop()
+        return end
 
-    def _is_explained(self, error: BaseException) -> bool:
-        """Whether the program's `sys.excepthook` turns an error of its own into a message."""
-        hook = sys.excepthook
-        foreign = type(error).__module__.partition(".")[0] in sys.stdlib_module_names
-        library = getattr(hook, "__module__", "sys").partition(".")[0] in ("sys", "typer", "rich")
-        if foreign or library or not isinstance(error, Exception):
-            return False
-        try:
-            _status(lambda: hook(type(error), error, error.__traceback__))
-        except Exception:
-            return False
-        return "Traceback" not in "".join(self._streams.collect())
+    def _judged(
+        self, outcome: Outcome, end: Conclusion, refused: Refused, theirs: list[BaseException]
+    ) -> Outcome:
+        """With the errors that the program is to blame for."""
+        main, said = end.error, outcome.out + outcome.err
+        if main is None:
+            endings = self._handlers.endings(end.exit, end.status)
+            main = uncaught(endings, said, self._package, end.rejected)
+        elif end.hooked and not is_crash(main, said, self._package):
+            main = None
+        found = [it for it in (self._watchdog.overdue or main, *self._errors, *theirs) if it]
+        self._handlers.clear()
+        if not (found or refused.refusals or end.rejected):
+            return outcome
+        errors = [
+            error
+            for error in found
+            if not is_caused_by(refused, error)
+            if not any(map(_is_unanswered_prompt, causes(error)))
+        ]
+        ending = Ending.REJECTED if end.rejected else None
+        if not errors and not ending and refused.refusals and (found or end.status):
+            ending = Ending.REFUSED
+        return replace(
+            outcome,
+            error=errors[0] if errors else None,
+            later_errors=tuple(errors[1:]),
+            hung=bool(errors) and isinstance(errors[0], Overdue),
+            refusals=refused.refusals,
+            ending=ending,
+            err=outcome.err or (f"{found[0]}" if found and not errors else ""),
+        )
 
+    def _note(self, error: BaseException | None, own: bool = False) -> None:
+        if isinstance(error, Exception) and (
+            not own or any(is_own(frame.filename, self._package) for frame in stack_of(error))
+        ):
+            self._errors.append(error)
 
-def _status(action: Callable[[], object]) -> int:
-    try:
-        result = action()
-    except SystemExit as ending:
-        result = ending.code
-        if isinstance(result, str):
-            sys.__stderr__.write(result)  # type: ignore[union-attr]
-    return result if isinstance(result, int) else int(isinstance(result, str))
+    def _on_tick(self) -> None:
+        self._children.drain()
+        if self._box is not None and self._box.exceeded:
+            raise Stop(1)
+        self._stubs.ring_if_due()
 
 
 def _is_unanswered_prompt(error: BaseException) -> bool:
@@ -153,11 +197,3 @@ def _is_unanswered_prompt(error: BaseException) -> bool:
     if not isinstance(error, EOFError):
         return False
     return error.args in ((), ("EOF when reading a line",))
-
-
-def _is_raised_by_hand(error: KeyboardInterrupt) -> bool:
-    """Whether a `raise` statement, and so not the user's Ctrl-C, began this interrupt."""
-    last = error.__traceback__
-    while last is not None and last.tb_next is not None:
-        last = last.tb_next
-    return last is not None and last.tb_frame.f_code.co_code[last.tb_lasti] == _RAISE

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.python.blame import causes
 from argvfuzz.execute.python.entry import Entry, Tracer
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.blocks import BlockMap
+from argvfuzz.observe.ending import Ending, ending_of
 
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
@@ -31,13 +33,35 @@ class ProgramCall(Executor):
         if tracer := self._tracer_for(given):
             limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
         outcome = self._entry.run(given, limits, tracer)
+        if outcome.error and any(isinstance(it, InterruptedError) for it in causes(outcome.error)):
+            # The watchdog's tick can cut short a call that waits for the sandbox's supervisor.
+            outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
         if outcome.error is None and outcome.status == 0:
             self._last_good = given, limits
         hits = self._blocks.hits()
         fresh = hits & ~self._seen_blocks
         self._seen_blocks |= hits
-        return replace(outcome, coverage=hits, fresh=fresh, traced=tracer is not None)
+        traced, ending = tracer is not None, self._ending(given, outcome)
+        return replace(outcome, coverage=hits, fresh=fresh, traced=traced, ending=ending)
+
+    def watch(self, given: Input, limits: Limits, tracer: Tracer) -> Outcome:
+        """Run an input for an oracle, which leaves the coverage as it is."""
+        counters = self._blocks.counters[:]
+        try:
+            return self._entry.run(given, limits, tracer)
+        finally:
+            self._blocks.counters[:] = counters
+
+    def _ending(self, given: Input, outcome: Outcome) -> Ending:
+        if outcome.ending is not None:
+            return outcome.ending
+        if outcome.error is not None or outcome.failure is not None:
+            return Ending.ACCEPTED
+        parsed = self._blocks.parser_ran()
+        if not parsed and not self._entry.saw_words:
+            return Ending.REJECTED
+        return ending_of(given.argv, outcome.status, outcome.out, outcome.err, parsed)
 
     def refresh(self, most_seconds: float) -> bool:
         if self._entry.import_seconds >= most_seconds:

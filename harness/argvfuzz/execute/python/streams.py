@@ -5,6 +5,7 @@ import fcntl
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 _MOST_KEPT = 1 << 17
@@ -19,6 +20,7 @@ class _Device(io.RawIOBase):
         self.mode = "wb" if descriptor else "rb"
         self.kept = bytearray()
         self.shut = self.was_read = False
+        self.real: int | None = None  # In a fork, the descriptor that its parent hears.
         self._descriptor = descriptor
 
     def readable(self) -> bool:
@@ -35,6 +37,8 @@ class _Device(io.RawIOBase):
         return os.readv(self._descriptor, [buffer])
 
     def write(self, data: Any) -> int:
+        if self.real is not None:
+            return os.write(self.real, data)
         self.kept += data[: _MOST_KEPT - len(self.kept)]
         return len(data)
 
@@ -63,15 +67,23 @@ class _Reader(_Lasting, io.BufferedReader):
 
 
 class _Writer(_Lasting, io.BufferedWriter):
-    pass
+    on_write: Callable[[], None]
+
+    def write(self, data: Any) -> int:
+        self.on_write()
+        return super().write(data)
 
 
 class _Text(_Lasting, io.TextIOWrapper):
-    pass
+    on_write: Callable[[], None]
+
+    def write(self, text: str) -> int:
+        self.on_write()
+        return super().write(text)
 
 
 class Streams:
-    def __init__(self) -> None:
+    def __init__(self, on_write: Callable[[], None]) -> None:
         # The second is also stderr's descriptor, since the real one carries libFuzzer's log.
         self._devices = _Device("<stdin>", 0), _Device("<stdout>", 1), _Device("<stderr>", 1)
         source, *sinks = self._devices
@@ -79,10 +91,18 @@ class Streams:
         self._texts = [_Text(buffer, "utf-8") for buffer in buffers]  # type: ignore[arg-type]
         for text, mode in zip(self._texts, "rww", strict=True):
             text.mode = mode  # type: ignore[misc]
+        for stream in (*buffers, *self._texts):
+            vars(stream)["on_write"] = on_write
+        os.register_at_fork(after_in_child=self._pass_on)
         self._spares = [
             fcntl.fcntl(number, fcntl.F_DUPFD_CLOEXEC, _FIRST_SPARE_DESCRIPTOR)
             for number in range(3)
         ]
+
+    def _pass_on(self) -> None:
+        self._devices[1].real, self._devices[2].real = 1, 2
+        with contextlib.suppress(ValueError):  # It is closed.
+            self._texts[2].reconfigure(line_buffering=True)
 
     def install(self) -> None:
         for name, text in zip(("stdin", "stdout", "stderr"), self._texts, strict=True):

@@ -20,7 +20,10 @@ _TO_THREAD = 4
 
 
 class Stop(BaseException):
-    """Ends the input, with nothing to report."""
+    """Ends the input at once, as `os._exit` or a signal would end the process."""
+
+    def __init__(self, status: int = 0) -> None:
+        self.code = status
 
 
 class Overdue(BaseException):
@@ -36,6 +39,8 @@ class Watchdog:
     def __init__(self, clock: int = time.CLOCK_MONOTONIC) -> None:
         """On a CPU clock it counts no waiting, and its ticks cut no system call short."""
         self.on_tick: Callable[[], None] = lambda: None
+        # Asked with the time limit when that is up: whether the wait was asked for.
+        self.excuse: Callable[[float], bool] = lambda seconds: False
         self._limits = Limits(1)
         self._spent = self._last_cpu = 0.0
         self._stack: list[FrameType] | None = None
@@ -79,15 +84,23 @@ class Watchdog:
         if self._armed:
             self._spend(seconds / self._limits.sleep, frame)
 
+    def wait(self, seconds: float, frame: FrameType) -> None:
+        """Count a wait that the ticks can't see."""
+        if self._armed:
+            self.waited += seconds
+            self._spend(seconds / self._limits.seconds, frame)
+
     def _spend(self, share: float, frame: FrameType) -> None:
         self._spent += share
         if self._spent > 0.25:
-            stack = _stack(frame)
+            stack = stack_from(frame)
             lasting = set(stack if self._stack is None else self._stack)
             self._stack = [frame for frame in stack if frame in lasting]
             if self._spent > 1 and share < 1 and self._limits.progressing():
                 self._spent, self._stack = 0.0, None
             elif self._spent > 1:
+                if self.excuse(self._limits.seconds):
+                    raise Stop
                 self.overdue = Overdue(self._stack)
                 raise self.overdue
 
@@ -105,13 +118,13 @@ class Watchdog:
         worked, self._last_cpu = cpu - self._last_cpu, cpu
         self.on_tick()
         # An import that is cut short can leave a module broken for all later inputs.
-        importing = any(f.f_code.co_name == "_find_and_load" for f in _stack(frame))
+        importing = any(f.f_code.co_name == "_find_and_load" for f in stack_from(frame))
         seconds = _TICK_NANOSECONDS / 1e9 if worked < _IDLE_SECONDS else worked
         self.waited += seconds - worked
         self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
 
 
-def _stack(frame: FrameType | None) -> list[FrameType]:
+def stack_from(frame: FrameType | None) -> list[FrameType]:
     frames = []
     while frame is not None:
         frames.append(frame)

@@ -99,7 +99,7 @@ class ProgramKind(Kind):
         blocks = BlockMap(location.package)
         instruments.trace_imports(blocks)
         environment = Environment(
-            scratch, confined=spec.sandbox, hurried=instruments.fuzzing, samples=samples
+            scratch, location.package, hurried=instruments.fuzzing, samples=samples
         )
         entry = Entry(self.name, location, environment)
         timeouts = Timeouts(spec.timeout, progressing=lambda: bool(blocks.fresh()))
@@ -112,7 +112,7 @@ class ProgramKind(Kind):
         call = ProgramCall(entry, blocks, exploration.tracer_for)
         if instruments.fuzzing:
             exploration.survey(lambda given: call.run(given, timeouts.full_limits))
-        judge = Judge(location.package, spec[EXPECT], spec.timeout)
+        judge = Judge(location.package, spec[EXPECT], timeouts, call.watch)
         return Pipeline(exploration, call, [judge.while_fuzzing], timeouts, instruments, [judge])
 
 

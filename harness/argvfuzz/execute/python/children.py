@@ -1,0 +1,70 @@
+"""The processes that a program starts, and what they say on stderr."""
+
+import _posixsubprocess
+import contextlib
+import fcntl
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.observe.audit import STARTS, listen
+from argvfuzz.observe.sources import is_harness, is_own
+from argvfuzz.observe.tracebacks import printed_errors, stack_of
+
+_MOST_KEPT = 1 << 17
+_PIPE_SIZE = 1 << 20
+_OUTERMOST = ("<module>", "_bootstrap", "_bootstrap_inner", "_run_module_as_main")
+_fork_exec = _posixsubprocess.fork_exec
+
+
+def audited_fork_exec(*arguments: Any) -> int:
+    """Before Python 3.14, `multiprocessing` starts an interpreter without an audit event."""
+    sys.audit(STARTS[-1], arguments[0])
+    return _fork_exec(*arguments)
+
+
+class Children:
+    def __init__(self, package: str) -> None:
+        self.commands: list[str] = []  # One for each start during this input.
+        self._package = package
+        self._active = False
+        self._said = bytearray()
+        self._source, self._sink = map(out_of_reach, os.pipe())
+        os.set_blocking(self._source, False)
+        with contextlib.suppress(AttributeError, OSError):
+            fcntl.fcntl(self._sink, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+        listen(STARTS, self._on_start)
+
+    def start(self) -> None:
+        self.commands, self._active = [], True
+
+    def finish(self) -> str:
+        """What they said. The caller gives this process its own stderr back."""
+        self._active = False
+        self.drain()
+        said, self._said = self._said, bytearray()
+        return said.decode(errors="replace")
+
+    def drain(self) -> None:
+        if self.commands:
+            with contextlib.suppress(BlockingIOError):
+                self._said += os.read(self._source, _PIPE_SIZE)
+            del self._said[:-_MOST_KEPT]
+
+    def errors(self, said: str) -> Iterator[BaseException]:
+        """Those that ended one of them, in the program's own code."""
+        for error in printed_errors(said):
+            first, *_ = stack = stack_of(error)
+            fatal = first.name in _OUTERMOST or is_harness(first.filename)
+            if fatal and any(is_own(frame.filename, self._package) for frame in stack):
+                yield error
+
+    def _on_start(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if self._active:
+            if not self.commands:  # Until now it has carried libFuzzer's reports.
+                os.dup2(self._sink, 2)
+            words = arguments[min(1, len(arguments) - 1)] if arguments else ""
+            many = isinstance(words, list | tuple)
+            self.commands.append(" ".join(map(str, words)) if many else str(words))

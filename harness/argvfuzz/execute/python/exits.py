@@ -1,0 +1,108 @@
+"""What the interpreter does after `main`: it waits for threads, and calls the exit functions."""
+
+import ctypes
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+from types import FrameType
+
+from argvfuzz.execute.python.watchdog import Overdue, Stop, stack_from
+from argvfuzz.observe.sources import is_own
+
+
+def importer() -> str | None:
+    """The module whose import has led to the present call, if one has."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        name = frame.f_globals.get("__name__") if frame.f_code.co_name == "<module>" else None
+        if name != "__main__" and name in sys.modules:
+            return str(name)
+        frame = frame.f_back
+    return None
+
+
+class Exits:
+    """Exit functions from an import serve every input, but may take apart what the import made."""
+
+    def __init__(self, package: str) -> None:
+        self.worn = False  # Something that the import made may have been shut down.
+        self.harmful = False  # That has been seen to break a later input.
+        self.every = 1  # Of so many inputs, one is followed by the import's functions.
+        self._package = package
+        self._functions: list[tuple[partial[object], str | None]] = []  # With their importers.
+        self._count = 0
+
+    @property
+    def matter(self) -> bool:
+        """Whether one command's exit may spoil the next, unless that has an import of its own."""
+        return self.harmful or bool(self._functions)
+
+    def register(
+        self, function: Callable[..., object], /, *args: object, **named: object
+    ) -> object:
+        """A library's are left out: it is not imported again, and has to go on working."""
+        if is_own(sys._getframe(1).f_code.co_filename, self._package):
+            self._functions.append((partial(function, *args, **named), importer()))
+        return function
+
+    def unregister(self, function: object) -> None:
+        self._functions = [it for it in self._functions if it[0].func != function]
+
+    def forget(self) -> None:
+        """The program is going to be imported anew."""
+        self._functions = [it for it in self._functions if it[1] in sys.modules]
+        self.worn = False
+
+    def drop(self) -> None:
+        """Be rid of the last input's own functions."""
+        if self._functions:
+            self._functions = [it for it in self._functions if it[1] is not None]
+
+    def run(self, threads: Iterable[threading.Thread], errors: list[BaseException]) -> None:
+        """`threads` were there before the input."""
+        _join_others({*threads})
+        self._count += 1
+        lasting = self._count % self.every == 0
+        for function, module in self._functions[::-1]:
+            if module is None or lasting:
+                self.worn |= module is not None
+                try:
+                    function()
+                except (Exception, SystemExit) as error:
+                    errors += [error] if isinstance(error, Exception) else []
+        self._end_workers()
+
+    def _end_workers(self) -> None:
+        util = sys.modules.get("multiprocessing.util")
+        if util and (util.process._children or util._finalizer_registry):
+            self.worn = True
+            try:
+                util._exit_function()
+            finally:
+                util._exiting = False  # type: ignore[attr-defined]
+
+
+def _join_others(known: set[threading.Thread]) -> None:
+    main = threading.main_thread()
+    while waited := [it for it in threading.enumerate() if it not in known and _is_awaited(it)]:
+        vars(main).update(is_alive=bool, join=lambda timeout=None: None)
+        try:
+            waited[0].join()
+        except (Overdue, Stop) as ending:
+            if isinstance(ending, Overdue):
+                frame = sys._current_frames().get(waited[0].ident or 0)
+                ending.stack = stack_from(frame) or ending.stack
+            for thread in waited:
+                number = ctypes.c_ulong(thread.ident or 0)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Stop))
+            raise
+        finally:
+            del vars(main)["is_alive"], vars(main)["join"]
+
+
+def _is_awaited(thread: threading.Thread) -> bool:
+    """The threads of an executor wait for more work until the real interpreter ends."""
+    owner = getattr(thread, "_target", None) or type(thread)
+    pooled = str(getattr(owner, "__module__", "")).startswith("concurrent.futures")
+    return not thread.daemon and not pooled

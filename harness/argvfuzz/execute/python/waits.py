@@ -1,0 +1,100 @@
+"""Waits that the command line asks for are no hang, and a fuzzing run skips what it can."""
+
+import math
+import os
+import re
+import sys
+import threading
+import time
+from functools import cached_property
+from types import FrameType
+
+from argvfuzz.execute.python.children import Children
+from argvfuzz.execute.python.watchdog import Watchdog, stack_from
+from argvfuzz.observe.sources import is_standard
+
+_LONGEST_SLEEP = 9e9  # Beyond this, as below zero, `time.sleep` raises.
+_UNITS = (1, 60, 3600, 86400, 0.001)
+_POLL = 2.0  # A sleep up to this long may be a wait for the clock, a thread or a child.
+_NAP = 0.002
+_NUMBER = re.compile(r"(?<![\d.])(?<!=-)(?<!^-)(?:\d+\.?\d*|\.\d+)(?:e\d+)?|\binf\b")
+_sleep = time.sleep
+
+
+class Waits:
+    """Of one input."""
+
+    def __init__(self, argv: list[str], watchdog: Watchdog, children: Children, hurried: bool):
+        self._argv = argv
+        self._watchdog = watchdog
+        self._children = children
+        self._hurried = hurried
+        self._owner = os.getpid(), threading.get_ident()
+        self.threads = threading.enumerate()  # Those that were there before it.
+        self._slept = 0.0
+        self._asked_at = -math.inf
+
+    @cached_property
+    def _numbers(self) -> list[float]:
+        return sorted(float(it) for word in self._argv for it in _NUMBER.findall(word))
+
+    @cached_property
+    def most(self) -> float:
+        """The most that the line can have asked for: a number, or a count times an interval."""
+        return max(self._numbers[-1], math.prod(self._numbers[-2:])) if self._numbers else 0
+
+    def sleep(self, seconds: float) -> None:
+        """In place of `time.sleep`."""
+        if not isinstance(seconds, int | float) or not 0 < seconds < _LONGEST_SLEEP:
+            return _sleep(seconds)
+        self._slept += seconds
+        asked = self._slept <= self.most or self._is_named(seconds, 0)
+        self._asked_at = time.monotonic() if asked else -math.inf
+        short = seconds <= _POLL
+        if (os.getpid(), threading.get_ident()) != self._owner:
+            return _sleep(min(seconds, _NAP) if asked or (short and self._hurried) else seconds)
+        frame = sys._getframe(2)
+        if self._children.commands or threading.active_count() > len(self.threads):
+            self._children.drain()
+            if short and self._hurried:
+                self._watchdog.wait(min(seconds, _NAP), frame)
+                return _sleep(min(seconds, _NAP))
+        if not asked or (short and not self._hurried):
+            self._watchdog.sleep(seconds, frame)
+            return _sleep(0 if self._hurried else seconds)
+        return None
+
+    def explain(self, seconds: float) -> bool:
+        """Whether an input that has used up this much time is still doing as it was told."""
+        if time.monotonic() - self._asked_at < _POLL / 50 and seconds < self.most >= self._slept:
+            return True
+        if self._watchdog.waited < seconds / 2:
+            return False
+        words = {word.rpartition("=")[2] for word in self._argv}
+        for program, *rest in filter(None, map(str.split, self._children.commands[-10:])):
+            times = (float(it) for it in words.intersection(rest) if _NUMBER.fullmatch(it))
+            if program in words or max(times, default=0) > seconds / 2:
+                return True
+        frames = sys._current_frames()
+        threads = [it for it in threading.enumerate() if not it.daemon]
+        timeouts = [_timeout(frames.get(thread.ident or 0)) for thread in threads]
+        return any(
+            max(it, seconds) <= self.most or (it > _POLL and self._is_named(it, 2 * seconds))
+            for it in timeouts
+            if it
+        )
+
+    def _is_named(self, seconds: float, gone: float) -> bool:
+        """Whether a number on the line is this time in some unit, but for what is gone of it."""
+        times = (number * unit for number in self._numbers for unit in _UNITS)
+        return any(-1e-9 <= each - seconds <= gone + 1e-9 for each in times)
+
+
+def _timeout(frame: FrameType | None) -> float:
+    """That of the standard library's call in which a thread waits, or 0."""
+    for each in reversed(stack_from(frame)):
+        if is_standard(each.f_code.co_filename):
+            timeout = each.f_locals.get("timeout")
+            if isinstance(timeout, int | float) and timeout > 0:
+                return timeout
+    return 0
