@@ -4,23 +4,28 @@ import contextlib
 import os
 import stat
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from argvfuzz.execute.samples import Samples
 from argvfuzz.observe.access import name_of, path_of
 
 _MOST_CHANGES = 100
+_MOST_OPEN = 64
 _LARGEST_CHANGE = 1 << 16
 # A file's times move in ticks, so only those of an older one show that it has not changed.
 _SETTLED_NANOSECONDS = 50_000_000
 
 
 class Scratch:
-    def __init__(self, parent: str, samples: Samples | None = None) -> None:
+    def __init__(
+        self, parent: str, samples: Samples | None = None, *, keeps_open: bool = False
+    ) -> None:
+        """`keeps_open` spares the opening of an input's files, for a program in another process."""
         samples = samples or Samples()
         self.root = os.path.join(os.path.realpath(parent), "world")
         self.work, self.home, self.tmp = (f"{self.root}/{name}" for name in ("work", "home", "tmp"))
         self.touched = True  # By the program.
+        self._descriptors: dict[str, int] | None = {} if keeps_open else None
         self._given: Mapping[str, bytes] = {}
         files, folders = samples.with_built_in()
         self._files = {f"{self.work}/{name}": data for name, data in files.items()}
@@ -38,7 +43,7 @@ class Scratch:
     def renew(self, files: Mapping[str, bytes] | None = None) -> None:
         """Put the samples back, and an input's files over them."""
         files = files or {}
-        if not self._is_changed() and files.keys() >= self._given.keys():
+        if not self._is_changed() and self._take_back(self._given.keys() - files.keys()):
             changed = {name: data for name, data in files.items() if self._given.get(name) != data}
         else:
             self._repair()
@@ -121,7 +126,27 @@ class Scratch:
         except OSError:
             return -1
 
+    def _take_back(self, names: Iterable[str]) -> bool:
+        """Undo some of an input's files, unless that takes a repair of the whole."""
+        for name in names:
+            path = path_of(name, self.work, self.home)
+            if os.path.dirname(path) not in self._folders or path in self._folders:
+                return False
+            with contextlib.suppress(OSError):
+                if path in self._files:
+                    self._write(path, self._files[path])
+                else:
+                    self._close([path])
+                    os.unlink(path)
+        return True
+
+    def _close(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if self._descriptors and path in self._descriptors:
+                os.close(self._descriptors.pop(path))
+
     def _repair(self) -> None:
+        self._close(list(self._descriptors or ()))
         missing = dict(self._files)
         for folder in self._folders:
             self._repair_folder(folder)
@@ -152,10 +177,19 @@ class Scratch:
             mode = self._traits[path][0]
             if os.path.islink(path) or (os.path.exists(path) and os.stat(path).st_mode != mode):
                 os.unlink(path)
-        with open(path, "wb", 0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+        held = {} if self._descriptors is None or mode & 0o111 else self._descriptors
+        # After an open that truncates, ext4 writes the file to the disk as it is closed.
+        file = held.pop(path, None) or os.open(path, os.O_WRONLY | os.O_CREAT, mode)
+        try:
+            os.pwrite(file, data, 0)
+            os.ftruncate(file, len(data))
             if path in self._files:
-                self._traits[path] = _traits(os.fstat(file.fileno()))
+                self._traits[path] = _traits(os.fstat(file))
+        finally:
+            if held is self._descriptors and len(held) < _MOST_OPEN:
+                held[path] = file
+            else:
+                os.close(file)
 
     def _is_intact(self, entry: os.DirEntry[str]) -> bool:
         data = self._files.get(entry.path)

@@ -117,8 +117,8 @@ class Running(Executor):
         status = self._status()
         seconds = time.monotonic() - began
         report = self._sandbox.finish(reaped=1)
-        if not report.complete or report.exceeded or report.changed:
-            self._scratch.touched = True
+        changed = not report.complete or bool(report.notes and report.changed)
+        self._scratch.note(changed or bool(report.exceeded), all_seen=True)
         ending = Outcome(status, self._out.take(), self._err.take())
         seen = self._seen(given, ending, report)
         failure = self._failure(stop, ending, seen.report, report, limits)
@@ -167,7 +167,7 @@ class Running(Executor):
         if select.select([ended], [], [], _TICK / 2)[0]:
             return None
         outputs = {self._out.ours: self._out, self._err.ours: self._err}
-        next_look, samples = began + _TICK, 0
+        next_look, samples = began + 2 * _TICK, 0
         while ended not in (ready := select.select([ended, *outputs], [], [], _TICK)[0]):
             for source in ready:
                 outputs[source].drain()
@@ -190,7 +190,7 @@ class Running(Executor):
                 self._signal(self._pid(), signal.SIGKILL)
                 return stop
             # The sandbox ends a program that fills the disk, and leaves no time for a sample.
-            if activity.working and samples < _MOST_SAMPLES:
+            if activity.working and activity.seconds > _TICK and samples < _MOST_SAMPLES:
                 samples += 1
                 self._sample(pid, 1)
         return None

@@ -104,7 +104,7 @@ class ExecutableKind(Kind):
         box.finish()
         samples = load_samples(spec[SAMPLES])
         strings = files.strings_of(path) if instruments.fuzzing else []
-        place = (path, spec.variables(), Scratch(scratch, samples), box)
+        place = (path, spec.variables(), Scratch(scratch, samples, keeps_open=True), box)
         if files.has_runtime(path):
             executor: Running = ForkServer(*place, hurried=instruments.fuzzing)
         else:

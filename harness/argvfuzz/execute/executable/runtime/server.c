@@ -151,15 +151,6 @@ static char **unpack(struct request *request, char *name)
     return vector;
 }
 
-/* The sanitizer maps memory for each size of block at its first use. Here that happens once. */
-static void warm_up(void)
-{
-    for (size_t size = 8; size <= 1 << 15; size += size < 256 ? 16 : size / 8) {
-        void *volatile block = malloc(size);
-        free(block);
-    }
-}
-
 /* Returns only in a child. */
 static struct request *serve(int requests, int replies, int memory)
 {
@@ -175,7 +166,6 @@ static struct request *serve(int requests, int replies, int memory)
     argvfuzz_prepare_hooks();
     argvfuzz_prepare_stacks();
     atexit(at_exit);
-    warm_up();
     fflush(NULL);
     for (size_t i = 0; i < module_count; i++)
         for (volatile uint8_t *counter = modules[i].start; counter < modules[i].end; counter++)
