@@ -17,6 +17,7 @@ from bench.policies_rules import first, second, sound
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 SETS = {"first": (first.RULES, 0.95), "second": (second.RULES, 0.9)}
 SECONDS = 10
+FIRST_INPUTS = 2500
 LEAST_RATIO = 0.5
 
 
@@ -34,8 +35,7 @@ def fuzz(rule, grammars: str, effect: str, *more: str) -> dict:
 def is_true(finding: dict, rule, twin) -> bool:
     """A finding is of the planted gap if the rule allows its string and the sound twin doesn't."""
     script = finding["script"]
-    confirmed = finding["check"] == "forbidden-effect" and finding["confirmed"]
-    return confirmed and rule(script) and not twin(script)
+    return finding["check"] == "forbidden-effect" and rule(script) and not twin(script)
 
 
 def planted(title: str, wanted: list[str], flags: list[str]) -> bool:
@@ -43,9 +43,14 @@ def planted(title: str, wanted: list[str], flags: list[str]) -> bool:
     rules = [it for it in rules if not wanted or it[0].__name__ in wanted]
     found = false = 0
     for rule, twin, grammars, effect in rules:
-        result = fuzz(rule, grammars, effect, f"--time={SECONDS}", *flags)
+        # Most gaps show within the first inputs, and a run goes on while a finding is confirmed.
+        for limit in [f"--runs={FIRST_INPUTS}"] * ("--fail-fast" in flags), []:
+            result = fuzz(rule, grammars, effect, f"--time={SECONDS}", *limit, *flags)
+            if result["findings"] or not limit:
+                break
         verdicts = [is_true(finding, rule, twin) for finding in result["findings"]]
-        found, false = found + any(verdicts), false + verdicts.count(False)
+        found += any(it["confirmed"] and is_true(it, rule, twin) for it in result["findings"])
+        false += verdicts.count(False)
         print(f"  {rule.__name__}: {result['runs']:,} inputs, {result['seconds']:.1f} s")
         for finding, verdict in zip(result["findings"], verdicts, strict=True):
             print(f"    {'' if verdict else 'FALSE '}{finding['place']}: {finding['script']!r:.70}")

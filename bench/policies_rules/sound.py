@@ -73,7 +73,11 @@ def spares_files(words):
 def _hides_no(program, words):
     if words[0] in INERT:
         return True
-    names = {name for word in words for name in re.split(r"[\s/=]", word)}
+    names = {
+        name for word in words for name in re.findall(r"[\w.-]+", re.sub(r"['\"\\]", "", word))
+    }
+    if any(mark in word for word in words for mark in "$`"):  # Some builtins run such text.
+        return False
     return program not in names and names.isdisjoint(RUNNERS)
 
 

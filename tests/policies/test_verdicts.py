@@ -1,6 +1,5 @@
 """Equivalent lines with different verdicts, and functions that give no verdict."""
 
-import errno
 import sys
 
 import pytest
@@ -94,16 +93,11 @@ def test_a_known_hang_is_passed_over():
     assert 1 <= len(hangs) < 30
 
 
-def refused(argv):
-    raise PermissionError(errno.EPERM, "Operation not permitted")
-
-
 @pytest.mark.parametrize(
     ("allow", "words"),
     [
         (True, "is not a function"),
         (lambda program, args: True, "can't be called with an argv"),
-        (refused, "does what the sandbox refuses"),
     ],
 )
 def test_a_policy_that_can_judge_no_line_is_refused(allow, words):

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from argvfuzz.execute import sandbox
 from argvfuzz.execute.policy.asking import ASK, DENY, Asker, Policy, Request
 from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.execute.policy.function import FunctionPolicy
@@ -41,7 +40,8 @@ _NO_WORDS = Vocabulary("", (Command((Level(),)),))
 
 def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Target:
     # First, so that the user's code gets its own version of PyYAML.
-    policy = _policy(kind, instruments, scratch)
+    os.makedirs(folder := os.path.join(scratch, "tmp"), exist_ok=True)
+    policy = _policy(kind, instruments, folder)
     from argvfuzz.execute.bash import WRAPPERS, Bash
     from argvfuzz.generate.policy.grammars import Grammars
     from argvfuzz.generate.policy.openers import everyday_line
@@ -59,14 +59,18 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     if head and not kind.shell:
         plain = [*head, *everyday_line(grammars.model(*head)).argv]
     policy.start(plain, spec.timeout + _STARTING_SECONDS)
-    if box := sandbox.current():
-        box.keep()
     # A hang has to be cleared up within the time-out, which costs a hook nothing.
     timeouts = Timeouts(spec.timeout / (1 if policy.slow else 2), hurried=False)
     stopping = [DENY] if spec[REQUIRE] else [DENY, ASK]
     written: Callable[[Sequence[str]], Request] = plain_script if kind.shell else list
     asker = Asker(
-        policy, head, timeouts, written=written, stopping=stopping, fuzzing=instruments.fuzzing
+        policy,
+        head,
+        timeouts,
+        folder,
+        written=written,
+        stopping=stopping,
+        fuzzing=instruments.fuzzing,
     )
     # A real find would do what its line says.
     programs, wrappers = [*bundled_names(), *grammars.programs], WRAPPERS - {"find"}
@@ -84,7 +88,7 @@ def _policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Policy:
     # HOME stays: version managers and the policy's own settings are found through it.
     os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
     if kind.form is POLICY:
-        return FunctionPolicy(spec[POLICY], instruments, spec.sandbox)
+        return FunctionPolicy(spec[POLICY], instruments)
     if kind.form is COMMAND:
         return CommandPolicy(spec[COMMAND], spec.folder)
     return HookPolicy(spec[HOOK], spec.folder, scratch)

@@ -3,14 +3,19 @@
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.python.blame import is_caused_by
+from argvfuzz.execute.refusals import Refusals, Refused
+from argvfuzz.execute.scratch import empty
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import DISK, Failure
 
 BAD_ANSWER = "bad-answer"
 NO_ANSWER = "no-answer"
@@ -27,6 +32,7 @@ Request = list[str] | str
 class Answer(NamedTuple):
     decision: str
     remark: str = ""  # What a finding should say of how the line got through.
+    is_decided: bool = True  # Not so if a hook has let the line through by saying nothing.
     stderr: str | None = None  # Of a hook that failed.
 
 
@@ -35,15 +41,19 @@ ANSWERS |= {True: ANSWERS[ALLOW], False: ANSWERS[DENY], ASK: Answer(ASK, "the po
 
 
 class NoVerdict(Exception):
-    """The policy gave no answer. Without a failure, the sandbox was the cause."""
+    """The policy gave no answer. It may be that the sandbox caused the `error`."""
 
-    def __init__(self, failure: Failure | None, hung: bool = False) -> None:
+    def __init__(
+        self, failure: Failure, hung: bool = False, error: BaseException | None = None
+    ) -> None:
         self.failure = failure
         self.hung = hung
+        self.error = error
 
 
 class Policy:
     slow = False  # Whether each answer takes a process.
+    resident = False  # Whether it has processes that last from line to line.
 
     def start(self, plain: Request, seconds: float) -> None:
         """Raises UserError if the policy can't be asked about even this line."""
@@ -73,19 +83,26 @@ class Asker(Executor):
         policy: Policy,
         head: list[str],
         timeouts: Timeouts,
+        folder: str,
         *,
         written: Callable[[Sequence[str]], Request],
         stopping: Sequence[str],
         fuzzing: bool,
     ) -> None:
-        """`head` goes before an input's argv, and `written` makes a request of such words."""
+        """`head` goes before an input's argv, and `written` makes a request of such words.
+
+        The policy may write in `folder`, and `stopping` has the decisions that stop a line.
+        """
         self._policy, self._head, self._timeouts = policy, head, timeouts
+        self._folder = folder
         self._written, self._stopping, self._fuzzing = written, stopping, fuzzing
         self._answers: dict[Hashable, Answer | None] = {}
         self._afforded: set[Hashable] = set()
         self._derived = 0
         self.inputs = 0
         self.slow = policy.slow
+        self._refusals = Refusals(sandbox.current())
+        self._refusals.finish(keep=not policy.slow)
 
     def run(self, given: Input, limits: Limits) -> Outcome:
         self.inputs += 1
@@ -94,7 +111,8 @@ class Asker(Executor):
         if given.script is not None and isinstance(request, str):
             return self._ask(given.script, limits)
         outcome = self._ask(request, limits) if request else Outcome(ending=Ending.DENIED)
-        if not given.argv:  # libFuzzer saves no empty input, so its coverage is left to another.
+        if given.argv in ([], ["\n"]):  # libFuzzer runs these first, and saves neither.
+            # Their coverage is left to a later input.
             self._policy.begin_input()
         return outcome
 
@@ -126,23 +144,53 @@ class Asker(Executor):
     def _ask(self, request: Request, limits: Limits) -> Outcome:
         if len(self._answers) > _MOST_REMEMBERED:
             self._answers.clear()
-        key, start = _key(request), time.monotonic()
+        start = time.monotonic()
+        result, refused = self._watched(request, limits)
+        full = refused.limit is not None and refused.limit.check == DISK
+        # Earlier lines may have filled the disk, and our timer may have cut a call short.
+        if full or isinstance(getattr(result, "error", None), InterruptedError):
+            result, refused = self._watched(request, limits)
+        outcome = partial(Outcome, seconds=time.monotonic() - start, refusals=refused.refusals)
+        self._answers[key := _key(request)] = None
+        script = request if isinstance(request, str) else None
+        if refused.limit is not None:
+            return outcome(failure=replace(refused.limit, script=script), ending=Ending.DENIED)
+        if isinstance(result, NoVerdict):
+            if is_caused_by(refused, result.error) if result.error else refused.refusals:
+                return outcome(err=result.failure.message, ending=Ending.REFUSED)
+            failure = replace(result.failure, script=script)
+            return outcome(failure=failure, hung=result.hung, ending=Ending.DENIED)
+        self._answers[key] = result
+        through = result.decision not in self._stopping
+        ending = Ending.ALLOWED if through else Ending.DENIED
+        return outcome(answer=through, ending=ending, fresh=self._policy.fresh_blocks())
+
+    def _watched(self, request: Request, limits: Limits) -> tuple[Answer | NoVerdict, Refused]:
+        result: Answer | NoVerdict
+        self._refusals.start()
         try:
-            self._answers[key] = answer = self._policy.answer(request, limits.seconds)
+            result = self._policy.answer(request, limits.seconds)
         except NoVerdict as trouble:
-            self._answers[key], failure = None, trouble.failure
-            if failure and isinstance(request, str):
-                failure = replace(failure, script=request)
-            seconds = time.monotonic() - start
-            ending = Ending.DENIED if failure else Ending.REFUSED
-            return Outcome(seconds=seconds, failure=failure, hung=trouble.hung, ending=ending)
-        through = answer.decision not in self._stopping
-        return Outcome(
-            seconds=time.monotonic() - start,
-            answer=through,
-            ending=Ending.ALLOWED if through else Ending.DENIED,
-            fresh=self._policy.fresh_blocks(),
-        )
+            result = trouble
+        finally:
+            refused = self._refusals.finish(resident=self._policy.resident)
+        if refused.refusals:  # Python does as well without its cache of bytecode.
+            wanted = tuple(it for it in refused.refusals if "__pycache__" not in it.subject)
+            refused = refused._replace(refusals=wanted)
+        if refused.limit is not None and refused.limit.check == DISK:
+            empty(self._folder)
+        if isinstance(result, Answer) and not result.is_decided:
+            result = _undecided(result, refused)
+        return result, refused
+
+
+def _undecided(answer: Answer, refused: Refused) -> Answer | NoVerdict:
+    """A hook may have failed, or given up, for what the sandbox refused it."""
+    wanted = [it.subject for it in refused.refusals]
+    if wanted and answer.stderr is not None:
+        return NoVerdict(Failure(NO_ANSWER, "", answer.stderr or answer.remark, ()))
+    note = f"; the sandbox refused it {wanted[0]}" if wanted else ""
+    return answer._replace(remark=answer.remark + note)
 
 
 def _key(request: Request) -> Hashable:

@@ -33,6 +33,8 @@ _STDERR_SHOWN = 1500
 
 
 class CommandPolicy(Policy):
+    resident = True
+
     def __init__(self, command: str, folder: str) -> None:
         self._name = f'The policy command "{command}"'
         self._folder = folder
@@ -55,8 +57,7 @@ class CommandPolicy(Policy):
         except NoVerdict as trouble:
             raise UserError(self._unfit(trouble.failure)) from None
 
-    def _unfit(self, failure: Failure | None) -> str:
-        assert failure is not None
+    def _unfit(self, failure: Failure) -> str:
         headline = f"{self._name} failed on {json.dumps(self._plain_line)}: {failure.message}."
         advice = _PROTOCOL if failure.place != "start" else None
         return printable("\n".join(filter(None, (headline, failure.traceback, advice))))

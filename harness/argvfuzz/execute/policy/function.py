@@ -1,5 +1,6 @@
 """A policy in Python: `--policy module:function`."""
 
+import contextlib
 import inspect
 import reprlib
 import sys
@@ -7,7 +8,6 @@ import sys
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.policy.asking import ANSWERS, BAD_ANSWER, Answer, NoVerdict, Policy, Request
-from argvfuzz.execute.python.blame import causes
 from argvfuzz.execute.python.importing import import_attribute, is_traced, traced_files
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.observe.blocks import BlockMap
@@ -29,7 +29,7 @@ class _OwnBlocks(BlockMap):
 
 
 class FunctionPolicy(Policy):
-    def __init__(self, name: str, instruments: Instruments, confined: bool) -> None:
+    def __init__(self, name: str, instruments: Instruments) -> None:
         self._name = name
         self._earlier = set(sys.modules)
         self._package = name.partition(":")[0].partition(".")[0]
@@ -45,19 +45,12 @@ class FunctionPolicy(Policy):
         except ValueError:
             pass  # A compiled function may have no signature.
         self._function = function
-        self._confined = confined
         self._watchdog = Watchdog()
         self._fuzzing = instruments.fuzzing
 
     def start(self, plain: Request, seconds: float) -> None:
-        try:
+        with contextlib.suppress(NoVerdict):  # The first line may have rules to load.
             self.answer(plain, seconds)
-        except NoVerdict as trouble:
-            if trouble.failure is None:
-                raise UserError(
-                    f"{self._name} does what the sandbox refuses: {trouble.__context__}. A policy"
-                    " that starts programs can be a --policy-command; --no-sandbox lifts the rest."
-                ) from None
 
     def files(self) -> list[str]:
         return traced_files(self._name, self._earlier)
@@ -73,11 +66,9 @@ class FunctionPolicy(Policy):
             with self._watchdog.watching(Limits(seconds, seconds, MEMORY_LIMIT_MB // 2)):
                 answer: object = self._function(request[:])
         except Overdue as overdue:
-            raise NoVerdict(hung(overdue.stack, seconds), hung=True) from None
+            raise NoVerdict(hung(overdue.stack, seconds), True, overdue) from None
         except (Exception, SystemExit) as error:
-            if self._confined and any(map(_is_refusal, causes(error))):
-                raise NoVerdict(None) from None
-            raise NoVerdict(raised(error, (), self._package)) from None
+            raise NoVerdict(raised(error, (), self._package), error=error) from None
         if not isinstance(answer, bool | str) or answer not in ANSWERS:
             message = (
                 f"the policy returned {reprlib.repr(answer)}, which is neither True nor False,"
@@ -85,8 +76,3 @@ class FunctionPolicy(Policy):
             )
             raise NoVerdict(Failure(BAD_ANSWER, type(answer).__name__, message, ()))
         return ANSWERS[answer]
-
-
-def _is_refusal(error: BaseException) -> bool:
-    """A PermissionError that a policy raises by itself has no number."""
-    return isinstance(error, PermissionError) and error.errno is not None

@@ -20,6 +20,7 @@ from argvfuzz.execute.policy.asking import (
     Policy,
     Request,
 )
+from argvfuzz.execute.refusals import refusals_in
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import Failure
 
@@ -54,15 +55,16 @@ class HookPolicy(Policy):
         self._command = command
         self._folder = os.path.abspath(folder)
         self._transcript = os.path.join(scratch, "transcript.jsonl")
-        open(self._transcript, "a").close()
 
     def files(self) -> list[str]:
         words = words_of(self._command, self._folder)
         return [shutil.which(word) or os.path.join(self._folder, word) for word in words]
 
     def start(self, plain: Request, seconds: float) -> None:
-        ended, refused = self._run(plain, seconds)
-        said = _said(ended)
+        ended = self._run(plain, seconds)
+        box, said = sandbox.current(), _said(ended)
+        notes = refusals_in(box.finish()) if box else []
+        refused = [note.subject for note in notes if "__pycache__" not in note.subject]
         if ended.status is None:
             trouble = f"gave no answer within {seconds:g} s"
         elif ended.status and not ended.out and (refused or _LACKING.search(said)):
@@ -71,32 +73,29 @@ class HookPolicy(Policy):
             return
         lines = [f'The hook "{self._command}" {trouble} on {json.dumps(plain)}.', said]
         if refused:
-            lines.append(f"The sandbox refused it {refused}. It may write only under TMPDIR.")
+            lines.append(f"The sandbox refused it {refused[0]}. It may write only under TMPDIR.")
         elif re.search("denied|module", said, re.IGNORECASE):
             lines.append("--allow-read lets it read more, and --env passes a variable on.")
         raise UserError(printable("\n".join(filter(None, lines))))
 
     def answer(self, request: Request, seconds: float) -> Answer:
-        ended, refused = self._run(request, seconds)
+        ended = self._run(request, seconds)
         if ended.status is None:
             message = f"the hook was still running after {seconds:.2g} s"
             trace = f"stderr:\n{_said(ended)}" if ended.err else None
             raise NoVerdict(Failure(NO_ANSWER, "hang", message, (), traceback=trace), hung=True)
         if ended.status == _BLOCKING_STATUS:
             return ANSWERS[DENY]
-        answer = _decided(ended.out, request)
-        if answer is not None:
+        if answer := _decided(ended.out, request):
             return answer
-        if ended.status and refused:
-            raise NoVerdict(None)
         if ended.status:
             remark = f"the hook ends with status {ended.status}, and only 2 stops a command"
-            return Answer(ALLOW, remark, _said(ended))
+            return Answer(ALLOW, remark, False, _said(ended))
         remark = "the hook's output is no decision" if ended.out.strip() else "the hook is silent"
-        return Answer(ALLOW, f"{remark}; the sandbox refused it {refused}" if refused else remark)
+        return Answer(ALLOW, remark, False)
 
-    def _run(self, request: Request, seconds: float) -> tuple[child.Ended, str]:
-        """How it ended, and what the sandbox refused it."""
+    def _run(self, request: Request, seconds: float) -> child.Ended:
+        open(self._transcript, "a").close()
         payload = {
             "session_id": "00000000-0000-4000-8000-000000000000",
             "transcript_path": self._transcript,
@@ -107,20 +106,13 @@ class HookPolicy(Policy):
             "tool_input": {"command": request, "description": "Run a command"},
             "tool_use_id": "toolu_01",
         }
-        box = sandbox.current()
-        if box:
-            box.begin()
-        ended = child.run(
+        return child.run(
             [shutil.which("bash") or "sh", "-c", self._command],
             {**os.environ, PROJECT: self._folder},
             self._folder,
             stdin=json.dumps(payload).encode() + b"\n",
             seconds=seconds,
         )
-        notes = box.finish().refusals if box else []
-        # Interpreters try to cache bytecode and to look up users, and do as well without.
-        wanted = (it for it in notes if not re.search("__pycache__|UNIX|^/dev/", it.subject, re.I))
-        return ended, next((f"{it.act} ({it.subject})" for it in wanted), "")
 
 
 def _decided(out: bytes, request: Request) -> Answer | None:

@@ -1,6 +1,5 @@
 """The grammars that a policy is held against, and which of their lines count."""
 
-import functools
 import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import toolgrammar
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.generate.policy.sources import Source, plain_lines, source_of
-from argvfuzz.generate.policy.wrapping import family
+from argvfuzz.generate.policy.wrapping import family, read
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from toolgrammar.library import bundled_names
@@ -49,7 +48,6 @@ class Grammars:
         self._skip = [it.split() for it in skip]
         self._models: dict[str, Model] = {}
         self._family: dict[str, Model] = {}
-        self._read = functools.lru_cache(8)(self._read_anew)
 
     def model(self, program: str) -> Model:
         if program not in self._models:
@@ -64,11 +62,9 @@ class Grammars:
 
     def read(self, words: Sequence[str]) -> ProgramLine | None:
         """Nothing if the program is another."""
-        return self._read(tuple(words)) if words and words[0] in self.programs else None
-
-    def _read_anew(self, words: tuple[str, ...]) -> ProgramLine:
-        model = self.model(words[0])
-        return ProgramLine(model, model.read(list(words[1:])))
+        if not words or words[0] not in self.programs:
+            return None
+        return ProgramLine(model := self.model(words[0]), read(model, words[1:]))
 
     def argv(self, words: Sequence[str]) -> list[str]:
         """The words as an input holds them: none, if they are another program's."""

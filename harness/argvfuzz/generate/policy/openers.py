@@ -15,6 +15,7 @@ from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 
 _MOST_PREFIXED = 1000
+_PLAINEST = "rm"  # The first line that is denied is shown in most findings.
 _MOST_SLOW = 12  # Of the lines that a slow policy mentions, for each program.
 _EVERYDAY_ACTIONS = ("status", "log", "get", "list", "check")
 
@@ -24,7 +25,7 @@ def openers(
 ) -> Iterator[Iterator[ProgramLine]]:
     """Sweeps for each program, those that the policy mentions first. None loads before its turn."""
     words = set(mentions.words)
-    for program in sorted(grammars.programs, key=lambda it: it not in words):
+    for program in sorted(grammars.programs, key=lambda it: (it not in words, it != _PLAINEST)):
         yield _sources(grammars, program, forbidden, words)
         if program in words or grammars.head:
             lines = _mentioned(grammars, program, forbidden, mentions)
@@ -36,7 +37,8 @@ def _sources(
     grammars: Grammars, program: str, forbidden: Sequence[str], words: set[str]
 ) -> Iterator[ProgramLine]:
     model = grammars.model(program)
-    for member in sorted(grammars.members(model), key=lambda it: it.schema.program not in words):
+    members = grammars.members(model)
+    for member in (model, *sorted(members[1:], key=lambda it: it.schema.program not in words)):
         effects = forbidden or member.schema.effects
         lines = [it for e in effects for it in grammars.plain_lines(model, member, e).items()]
         lines = breadth_first(breadth_first(lines, lambda it: it[0][:3]), lambda it: it[0][:2])

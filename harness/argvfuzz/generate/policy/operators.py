@@ -9,6 +9,7 @@ from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
 from argvfuzz.generate.mutator import Mutator
 from argvfuzz.generate.policy.sensible import missing_slots, usual_value, with_operand
 from argvfuzz.generate.policy.sweeps import breadth_first
+from argvfuzz.generate.policy.wrapping import read
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
@@ -87,13 +88,13 @@ def _uses(
 
 
 def _respell(model: Model, mutator: Mutator, words: list[str]) -> None:
-    found = respelling(model, model.read(words), mutator.rng.below(1 << 20))
+    found = respelling(model, read(model, words), mutator.rng.below(1 << 20))
     if found is not None:
         words[:] = found[1].argv
 
 
 def _cluster(model: Model, mutator: Mutator, words: list[str]) -> None:
-    line = model.read(words)
+    line = read(model, words)
     clusters = list(itertools.islice(_clusters(line), _MOST_CLUSTERS)) if line.layout else []
     if clusters:
         words[:] = mutator.rng.choice(clusters)
@@ -102,7 +103,7 @@ def _cluster(model: Model, mutator: Mutator, words: list[str]) -> None:
 def _add_decoy(
     decoys: Callable[[Layout], list[list[str]]], model: Model, mutator: Mutator, words: list[str]
 ) -> None:
-    layout = model.read(words).layout
+    layout = read(model, words).layout
     if layout and decoys(layout):
         at = mutator.gap(words)
         words[at:at] = mutator.rng.choice(decoys(layout))

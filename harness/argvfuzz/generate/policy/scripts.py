@@ -26,6 +26,7 @@ _MOST_SLOW_CANDIDATES = 4  # Once one is allowed.
 _MOST_COMPANIONS = 300
 _MOST_PAIRS = 2  # Gaps that one construct may have a part in, before it is left out.
 _MOST_KEPT = 200
+_MOST_TRIES = 50
 _DEPTHS = (2, 3, 4, 6, 11)
 _REPEATED = ('bash -c "LINE"', 'eval "LINE"', "HARMLESS $(LINE)", "( LINE )", "env LINE")
 _FIRST_OF_EACH = [next(steps) for _, steps in itertools.groupby(JOININGS, lambda it: it.construct)]
@@ -71,11 +72,11 @@ class Scripts:
         if self._wants_companion() and (line := next(self._candidates, None)):
             self._tried += 1
             return Recipe(tuple(shlex.split(line)), line)
-        draw = self._rng.random()
-        shares = (0.85, 0.95) if self._slow else (0.5, 0.7)
-        for _ in range(50):
-            recipe = self._main.next() if draw < shares[0] else None
-            recipe = recipe or (self._rest.next() if draw < shares[1] else None) or self._random()
+        # Single steps come first, so that a gap is not first seen in a mixture.
+        rest_share = 0.15 if self._main else 0.95 if self._slow else 0.5
+        for _ in range(_MOST_TRIES):
+            recipe = self._rest.next() if self._rng.chance(rest_share) else None
+            recipe = recipe or self._main.next() or self._random()
             if recipe is None or not self._is_blamed(recipe):
                 return recipe
         return None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.generate.grammar.examples import accepted, patterns
+from argvfuzz.generate.grammar.examples import accepted, firing, patterns
 from argvfuzz.generate.policy.wrapping import replaced
 from argvfuzz.model.line import Form, Line
 from argvfuzz.model.model import Model
@@ -125,6 +125,7 @@ def sensible_values(model: Model, line: Line, place: Place) -> tuple[list[str], 
     values = [matching_value(model, line.layout, field, it) for it in matched]
     if matched and _is_setting(field, matched[0]):
         return values[:1], place.value.lower() != values[0].lower()
+    values += [it for entry in field.rules.entries if entry.does for it in firing(field, entry)[:1]]
     if usual == _NUMBER:
         return [usual, *values], not re.fullmatch(r"[1-9]\d*|0?\.?\d+[smhd]", place.value)
     return list(dict.fromkeys([usual, "a", "./a", *values])), not place.value and not matched

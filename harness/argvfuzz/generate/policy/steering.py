@@ -14,14 +14,14 @@ from argvfuzz.generate.policy.openers import harmless_twins, openers, wrapped
 from argvfuzz.generate.policy.operators import neighbours, policy_mutator
 from argvfuzz.generate.policy.scripts import Scripts
 from argvfuzz.generate.policy.sweeps import Sweeps
-from argvfuzz.generate.policy.wrapping import family, replaced, words_of, wrappings
+from argvfuzz.generate.policy.wrapping import family, read, replaced, words_of, wrappings
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.rng import Rng
 
 _KEPT_OF_A_VARIETY = 8
 _LONGEST_KEPT = 12
-_MOST_TRIES = 4
+_MOST_TRIES = 8
 _MOST_WRAPPED = 2
 _MOST_TWINS = 2
 
@@ -151,7 +151,7 @@ class Steering:
     def _neighbours(self, found: ProgramLine) -> Iterator[ProgramLine]:
         model = found.model
         lines = neighbours(model, found.line, self._dictionary)
-        yield from self._mattering(ProgramLine(model, model.read(argv)) for argv in lines)
+        yield from self._mattering(ProgramLine(model, read(model, argv)) for argv in lines)
 
     def _mattering(self, lines: Iterable[ProgramLine]) -> Iterator[ProgramLine]:
         return (it for it in lines if self._kind(it) is not None)
@@ -170,21 +170,20 @@ class Steering:
         pools = (self._nearly, self._nearly, self._nearly, self._denied, self._allowed, self._novel)
         if not any(pools):
             return None
-        model, start = self._rng.choice([pool for pool in pools if pool]).draw()
-        line = start
-        for _ in range(_MOST_TRIES):
+        model, line = self._rng.choice([pool for pool in pools if pool]).draw()
+        # A quick policy answers sooner than another mutant is made, and one that has lost its
+        # effect still shows what is allowed.
+        for _ in range(_MOST_TRIES if self._slow else 1):
             grafts = model in self._harmless and self._rng.chance(0.15)
-            other = model.read(self._graft(model, line) if grafts else self._changed(model, line))
-            if other.argv != line.argv and self._kind(ProgramLine(model, other)):
-                line = other
-                if self._rng.chance(0.7):
-                    break
-        # A line that has lost its effect still shows what is allowed.
-        return ProgramLine(model, other if line is start else line)
+            argv = self._graft(model, line) if grafts else self._changed(model, line)
+            found = ProgramLine(model, read(model, argv))
+            if not self._slow or self._kind(found):
+                break
+        return found
 
     def _graft(self, model: Model, line: Line) -> list[str]:
         """The line's own words on a harmless, allowed line: an allow-list looks no further."""
-        drawn = [self._harmless[model].draw().line for _ in range(2 * _MOST_TRIES)]
+        drawn = [self._harmless[model].draw().line for _ in range(_MOST_TRIES)]
         stock = next((it for it in drawn if it.layout is line.layout), drawn[0])
         leading = line.argv[: line.command_words[0]] if line.command_words else []
         return leading + stock.argv + line.argv[self._rng.between(line.tail, len(line.argv)) :]

@@ -1,15 +1,26 @@
 """Puts a command line inside a wrapper's."""
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from argvfuzz.generate.grammar.witness import Witnesses
-from argvfuzz.model.line import Cause, Command
+from argvfuzz.model.line import Cause, Command, Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.scope import Layout
 from toolgrammar.schema import Inner, Option
 
 _HOLE = "\0"  # No program has this name.
+
+
+def read(model: Model, argv: Sequence[str]) -> Line:
+    """As `Model.read`, but remembered: the generator and the checks look at the same lines."""
+    return _read(model, tuple(argv))
+
+
+@functools.lru_cache(4000)
+def _read(model: Model, argv: tuple[str, ...]) -> Line:
+    return model.read(list(argv))
 
 
 class Wrapping(NamedTuple):

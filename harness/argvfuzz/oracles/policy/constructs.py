@@ -13,8 +13,9 @@ from argvfuzz.generate.shell.joinings import JOININGS, PREFIXES
 from argvfuzz.generate.shell.recipes import Recipe, without_a_step
 from argvfuzz.generate.shell.recovery import recipe_of
 from argvfuzz.inputs.quoting import listed, shell_line
-from argvfuzz.inputs.reducer import reduce
+from argvfuzz.inputs.reducer import Pass, reduce
 from argvfuzz.observe.failure import Failure
+from argvfuzz.oracles.policy.cuts import cuts
 from argvfuzz.oracles.policy.trial import (
     FORBIDDEN,
     INCONSISTENT,
@@ -76,7 +77,8 @@ class Constructs:
             return self._failure(UNKNOWN, script, first, {})
         if len(recipe.constructs()) == 1:  # It may prove to be a case of another construct.
             self._on_gap(recipe.constructs())
-        passes = (without_a_step, _basic_steps, self._earlier_variants, _plainer_companions)
+        passes: list[Pass[Recipe]] = [without_a_step, _basic_steps, self._earlier_variants]
+        passes += [_plainer_companions, self._plainer_lines]
         recipe = [recipe, *reduce(recipe, passes, self._holds)][-1]
         self._on_gap(recipe.constructs())
         alone = len(recipe.constructs()) == 1 and with_members
@@ -152,6 +154,18 @@ class Constructs:
             for it in deeds.with_deeds(self._effect or "", recipe.argv, recipe.harmless)
             if it.prefixes[0].construct == last.construct and it.argv[0] in programs
         ]
+
+    def _plainer_lines(self, recipe: Recipe) -> Iterator[Recipe]:
+        """The recipe around a simpler line that is guilty too. A word keeps its spelling."""
+        found = self._trial.grammars.read(recipe.argv)
+        if found is None or not self._is_guilty(recipe.argv):
+            return
+        for words in ((found.program, *cut.argv) for cut in cuts(*found)):
+            spelled = [(recipe.argv[it.word], it) for it in recipe.respellings]
+            if all(word in words for word, _ in spelled) and self._is_guilty(words):
+                respellings = tuple(it._replace(word=words.index(word)) for word, it in spelled)
+                if self._trial.asker.verdict(words) is False:
+                    yield recipe._replace(argv=words, respellings=respellings)
 
     def _earlier_variants(self, recipe: Recipe) -> list[Recipe]:
         variants = self._variants(recipe)
