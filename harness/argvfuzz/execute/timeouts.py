@@ -1,6 +1,7 @@
 """Keeps slow inputs from using up a run."""
 
 import itertools
+import time
 from collections import Counter
 from collections.abc import Callable
 
@@ -41,7 +42,14 @@ class Timeouts:
         """Those of an input while fuzzing. A hang is confirmed with the full ones."""
         seconds = min(self._timeout, max(self._shortest, self._usual * _LIMIT) * factor)
         seconds = seconds if self._hurried else self._timeout
-        return Limits(seconds, self._timeout, MEMORY_LIMIT_MB // 2, self._progressing)
+        # Some lines go on reaching new code for minutes, such as one that lists every plug-in.
+        end = time.process_time() + self._timeout / 2
+        return Limits(
+            seconds,
+            self._timeout,
+            MEMORY_LIMIT_MB // 2,
+            lambda: self._progressing() and time.process_time() < end,
+        )
 
     def condemn(self, argv: list[str]) -> None:
         """This line has ended an earlier worker. Blame what no other line has had."""

@@ -76,8 +76,10 @@ class Explorer:
             given = trial.input()
             data = _encoded(given)
             self._request = _Request(given, hash(data), trial, scheduler)
-            if not self._needs_watching(trial, hash(data)) and hash(data) in self._results:
-                self._answer(self._results[hash(data)], _RECALL_COST)
+            known = self._results.get(hash(data))
+            watched = self._needs_watching(trial, hash(data))
+            if known is not None and (known.hung or not watched):
+                self._answer(known, _RECALL_COST)
             elif len(data) > LONGEST_INPUT or self._avoids(given.argv) or not self.allows(given):
                 self._answer(Result(failed=True), _RECALL_COST)
             else:
@@ -100,7 +102,9 @@ class Explorer:
 
     def is_costly_repeat(self, given: Input) -> bool:
         known = self._results.get(hash(_encoded(given)))
-        return known is not None and not known.failed and known.seconds > _STEP_SECONDS
+        return (
+            known is not None and (known.hung or not known.failed) and known.seconds > _STEP_SECONDS
+        )
 
     def observe(self, given: Input, trial: Trial | None, result: Result, salt: int) -> None:
         cost = max(_TRACING_COST if trial and trial.tracing else 1, result.seconds // _STEP_SECONDS)
@@ -133,7 +137,8 @@ class Explorer:
         if (result.fresh or unheard) and not result.failed:
             complaint = result.text[-_LONGEST_COMPLAINT:] if unheard and result.status else ""
             self._follower.consider(line, replace(result, text=""), complaint)
-        if line.node in self._agenda.bases and not self._is_opening():
+        settled = not self._agenda.new_bases and not self._is_opening()
+        if settled and line.node in self._agenda.bases:
             if self._asks_anew(line, result.access) or result.fresh or unheard:
                 self._surroundings.notice(line, replace(result, text=""))
         elif result.fresh or (result.access.written and not result.status):

@@ -18,6 +18,7 @@ from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
 
+_LONGEST_MESSAGE = 1000
 _VARYING = re.compile(r"""'[^']*'|"[^"]*"|\S*[/\\]\S*|\d+""")
 
 
@@ -93,7 +94,8 @@ class Exploration(Generator):
             trial.tracing.note_comparisons(outcome.access.compared)
             self._learn(given.argv, trial.line.node, trial.tracing)
         result = Result(
-            text=outcome.out + outcome.err,
+            text=outcome.out + outcome.err + _message(outcome),
+            hung=outcome.hung,
             blocks=outcome.coverage,
             fresh=outcome.fresh,
             status=outcome.status,
@@ -132,13 +134,19 @@ class Exploration(Generator):
         return bool(tracing.sightings if known else found)
 
 
+def _message(outcome: Outcome) -> str:
+    error = outcome.error
+    if error is None:
+        return ""
+    text = next((it for it in error.args if type(it) is str), "")
+    return f"{type(error).__name__}: {' '.join(text[:_LONGEST_MESSAGE].split())}"
+
+
 def _ending(given: Input, outcome: Outcome) -> str:
-    if outcome.error is not None:
-        return type(outcome.error).__name__
-    if outcome.status == 0:
+    if outcome.status == 0 and outcome.error is None:
         return ""
     # What a checker prints on stdout is its findings, unless it is a single line.
-    said = outcome.err or (outcome.out if outcome.out.count("\n") < 2 else "")
+    said = _message(outcome) or outcome.err or (outcome.out if outcome.out.count("\n") < 2 else "")
     last = said.rstrip("\n ╰─╯│^").rpartition("\n")[2][:300]
     own = {part for word in given.argv for part in (word, *re.split(r"\W+", word))}
     kept = [word for word in _VARYING.sub("", last).split() if word.strip(".,:;") not in own]

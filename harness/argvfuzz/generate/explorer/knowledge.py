@@ -41,6 +41,7 @@ class Slot:
     fatal: bool = False  # Its usual value is enough to make the program fail.
     harmless: bool = False  # A line goes as far with it as without it.
     takes_files: bool = False
+    demanded: bool = False  # One of those of which the program has asked for one.
     price: float = 1  # Of its tasks. It is higher if other commands have the same slot.
 
     @property

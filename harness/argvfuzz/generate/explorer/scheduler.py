@@ -8,6 +8,7 @@ from typing import NamedTuple
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 
 _order = itertools.count()
+_WAIT = 3  # Turns that a task waits to begin, for each step of its price.
 _MEMORY = 150  # About how much of the latest cost a scheduler is judged by.
 _REWARD = 30
 _MOST_REWARD = 3
@@ -38,7 +39,9 @@ class Scheduler:
 
     def add(self, task: Task, price: float = 1) -> None:
         now = self._current.spent if self._current else 0
-        heapq.heappush(self._waiting, Turn(now + price - 1, next(_order), task, price, None))
+        heapq.heappush(
+            self._waiting, Turn(now + (price - 1) * _WAIT, next(_order), task, price, None)
+        )
 
     def next_trial(self) -> Trial | None:
         """Nothing, if the task whose turn it is has no line to run."""

@@ -29,6 +29,7 @@ class Result:
     ending: str = ""  # The status and the last complaint, without the line's own words.
     text: str = ""
     failed: bool = False
+    hung: bool = False
     seconds: float = 0.0
     access: Access = field(default_factory=Access)
 
@@ -43,7 +44,9 @@ class Result:
     @property
     def merit(self) -> float:
         """How far into the program the line got."""
-        return 0 if self.failed else (self.depth + 1) * (1.3 if self.status == 0 else 1)
+        # Some programs raise an exception for every mistake, so a failure is not worth nothing.
+        worth = 0 if self.hung else 0.4 if self.failed else 1 if self.status else 1.3
+        return (self.depth + 1) * worth
 
     def rivals(self, plain: "Result") -> bool:
         """Whether the line was accepted. A checker exits 1 on a good line, so depth counts too."""

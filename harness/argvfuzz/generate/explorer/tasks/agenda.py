@@ -50,7 +50,11 @@ class Agenda:
             if node.loose and self.rng.chance(1 / (1 + len(node.children))):
                 break
             node = self.rng.choice(list(node.children.values()))
-        return self.bases.get(node) or (SlotLine.least(node), Result())
+        line, result = self.bases.get(node) or (SlotLine.least(node), Result())
+        if slot.demanded and self.rng.chance(0.5):
+            for other in (it for it, _ in line.pieces if it.demanded):
+                line = line.without(other)
+        return line, result
 
     def set_base(self, line: SlotLine, result: Result) -> None:
         self.improved[line.node] += line.node in self.bases
@@ -63,7 +67,7 @@ class Agenda:
             return False
         base = self.bases[line.node][1]
         if base.status and not result.status:
-            return result.depth >= base.depth
+            return result.depth >= base.depth or base.failed
         further = not result.status or (base.status != 0 and result.ending != base.ending)
         return further and result.depth > base.depth * _CLEARLY_DEEPER
 

@@ -8,6 +8,7 @@ from argvfuzz.generate.explorer.lines import NO_SETUP, SlotLine
 from argvfuzz.generate.explorer.syntax import REVEALING_WEIGHT
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe
+from argvfuzz.generate.explorer.tasks.sweeping import accompanied
 from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.generate.mutator import Mutator
@@ -68,8 +69,12 @@ class Follower:
         kin.append(line)
         if result.fresh:
             # The hundredth language or format is less of a lead than a new mix of options.
-            price = len(kin) * (1 if ordinary else _FEW)
+            gain = result.fresh.bit_count()
+            price = len(kin) * (1 if ordinary or gain > _MOST_PIECES else _FEW)
             self._agenda.follows.add(self._follow(line, result), price)
+            # New code is likely to heed the options, so it gets many of them at once.
+            for _ in range(0 if ordinary or result.status else min(gain // 2, _MOST_PIECES)):
+                yield Trial(accompanied(self._agenda, line, _FEW, _MOST_PIECES))
 
     def _follow(self, line: SlotLine, result: Result) -> Task:
         if any(not slot.flags and word.isalpha() for slot, words in line.pieces for word in words):

@@ -86,6 +86,8 @@ class Keys:
     def _find_format(self, line: SlotLine) -> Task:
         """It is the one in which a key of the file turns up as a key in the program."""
         garbage = yield Trial(line.holding(self._name, b"]: = [\n"))
+        if not garbage.status and not garbage.failed and line.slot_of(self._name):
+            return  # It takes any text.
         tried = {}
         for suffix in FORMATS:
             tried[suffix] = yield from self._run(line, _marked(Document(suffix, {}), ()))

@@ -48,7 +48,7 @@ def offer_base(agenda: Agenda, line: SlotLine, result: Result) -> Task:
     """A file or an earlier command may open a command up, which is then met anew."""
     base = agenda.bases.get(line.node)
     if base and line.shape == base[0].shape and agenda.improves(line, result):
-        if result.status:
+        if result.status or base[1].failed:
             line, result = yield from _settle(agenda, line)
         if agenda.improves(line, result):
             agenda.set_base(line, result)
@@ -129,7 +129,8 @@ def _fill(agenda: Agenda, line: SlotLine) -> Search:
                 knowledge.prefer(slot, [value, *slot.usual])
                 agenda.best_words[slot.form.values] = value
             alike = routes == routes[:1] * _ENOUGH_ALIKE
-            if result.status == 0 and (alike or value == proven):
+            unread = alike and not result.access.read and not result.access.sought
+            if unread or (result.status == 0 and (alike or value == proven)):
                 break
     return line, best
 
@@ -146,7 +147,7 @@ def _candidates(knowledge: Knowledge, slot: Slot) -> tuple[str, ...]:
 
 def _appease(knowledge: Knowledge, line: SlotLine, refusal: Result) -> Search:
     """Add the option that the program demands, though its parser doesn't."""
-    complaint = refusal.ending.lower()
+    complaint, chosen, best = refusal.ending.lower(), line, refusal
 
     def mentions(slot: Slot) -> int:
         parts = re.findall(r"\w{3,}", " ".join(slot.flags).lower())
@@ -154,12 +155,20 @@ def _appease(knowledge: Knowledge, line: SlotLine, refusal: Result) -> Search:
 
     unused = [slot for slot in line.node.choices if slot.flags and slot not in line.shape[1]]
     offers = [slot for slot in unused if slot.valued or mentions(slot)]
+    for slot in offers:
+        slot.demanded |= any(flag in re.findall(r"[\w-]+", complaint) for flag in slot.flags)
     for slot in sorted(offers, key=mentions, reverse=True)[:_MOST_OFFERS]:
         for value in (
-            unique(knowledge.files_for(slot)[:1], slot.usual[:3]) if slot.valued else [None]
+            unique(
+                knowledge.files_for(slot)[:1], slot.usual[: _MOST_USUAL * 2 if slot.demanded else 3]
+            )
+            if slot.valued
+            else [None]
         ):
             result = yield Trial(line.setting(slot, value))
             further = result.depth >= refusal.depth and result.ending != refusal.ending
             if further and not result.failed and (mentions(slot) or not result.status):
                 return line.setting(slot, value), result
-    return line, refusal
+            if further and slot.demanded and result.merit > best.merit * _FAR_DEEPER:
+                chosen, best = line.setting(slot, value), result
+    return chosen, best

@@ -6,6 +6,7 @@ from argvfuzz.generate.explorer.guessing import mentions, types_in, unique
 from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
+from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.tracing import NUMBER_MARKER, WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 
@@ -84,7 +85,9 @@ def _try(
     if alike:
         agenda.knowledge.learn_values(slot, edge=values)
         if agenda.is_first(slot, "list", len(values)):
-            agenda.probes.add(_try_all(agenda, slot, line, values), price=1 + bool(slot.flags))
+            (agenda.probes if slot.flags else agenda.leads).add(
+                _try_all(agenda, slot, line, values)
+            )
     if form in _TEMPLATES:
         for value in (value for value in values[:_FEW] if agenda.is_first(slot, "tail", value)):
             agenda.probes.add(probe(agenda, slot, line, marking_tail(value)))
@@ -94,6 +97,12 @@ def _try(
         if result.same(marked):
             continue
         _learn_value(agenda, slot, value, result, marked)
+        if (
+            marked.status
+            and not result.status
+            and agenda.bases.get(line.node, (line, result))[1].status
+        ):
+            yield from offer_base(agenda, line.setting(slot, value), result)
         if dispatching and not alike and re.fullmatch(r"[a-z][a-z_-]+", value):
             agenda.knowledge.learn_command(slot.node, value)
         if form in _TEMPLATES and agenda.is_first(slot, "values", value):

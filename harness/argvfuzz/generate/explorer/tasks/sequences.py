@@ -60,7 +60,9 @@ class Sequences:
             self._left[_key(setup)] = left
         self._counts[line.node] += thorough
         if thorough:
-            agenda.meetings.add(self._follow(writer), price=len(setup.before))
+            agenda.meetings.add(
+                self._follow(writer), len(setup.before) + self._counts[line.node] ** 2
+            )
         else:
             agenda.sequences.add(self._repeat(writer))
 
@@ -90,10 +92,10 @@ class Sequences:
                 continue
             yield from self._try(line.within(writer.setup))
         others = [a for a, it in bases if a not in asking and (it.status or it.access.listed)]
+        agenda.sequences.add(self._repeat(writer))
         agenda.sequences.add(self._follow_others(writer, others, [line for line, _ in bases]))
 
     def _follow_others(self, writer: _Writer, stuck: list[SlotLine], every: list[SlotLine]) -> Task:
-        yield from self._repeat(writer)
         for line in stuck:
             yield from self._try(line.within(writer.setup))
         for line in (it for base in every for it in list(_with_output(base, writer))[:_FEW]):

@@ -109,8 +109,7 @@ class Surroundings:
         if (None, name) in self._readings:
             self._readings[None, name].add_line(line)
         # A name that is made of the line's words is one name, whatever they are.
-        values = [value for piece in line.pieces for value in piece.values]
-        values += line.setup.env.values()
+        values = [*line.words(), *line.setup.env.values()]
         stems = {os.path.splitext(value)[0] for value in values}
         parts = re.split(r"([.])", os.path.basename(name))
         pattern = "".join("*" if it in stems else it for it in parts)

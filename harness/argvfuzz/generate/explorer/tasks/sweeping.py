@@ -52,7 +52,7 @@ def sweep(agenda: Agenda, slot: Slot) -> Task:
     usuals = [*agenda.knowledge.files_for(slot)[:_MOST_USUAL], *slot.usual[1:_MOST_USUAL]]
     for edge, usual, form in itertools.zip_longest(edges, usuals, _forms(agenda, slot)):
         if edge is not None:
-            yield from _grade(agenda, slot, edge, accompanied=any(slot.accepted.values()))
+            yield from _grade(agenda, slot, edge, in_company=any(slot.accepted.values()))
         if form is not None:
             yield form
         if usual is not None:
@@ -80,7 +80,7 @@ def _forms(agenda: Agenda, slot: Slot) -> Iterator[Trial]:
         yield Trial(line.plus(Piece(slot, ())))
     yield Trial(SlotLine.least(slot.node).setting(slot).within(line.setup))
     again = filled(slot, slot.usual[-1] if slot.valued else None)
-    yield Trial(_accompanied(agenda, line).setting(slot).plus(again))
+    yield Trial(accompanied(agenda, line).setting(slot).plus(again))
     for name in slot.usual[:1] if slot.takes_files and not slot.flags else ():
         if (data := sample_like(name)) is not None:  # Several files often take another route.
             twin = "other" + suffix_of(name)
@@ -92,12 +92,12 @@ def _forms(agenda: Agenda, slot: Slot) -> Iterator[Trial]:
             yield Trial(line, (flag + "=",))
 
 
-def _grade(agenda: Agenda, slot: Slot, value: str, *, accompanied: bool = False) -> Task:
+def _grade(agenda: Agenda, slot: Slot, value: str, *, in_company: bool = False) -> Task:
     line, plain = agenda.base(slot)
-    result = yield Trial((_accompanied(agenda, line) if accompanied else line).setting(slot, value))
+    result = yield Trial((accompanied(agenda, line) if in_company else line).setting(slot, value))
     if plain.failed:
         return
-    if not accompanied:
+    if not in_company:
         agenda.knowledge.grade(slot, value, result.rivals(plain))
         if value == slot.usual[0]:
             _rate(slot, result, plain)
@@ -105,10 +105,12 @@ def _grade(agenda: Agenda, slot: Slot, value: str, *, accompanied: bool = False)
         agenda.knowledge.retire(slot, value)
 
 
-def _accompanied(agenda: Agenda, line: SlotLine) -> SlotLine:
+def accompanied(
+    agenda: Agenda, line: SlotLine, least: int = 0, most: int = _MOST_COMPANIONS
+) -> SlotLine:
     """Options that stop nothing can ride along, which tries pairs at no cost."""
-    harmless = (slot for slot in line.node.choices if slot.harmless)
-    for slot in agenda.some(harmless, agenda.rng.between(0, _MOST_COMPANIONS)):
+    harmless = (slot for slot in line.node.choices if slot.harmless and slot not in line.shape[1])
+    for slot in agenda.some(harmless, agenda.rng.between(least, most)):
         line = line.setting(slot)
     return line
 
