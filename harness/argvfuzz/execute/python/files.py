@@ -48,8 +48,9 @@ class FileEvents:
         path = arguments[0]
         if not self._active or not isinstance(path, str) or not path.startswith(("/", "..")):
             return
-        by_import = sys._getframe(2).f_code.co_name == "_fill_cache"
-        self._listed += not by_import and not path.startswith(self._scratch.root)
+        # A program may well go through all of its own code, to find its plug-ins.
+        expected = (self._scratch.root, *(it for it in sys.path if type(it) is str and it[1:]))
+        self._listed += not path.startswith(expected)
         if self._listed > _MOST_FOLDERS_OUTSIDE:
             raise Stop
 
