@@ -124,12 +124,13 @@ def test_a_command_that_repeats_the_main_help_is_not_checked(install):
     assert "no flags were found in the help of vault put" in comparison.unchecked
 
 
-@pytest.mark.parametrize("body", ["echo no help; exit 2", "exec sleep 60", "exec yes", "cat"])
+@pytest.mark.parametrize(
+    "body", ["exit 3", "echo no help; exit 2", "exec sleep 60", "exec yes", "cat"]
+)
 def test_a_tool_that_does_not_describe_itself_is_not_guessed_at(install, monkeypatch, body):
     monkeypatch.setattr(tool, "TIME_LIMIT", 0.2)
-    comparison = compared(install(f"#!/bin/sh\n{body}"))
-    assert (comparison.tool, comparison.differences) == ("vault (version unknown)", [])
-    assert "no flags were found in the help of vault, vault put" in comparison.unchecked
+    result = CliRunner().invoke(check, ["--installed", str(install(f"#!/bin/sh\n{body}"))])
+    assert (result.exit_code, "nothing could be checked" in result.stderr) == (2, True)
 
 
 def test_the_tool_is_confined_and_only_asked_about_itself(install, tmp_path):
@@ -144,7 +145,7 @@ def test_the_tool_is_confined_and_only_asked_about_itself(install, tmp_path):
 
 
 def test_what_the_tool_prints_is_escaped(install):
-    script = "#!/bin/sh\nprintf 'vault \\033]0;x\\007 1.0\\n'"
+    script = "#!/bin/sh\nprintf 'vault \\033]0;x\\007 1.0\\n  -s DIR  Where\\n'"
     assert compared(install(script)).tool == r"vault \x1b]0;x\x07 1.0"
 
 

@@ -43,11 +43,13 @@ def explore(write, tmp_path):
     """Runs a program on the target's own suggestions, and gives a report."""
     pytest.importorskip("atheris")
 
-    def explore(source, target="tool:main", runs=1500, findings=1):
+    def explore(source, target="tool:main", runs=1500, findings=1, lines=([],)):
         spec = json.dumps(write(source, target).as_json("/"))
         (tmp_path / "scratch").mkdir()
         script = Path(__file__).with_name("exploring.py")
         line = [sys.executable, "-P", script, spec, tmp_path / "scratch", str(runs), str(findings)]
-        return json.loads(subprocess.check_output(line, stdin=subprocess.DEVNULL))
+        return json.loads(
+            subprocess.check_output([*line, json.dumps(lines)], stdin=subprocess.DEVNULL)
+        )
 
     return explore

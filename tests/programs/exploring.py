@@ -10,12 +10,13 @@ from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
 
 
-def explore(spec, scratch, runs, wanted):
+def explore(spec, scratch, runs, wanted, lines):
+    lines = json.loads(lines)
     row = private_row()
     target = open_target(Spec.from_json(json.loads(spec), "/"), FuzzingInstruments(row), scratch)
     failures = {}
     for salt in range(int(runs)):
-        given = target.suggestion() if salt else Input([])
+        given = Input(lines[salt]) if salt < len(lines) else target.suggestion()
         if given is not None and (failure := target.sample(given, salt)):
             failures.setdefault(failure.identity, failure.as_json())
         if len(failures) >= int(wanted):

@@ -259,3 +259,14 @@ def test_a_flag_that_asks_for_the_traceback_makes_no_finding(replayer):
     assert [run("load", flag) for flag in ("--traceback", "-T", "-qT")] == [None] * 3
     assert run("--strict").exception == "ValueError"
     assert run("--verbose").exception == "IndexError"
+
+
+def test_fuzzing_skips_timed_waits_to_get_to_what_is_behind_them(explore):
+    source = """
+        import asyncio, sys, threading
+        async def work():
+            await asyncio.sleep(2)
+            threading.Timer(2, lambda: 1 / 0).start()
+        def main(): asyncio.run(work())
+    """
+    assert explore(source, runs=1)["failures"][0]["exception"] == "ZeroDivisionError"

@@ -98,6 +98,7 @@ def test_a_runaway_is_placed_in_its_function(replayer, body, check):
     """
     failure = replayer(source, timeout=0.3)()
     assert failure.identity == (check, "tool.py:work")
+    assert "after 60 s" not in failure.message  # Its own watchdog has caught it.
 
 
 def test_a_sleep_that_was_asked_for_is_no_hang(replayer):

@@ -26,3 +26,17 @@ def test_a_run_finds_one_bug_once_with_its_shortest_line(project):
     assert re.fullmatch(r"--p[a-z]*[= ]0", " ".join(finding["argv"]))
     # Only the program's probes, not the engine's one, can account for so many.
     assert result["coverage"]["edges"] > 50
+
+
+def test_only_a_value_that_argparse_drops_excuses_a_failure(explore):
+    source = """
+        import argparse, sys
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--name", default="")
+            parser.add_argument("rest", nargs="...")
+            parser.parse_args().name.upper()
+            assert sys.argv.count("--") < 2
+    """
+    report = explore(source, lines=[["--name=--"], ["--", "a", "--"]])
+    assert [failure["exception"] for failure in report["failures"]] == ["AssertionError"]

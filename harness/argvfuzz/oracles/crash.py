@@ -118,9 +118,8 @@ class Judge:
             named = any(map(_FOR_DEBUGGING.search, words))
             # Without any other flag, the error has to end the program all the same.
             if outcome.error is None and (named or outcome.status):
-                errors = [
-                    it for it in watch.errors.values() if type(it).__name__ == failure.exception
-                ]
+                errors = [it for it in watch.errors.values() if it.__traceback__]
+                errors = [it for it in errors if type(it).__name__ == failure.exception]
                 if any(self._failure(error, []).identity == identity for error in errors):
                     self._asked_by.setdefault(identity, set()).add(words[0])
                     return True

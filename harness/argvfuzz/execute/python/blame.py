@@ -37,6 +37,8 @@ def is_caused_by(refused: Refused, error: BaseException) -> bool:
 def _is_refusal(error: BaseException, refused: Refused) -> bool:
     if isinstance(error, OSError) and error.filename == "/dev/tty":
         return True
+    if isinstance(error, InterruptedError):
+        return True  # The watchdog has broken into a call that waited for the supervisor.
     if isinstance(error, RuntimeError) and error.args == ("can't start new thread",):
         return True  # Stacks count against the limit on memory.
     if not refused.refusals:

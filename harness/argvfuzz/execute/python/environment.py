@@ -44,12 +44,12 @@ class Environment:
         self._log = AccessLog(scratch.work, scratch.home)
         self._handlers = Handlers()
         self._streams = Streams(self._handlers.on_write)
-        self._watchdog = Watchdog()
+        self._watchdog = Watchdog(gentle=True)
         self._watchdog.on_tick = self._on_tick
         self._refusals = Refusals(self._box)
         self._files = FileEvents(scratch)
         self._children = Children(package)
-        self._stubs = Stubs(self.exits)
+        self._stubs = Stubs(self.exits, hurried)
         self._errors: list[BaseException] = []  # Outside the main call.
         self._home = os.getcwd()
         sys.dont_write_bytecode = True
@@ -129,7 +129,7 @@ class Environment:
         self._errors.clear()
         self._handlers.clear()
         self._watchdog.excuse = waits.explain
-        self._stubs.install(waits.sleep)
+        self._stubs.install(waits)
         end = Conclusion()
         try:
             with self._watchdog.watching(limits):

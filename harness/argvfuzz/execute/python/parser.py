@@ -3,14 +3,22 @@
 import reprlib
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from types import CodeType
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.python.blame import is_caused_by
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
+from argvfuzz.execute.refusals import Refusals
+from argvfuzz.execute.scratch import empty
+from argvfuzz.inputs.input import Input
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.observe.identity import raised
+from argvfuzz.observe.instruments import Instruments
 
 _DEEPEST = 20
 _HANG = Limits(seconds=1)
@@ -18,8 +26,14 @@ _KNOWN_HANG = Limits(seconds=0.03)
 
 
 class ParserCall:
-    def __init__(self, name: str, factory: object, grammar_file: str) -> None:
+    def __init__(
+        self, name: str, factory: object, grammar_file: str, instruments: Instruments
+    ) -> None:
         self._parse = _make_parser(name, factory, grammar_file)
+        self._instruments = instruments
+        self._refusals = Refusals(sandbox.current())
+        self._refusals.finish(keep=True)
+        self._error: Exception | None = None
         self._watchdog = Watchdog(time.CLOCK_THREAD_CPUTIME_ID)  # A wait is libFuzzer's to end.
         self._hangs: set[CodeType] = set()  # The functions in which a parse was cut short.
         self._used = False
@@ -28,11 +42,36 @@ class ParserCall:
         self._watchdog.resume()
         try:
             result = self._parse(argv)
+        except Exception as error:
+            self._error = error
+            raise
         finally:
             self._watchdog.pause()
         return reading_from(result)
 
-    def watched(self, check: Callable[[], list[Failure]], argv: list[str]) -> list[Failure]:
+    def watched(self, check: Callable[[], list[Failure]], given: Input) -> list[Failure]:
+        """Run checks as one input of the sandbox, and drop the failures that it has caused."""
+        endings, self._error = self._instruments.endings, None
+        counts = endings.tobytes()
+        self._refusals.start()
+        try:
+            failures = self._timed(check, given.argv) if self._instruments.fuzzing else check()
+        finally:
+            refused = self._refusals.finish()
+        if refused.limit is not None:
+            if box := sandbox.current():
+                empty(box.rules.scratch)
+            return [replace(refused.limit, argv=tuple(given.argv))]
+        if refused.refusals:
+            self._instruments.refused(given, refused.refusals)
+            if self._error is not None and is_caused_by(refused, self._error):
+                endings[:] = memoryview(counts).cast("q")
+                endings[Ending.REFUSED] += 1
+                self._instruments.complained(raised(self._error).message)
+                return []
+        return failures
+
+    def _timed(self, check: Callable[[], list[Failure]], argv: list[str]) -> list[Failure]:
         """Run checks, and cut short a parse that spins, so that one hang doesn't use up a run."""
         used, self._used = self._used, True
         if not used:  # The first parse may have a grammar to load.

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
-from argvfuzz.execute.python.blame import causes
 from argvfuzz.execute.python.entry import Entry, Tracer
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.blocks import BlockMap
@@ -33,9 +32,6 @@ class ProgramCall(Executor):
         if tracer := self._tracer_for(given):
             limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
         outcome = self._entry.run(given, limits, tracer)
-        if outcome.error and any(isinstance(it, InterruptedError) for it in causes(outcome.error)):
-            # The watchdog's tick can cut short a call that waits for the sandbox's supervisor.
-            outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
         if outcome.error is None and outcome.status == 0:
             self._last_good = given, limits

@@ -7,11 +7,12 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from selectors import DefaultSelector
 from typing import Any
 
 from argvfuzz.execute.python.children import audited_fork_exec
 from argvfuzz.execute.python.exits import Exits
+from argvfuzz.execute.python.waits import Waits
 from argvfuzz.execute.python.watchdog import Stop
 
 COLUMNS, LINES = 80, 24
@@ -23,9 +24,9 @@ _kill, _exit, _signal = os.kill, os._exit, signal.signal
 
 
 class Stubs:
-    def __init__(self, exits: Exits) -> None:
+    def __init__(self, exits: Exits, hurried: bool) -> None:
         self._pid = os.getpid()
-        self._sleep: Callable[[float], None] = time.sleep
+        self._waits: Waits
         self._handlers: dict[int, Any] = {}
         self._alarm_due: float | None = None
         self._table: list[tuple[object, str, object]] = [
@@ -42,6 +43,11 @@ class Stubs:
             (signal, "alarm", self._set_alarm),
             (signal, "setitimer", lambda which, seconds, *_: (self._set_alarm(seconds), 0.0)),
         ]
+        if hurried:
+            self._table += [
+                (threading.Event, "wait", lambda it, timeout=None: self._waits.wait(it, timeout)),
+                (DefaultSelector, "select", lambda it, timeout=None: self._waits.poll(it, timeout)),
+            ]
         self._originals = [(owner, name, getattr(owner, name)) for owner, name, _ in self._table]
         os.register_at_fork(after_in_child=self._let_go)
 
@@ -50,8 +56,8 @@ class Stubs:
         """Whether this is a child of the program."""
         return os.getpid() != self._pid
 
-    def install(self, sleep: Callable[[float], None]) -> None:
-        self._sleep, self._alarm_due = sleep, None
+    def install(self, waits: Waits) -> None:
+        self._waits, self._alarm_due = waits, None
         self._handlers = {signal.SIGINT: signal.default_int_handler}
         for owner, name, stub in self._table:
             setattr(owner, name, stub)
@@ -85,7 +91,7 @@ class Stubs:
         if self._alarm_due is not None and isinstance(seconds, int | float):
             self._alarm_due -= seconds
             self.ring_if_due()
-        self._sleep(seconds)
+        self._waits.sleep(seconds)
 
     def _handler(self, number: int) -> Any:
         return self._handlers.get(number, signal.SIG_DFL)

@@ -7,7 +7,9 @@ import sys
 import threading
 import time
 from functools import cached_property
+from selectors import DefaultSelector
 from types import FrameType
+from typing import Any
 
 from argvfuzz.execute.python.children import Children
 from argvfuzz.execute.python.watchdog import Watchdog, stack_from
@@ -18,7 +20,7 @@ _UNITS = (1, 60, 3600, 86400, 0.001)
 _POLL = 2.0  # A sleep up to this long may be a wait for the clock, a thread or a child.
 _NAP = 0.002
 _NUMBER = re.compile(r"(?<![\d.])(?<!=-)(?<!^-)(?:\d+\.?\d*|\.\d+)(?:e\d+)?|\binf\b")
-_sleep = time.sleep
+_sleep, _wait, _select = time.sleep, threading.Event.wait, DefaultSelector.select
 
 
 class Waits:
@@ -63,6 +65,34 @@ class Waits:
             self._watchdog.sleep(seconds, frame)
             return _sleep(0 if self._hurried else seconds)
         return None
+
+    def wait(self, event: threading.Event, timeout: float | None) -> bool:
+        """In place of `Event.wait`, which is a sleep once nobody is left to set the event."""
+        if not isinstance(timeout, int | float) or threading.current_thread().daemon:
+            return _wait(event, timeout)
+        deadline = time.monotonic() + timeout
+        while not event.is_set() and (left := deadline - time.monotonic()) > 0:
+            if self._is_alone():
+                self.sleep(timeout)
+                break
+            _wait(event, min(left, _NAP))
+        return event.is_set()
+
+    def poll(self, selector: DefaultSelector, timeout: float | None) -> Any:
+        """In place of `select`. An event loop that only waits for a timer has its clock put on."""
+        caller = sys._getframe(2)
+        idle = timeout and caller.f_code.co_name == "_run_once" and len(selector.get_map()) < 2
+        if not timeout or not idle or not self._is_alone():
+            return _select(selector, timeout)
+        self.sleep(round(timeout, 2))
+        loop = caller.f_locals["self"]
+        ahead = loop.time() + timeout - time.monotonic()
+        loop.time = lambda: time.monotonic() + ahead
+        return _select(selector, 0)
+
+    def _is_alone(self) -> bool:
+        others = (it for it in threading.enumerate() if it is not threading.current_thread())
+        return not self._children.commands and not any(it.is_alive() for it in others)
 
     def explain(self, seconds: float) -> bool:
         """Whether an input that has used up this much time is still doing as it was told."""

@@ -9,12 +9,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from types import FrameType
+from typing import Any
 
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.sandbox import kernel
 from argvfuzz.observe.sources import is_harness
 
-_TICK_NANOSECONDS = 20_000_000
+_TICK = 0.02
+_LONGEST_BLOCK = 0.2
 _IDLE_SECONDS = 0.001  # A thread that has worked less than this in a tick is waiting.
 _TO_THREAD = 4
 
@@ -33,43 +35,61 @@ class Overdue(BaseException):
         self.stack = stack  # The calls that never returned, outermost first.
 
 
-class Watchdog:
-    """SIGALRM and its timer are libFuzzer's, so this has a timer of its own."""
+class _Timer:
+    """Calls a handler in this thread, again and again while it is set."""
 
-    def __init__(self, clock: int = time.CLOCK_MONOTONIC) -> None:
-        """On a CPU clock it counts no waiting, and its ticks cut no system call short."""
+    def __init__(self, clock: int, number: int, seconds: float, handler: Any) -> None:
+        signal.signal(number, handler)
+        event = struct.pack("Piii44x", 0, number, _TO_THREAD, threading.get_native_id())
+        timer = ctypes.create_string_buffer(4)
+        kernel.call("timer_create", clock, event, timer)
+        self._id = struct.unpack("i", timer.raw)[0]
+        self._times = [struct.pack("4q", *(0, int(it * 1e9)) * 2) for it in (0, seconds)]
+
+    def set(self, running: bool) -> None:
+        kernel.call("timer_settime", self._id, 0, self._times[running])
+
+
+class Watchdog:
+    """SIGALRM and its timer are libFuzzer's, so this has timers of its own."""
+
+    def __init__(self, clock: int = time.CLOCK_MONOTONIC, *, gentle: bool = False) -> None:
+        """On a CPU clock it counts no waiting.
+
+        A signal makes a call fail that is waiting for the sandbox's supervisor. So `gentle` ticks
+        let the call go on, and a second timer breaks into only what has blocked for long.
+        """
         self.on_tick: Callable[[], None] = lambda: None
         # Asked with the time limit when that is up: whether the wait was asked for.
         self.excuse: Callable[[float], bool] = lambda seconds: False
         self._limits = Limits(1)
-        self._spent = self._last_cpu = 0.0
+        self._spent = self._last_cpu = self._last_tick = 0.0
         self._stack: list[FrameType] | None = None
-        self._timer: int | None = None
+        self._timers: list[_Timer] = []
         self._armed = self._ticking = False
+        self._data = _DataLimit()
         self.overdue: Overdue | None = None  # Kept, since a catch-all may swallow it.
         self.waited = 0.0  # By the last input, in seconds.
         if kernel.MACHINE in kernel.MACHINES:
             number = signal.SIGRTMIN + 5
-            signal.signal(number, self._tick)
-            event = struct.pack("Piii44x", 0, number, _TO_THREAD, threading.get_native_id())
-            timer = ctypes.create_string_buffer(4)
-            kernel.call("timer_create", clock, event, timer)
-            self._timer = struct.unpack("i", timer.raw)[0]
+            self._timers.append(_Timer(clock, number, _TICK, self._tick))
+            if gentle:
+                signal.siginterrupt(number, False)
+                # Of two signals that are due together, the lower one decides about the call.
+                self._timers.append(_Timer(clock, number - 1, _LONGEST_BLOCK, self._tick))
 
     @contextlib.contextmanager
     def watching(self, limits: Limits) -> Iterator[None]:
         self._limits, self._spent, self._stack = limits, 0.0, None
         self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
-        before = resource.getrlimit(resource.RLIMIT_DATA)
-        if limits.megabytes and self._timer is not None and before[0] == resource.RLIM_INFINITY:
-            most = _data_bytes() + (limits.megabytes << 20)
-            resource.setrlimit(resource.RLIMIT_DATA, (most, before[1]))
-        self._set_timer(_TICK_NANOSECONDS)
+        self._last_tick = time.monotonic()
+        self._data.set(limits.megabytes if self._timers else None)
+        self._set_timers(True)
         try:
             yield
         finally:
-            self._set_timer(0)
-            resource.setrlimit(resource.RLIMIT_DATA, before)
+            self._set_timers(False)
+            self._data.lift()
 
     def pause(self) -> None:
         """Count no time until `resume`. Neither makes a system call."""
@@ -104,13 +124,16 @@ class Watchdog:
                 self.overdue = Overdue(self._stack)
                 raise self.overdue
 
-    def _set_timer(self, nanoseconds: int) -> None:
-        self._armed = self._ticking = bool(nanoseconds)
-        if self._timer is not None:
-            kernel.call("timer_settime", self._timer, 0, struct.pack("4q", *(0, nanoseconds) * 2))
+    def _set_timers(self, running: bool) -> None:
+        self._armed = self._ticking = running
+        for timer in self._timers:
+            timer.set(running)
 
     def _tick(self, number: int, frame: FrameType | None) -> None:
-        cpu = time.thread_time()
+        cpu, now = time.thread_time(), time.monotonic()
+        passed, self._last_tick = min(now - self._last_tick, _LONGEST_BLOCK), now
+        for timer in self._timers[1:]:
+            timer.set(self._ticking)
         if not self._armed:
             self._last_cpu = cpu
         if not self._armed or frame is None or is_harness(frame.f_code.co_filename):
@@ -119,7 +142,7 @@ class Watchdog:
         self.on_tick()
         # An import that is cut short can leave a module broken for all later inputs.
         importing = any(f.f_code.co_name == "_find_and_load" for f in stack_from(frame))
-        seconds = _TICK_NANOSECONDS / 1e9 if worked < _IDLE_SECONDS else worked
+        seconds = max(passed, worked) if worked < _IDLE_SECONDS else worked
         self.waited += seconds - worked
         self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
 
@@ -132,6 +155,24 @@ def stack_from(frame: FrameType | None) -> list[FrameType]:
     return frames[::-1]
 
 
-def _data_bytes() -> int:
-    with open("/proc/self/statm", "rb", buffering=0) as file:
-        return int(file.read(200).split()[5]) * resource.getpagesize()
+class _DataLimit:
+    """Lets an input take so much memory more than the process has."""
+
+    def __init__(self) -> None:
+        self._usual = resource.getrlimit(resource.RLIMIT_DATA)
+        self._size, self._due, self._is_set = 0, 0.0, False
+
+    def set(self, megabytes: int | None) -> None:
+        if not megabytes or self._usual[0] != resource.RLIM_INFINITY:
+            return
+        if (now := time.monotonic()) > self._due:  # To look costs more than a quick input does.
+            with open("/proc/self/statm", "rb", buffering=0) as file:
+                self._size = int(file.read(200).split()[5]) * resource.getpagesize()
+            self._due = now + _TICK
+        resource.setrlimit(resource.RLIMIT_DATA, (self._size + (megabytes << 20), self._usual[1]))
+        self._is_set = True
+
+    def lift(self) -> None:
+        if self._is_set:
+            resource.setrlimit(resource.RLIMIT_DATA, self._usual)
+            self._is_set = False

@@ -52,7 +52,7 @@ class ParserKind(OfGrammar):
         from argvfuzz.targets.fused import FusedTarget
 
         grammar = self.grammar()
-        call = ParserCall(name, factory, str(grammar.path))
+        call = ParserCall(name, factory, str(grammar.path), instruments)
         target = FusedTarget(grammar, [self.spec.corpus], instruments, call.read)
         files = traced_files(name, earlier)
 
@@ -60,15 +60,16 @@ class ParserKind(OfGrammar):
             texts, limits = constants_in(files)
             return dataclasses.replace(target.vocabulary(), constants=texts, limits=limits)
 
-        return (
-            _Watched(target, call, functools.cache(vocabulary)) if instruments.fuzzing else target
-        )
+        return _Watched(target, call, functools.cache(vocabulary), instruments.fuzzing)
 
 
 class _Watched:
-    """The target while it is fuzzed, when no input may take long."""
+    """The target under the eye of the sandbox. If `hurried`, no input may take long."""
 
-    def __init__(self, target: Target, call: "ParserCall", words: Callable[[], Vocabulary]) -> None:
+    def __init__(
+        self, target: Target, call: "ParserCall", words: Callable[[], Vocabulary], hurried: bool
+    ) -> None:
+        self._hurried = hurried
         self.vocabulary = words
         self.suggestion = target.suggestion
         self._target = target
@@ -78,9 +79,10 @@ class _Watched:
         def check() -> list[Failure]:
             return list(filter(None, [self._target.sample(given, salt)]))
 
-        return next(iter(self._call.watched(check, given.argv)), None)
+        return next(iter(self._call.watched(check, given)), None)
 
     def failures(self, given: Input) -> list[Failure]:
-        if len(given.argv) > _MOST_WORDS or sum(map(len, given.argv)) > _MOST_CHARACTERS:
+        long = len(given.argv) > _MOST_WORDS or sum(map(len, given.argv)) > _MOST_CHARACTERS
+        if long and self._hurried:
             return list(filter(None, [self.sample(given, 0)]))
-        return self._call.watched(lambda: self._target.failures(given), given.argv)
+        return self._call.watched(lambda: self._target.failures(given), given)
