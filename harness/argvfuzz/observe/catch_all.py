@@ -63,11 +63,11 @@ def uncaught(
 ) -> BaseException | None:
     """The one of these that only a catch-all has stopped, if it is as bad as a crash."""
     for error in endings:
-        if not isinstance(error, Exception):
+        if not isinstance(error, Exception) or not _is_for_all(error):
             continue
         # A catch-all around a conversion may end in a usage error of the program's own wording.
         reworded = rejected and str(error) not in said
-        if is_crash(error, said, package) and not reworded and _is_for_all(error):
+        if is_crash(error, said, package) and not reworded:
             return error
     return None
 

@@ -37,7 +37,7 @@ class State:
         self._attributes = [getattr(owner, name) for owner, name in _ATTRIBUTES]
         self._path = sys.path.copy()
         self._environment = dict(os.environ)
-        self._raw_environment = _raw_environment().copy()
+        self._raw_environment = raw_environment().copy()
         self._filters = list(warnings.filters)
         self._locale = locale.setlocale(locale.LC_ALL)
         self._limits = [get() for get, _ in _LIMITS]
@@ -58,7 +58,7 @@ class State:
             setattr(owner, name, value)
         sys.path[:] = self._path
         vars(sys).pop("tracebacklimit", None)
-        if _raw_environment() != self._raw_environment:
+        if raw_environment() != self._raw_environment:
             for name in os.environ.keys() - self._environment.keys():
                 del os.environ[name]
             os.environ.update(self._environment)
@@ -85,7 +85,7 @@ class State:
                 logger.setLevel(level)
 
 
-def _raw_environment() -> dict[bytes, bytes]:
+def raw_environment() -> dict[bytes, bytes]:
     """Comparing this takes a microsecond; decoding `os.environ` takes a hundred."""
     data: dict[bytes, bytes] = os.environb._data  # type: ignore[attr-defined]
     return data

@@ -2,6 +2,8 @@
 
 import _posixsubprocess
 import atexit
+import functools
+import gettext
 import os
 import signal
 import sys
@@ -12,6 +14,7 @@ from typing import Any
 
 from argvfuzz.execute.python.children import audited_fork_exec
 from argvfuzz.execute.python.exits import Exits
+from argvfuzz.execute.python.state import raw_environment
 from argvfuzz.execute.python.waits import Waits
 from argvfuzz.execute.python.watchdog import Stop
 
@@ -20,7 +23,8 @@ COLUMNS, LINES = 80, 24
 _CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
-_kill, _exit, _signal = os.kill, os._exit, signal.signal
+_LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
+_kill, _exit, _signal, _find = os.kill, os._exit, signal.signal, gettext.find
 
 
 class Stubs:
@@ -45,6 +49,7 @@ class Stubs:
         ]
         if hurried:
             self._table += [
+                (gettext, "find", _find_catalog),
                 (threading.Event, "wait", lambda it, timeout=None: self._waits.wait(it, timeout)),
                 (DefaultSelector, "select", lambda it, timeout=None: self._waits.poll(it, timeout)),
             ]
@@ -114,3 +119,17 @@ class Stubs:
             handler(number, sys._getframe(1))
         elif handler != signal.SIG_IGN and number not in _HARMLESS:
             raise Stop
+
+
+def _find_catalog(
+    domain: str, localedir: Any = None, languages: Any = None, all: Any = False
+) -> Any:
+    """Parsers search for a translation of each message, which is a third of a quick input."""
+    if localedir is not None or languages is not None:
+        return _find(domain, localedir, languages, all)
+    return _system_catalog(domain, all, *map(raw_environment().get, _LANGUAGE))
+
+
+@functools.lru_cache(64)
+def _system_catalog(domain: str, all: Any, *language: bytes | None) -> Any:
+    return _find(domain, None, None, all)
