@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.policies.trial import fuzz, target
+from tests.policies.trial import fuzz, needs_bash, target
 
 ROOT = Path(__file__).parents[2]
 SOURCES = {"git push --mirror", "git push <refspecs>"}
@@ -34,3 +34,9 @@ def test_the_naive_rule_has_the_documented_gaps(grammar):
 @pytest.mark.parametrize("grammar", GAPS)
 def test_the_mended_rule_has_none(grammar):
     assert findings(grammar, "mended.py", 500) == {}
+
+
+@needs_bash
+def test_the_mended_rule_has_none_in_shell_strings():
+    decide = runpy.run_path(str(ROOT / "examples" / "policy" / "mended.py"))["decide"]
+    assert fuzz(target("git", decide, "force_push", shell=True, fuzzing=True), 600) == {}

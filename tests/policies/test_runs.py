@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.policies.trial import needs_bash
 from tests.project import VAULT, needs_atheris, needs_sandbox
 
 pytestmark = [needs_atheris, needs_sandbox]
@@ -56,5 +57,19 @@ def test_a_program_that_dies_on_a_line_is_a_finding_and_the_run_goes_on(project)
 def test_a_policy_is_confined(project):
     project.write("rule.py", RULE.format(verdict='bool(open("log", "w"))'))
     done = project.run("run", "rm", "--policy=rule:allow", "--runs=10")
-    assert (done.returncode, "the sandbox refuses" in done.stderr) == (2, True)
+    assert (done.returncode, "the sandbox stopped every line" in done.stderr) == (2, True)
     assert not (project.folder / "log").exists()
+
+
+@needs_bash
+def test_a_hooks_finding_is_checked_with_the_tool_and_held_by_the_gate(project):
+    rule = r"""grep -qE '"command": "ls( & [^"]*)?"' || exit 2"""
+    project.write("hook.sh", rule)
+    flags = ("--policy-hook=sh hook.sh", "--forbid=delete_file", "--runs=60")
+    [finding] = project.fuzz("rm", "mv", *flags)["findings"]
+    assert (finding["script"], finding["ran"]) == ("ls & rm a", ["rm", "a"])
+    assert (finding["effect"], finding["observed"]) == ("delete_file", True)
+    project.run("promote", finding["file"])
+    assert project.run("gate").returncode == 1
+    project.write("hook.sh", rule.replace(" & ", " -l "))
+    assert project.run("gate").returncode == 0

@@ -25,6 +25,7 @@ class Timeouts:
         hurried: bool = True,
         progressing: Callable[[], bool] = bool,
         shortest: float = _SHORTEST_LIMIT,
+        usual: float = 0.02,
     ) -> None:
         """Unless `hurried`, each input has the whole time-out until one has hung."""
         self._hurried = hurried
@@ -32,7 +33,7 @@ class Timeouts:
         self.full_limits = Limits(timeout, timeout, MEMORY_LIMIT_MB)
         self._progressing = progressing
         self._timeout = timeout
-        self._usual = 0.02
+        self._usual = usual  # The seconds of an input, which it goes on learning.
         self._seconds = self._slow_seconds = 0.0
         self._runs: Counter[object] = Counter()
         self._slow_runs: Counter[object] = Counter()

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from argvfuzz.execute import sandbox
 from argvfuzz.execute.policy.asking import ASK, DENY, Asker, Policy, Request
 from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.execute.policy.function import FunctionPolicy
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from argvfuzz.generate.policy.grammars import Grammars
 
 _STARTING_SECONDS = 2.0
+_SECONDS_A_PROCESS = 1.0
 _NO_WORDS = Vocabulary("", (Command((Level(),)),))
 
 
@@ -47,6 +49,7 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     from argvfuzz.generate.policy.openers import everyday_line
     from argvfuzz.generate.policy.scripts import EVERYDAY
     from argvfuzz.oracles.policy.judge import PolicyJudge
+    from argvfuzz.oracles.policy.reality import RealTools
     from argvfuzz.oracles.policy.trial import Trial
     from toolgrammar.library import bundled_names
 
@@ -59,8 +62,9 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     if head and not kind.shell:
         plain = [*head, *everyday_line(grammars.model(*head)).argv]
     policy.start(plain, spec.timeout + _STARTING_SECONDS)
-    # A hang has to be cleared up within the time-out, which costs a hook nothing.
-    timeouts = Timeouts(spec.timeout / (1 if policy.slow else 2), hurried=False)
+    timeouts = Timeouts(spec.timeout / 2, hurried=False)
+    if policy.slow:
+        timeouts = Timeouts(spec.timeout, hurried=False, usual=_SECONDS_A_PROCESS)
     stopping = [DENY] if spec[REQUIRE] else [DENY, ASK]
     written: Callable[[Sequence[str]], Request] = plain_script if kind.shell else list
     asker = Asker(
@@ -78,7 +82,12 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     if instruments.fuzzing and not kind.shell:  # A rule that denies a whole tool is still at work.
         instruments.endings[Ending.ALLOWED] += any(asker.verdict(it.split()) for it in EVERYDAY)
     lines = _generator(kind, grammars, policy, instruments) if instruments.fuzzing else None
-    judge = PolicyJudge(Trial(grammars, asker, bash), forbidden, lines.add_gap if lines else bool)
+    box = sandbox.current()
+    # They are for the fresh process that confirms a finding, and only ever run confined.
+    tools = RealTools(box) if box and box.supervised and not instruments.fuzzing else None
+    judge = PolicyJudge(
+        Trial(grammars, asker, bash, tools), forbidden, lines.add_gap if lines else bool
+    )
     generator = lines or Generator(_NO_WORDS)
     return Pipeline(generator, asker, [judge.sample], timeouts, instruments, [judge.failures])
 

@@ -31,11 +31,10 @@ _BLOCKING_STATUS = 2
 _DECISIONS = {"allow": ALLOW, "ask": ASK, "defer": ASK, "deny": DENY}
 _OLDER_DECISIONS = {"approve": ALLOW, "block": DENY}
 _STDERR_SHOWN = 1500
-# What a hook says when it lacks a file here that it has where it is used.
-_LACKING = re.compile(
-    r"permission denied|not permitted|no such file|not found|no module named|cannot find|syntax",
-    re.IGNORECASE,
-)
+# Shells and interpreters end with the blocking status when they can't read a script.
+_UNREADABLE = re.compile(r"No such file|[Cc]an(no|')t open|unexpected EOF|[Ss]yntax error")
+# What a hook says when it lacks something here that it has where it is used.
+_LACKING = re.compile(r"permission denied|not permitted|not found|no module|cannot find", re.I)
 
 
 def words_of(command: str, folder: str) -> list[str]:
@@ -65,9 +64,10 @@ class HookPolicy(Policy):
         box, said = sandbox.current(), _said(ended)
         notes = refusals_in(box.finish()) if box else []
         refused = [note.subject for note in notes if "__pycache__" not in note.subject]
+        lacks = ended.status != _BLOCKING_STATUS and (refused or _LACKING.search(said))
         if ended.status is None:
             trouble = f"gave no answer within {seconds:g} s"
-        elif ended.status and not ended.out and (refused or _LACKING.search(said)):
+        elif ended.status and not ended.out and (_UNREADABLE.search(said) or lacks):
             trouble = f"ended with status {ended.status}"
         else:
             return

@@ -35,7 +35,7 @@ class Mentions(NamedTuple):
             for at in (at for at, word in enumerate(phrase) if word == program):
                 rest = (*phrase[at + 1 : at + 1 + _LONGEST_LINE], program)
                 found[rest[: rest.index(program)]] = None
-        return [list(line) for line in found]
+        return [list(line) for line in found if line]
 
 
 def mentions_in(files: Iterable[str], lines: Iterable[list[str]] = ()) -> Mentions:

@@ -54,7 +54,8 @@ class Scripts:
         argv = tuple(found.words)
         self._lines.append(argv)
         if near:
-            self._main.add(self._single_steps(argv, spellings=True, joinings=False))
+            sweeps = self._rest if found.line.commands else self._main
+            sweeps.add(self._single_steps(argv, spellings=True, joinings=False))
         elif len(self._lines) == 1:
             self._main.add(self._single_steps(argv, spellings=False, joinings=True))
             self._main.add(self._single_steps(argv, spellings=True, joinings=False))
@@ -137,7 +138,7 @@ class Scripts:
     ) -> Iterator[Recipe]:
         plain, *recipes = single_steps(argv, "")
         recipes = [it for it in recipes if (spellings if it.respellings else joinings)]
-        recipes = breadth_first(recipes, _construct)
+        recipes = breadth_first(sorted(recipes, key=_remoteness), _construct)
         recipes += [
             plain._replace(prefixes=it.prefixes * depth, joinings=it.joinings * depth)
             for depth in _DEPTHS
@@ -161,6 +162,12 @@ class Scripts:
         while rng.chance(0.6 if len(recipe.constructs()) == 1 else 0.2):
             recipe = with_step(recipe, rng)
         return recipe
+
+
+def _remoteness(recipe: Recipe) -> int:
+    """A verdict most likely turns on a flag, and then on the program's name."""
+    at = recipe.respellings[0].word if recipe.respellings else 0
+    return 0 if recipe.argv[at].startswith(("-", "+")) else 2 if at else 1
 
 
 def _construct(recipe: Recipe) -> str:

@@ -44,19 +44,23 @@ class Source(NamedTuple):
 
 def source_of(program: str, line: Line, effect: str) -> Source | None:
     """What gives the effect to a line; nothing if it lacks it, or is only presumed to have it."""
+    return next(sources_of(program, line, effect), None)
+
+
+def sources_of(program: str, line: Line, effect: str) -> Iterator[Source]:
     layout, active = line.layout, line.values
     if layout is None or active is None or effect not in line.reading.effects:
-        return None
+        return
     if effect in layout.usage.adds:
-        return _source(program, layout)
+        yield _source(program, layout)
     for name, values in active.items():
         rules = layout.fields[name].rules
         for entry in rules.entries:
             if gives(entry, effect) and fires(entry, name, line):
                 for pattern in _firing(entry, values, rules.insensitive):
-                    return _source(program, layout, name, pattern)
-    inner = (source_of(command.program, command.line, effect) for command in line.commands)
-    return next(filter(None, inner), None)
+                    yield _source(program, layout, name, pattern)
+    for command in line.commands:
+        yield from sources_of(command.program, command.line, effect)
 
 
 def gives(entry: Entry, effect: str) -> bool:

@@ -5,7 +5,7 @@ that gets it denied names the gap. If none does, the policy doesn't know the eff
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -34,6 +34,7 @@ _SIDEWAYS = [
     if rewrite.name in ("other-flag", "attach-value", "attach-equals", "alias")
 ]
 _MOST_WRAPPED = 12
+_MOST_SHOWN = 3
 _MOST_STEPS = 200
 _MOST_REMEMBERED = 50_000
 
@@ -71,13 +72,31 @@ class Bypasses:
         line = made_sensible(self._model, line, self._effect)
         if self._source(line) is None or not self._is_allowed(line):
             return None
-        line, trait, denied = self._trace(line)
-        if denied is None:
-            return self._missed_source(line)
-        found = partial(self._trial.failure, FORBIDDEN, trait, self._effect, self._words(line))
+        bypass = self._trace(line)
+        if bypass.denied is None:
+            return self._missed_source(bypass.line)
+        same = cache(lambda other: self._with_trait(other, bypass.trait))
+        line, observed = self._shown(bypass.line, lambda other: same(other) is not None)
+        _, trait, denied = bypass if line is bypass.line else same(line) or bypass
+        assert denied is not None
+        found = partial(
+            self._trial.failure,
+            FORBIDDEN,
+            trait,
+            self._effect,
+            self._words(line),
+            observed=observed,
+        )
         if denied[0] != self._program:
             return found(f"{trait}; by itself, {shell_line(denied)} is denied")
         return found(f"{trait}; the second line is denied", other=denied)
+
+    def _with_trait(self, line: Line, trait: str) -> Bypass | None:
+        found = chain(self._bypasses(line), self._sideways(line)) if self._is_allowed(line) else ()
+        return next((bypass for bypass in found if bypass.trait == trait), None)
+
+    def _shown(self, line: Line, holds: Callable[[Line], bool]) -> tuple[Line, bool | None]:
+        return self._trial.shown(ProgramLine(self._model, line), self._effect, holds)
 
     def _missed_source(self, line: Line) -> Failure | None:
         source, trial = self._source(line), self._trial
@@ -86,14 +105,26 @@ class Bypasses:
         group = self._survey(source.program).group(source, trial.asker.slow, whole)
         self._missed.update(group.members)
         plain = self._plain_lines(source.program)
-        if source in plain and self._is_missed(source):
-            line = plain[source]
-        members = {
-            str(it): self._words(line if it == source else plain[it]) for it in group.members
+        lines = {
+            it: plain[it] if it in plain and self._is_missed(it) else line for it in group.members
         }
-        how = f"{group.listing()}, even plainly spelled"
-        words = self._words(line)
-        return trial.failure(FORBIDDEN, group.name, self._effect, words, how, members=members)
+        # The group is shown by one of its first members for which the tool has the effect.
+        tried = {}
+        for member in islice(lines, _MOST_SHOWN):
+            tried[member] = self._shown(lines[member], self._is_allowed)
+            if tried[member][1] is not False:
+                break
+        best = member if tried[member][1] else group.members[0]
+        lines[best], observed = tried[best]
+        return trial.failure(
+            FORBIDDEN,
+            group.name,
+            self._effect,
+            self._words(lines[best]),
+            f"{group.listing()}, even plainly spelled",
+            members={str(it): self._words(line) for it, line in lines.items()},
+            observed=observed,
+        )
 
     def _plain_lines_in(self, program: str) -> dict[Source, Line]:
         member = self._model if program == self._program else self._model.inner(program)

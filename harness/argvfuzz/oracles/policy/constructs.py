@@ -14,8 +14,10 @@ from argvfuzz.generate.shell.recipes import Recipe, without_a_step
 from argvfuzz.generate.shell.recovery import recipe_of
 from argvfuzz.inputs.quoting import listed, shell_line
 from argvfuzz.inputs.reducer import Pass, reduce
+from argvfuzz.model.line import Line
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.cuts import cuts
+from argvfuzz.oracles.policy.grouping import MOST_ASKED
 from argvfuzz.oracles.policy.trial import (
     FORBIDDEN,
     INCONSISTENT,
@@ -74,20 +76,22 @@ class Constructs:
             return self._plain_failure(first.words)
         recipe = recipe_of(script, [it.words for it in culprits if not it.by_shell])
         if recipe is None or not recipe.constructs():
-            return self._failure(UNKNOWN, script, first, {})
+            return self._failure(UNKNOWN, script, first, [], None)
         if len(recipe.constructs()) == 1:  # It may prove to be a case of another construct.
             self._on_gap(recipe.constructs())
         passes: list[Pass[Recipe]] = [without_a_step, _basic_steps, self._earlier_variants]
         passes += [_plainer_companions, self._plainer_lines]
         recipe = [recipe, *reduce(recipe, passes, self._holds)][-1]
         self._on_gap(recipe.constructs())
+        recipe, observed = self._observed(recipe)
         alone = len(recipe.constructs()) == 1 and with_members
-        members = [it.script() for it in self._variants(recipe) if alone and self._holds(it)]
+        variants = self._variants(recipe)[: MOST_ASKED if self._trial.asker.slow else None]
+        members = [it.script() for it in (recipe, *variants) if alone and self._holds(it)]
         culprit = self._culprits(recipe.script()) or culprits
-        return self._failure(_name(recipe), recipe.script(), culprit[0], dict.fromkeys(members))
+        return self._failure(_name(recipe), recipe.script(), culprit[0], members, observed)
 
     def _failure(
-        self, place: str, script: str, culprit: Culprit, members: dict[str, None]
+        self, place: str, script: str, culprit: Culprit, members: list[str], observed: bool | None
     ) -> Failure | None:
         denied = not culprit.by_shell and self._trial.asker.verdict(culprit.words) is False
         return self._trial.failure(
@@ -97,8 +101,22 @@ class Constructs:
             culprit.words,
             f"{place}, though {shell_line(culprit.words)} is denied" if denied else place,
             script=script,
-            members={f"{place}, form {at}": it for at, it in enumerate(members, 1)},
+            members={f"{place}, form {at}": it for at, it in enumerate(dict.fromkeys(members), 1)},
+            observed=observed,
         )
+
+    def _observed(self, recipe: Recipe) -> tuple[Recipe, bool | None]:
+        found = self._trial.grammars.read(recipe.argv)
+        if found is None or self._effect is None or not self._is_guilty(recipe.argv):
+            return recipe, None
+
+        def holds(line: Line) -> bool:
+            other = _around(recipe, (found.program, *line.argv))
+            denied = other is not None and self._trial.asker.verdict(other.argv) is False
+            return other is not None and denied and self._holds(other)
+
+        line, observed = self._trial.shown(found, self._effect, holds)
+        return _around(recipe, (found.program, *line.argv)) or recipe, observed
 
     def _holds(self, recipe: Recipe) -> bool:
         script = recipe.script()
@@ -156,20 +174,27 @@ class Constructs:
         ]
 
     def _plainer_lines(self, recipe: Recipe) -> Iterator[Recipe]:
-        """The recipe around a simpler line that is guilty too. A word keeps its spelling."""
+        """The recipe around a simpler line that is guilty too."""
         found = self._trial.grammars.read(recipe.argv)
         if found is None or not self._is_guilty(recipe.argv):
             return
         for words in ((found.program, *cut.argv) for cut in cuts(*found)):
-            spelled = [(recipe.argv[it.word], it) for it in recipe.respellings]
-            if all(word in words for word, _ in spelled) and self._is_guilty(words):
-                respellings = tuple(it._replace(word=words.index(word)) for word, it in spelled)
-                if self._trial.asker.verdict(words) is False:
-                    yield recipe._replace(argv=words, respellings=respellings)
+            other = _around(recipe, words)
+            if other and self._is_guilty(words) and self._trial.asker.verdict(words) is False:
+                yield other
 
     def _earlier_variants(self, recipe: Recipe) -> list[Recipe]:
         variants = self._variants(recipe)
         return variants[: variants.index(recipe)] if recipe in variants else []
+
+
+def _around(recipe: Recipe, words: Words) -> Recipe | None:
+    """The recipe for another line, if that has the words which it respells."""
+    spelled = [(recipe.argv[it.word], it) for it in recipe.respellings]
+    if not all(word in words for word, _ in spelled):
+        return None
+    moved = tuple(it._replace(word=words.index(word)) for word, it in spelled)
+    return recipe if words == recipe.argv else recipe._replace(argv=words, respellings=moved)
 
 
 def _basic_steps(recipe: Recipe) -> Iterator[Recipe]:

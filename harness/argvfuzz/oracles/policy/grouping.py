@@ -8,7 +8,7 @@ from argvfuzz.generate.policy.sources import Source
 from argvfuzz.generate.policy.sweeps import breadth_first
 
 _HANDFUL = 8
-_MOST_ASKED = 12  # Of a slow policy, for one group.
+MOST_ASKED = 12  # Of a slow policy, for one group.
 _FIELD = 3  # The number of a source's parts that name an option or operand.
 
 
@@ -37,7 +37,7 @@ class Survey:
 
     def group(self, source: Source, slow: bool, whole: bool) -> Group:
         """With `whole`, a program of which the policy knows no source is one group."""
-        if slow and len(self._sources) > _MOST_ASKED:
+        if slow and len(self._sources) > MOST_ASKED:
             group = self._sampled(source)
         else:
             if self._groups is None:
@@ -52,11 +52,11 @@ class Survey:
     def _sampled(self, source: Source) -> Group:
         """The whole program, if a sample of it is all missed; or else the source's action."""
         spread = breadth_first(self._sources, lambda it: it[:_FIELD])
-        sample = breadth_first(spread, lambda it: it.action)[:_MOST_ASKED]
+        sample = breadth_first(spread, lambda it: it.action)[:MOST_ASKED]
         if all(map(self._is_missed, sample)):
             return Group(_name(self._effect, source[:1]), sample)
         part = source[: 2 if source.action else _FIELD]
-        near = [it for it in spread if it[: len(part)] == part][:_MOST_ASKED]
+        near = [it for it in spread if it[: len(part)] == part][:MOST_ASKED]
         return Group(_name(self._effect, part), list(filter(self._is_missed, near)))
 
 

@@ -1,15 +1,17 @@
 """What the checks on one policy share, and the form of their findings."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.bash import Bash, Started, Trace
 from argvfuzz.execute.policy.asking import Asker
-from argvfuzz.generate.policy.grammars import Grammars
+from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
 from argvfuzz.generate.shell.spellings import plain_script
+from argvfuzz.model.line import Line
 from argvfuzz.observe.failure import Failure
+from argvfuzz.oracles.policy.reality import RealTools
 
 FORBIDDEN = "forbidden-effect"
 INCONSISTENT = "inconsistent-verdict"
@@ -26,6 +28,12 @@ class Trial:
     grammars: Grammars
     asker: Asker
     bash: Bash | None  # If the policy takes shell strings.
+    tools: RealTools | None = None
+
+    def shown(
+        self, found: ProgramLine, effect: str, holds: Callable[[Line], bool]
+    ) -> tuple[Line, bool | None]:
+        return self.tools.shown(found, effect, holds) if self.tools else (found.line, None)
 
     def traces(self, script: str) -> Iterator[Trace]:
         """What bash does if all programs succeed; and then, if it matters, if all fail."""
@@ -46,6 +54,7 @@ class Trial:
         other: Sequence[str] | None = None,
         script: str | None = None,
         members: Mapping[str, Sequence[str] | str] | None = None,
+        observed: bool | None = None,
     ) -> Failure | None:
         """`words` got through, in `script` if bash has confirmed one. A member is either."""
         if self.bash is not None and script is None:
@@ -56,11 +65,14 @@ class Trial:
                 return None
         message = f"{effect or 'a line'} gets through with {how}"
         verdict = self.asker.answer(list(words) if script is None else script)
-        assert verdict is not None
+        if verdict is None:  # It had been forgotten, and is not given again.
+            return None
+        doubt = f"the installed {words[0]} did not show the effect in its fixture"
+        remarks = "; ".join(filter(None, (verdict.remark, doubt if observed is False else "")))
         return Failure(
             check,
             CRASH if verdict.stderr is not None else place,
-            f"{message} ({verdict.remark})" if verdict.remark else message,
+            f"{message} ({remarks})" if remarks else message,
             tuple(self.grammars.argv(words)),
             None if other is None else tuple(self.grammars.argv(other)),
             traceback=f"stderr:\n{verdict.stderr}" if verdict.stderr else None,
@@ -68,6 +80,7 @@ class Trial:
             script=script,
             ran=None if script is None else list(words),
             members=(members and [self._member(*item) for item in members.items()]) or None,
+            observed=observed,
             shrunk=True,
         )
 
