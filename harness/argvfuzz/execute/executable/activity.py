@@ -38,6 +38,12 @@ def activity_of(pid: int, elapsed: float) -> Activity:
     return Activity(working=True)
 
 
+def runs_another_program(pid: int, last: int) -> bool:
+    with contextlib.suppress(OSError):
+        return not os.path.samefile(f"/proc/{pid}/exe", f"/proc/{last}/exe")
+    return False
+
+
 def is_asked_to_wait(pid: int, argv: Sequence[str], seconds: float) -> bool:
     """Whether a process that has been idle this long waits for as long as a word says."""
     words = _NUMBER.findall(" ".join(argv))

@@ -10,7 +10,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from argvfuzz.execute.executable.activity import activity_of, is_asked_to_wait
+from argvfuzz.execute.executable.activity import (
+    Activity,
+    activity_of,
+    is_asked_to_wait,
+    runs_another_program,
+)
+from argvfuzz.execute.executable.files import is_script
 from argvfuzz.execute.executable.streams import Output, Stdin
 from argvfuzz.execute.executable.symbolizer import Symbolizer
 from argvfuzz.execute.executor import Executor, Outcome
@@ -35,7 +41,7 @@ _SANITIZER_OPTIONS = (
 )
 _TICK = 0.01
 _MOST_SAMPLES = 16
-_ASKED_TO_WAIT = "asked to wait"
+_EXCUSED = "excused"
 _REFUSAL = re.compile(r"(?i)permission ?denied|not permitted|EACCES|EPERM")
 
 
@@ -69,6 +75,7 @@ class Running(Executor):
         }
         self._stdin, self._out, self._err = Stdin(), Output(), Output()
         self._symbolize = Symbolizer()
+        self._is_script = is_script(path)
         self._covered = 0
 
     def run(self, given: Input, limits: Limits) -> Outcome:
@@ -136,7 +143,7 @@ class Running(Executor):
         return Outcome(
             *(status, ending.out, ending.err, seconds),
             failure=failure,
-            hung=stop in (TIMEOUT, _ASKED_TO_WAIT),
+            hung=stop in (TIMEOUT, _EXCUSED),
             refusals=refusals,
             ending=counted,
             answer=seen.watched,
@@ -180,9 +187,7 @@ class Running(Executor):
             if activity.megabytes > MEMORY_LIMIT_MB:
                 stop = MEMORY
             elif activity.seconds >= limits.seconds:
-                idle = not activity.working
-                asked = idle and is_asked_to_wait(activity.last, given.argv, limits.seconds)
-                stop = _ASKED_TO_WAIT if asked else TIMEOUT
+                stop = _EXCUSED if self._is_excused(pid, activity, given) else TIMEOUT
             if stop:
                 # A sample cuts a sleep short, so a program that is idle gets just one.
                 self._forget_samples()
@@ -194,6 +199,14 @@ class Running(Executor):
                 samples += 1
                 self._sample(pid, 1)
         return None
+
+    def _is_excused(self, pid: int, activity: Activity, given: Input) -> bool:
+        """Whether it only waits: for as long as its line says, or for an editor or the like."""
+        if not self._is_script and runs_another_program(pid, activity.last):
+            return True
+        return not activity.working and is_asked_to_wait(
+            activity.last, given.argv, activity.seconds
+        )
 
     def _signal(self, pid: int, number: int) -> None:
         with contextlib.suppress(ProcessLookupError):
