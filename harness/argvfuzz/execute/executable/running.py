@@ -22,7 +22,7 @@ from argvfuzz.execute.executable.symbolizer import Symbolizer
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.refusals import limit_failure, refusal_for, refusals_in
-from argvfuzz.execute.sandbox import Note, Report, Sandbox
+from argvfuzz.execute.sandbox import Report, Sandbox
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe import crashes
@@ -82,6 +82,8 @@ class Running(Executor):
         if self.before_first_input is not None:
             self.before_first_input()
             self.before_first_input = None
+            # libFuzzer's timer would break off calls that wait for the sandbox's supervisor.
+            signal.siginterrupt(signal.SIGALRM, False)
         self._scratch.renew(given.files)
         traced = self.wants_comparisons(given)
         for argv in given.before:
@@ -129,7 +131,7 @@ class Running(Executor):
         ending = Outcome(status, self._out.take(), self._err.take())
         seen = self._seen(given, ending, report)
         failure = self._failure(stop, ending, seen.report, report, limits)
-        refusals = tuple(map(_refusal, refusals_in(report))) if report.notes else ()
+        refusals = _refusals(report) if report.notes else ()
         counted = None
         if failure and failure.check != crashes.SANITIZER and _REFUSAL.search(failure.message):
             failure, counted = None, Ending.REFUSED
@@ -219,7 +221,9 @@ class Running(Executor):
         return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _refusal(note: Note) -> Refusal:
+def _refusals(report: Report) -> tuple[Refusal, ...]:
     """An executable never runs outside the sandbox, so no option allows more than a read."""
-    refusal = refusal_for(note)
-    return refusal if note.act == "read" else refusal._replace(option="")
+    return tuple(
+        refusal_for(note) if note.act == "read" else refusal_for(note)._replace(option="")
+        for note in refusals_in(report)
+    )

@@ -30,7 +30,9 @@ class Signals:
         if pid > 0 and call.name == "kill" and not call.integer(1):
             return None  # It only asks whether the process is there.
         guarded = not self._becomes and self.is_first(pid) and not self.is_first(call.thread)
-        return None if not guarded and self._family.holds(pid) else self._refuse(call, pid)
+        if not guarded and self._family.holds(pid):
+            return None
+        return self._refuse(call, pid) if pid == -1 or process(pid) else -errno.ESRCH
 
     def _signal_group(self, call: Call, group: int) -> int | None:
         members = [each.pid for each in self._family.members() if each.group == group]

@@ -31,7 +31,7 @@ class ExecutableKind(Kind):
     stays_here = "it is compiled for this machine, and runs only in argvfuzz's sandbox"
     libfuzzer_flags: Mapping[str, str] = {
         "max_len": str(LONGEST_INPUT),
-        "timeout": "0",
+        "timeout": "600",  # The executor keeps the real one, and finds out where a hang is.
         "cross_over": "0",  # It would take every second turn.
     }
 

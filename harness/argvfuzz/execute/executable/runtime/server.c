@@ -31,10 +31,11 @@ static size_t module_count, edges;
 int __real_main(int, char **, char **);
 void __real__exit(int) __attribute__((noreturn));
 
-/* Leaks are no findings, and a failed allocation is the program's to handle. */
+/* Leaks are no findings, and a failed allocation is the program's to handle. Wide red zones catch
+ * more, and put small blocks into fewer classes of size, each of which a child has to map anew. */
 const char *argvfuzz_asan_options(void)
 {
-    return "detect_leaks=0:allocator_may_return_null=1:detect_odr_violation=0";
+    return "detect_leaks=0:allocator_may_return_null=1:detect_odr_violation=0:redzone=256";
 }
 
 void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end)
