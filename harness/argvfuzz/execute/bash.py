@@ -5,9 +5,8 @@ import os
 import select
 import shlex
 import shutil
-import signal
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
@@ -104,13 +103,8 @@ class Bash:
         with contextlib.ExitStack() as stack:
             stack.callback(os.close, watched)
             try:
-                if isinstance(self._box, sandbox.Launcher):
-                    pid = self._box.start(argv, env, self._work, {_ALIVE: alive})
-                    stack.callback(self._box.stop, pid)
-                else:
-                    pid = _spawn(argv, env, self._work, alive)
-                    stack.callback(os.waitpid, pid, 0)
-                    stack.callback(os.kill, pid, signal.SIGKILL)
+                pid = self._box.start(argv, env, self._work, {_ALIVE: alive})
+                stack.callback(self._box.stop, pid)
             finally:
                 os.close(alive)
             events = select.poll()
@@ -133,22 +127,6 @@ class Bash:
 def _make_empty(folder: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     os.makedirs(folder, exist_ok=True)
-
-
-def _spawn(argv: list[str], env: dict[str, str], folder: str, alive: int) -> int:
-    actions: list[tuple[Any, ...]] = [
-        (os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)
-    ]
-    actions.append((os.POSIX_SPAWN_DUP2, alive, _ALIVE))
-    with contextlib.chdir(folder):
-        return os.posix_spawn(
-            f"{env['PATH']}/{argv[0]}",
-            argv,
-            env,
-            file_actions=actions,
-            setsid=True,
-            setsigdef=[signal.SIGPIPE],
-        )
 
 
 def _started(note: sandbox.Note, given: Mapping[str, str]) -> Started:

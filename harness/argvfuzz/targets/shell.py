@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Final
 
 from argvfuzz.execute import bash
-from argvfuzz.generate.shell.mutator import mutate
+from argvfuzz.generate.shell.mutator import basic_strings, mutate
 from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
@@ -33,6 +33,9 @@ class ShellTarget:
         self._read = read
         self._instruments = instruments
         self._scratch = scratch
+        self._basic = basic_strings() if instruments.fuzzing else []
+        self._turn = 0
+        self._suggested: str | None = None
         self._seen: set[str] = set()
         self._since_bash = 0  # Inputs.
         self._readable: set[str] = set()
@@ -43,10 +46,13 @@ class ShellTarget:
         return self._vocabulary
 
     def suggestion(self) -> Input | None:
-        return None
+        self._turn += 1
+        self._suggested = self._basic.pop() if self._basic and self._turn % 4 == 0 else None
+        return None if self._suggested is None else Input([], script=self._suggested)
 
     def sample(self, given: Input, salt: int) -> Failure | None:
-        found = self._check(given, salt % _REREAD_EVERY == 0, salt % _BASH_EVERY == 0)
+        fully = salt % _BASH_EVERY == 0 or (given.script or "") == self._suggested
+        found = self._check(given, fully or salt % _REREAD_EVERY == 0, fully)
         return found[0] if found else None
 
     def failures(self, given: Input) -> list[Failure]:

@@ -1,10 +1,11 @@
 """Changes shell strings as text, to reach what no recipe means to write."""
 
+import random
 from typing import Final
 
 from argvfuzz.generate.shell.deeds import WRITES
 from argvfuzz.generate.shell.joinings import JOININGS, PREFIXES
-from argvfuzz.generate.shell.recipes import Recipe, with_step
+from argvfuzz.generate.shell.recipes import Recipe, single_steps, with_step
 from argvfuzz.inputs.input import Input
 from argvfuzz.rng import Rng
 
@@ -38,8 +39,19 @@ _FRAGMENTS: Final = [
     *("export ", "command ", "env ", "bash -c ", "sh -c ", "/bin/", " -v ", " -- ", " -p ", "%n"),
     *(" -e ", " -o pipefail ", " -l ", "+c", " rm a", "; rm a", "$(rm a)", "`rm a`", "\nrm a\n"),
 ]
+_PLACES: Final = ["rm _", "rm a_b", "rm a _b", 'rm "a_b"']
 _USUAL_LENGTH: Final = 160
 _JOININGS: Final = [it for it in JOININGS if len(it.template) < _USUAL_LENGTH]
+
+
+def basic_strings() -> list[str]:
+    """Each construct by itself, and each fragment at each place in a short line; shuffled."""
+    texts = [recipe.script() for recipe in single_steps(["rm", "-f"], "grep a")]
+    texts += [it.around("rm a", "grep a") for it in WRITES]
+    texts += [it.replace("_", piece) for piece in (*_CHARACTERS, *_FRAGMENTS) for it in _PLACES]
+    texts = sorted({text for text in texts if len(text) < _USUAL_LENGTH})
+    random.Random(0).shuffle(texts)
+    return texts
 
 
 def mutate(parent: Input, donor: Input, rng: Rng) -> Input:
