@@ -6,6 +6,7 @@ import hashlib
 import json
 import math
 import os
+import re
 import signal
 import statistics
 import subprocess
@@ -25,7 +26,8 @@ Case = dict[str, Any]
 PEER = Path(__file__).parent / "programs_peers" / "peer.py"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "argvfuzz" / "bench"
 TOOLS = ("argvfuzz", "atheris", "hypothesis")
-LEAST_SHARE = 7 / 8
+# Each file of cases, with argvfuzz's seconds for one and the share that it must find.
+SUITES = {"bugs.json": (30, 1.0), "deeper.json": (60, 7 / 8)}
 GRACE = 30  # Seconds for starting, and for confirming the last finding.
 QUIET = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -44,13 +46,21 @@ def installed(pins: list[str]) -> list[str]:
     return [str(folder)]
 
 
+def is_the_bug(case: Case, failure: dict[str, Any]) -> bool:
+    if case["exception"] == "hang":
+        file, _, function = case["frame"].partition(":")
+        on_stack = re.search(rf'{file}", line \d+, in {function}\n', failure.get("traceback") or "")
+        return failure["check"] == "timeout" and bool(on_stack)
+    same = all(failure.get(key) == case[key] for key in ("exception", "frame"))
+    return same and case.get("message", "") in failure["message"]
+
+
 def has_found(case: Case, folder: str) -> bool:
-    """Whether a finding with the case's exception and frame has been confirmed."""
+    """Whether a finding that is the case's bug has been confirmed."""
     for file in Path(folder).glob("crashes/*/*.json"):
         with contextlib.suppress(FileNotFoundError):
             record = json.loads(file.read_text())
-            same = all(record["failure"][key] == case[key] for key in ("exception", "frame"))
-            if same and record["confirmed"]:
+            if record["confirmed"] and is_the_bug(case, record["failure"]):
                 return True
     return False
 
@@ -63,8 +73,9 @@ def by_argvfuzz(case: Case, path: list[str], seed: int, seconds: int, folder: st
         while run.poll() is None and not has_found(case, folder):
             time.sleep(0.1)
         took = time.monotonic() - started
+        found = has_found(case, folder)
         run.send_signal(signal.SIGINT)
-    return took if has_found(case, folder) else math.inf
+    return took if found else math.inf
 
 
 def by_peer(peer: str, case: Case, path: list[str], seed: int, seconds: int, folder: str) -> float:
@@ -89,26 +100,18 @@ def cell(times: list[float]) -> str:
     return (f"{median:.1f}" if math.isfinite(median) else "missed") + found
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="?", type=Path, default="../shared/cli-bugs/bugs.json")
-    parser.add_argument("--full", action="store_true", help="three seeds, and 30 s for each peer")
-    parser.add_argument("--seeds", type=int, help="how many runs of each tool on each case")
-    parser.add_argument("--tool", action="append", choices=TOOLS, help="run only this one")
-    options = parser.parse_args()
-    obstacle = sandbox.unavailable() if options.cases.is_file() else f"there is no {options.cases}"
-    if obstacle:
-        print(f"Skipped: {obstacle}.")
-        return 0
-    cases: list[Case] = json.loads(options.cases.read_text(encoding="utf-8-sig"))
-    apps = options.cases.resolve().parent / "apps"
-    try:
-        paths = [installed(case["requires"]) + [str(apps)] * apps.is_dir() for case in cases]
-    except subprocess.CalledProcessError as error:
-        print(f"Skipped: pip can't install a case's programs.\n{error.stderr}")
-        return 0
+def run_suite(file: Path, options: argparse.Namespace) -> bool:
+    """Prints its table, and says whether argvfuzz found enough."""
+    cases: list[Case] = json.loads(file.read_text(encoding="utf-8-sig"))
+    cases = [case for case in cases if not options.case or case["id"] in options.case]
+    apps = file.resolve().parent / "apps"
+    paths = [installed(case["requires"]) + [str(apps)] * apps.is_dir() for case in cases]
     seeds = range(1, (options.seeds or (3 if options.full else 1)) + 1)
-    budgets = {t: 30 if options.full or t == "argvfuzz" else 10 for t in options.tool or TOOLS}
+    # The peers make only command lines, and these bugs need more.
+    deep = any("needs" in case for case in cases)
+    seconds, least_share = SUITES["deeper.json" if deep else "bugs.json"]
+    tools = options.tool or TOOLS[: 1 if deep else None]
+    budgets = {tool: seconds if options.full or tool == "argvfuzz" else 10 for tool in tools}
     headings = [f"{tool}, {seconds} s" for tool, seconds in budgets.items()]
     table = Table("Bug", *headings, title="Median seconds to the bug")
     found = dict.fromkeys(budgets, 0)
@@ -120,8 +123,29 @@ def main() -> int:
             row.append(cell(times))
         table.add_row(case["id"], *row)
     table.add_row("found", *(f"{count} of {len(cases)}" for count in found.values()))
-    Console().print(table)
-    return int(found.get("argvfuzz", len(cases)) < LEAST_SHARE * len(cases))
+    if cases:
+        Console().print(table)
+    return found.get("argvfuzz", len(cases)) >= least_share * len(cases)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    shared = [Path("../shared/cli-bugs", name) for name in SUITES]
+    parser.add_argument("files", nargs="*", type=Path, default=shared, help="of cases")
+    parser.add_argument("--full", action="store_true", help="three seeds, and 30 s for each peer")
+    parser.add_argument("--seeds", type=int, help="how many runs of each tool on each case")
+    parser.add_argument("--tool", action="append", choices=TOOLS, help="run only this one")
+    parser.add_argument("--case", action="append", help="run only the case with this id")
+    options = parser.parse_args()
+    missing = [f"there is no {file}" for file in options.files if not file.is_file()]
+    if obstacle := next(iter(missing), sandbox.unavailable()):
+        print(f"Skipped: {obstacle}.")
+        return 0
+    try:
+        return int(False in [run_suite(file, options) for file in options.files])
+    except subprocess.CalledProcessError as error:
+        print(f"Skipped: pip can't install a case's programs.\n{error.stderr}")
+        return 0
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from argvfuzz.generate.explorer.knowledge import Knowledge
+from argvfuzz.generate.explorer.knowledge import Knowledge, Node
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
@@ -29,6 +29,7 @@ _ATTEMPTS = 200
 _STEP_SECONDS = 0.01
 _TRACING_COST = 3
 _RECALL_COST = 0.1
+_SLOW = 5  # In multiples of a usual input's cost.
 # Files and sequences wait for every command's base, unless the openings take more than this.
 _OPENING_TIME = 25
 
@@ -53,7 +54,8 @@ class Explorer:
         self._now = 0.0
         self._growth = -1
         self._greeted = 0  # How many of the new bases have had their slots seen to.
-        self._mutant_cost = 1.0
+        self._mutant_cost = self._usual_cost = 1.0
+        self._costs: dict[Node, float] = {}  # Of an input for each command, lately.
         self._mutator = Scheduler(1)
         self._follower = Follower(agenda)
         self._surroundings = Surroundings(agenda)
@@ -72,6 +74,10 @@ class Explorer:
                 break
             trial = scheduler.next_trial()
             if trial is None:
+                continue
+            # A slow command has as many tasks as any, and each would begin with a slow input.
+            expected = self._costs.get(trial.line.node, 0)
+            if expected > self._usual_cost * _SLOW and scheduler.postpone(trial, expected):
                 continue
             given = trial.input()
             data = _encoded(given)
@@ -110,6 +116,7 @@ class Explorer:
         cost = max(_TRACING_COST if trial and trial.tracing else 1, result.seconds // _STEP_SECONDS)
         key = self._request.key if trial and self._request else hash(_encoded(given))
         if trial is not None:
+            self._note_cost(trial, cost)
             self._answer(result, cost)
         elif given.argv:
             self._mutant_cost += (cost - self._mutant_cost) / 8
@@ -126,6 +133,11 @@ class Explorer:
             self._consider(self._read(given), result)
         elif result.fresh and len(self._early) < _MOST_EARLY:
             self._early.append((given, replace(result, text="")))
+
+    def _note_cost(self, trial: Trial, cost: float) -> None:
+        self._usual_cost += (min(cost, self._usual_cost * 2) - self._usual_cost) / 20
+        known = self._costs.get(trial.line.node, 1)
+        self._costs[trial.line.node] = known + (cost - known) / 4
 
     def _read(self, given: Input) -> SlotLine:
         return SlotLine.read(self._knowledge.root, given.argv).within(given)
@@ -204,12 +216,12 @@ class Explorer:
                     (agenda.leads if first else agenda.probes).add(probe(agenda, slot), slot.price)
 
     def _start_on_bases(self) -> None:
-        """The deepest come first, since what they ask for is first tried with them."""
+        """The deep and quick come first, since what they ask for is first tried with them."""
         agenda = self._agenda
         bases = [agenda.bases[node] for node in dict.fromkeys(agenda.new_bases)]
         agenda.new_bases.clear()
         self._greeted = 0
-        for line, result in sorted(bases, key=lambda base: -base[1].merit):
+        for line, result in sorted(bases, key=lambda base: -_value(base[1])):
             self._asks_anew(line, result.access)
             self._surroundings.notice(line, replace(result, fresh=result.blocks))
         waiting, self._waiting = self._waiting, []
@@ -219,6 +231,10 @@ class Explorer:
         early, self._early = self._early, []
         for given, result in early:
             self._consider(self._read(given), result)
+
+
+def _value(result: Result) -> float:
+    return result.merit / (1 + result.seconds // _STEP_SECONDS)
 
 
 def _encoded(given: Input) -> bytes:

@@ -47,8 +47,9 @@ def _guess(name: str, description: str, type_name: str, given: tuple[str, ...]) 
     mentioned = mentions(f"{name} {description}")
     usual = unique(*(each.usual for each in named[:2] or described[:2] or [ANY]), given)
     edges = [each.edge for each in list(dict.fromkeys(named + described))[:4]]
+    shown = [word for word in mentioned if " " not in word and not word.startswith("-")][:6]
     return Values(
-        unique(usual, [word for word in mentioned if " " not in word][:6]),
+        unique(usual[:1], shown[:1], usual, shown),
         interleaved(*edges, ANY.edge, mentioned),
     )
 

@@ -34,7 +34,7 @@ class Agenda:
         self.neighbours = Scheduler(2)
         # These are about the rest of the input.
         self.meetings = Scheduler(8)
-        self.keys = Scheduler(8)
+        self.keys = Scheduler(12)
         self.contents = Scheduler(6)
         self.sequences = Scheduler(2)
         self._done: set[object] = set()

@@ -12,7 +12,7 @@ from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.opening import offer_base
-from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
+from argvfuzz.generate.explorer.tracing import NUMBER_MARKER, WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 
 Run = Generator[Trial, Result, Result]
@@ -60,7 +60,7 @@ class Keys:
             self.add(self._probe(line, document, path, frozenset()), 1 + len(path))
         for path in paths[1:_MOST_LEAVES]:
             self.add(self._vary(line, document, path, plain), 4)
-        self.add(self._guess_flags(line, document))
+        self.add(self._guess_flags(line, document), 2)
 
     def revisit(self, line: SlotLine) -> Task:
         """Another command may look up other keys."""
@@ -110,7 +110,7 @@ class Keys:
             options = tracing.sections.get(str(path[0]), {}) if path else {}
             words = [*options, *words] if path else [*tracing.sections]
         program = self._agenda.knowledge.program
-        if tracing.keyed and document.format == ".toml" and path in ((), ("tool",)):
+        if document.format == ".toml" and path in ((), ("tool",)):
             words += [program] if path else ["tool"]
         offered = mentions(marked.text[-2000:]) if marked.status and tracing.keyed else ()
         usable = (it for it in unique(words, offered) if _KEY.fullmatch(it))
@@ -127,7 +127,9 @@ class Keys:
             if key in ("tool", program):
                 yield from task
             else:
-                self.add(task, 1 if len(keys) <= _FEW else 3)
+                # Another file of the format may have the same tables, with or without a prefix.
+                first = self._agenda.is_first("table", document.format, re.split("[:.]", key)[-1])
+                self.add(task, 20 if not first else 1 if len(keys) <= _FEW else 3)
 
     def _try(
         self,
@@ -143,7 +145,9 @@ class Keys:
         if not ini or len(path) == 2:
             # Another file of the format may take the same settings.
             first = self._agenda.is_first("key", document.format, path[-1], len(path))
-            self.add(self._vary(line, document, path, unknown), 3 if first else 20)
+            self.add(
+                self._vary(line, document, path, unknown, siblings <= _FEW), 3 if first else 20
+            )
         if len(path) < (2 if ini else _DEEPEST):
             if siblings <= _FEW or path[-1] in ("tool", self._agenda.knowledge.program):
                 yield from self._probe(line, document, path, seen)
@@ -152,10 +156,14 @@ class Keys:
             if not (nested.same(unknown) or nested.failed) and nested.status in (0, unknown.status):
                 yield from self._probe(line, document, path, frozenset())
 
-    def _vary(self, line: SlotLine, document: Document, path: KeyPath, usual: Result) -> Task:
+    def _vary(
+        self, line: SlotLine, document: Document, path: KeyPath, usual: Result, sure: bool = False
+    ) -> Task:
+        """Unless it is `sure` that the key is looked up, the first few values must show it."""
         noticed, repairs = False, self._repairs
+        first = self._agenda.is_first("values", document.format, path[-1])
         for count, value in enumerate(_values(document, path)):
-            if count > _TELLING_VALUES and not noticed:
+            if count > _TELLING_VALUES and not (noticed or (sure and first)):
                 return
             changed = document.setting(path, value)
             if changed.data() is None:
@@ -167,10 +175,17 @@ class Keys:
             further = result.depth > usual.depth and result.ending != usual.ending
             if further and (usual.status or usual.failed) and repairs == self._repairs:
                 yield from self._build_on(line, changed, path, result)
-        tracing = Tracing(WORD_MARKER)
-        yield from self._run(line, document.setting(path, WORD_MARKER), tracing)
-        for word in unique(tracing.words, tracing.matches)[:_MOST_WORDS]:
-            yield from self._run(line, document.setting(path, word))
+        for marker, kind in (
+            (WORD_MARKER, str),
+            (NUMBER_MARKER, str if document.format == ".ini" else int),
+        ):
+            tracing = Tracing(marker)
+            yield from self._run(line, document.setting(path, kind(marker)), tracing)
+            words = unique(tracing.words, tracing.matches)
+            for word in [it for it in words if kind is str or re.fullmatch("-?[0-9]+", it)][
+                :_MOST_WORDS
+            ]:
+                yield from self._run(line, document.setting(path, kind(word)))
         if document.format != ".ini" and len(path) < _DEEPEST:
             listed = yield from self._run(line, document.setting(path, [_MARKED]))
             if not listed.same((yield from self._run(line, document.setting(path, [1])))):

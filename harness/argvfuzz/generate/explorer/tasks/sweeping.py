@@ -41,12 +41,13 @@ def _first_lines(agenda: Agenda, slot: Slot) -> Task:
         yield Trial(line.setting(slot, "x"))
     if getattr(slot.form, "takes", None) is Takes.MAYBE_NEXT or not slot.node.declared:
         yield Trial(line.without(slot).plus(Piece(slot, ())))
-    for value in slot.edge[:_FIRST_EDGES] if slot.open else slot.usual[1:3]:
+    examples = slot.usual[1:2] if slot.flags else []
+    for value in [*examples, *slot.edge[:_FIRST_EDGES]] if slot.open else slot.usual[1:3]:
         yield from _grade(agenda, slot, value)
 
 
 def sweep(agenda: Agenda, slot: Slot) -> Task:
-    if not slot.valued:
+    if not slot.valued and not slot.ends_run:
         yield from _repeat(agenda, slot)
     edges = slot.edge[_FIRST_EDGES * slot.open :]
     usuals = [*agenda.knowledge.files_for(slot)[:_MOST_USUAL], *slot.usual[1:_MOST_USUAL]]
