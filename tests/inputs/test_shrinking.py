@@ -3,9 +3,13 @@ import json
 import pytest
 
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.shrinking import complexity, shrink, shrink_bytes, shrink_input
+from argvfuzz.inputs.shrinking import complexity, shrink_bytes, shrink_input
 
 NOISE = ["-v", "--depth=12", "é\n", "some words"]
+
+
+def shrink(argv, fails):
+    return (given.argv for given in shrink_input(Input(argv), lambda given: fails(given.argv)))
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,8 @@ def explore(write, tmp_path):
     """Runs a program on the target's own suggestions, and gives a report."""
     pytest.importorskip("atheris")
 
-    def explore(source, target="tool:main", runs=1500, findings=1, lines=([],)):
-        spec = json.dumps(write(source, target).as_json("/"))
+    def explore(source, target="tool:main", runs=1500, findings=1, lines=([],), **settings):
+        spec = json.dumps(write(source, target, **settings).as_json("/"))
         (tmp_path / "scratch").mkdir()
         script = Path(__file__).with_name("exploring.py")
         line = [sys.executable, "-P", script, spec, tmp_path / "scratch", str(runs), str(findings)]

@@ -22,11 +22,6 @@ def complexity(argv: Argv) -> tuple[int, int, int, tuple[str, ...]]:
     return len(argv), len(text), sum(map(_oddness, text)), tuple(argv)
 
 
-def shrink(argv: Argv, still_fails: Callable[[Argv], bool]) -> Iterator[Argv]:
-    """Yield ever simpler lines that fail. The caller may stop at any time and keep the last."""
-    return reduce(argv, ARGV_PASSES, still_fails, complexity)
-
-
 def shrink_input(given: Input, still_fails: Callable[[Input], bool]) -> Iterator[Input]:
     """Yield ever simpler inputs that fail: to the fewest parts, and then to the smallest."""
     return reduce(given, _INPUT_PASSES, still_fails, _input_complexity)
