@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
@@ -17,6 +18,7 @@ from toolgrammar.schema import Kind, Option, Slot
 
 _READING_KEYS = ("action", "fields", "effects", "commands", "complete")
 _PART_KEYS = ("script", "files", "stdin", "env", "before")
+_HINT_KEYS = ("build", "frequency", "rejected")
 _TARGET_TEXTS = ("grammar", "program", "parser", "policy", "policy_command", "folder")
 _TARGET_LISTS = ("forbid", "expect", "path", "samples", "example", "only", "skip")
 
@@ -39,6 +41,7 @@ class Case(Expected):
     argv: list[str] = field(default_factory=list)  # With the program's name.
     # What else the invocation has: `script`, `files`, `stdin`, `env` and `before`.
     parts: dict[str, Any] = field(default_factory=dict)
+    hints: dict[str, Any] = field(default_factory=dict)  # For the gate that runs it.
     note: str = ""
     line: int = 0
 
@@ -83,7 +86,7 @@ def mismatch(case: Case, grammar: Grammar) -> str | None:
 
 
 def _case(section: Section) -> Case:
-    section.allow(("argv", *_PART_KEYS, *_READING_KEYS, "note"))
+    section.allow(("argv", *_PART_KEYS, *_READING_KEYS, *_HINT_KEYS, "note"))
     section.require("argv")
     if "argv" in section and section.nodes["argv"].value == []:
         section.error("must begin with the program's name.", "argv")
@@ -91,9 +94,23 @@ def _case(section: Section) -> Case:
         **vars(_expected(section)),
         argv=list(section.strings("argv")),
         parts=_parts(section),
+        hints=_hints(section),
         note=_note(section),
         line=section.line,
     )
+
+
+def _hints(section: Section) -> dict[str, Any]:
+    builds = {name: name for name in ("python", "native", "asan")}
+    frequency = section.string("frequency")
+    if frequency is not None and not re.fullmatch(r"[1-9]\d{0,2} of [1-9]\d{0,3}", frequency):
+        section.wrong_type("frequency", "failures of tries, as in 2 of 10")
+    hints = {
+        "build": section.choice("build", builds, "python"),
+        "frequency": frequency,
+        "rejected": section.boolean("rejected"),
+    }
+    return {key: value for key, value in hints.items() if key in section}
 
 
 def _note(section: Section) -> str:

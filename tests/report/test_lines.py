@@ -85,4 +85,4 @@ def test_a_run_is_reported_with_its_lines_until_its_target_is_gone(project):
     assert "2 of 2 statements ran" in page.read_text()
     source.unlink()
     assert project.run("report").returncode == 0
-    assert "policy can't be imported" in page.read_text()
+    assert "policy:allows can't be imported" in page.read_text()

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import math
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,9 @@ _SHORT_TICK = 0.005  # While a worker starts or stops, when all waiting is lost.
 _PROGRESS_EVERY = 0.25
 _SAVE_EVERY = 10.0
 _SHRINKING_AFTERWARDS = 10.0
+# A run ends within ten seconds of its time. These leave some of that for starting and ending.
+_OVERTIME = 7.5
+_LAST_STEPS = 1.5  # Of the overtime, for saving what is being shrunk.
 
 
 class Campaign:
@@ -30,7 +34,9 @@ class Campaign:
         """Setting `cancel` ends the campaign at once, with its findings saved and summed up."""
         self._settings = settings
         self._report = report
-        self._clock = Clock(cancel)
+        self._cancel = cancel
+        self._clock = Clock()
+        self._over = math.inf  # When all that is left has to stop.
         self._target_runs: list[TargetRun] = []
         self._next_progress = 0.0
 
@@ -38,7 +44,7 @@ class Campaign:
         with contextlib.ExitStack() as stack:
             executor = stack.enter_context(ThreadPoolExecutor(1))
             # On an error too, triage must let go before its thread is joined.
-            stack.callback(self._clock.cancel.set)
+            stack.callback(self._clock.stop.set)
             kinds = {spec.kind.compiled: spec for spec in self._settings.specs}
             builds = {kind: self._build(spec) for kind, spec in kinds.items()}
             zygotes = {
@@ -49,10 +55,9 @@ class Campaign:
                 build, parents = builds[spec.kind.compiled], zygotes.get(type(spec.kind))
                 target_run = TargetRun(spec, build, self._settings, executor, self._clock, parents)
                 self._target_runs.append(stack.enter_context(contextlib.closing(target_run)))
-            with contextlib.suppress(Cancelled):
-                for target_run in self._target_runs:
-                    target_run.triage.recheck(self._report)
-                self._fuzz()
+            for target_run in self._target_runs:
+                target_run.triage.recheck()
+            self._fuzz()
             return self._finish()
 
     def _forked_kinds(self) -> dict[type[Kind], Spec]:
@@ -67,7 +72,7 @@ class Campaign:
 
         settings = self._settings
         try:
-            return choose(spec, settings.build, settings.asan, notice, self._clock.cancel)
+            return choose(spec, settings.build, settings.asan, notice, self._cancel)
         except Cancelled:
             return Build()
 
@@ -122,13 +127,18 @@ class Campaign:
 
     def _wind_down(self, target_run: TargetRun) -> None:
         target_run.ask_to_stop()
+        if self._seconds_left() == 0:
+            self._begin_ending()
         # libFuzzer looks for a hang every half time-out.
         give_up = time.monotonic() + 1.5 * target_run.spec.kind.input_seconds + 2
+        give_up = min(give_up, self._over - _LAST_STEPS)
         while target_run.working and time.monotonic() < give_up and not self._must_stop():
             self._tick(target_run, _SHORT_TICK)
 
     def _tick(self, current: TargetRun, seconds: float = _TICK) -> None:
         time.sleep(seconds)
+        if self._cancel.is_set() or time.monotonic() > self._over:
+            self._clock.stop.set()
         current.poll()
         for target_run in self._target_runs:
             target_run.triage.collect(self._report)
@@ -136,18 +146,31 @@ class Campaign:
             self._next_progress = time.monotonic() + _PROGRESS_EVERY
             self._report(Progress(self._standings(), current.standing(), self._seconds_left()))
 
-    def _finish(self) -> Finished:
-        self._clock.deadline = time.monotonic() + _SHRINKING_AFTERWARDS
+    def _begin_ending(self) -> None:
+        if self._clock.deadline == math.inf:
+            now, left = time.monotonic(), self._seconds_left()
+            self._over = math.inf if left is None else now + left + _OVERTIME
+            self._clock.deadline = min(now + _SHRINKING_AFTERWARDS, self._over - _LAST_STEPS)
+
+    def _await_triage(self) -> None:
         for target_run in self._target_runs:
             while target_run.triage.busy:
                 self._tick(target_run)
             target_run.triage.collect(self._report)
+
+    def _finish(self) -> Finished:
+        self._begin_ending()
+        self._await_triage()
+        if time.monotonic() < self._clock.deadline:
+            for target_run in self._target_runs:
+                target_run.triage.resume()
+            self._await_triage()
         unreached = tuple(target_run.unreached() for target_run in self._target_runs)
         standings = self._standings()
         for target_run in self._target_runs:
-            if not self._must_stop():
-                target_run.merge_corpus()
-        finished = Finished(standings, unreached, self._settings.seed, self._clock.cancel.is_set())
+            if not self._must_stop() and (left := self._over - time.monotonic()) > 1:
+                target_run.merge_corpus(left, self._cancel)
+        finished = Finished(standings, unreached, self._settings.seed, self._cancel.is_set())
         self._report(finished)
         return finished
 
@@ -161,4 +184,4 @@ class Campaign:
 
     def _must_stop(self) -> bool:
         found = any(target_run.triage.has_confirmed for target_run in self._target_runs)
-        return self._clock.cancel.is_set() or (self._settings.fail_fast and found)
+        return self._cancel.is_set() or (self._settings.fail_fast and found)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from argvfuzz.campaign.tally import RefusedCall
 from argvfuzz.engine.builds import Build
+from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
 
@@ -31,7 +32,8 @@ class Standing:
     untested: str | None  # Why the run proves nothing, if it doesn't.
     always_fails: bool
     findings: tuple[Finding, ...]
-    unrepeatable: tuple[Finding, ...]  # Of a program: kept, but not counted as findings.
+    unrepeatable: tuple[Finding, ...]  # Kept, but not counted as findings.
+    mended: tuple[Acceptance, ...]  # Accepted findings that no longer fail.
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,6 @@ class Rechecked:
     """A finding of an earlier run, tried again."""
 
     finding: Finding
-    program: str
     fails: bool
 
 
@@ -68,7 +69,6 @@ class Progress:
 @dataclass(frozen=True)
 class Found:
     finding: Finding
-    program: str
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,10 @@ class Finished:
     unreached: tuple[tuple[str, ...], ...]  # For each standing, its goals that no input reached.
     seed: int
     interrupted: bool
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for standing in self.standings for finding in standing.findings]
 
     @property
     def error(self) -> str | None:

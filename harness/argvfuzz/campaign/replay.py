@@ -1,25 +1,28 @@
 """Tries a saved input again."""
 
+from typing import NamedTuple
+
+from argvfuzz.engine.builds import environment_of
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
-from argvfuzz.store.findings import Record, SavedInput
-from argvfuzz.targets.spec import Spec
+from argvfuzz.store.findings import SavedInput
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.confirming import failures_again
 
 
-def still_fails(saved: SavedInput) -> list[Failure]:
-    """The input's failures in a fresh process. The recorded one, if it is there, comes first."""
-    assert saved.spec is not None
-    with Checker(saved.spec, _environment(saved.spec, saved.record)) as checker:
+class Replayed(NamedTuple):
+    failures: list[Failure]  # The recorded one, if it is there, comes first.
+    ending: Ending = Ending.ACCEPTED
+    said: str = ""
+
+
+def replay(saved: SavedInput) -> Replayed:
+    """What the input does in a fresh process."""
+    if saved.spec is None:
+        return Replayed([])
+    with Checker(saved.spec, environment_of(saved.spec, saved.build)) as checker:
         if saved.record is None:
-            return checker.failures(saved.input)
-        return failures_again(saved.input, saved.record.failure, checker)
-
-
-def _environment(spec: Spec, record: Record | None) -> dict[str, str]:
-    """That of the build that showed the failure. Plain Python needs no Atheris."""
-    if record is None or record.build == "python":
-        return {}
-    from argvfuzz.engine.builds import choose
-
-    return choose(spec, "native", record.build == "asan", lambda notice: None).environment()
+            failures = checker.failures(saved.input)
+        else:
+            failures = failures_again(saved.input, saved.record.failure, checker)
+        return Replayed(failures, checker.ending, checker.said)

@@ -20,12 +20,18 @@ class Tally:
         self._stats = stats
         self._messages: Counter[str] = Counter()
         self._refused: dict[tuple[str, str], RefusedCall] = {}
+        self.options: dict[str, dict[str, bool]] = {}
         self.remarks: dict[str, None] = {}
 
     def add(self, note: Mapping[str, Any]) -> None:
         """Take a note from a worker's instruments."""
         if "message" in note:
             self._messages |= Counter({note["message"]: note["count"]})
+        elif "options" in note:
+            known = self.options.setdefault(note["command"], {})
+            known |= {
+                label: now or known.get(label, False) for label, now in note["options"].items()
+            }
         elif "remark" in note:
             self.remarks[note["remark"]] = None
         else:

@@ -1,9 +1,8 @@
 """One target within a campaign: its workers, what they have reached, and their failures."""
 
 import datetime
-import tempfile
+import threading
 from concurrent.futures import Executor
-from pathlib import Path
 
 from argvfuzz.campaign.corpus import WorkingCorpus
 from argvfuzz.campaign.events import Standing
@@ -18,8 +17,11 @@ from argvfuzz.engine.shared_stats import FAILED, NO_GOAL, REACHED, REFUSED, RUNS
 from argvfuzz.engine.staging import Staging
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode_input
+from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.observe.failure import Failure
+from argvfuzz.store import accepted
 from argvfuzz.store.corpora import cases_of
+from argvfuzz.store.files import require_writable
 from argvfuzz.store.state import LastRun, Sample, State
 from argvfuzz.targets.spec import Spec
 
@@ -40,18 +42,18 @@ class TargetRun:
         self.spec = spec
         self._build = build
         self._settings = settings
-        self._clock = clock
         self._program, self._goals = spec.kind.program, _goal_names(spec)
         self._state = State(settings.project, spec.slug)
         self.crashes = settings.crashes(spec)
-        _require_writable(self.crashes)
-        self.triage = Triage(spec, build, self._program, self.crashes, executor, clock)
+        require_writable(self.crashes, "findings")
+        entries = accepted.load(settings.project, spec.slug)
+        self.triage = Triage(spec, build, self.crashes, entries, executor, clock)
         seeds = cases_of(spec, settings.project) if spec.kind.foreign else []
         self._staging = Staging(spec, build, settings.plan, len(self._goals))
         for index, goal in enumerate(self._goals):
             if not goal:
                 self._staging.stats.goals[index] = NO_GOAL
-        self._pool = WorkerPool(self._staging, self._state.log, zygotes)
+        self._pool = WorkerPool(self._staging, zygotes)
         self._corpus = WorkingCorpus(self._state.corpus, self._staging, seeds)
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._tally = Tally(self._staging.stats)
@@ -99,6 +101,9 @@ class TargetRun:
     def poll(self) -> None:
         """Pass the workers' failures on to triage."""
         statuses = self._pool.poll()
+        if self.runs and not self._pool.logging:  # A target that can't start leaves nothing.
+            self._state.create()
+            self._pool.start_log(self._state.log)
         for note in self._staging.notes():
             if "error" in note:
                 raise UserError(note["error"])
@@ -123,15 +128,21 @@ class TargetRun:
         return UserError(f"{self.spec.name} can't be fuzzed: {cause}.\n{output}".strip())
 
     def save(self) -> None:
+        if not self._pool.logging:
+            return
         self._corpus.save()
         timeline = [*self._timeline, self._sample()]
-        run = LastRun(self.spec, self._build.kind, self._started, timeline, list(self.unreached()))
+        refusals = [
+            [str(it), shell_line([self._program, *argv])] for it, argv in self._tally.refused_calls
+        ]
+        reached = list(self.unreached()), self._tally.options
+        run = LastRun(self.spec, self._build.kind, self._started, timeline, *reached, refusals)
         self._state.save_run(run)
 
-    def merge_corpus(self) -> None:
+    def merge_corpus(self, most_seconds: float, cancel: threading.Event) -> None:
         self._staging.stats.header[STOP] = 0
-        limit = 5 + self.seconds / 10
-        self._corpus.merge(self._pool, self.flags(None), limit, self._clock.cancel)
+        limit = min(most_seconds, 5 + self.seconds / 10)
+        self._corpus.merge(self._pool, self.flags(None), limit, cancel)
 
     def close(self) -> None:
         self._pool.end()
@@ -162,10 +173,11 @@ class TargetRun:
             always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
             findings=self.triage.findings,
             unrepeatable=self.triage.unrepeatable,
+            mended=self.triage.mended,
         )
 
     def _untested(self) -> str | None:
-        if self.triage.findings or not self.runs:
+        if any(it.accepted is None for it in self.triage.findings) or not self.runs:
             return None
         cause = self._tally.idleness()
         if self.spec.kind.compiled and self._build.kind == "native" and not self._pool.edges:
@@ -194,13 +206,3 @@ def _goal_names(spec: Spec) -> list[str]:
     grammar = spec.kind.grammar()
     goals = numbered_goals(grammar, spec.kind.counts_goal) if grammar else []
     return [str(goal or "") for goal in goals]
-
-
-def _require_writable(folder: Path) -> None:
-    """Learn now, not at the first finding, that it could not be saved."""
-    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    try:
-        with tempfile.TemporaryFile(dir=existing, buffering=0) as probe:
-            probe.write(b"\0")
-    except OSError as error:
-        raise UserError(f"{existing}: findings can't be saved here: {error.strerror}.") from error

@@ -3,9 +3,10 @@
 import collections
 import contextlib
 import dataclasses
+import math
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.store import findings
+from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
@@ -30,22 +33,28 @@ _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
 
 @dataclasses.dataclass
 class Clock:
-    """Shared by all triage: whether all must stop, and when shrinking has to give way."""
+    """Shared by all triage, so that a run ends on time."""
 
-    cancel: threading.Event
-    deadline: float = float("inf")
+    stop: threading.Event = dataclasses.field(default_factory=threading.Event)
+    deadline: float = math.inf  # For shrinking. It is set when the fuzzing is over.
 
 
 class Triage:
     """`offer` and `collect` belong to the supervisor's thread; the slow steps run on `executor`."""
 
     def __init__(
-        self, spec: Spec, build: Build, program: str, folder: Path, executor: Executor, clock: Clock
+        self,
+        spec: Spec,
+        build: Build,
+        folder: Path,
+        accepted: Sequence[Acceptance],
+        executor: Executor,
+        clock: Clock,
     ) -> None:
         self._spec = spec
         self._build = build
-        self._program = program
         self._folder = folder
+        self._accepted = {entry.identity: entry for entry in accepted}
         self._executor = executor
         self._clock = clock
         self._confirmed: dict[Identity, Finding] = {}
@@ -53,6 +62,7 @@ class Triage:
         self._attempts: collections.Counter[Identity] = collections.Counter()
         self._pending: dict[Future[None], Identity] = {}
         self._events: collections.deque[Event] = collections.deque()
+        self._resumed = False
 
     @property
     def busy(self) -> bool:
@@ -60,38 +70,52 @@ class Triage:
 
     @property
     def has_confirmed(self) -> bool:
-        return bool(self._confirmed)
+        """Whether there is a finding that is certain, and not accepted."""
+        return any(identity not in self._accepted for identity in list(self._confirmed))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
         doubtful = [f for f in list(self._unconfirmed.values()) if f not in self.unrepeatable]
-        return (*self._confirmed.values(), *doubtful)
+        return tuple(map(self._marked, [*self._confirmed.values(), *doubtful]))
 
     @property
     def unrepeatable(self) -> tuple[Finding, ...]:
         """A program that fails only after other inputs shows leaked state, not a user's bug."""
-        return tuple(self._unconfirmed.values()) if self._spec.kind.runs_once else ()
+        return tuple(
+            it
+            for it in list(self._unconfirmed.values())
+            if (it.record.confirmed is False and self._spec.kind.runs_once)
+            # A worker's timer is short, so a hang counts only once it is confirmed.
+            or (it.record.confirmed is None and it.record.failure.check == TIMEOUT)
+        )
 
-    def recheck(self, emit: Callable[[Event], None]) -> None:
-        """Say which earlier findings still fail. Those that do are findings of this run too."""
+    @property
+    def mended(self) -> tuple[Acceptance, ...]:
+        """The accepted findings that no longer fail."""
+        failing = {*self._confirmed, *self._unconfirmed, *self._pending.values()}
+        return tuple(entry for identity, entry in self._accepted.items() if identity not in failing)
+
+    def recheck(self) -> None:
+        """Try earlier and accepted findings again. Those that still fail are this run's too."""
         for path in findings.inputs_in(self._folder):
             try:
                 saved = findings.load_input(path)
             except UserError as error:
-                emit(Notice(str(error)))
+                self._events.append(Notice(str(error)))
                 continue
-            if saved.record is None:
-                continue
-            finding = Finding(path, saved.input, saved.record)
-            with contextlib.closing(self._steps(finding)) as steps:
-                _, record = next(steps, (None, None))
-            if record is None:
-                if saved.record.confirmed is not False:
-                    emit(Rechecked(finding, self._program, False))
-            elif record.failure.identity not in self._confirmed:
-                finding = dataclasses.replace(finding, record=record)
-                self._confirmed[record.failure.identity] = finding
-                emit(Rechecked(finding, self._program, True))
+            if saved.record is not None:
+                self._submit(Finding(path, saved.input, saved.record), earlier=True)
+        for identity, entry in self._accepted.items():
+            if identity not in self._pending.values():
+                record = Record(self._spec, entry.as_failure(), None)
+                self._submit(findings.save(self._folder, entry.input, record), earlier=True)
+
+    def resume(self) -> None:
+        """Shrink what has had to give way to the confirming of others."""
+        self._resumed = True
+        for identity, finding in self._confirmed.items():
+            if not finding.record.shrunk:
+                self._pending[self._executor.submit(self._finish, finding)] = identity
 
     def offer(self, given: Input, failure: Failure) -> None:
         identity = failure.identity
@@ -102,15 +126,15 @@ class Triage:
                 return
         elif waiting >= _MOST_UNEXPLAINED:
             return
-        if len(self._confirmed) + len(self._pending) >= MOST_FINDINGS:
+        if len(self._confirmed) + len(self._pending) >= MOST_FINDINGS + len(self._accepted):
             return
         self._attempts[identity] += 1
-        record = Record(self._spec, failure, None, self._build.name)
+        record = Record(self._spec, failure, None, self._build.name, shrunk=False)
         given = failure.shown_by(given) if failure.shrunk else given
         saved = Finding(self._folder / _UNSAVED, given, record)
         if not _is_suspicion(failure):
             saved = findings.save(self._folder, given, record)
-        self._pending[self._executor.submit(self._examine, saved)] = identity
+        self._submit(saved, earlier=False)
 
     def collect(self, emit: Callable[[Event], None]) -> None:
         for future in [future for future in self._pending if future.done()]:
@@ -119,28 +143,64 @@ class Triage:
         while self._events:
             emit(self._events.popleft())
 
-    def _examine(self, saved: Finding) -> None:
+    def _submit(self, saved: Finding, earlier: bool) -> None:
+        future = self._executor.submit(self._examine, saved, earlier)
+        self._pending[future] = saved.record.failure.identity
+
+    def _marked(self, finding: Finding) -> Finding:
+        entry = self._accepted.get(finding.record.failure.identity)
+        return dataclasses.replace(finding, accepted=entry.reason if entry else None)
+
+    def _examine(self, saved: Finding, earlier: bool) -> None:
+        # The files of an earlier finding may be committed, so they stay as they are.
+        settled = earlier and saved.record.confirmed is not None and saved.record.shrunk
         with contextlib.closing(self._steps(saved)) as steps:
             try:
-                if self._is_known_hang(saved):
+                if not earlier and self._is_known_hang(saved):
                     return self._discard(saved)
                 _, record = next(steps, (None, None))
             except Cancelled:
-                if not _is_suspicion(saved.record.failure):
-                    self._unconfirmed.setdefault(saved.record.failure.identity, saved)
-                return None
+                return self._leave(saved)
             if record is None:
-                return self._doubt(saved)
+                return self._pass(saved) if earlier else self._doubt(saved)
             identity = record.failure.identity
             if identity in self._confirmed:
-                return self._discard(saved)
-            self._confirmed[identity] = finding = findings.replace(saved, record)
+                return None if settled else self._discard(saved)
             if doubtful := self._unconfirmed.pop(identity, None):
                 self._discard(doubtful)
-            with contextlib.suppress(Cancelled):
-                for given, record in steps:
-                    self._confirmed[identity] = finding = findings.replace(finding, record, given)
-        return self._events.append(Found(finding, self._program))
+            if settled:
+                record = dataclasses.replace(record, shrunk=True)
+                self._confirmed[identity] = dataclasses.replace(saved, record=record)
+            else:
+                self._confirmed[identity] = findings.replace(saved, record)
+                self._improve(identity, steps)
+        finding = self._marked(self._confirmed[identity])
+        return self._events.append(Rechecked(finding, fails=True) if earlier else Found(finding))
+
+    def _finish(self, finding: Finding) -> None:
+        with contextlib.closing(self._steps(finding)) as steps:
+            self._improve(finding.record.failure.identity, steps)
+
+    def _improve(self, identity: Identity, steps: Iterator[tuple[Input, Record]]) -> None:
+        with contextlib.suppress(Cancelled):
+            for given, record in steps:
+                if record.failure.identity == identity:
+                    better = findings.replace(self._confirmed[identity], record, given)
+                    self._confirmed[identity] = better
+
+    def _leave(self, untried: Finding) -> None:
+        """The next run has the time to confirm it. A line that may only be slow is not kept."""
+        if untried.path.name != _UNSAVED:
+            self._unconfirmed.setdefault(untried.record.failure.identity, untried)
+        else:
+            line = shell_line([self._spec.kind.program, *untried.input.argv])
+            self._events.append(Notice(f"The run ended before it could tell if this hangs: {line}"))
+
+    def _pass(self, earlier: Finding) -> None:
+        if earlier.record.confirmed:
+            self._events.append(Rechecked(earlier, fails=False))
+        elif earlier.record.confirmed is None:  # It never was a finding.
+            self._discard(earlier)
 
     def _doubt(self, saved: Finding) -> None:
         claimed = saved.record.failure
@@ -156,9 +216,9 @@ class Triage:
             findings.remove(finding)
 
     def _checker(self, build: Build) -> Checker:
-        if self._clock.cancel.is_set():
+        if self._clock.stop.is_set():
             raise Cancelled
-        return Checker(self._spec, build.environment(), self._clock.cancel)
+        return Checker(self._spec, build.environment(), self._clock.stop)
 
     def _is_known_hang(self, saved: Finding) -> bool:
         hangs = {identity for identity in self._confirmed if identity.check == TIMEOUT}
@@ -169,11 +229,17 @@ class Triage:
 
     def _steps(self, saved: Finding) -> Generator[tuple[Input, Record], None, None]:
         """It confirmed, then shrunk: on plain Python, which all can replay, if it shows there."""
+        claimed, whole = saved.record.failure, True
+        step: Confirmed[Input] | None = None
 
         def may_go_on() -> bool:
-            return time.monotonic() < self._clock.deadline
+            nonlocal whole
+            # At the end, each finding is confirmed before time goes into shrinking any.
+            waited_for = self._clock.deadline < math.inf and len(self._pending) > 1
+            late = time.monotonic() > self._clock.deadline
+            whole = whole and not late and (self._resumed or not waited_for)
+            return whole
 
-        claimed, shown = saved.record.failure, False
         # One that was steady and now passes has been fixed.
         by_chance = saved.record.confirmed is None or claimed.frequency is not None
         for build in dict.fromkeys([Build(), self._build]):
@@ -181,9 +247,9 @@ class Triage:
                 for step in confirm_then_shrink(
                     saved.input, claimed, checker, _shrink, may_go_on, by_chance=by_chance
                 ):
-                    shown = True
-                    yield step.given, Record(self._spec, step.failure, True, build.name)
-            if shown:
+                    yield step.given, Record(self._spec, step.failure, True, build.name, False)
+            if step is not None:
+                yield step.given, Record(self._spec, step.failure, True, build.name, whole)
                 return
 
 

@@ -18,18 +18,26 @@ _TAIL = 3000
 
 
 class WorkerPool:
-    def __init__(self, staging: Staging, log: Path, zygotes: Zygotes | None) -> None:
+    def __init__(self, staging: Staging, zygotes: Zygotes | None) -> None:
         self._zygotes = zygotes
         self._staging = staging
-        self._log = log
+        self._log: Path | None = None
+        self._unlogged = b""
         self._logged = 0
         self._workers: list[Child | Forked] = []
         self.edges = 0
         self.features = 0
         self.useful_inputs = 0  # Those of the corpus that libFuzzer holds on to.
         self.tail = b""  # The last of the output, for when a worker can't start.
-        log.parent.mkdir(parents=True, exist_ok=True)
-        log.write_bytes(b"")
+
+    @property
+    def logging(self) -> bool:
+        return self._log is not None
+
+    def start_log(self, log: Path) -> None:
+        """Keep the output in this file, from its beginning."""
+        self._log = log
+        log.write_bytes(self._unlogged)
 
     def __len__(self) -> int:
         return len(self._workers)
@@ -78,6 +86,9 @@ class WorkerPool:
             self.edges = max(self.edges, int(edges))
             self.features = max(self.features, int(features))
             self.useful_inputs = int(useful)
+        if self._log is None:
+            self._unlogged = (self._unlogged + output)[-_LARGEST_LOG:]
+            return
         self._logged += len(output)
         # Past its limit the log starts again, since its end says the most.
         self._logged, mode = (self._logged, "ab") if self._logged < _LARGEST_LOG else (0, "wb")

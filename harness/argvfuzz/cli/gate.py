@@ -34,7 +34,7 @@ def command(paths: tuple[Path, ...], as_json: bool, junit_file: Path | None) -> 
         with gate:
             reports.append(gate.check(gate.cases))
         if not as_json:
-            for finding in reports[-1].failures:
+            for finding in (*reports[-1].failures, *reports[-1].remarks):
                 click.echo(f"{finding}\n")
     summary = _summary(reports)
     if junit_file:
@@ -57,6 +57,7 @@ def _summary(reports: list[Report]) -> dict[str, Any]:
         "skipped": len(skipped),
         "seconds": round(sum(report.seconds for report in reports), 3),
         "failures": [finding.as_dict() for finding in findings],
+        "remarks": [finding.as_dict() for report in reports for finding in report.remarks],
     }
 
 

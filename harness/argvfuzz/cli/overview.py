@@ -3,6 +3,7 @@
 VERBS = {
     "run": "Fuzz a grammar, a parser, a policy or a Python program.",
     "replay": "Show saved inputs as command lines, and whether they still fail.",
+    "accept": "Let runs pass in spite of known findings.",
     "promote": "Turn a finding into a case of the corpus.",
     "gate": "Replay corpus files; fail if a case does.",
     "parse": "Show how a grammar reads one command line.",

@@ -8,7 +8,10 @@ import click
 from argvfuzz.campaign.events import Event, Finished, Found, Notice, Progress, Rechecked, Started
 from argvfuzz.cli.showing import finding_text, shown_path
 from argvfuzz.cli.summary import figures, summary_json, summary_text
-from argvfuzz.inputs.quoting import input_lines, printable, shell_line
+from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.store.findings import Finding
+from argvfuzz.triage.ranking import cause_of
+from argvfuzz.triage.wording import short_line
 
 _LONGEST_SILENCE = 60.0
 _PASSING_FLAGS = ("-max_total_time=", "-artifact_prefix=")
@@ -21,6 +24,7 @@ class PlainReporter:
         self._as_json = as_json
         self._silence = 2.0
         self._said: set[str] = set()  # The kinds and flags that have been announced.
+        self._causes: set[tuple[str, str]] = set()
         self._next_line = float("inf")
 
     def __call__(self, event: Event) -> None:
@@ -28,17 +32,17 @@ class PlainReporter:
             case Notice():
                 self.say(printable(event.text), result=False)
             case Rechecked(fails=True):
-                self.say(f"Still failing: {finding_text(event.finding, event.program)}\n")
+                self.say(f"Still failing: {self._text(event.finding)}\n")
             case Rechecked():
-                shown = event.finding.record.failure.shown_by(event.finding.input)
-                line = input_lines(event.program, shown)[-1]
+                record = event.finding.record
+                line = short_line(record.failure, event.finding.input, record.spec.kind.program)
                 self.say(f"Fixed: {printable(shown_path(event.finding.path))}: {line}")
             case Started():
                 self._started(event)
             case Progress():
                 self.progress(event)
             case Found():
-                self.say(finding_text(event.finding, event.program) + "\n")
+                self.say(self._text(event.finding) + "\n")
             case Finished():
                 self.close()
                 self.say(summary_text(event))
@@ -57,6 +61,13 @@ class PlainReporter:
 
     def close(self) -> None:
         """Leave the terminal as it was found."""
+
+    def _text(self, finding: Finding) -> str:
+        """In full, unless it is accepted or an earlier one has shown its cause."""
+        cause = finding.record.spec.slug, cause_of(finding.record.failure)
+        brief = cause in self._causes or finding.accepted is not None
+        self._causes.add(cause)
+        return finding_text(finding, brief)
 
     def _started(self, event: Started) -> None:
         standing = event.standing

@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
-from argvfuzz.campaign.replay import still_fails
+from argvfuzz.campaign.replay import Replayed, replay
 from argvfuzz.cli.options import target_options
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import input_lines, printable
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
-from argvfuzz.store.findings import load_input
+from argvfuzz.store.findings import SavedInput, load_input
 from argvfuzz.store.promotion import Change, Promotion, promote
 from argvfuzz.targets.kind import all_settings
 from argvfuzz.targets.spec import Spec
@@ -47,18 +48,32 @@ def command(file: Path, target: str | None, options: Spec, folder: Path | None) 
         raise UserError(f"{file}: no record names its target. Name it with --target.")
     path = corpus_for(spec, folder or saved.project, inside_project=folder is not None)
     argv = [*filter(None, [spec.kind.program]), *saved.input.argv]
-    failures = still_fails(saved)
+    replayed = replay(saved)
+    failures = replayed.failures
     reading = {} if failures else _reading(spec, saved.input.argv)
     cause = saved.record.failure if saved.record else next(iter(failures), None)
     note = ": ".join(filter(None, cause.identity)) if cause else None
-    result = promote(path, spec, argv, reading, note, saved.input.parts())
+    result = promote(path, spec, argv, reading, note, saved.input.parts(), _hints(saved, replayed))
 
     shown = os.path.relpath(path) if path.resolve().is_relative_to(Path.cwd()) else str(path)
-    lines = [f"{_HEADINGS[result.change]} {shown}:{result.case.line}"]
+    updated = result.change is Change.COMPLETED and not reading
+    heading = "Updated the case at" if updated else _HEADINGS[result.change]
+    lines = [f"{heading} {shown}:{result.case.line}"]
     lines += [f"  {line}" for line in input_lines(spec.kind.program, saved.input)]
     lines += _outcome(result, spec, failures, reading)
     lines += _other_settings(result, spec)
     click.echo(printable("\n".join(lines)))
+
+
+def _hints(saved: SavedInput, replayed: Replayed) -> dict[str, Any]:
+    """What the gate needs to know, so as not to pass the case for the wrong reason."""
+    frequency = saved.record and saved.record.failure.frequency
+    hints = {
+        "build": saved.build != "python" and saved.build,
+        "frequency": frequency and "{} of {}".format(*frequency),
+        "rejected": replayed.ending is Ending.REJECTED,
+    }
+    return {key: value for key, value in hints.items() if value}
 
 
 def _reading(spec: Spec, argv: list[str]) -> dict[str, Any]:
@@ -87,8 +102,6 @@ def _outcome(
 
 def _other_settings(result: Promotion, spec: Spec) -> list[str]:
     """A warning if the gate will open the target in another way than the run did."""
-    if not spec.kind.foreign:
-        return []
     project = project_of(result.corpus.path)
     ours, theirs = spec.as_json(project), corpus_spec(result.corpus).as_json(project)
     return [

@@ -6,14 +6,17 @@ from pathlib import Path
 
 import click
 
-from argvfuzz.campaign.replay import still_fails
+from argvfuzz.campaign.replay import Replayed, replay
 from argvfuzz.cli.options import target_options
 from argvfuzz.cli.showing import failure_text
-from argvfuzz.inputs.quoting import input_lines, printable
-from argvfuzz.observe.failure import Failure
+from argvfuzz.engine.builds import environment_of
+from argvfuzz.errors import UserError
+from argvfuzz.inputs.quoting import input_lines, printable, shell_line
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.identity import is_same
 from argvfuzz.store.findings import SavedInput, load_input
 from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.debugging import watch
 
 _UNKNOWN = "not checked: the file has no record, so name its grammar or program with --target"
 
@@ -26,8 +29,24 @@ _UNKNOWN = "not checked: the file has no record, so name its grammar or program 
     "--target", metavar="TARGET", help="For a file without a record. It takes the options of run."
 )
 @target_options
+@click.option("--output", is_flag=True, help="Also show what the target prints.")
+@click.option("--pdb", is_flag=True, help="Open the debugger at breakpoint() and at the failure.")
+@click.option(
+    "--into",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Run nothing; write the input's files and a run.sh that needs no argvfuzz.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def command(files: tuple[Path, ...], target: str | None, options: Spec, as_json: bool) -> None:
+def command(
+    files: tuple[Path, ...],
+    target: str | None,
+    options: Spec,
+    output: bool,
+    pdb: bool,
+    into: Path | None,
+    as_json: bool,
+) -> None:
     """Show saved inputs as command lines, and whether they still fail.
 
     FILE is a finding in crashes/, or any libFuzzer artifact. A finding's record names the code to
@@ -35,22 +54,30 @@ def command(files: tuple[Path, ...], target: str | None, options: Spec, as_json:
     """
     # A finding's input and record both match crashes/git/*, and are one finding.
     inputs = {saved.path: saved for saved in (load_input(file, target, options) for file in files)}
+    if as_json and (output or pdb or into):
+        raise UserError("--json doesn't go with --output, --pdb or --into.")
+    if into is not None:
+        return _write(into, list(inputs.values()))
     results = []
     for saved in inputs.values():
         if not as_json:
             lines = input_lines(saved.spec.kind.program if saved.spec else None, saved.input)
             line = "; ".join(lines) or "(no words)"
             click.echo(f"{printable(str(saved.path))}: {line}")
-        failures = still_fails(saved) if saved.spec else []
+        replayed = replay(saved)
+        failures = replayed.failures
         if not as_json:
-            click.echo(_verdict(saved, failures))
+            click.echo(_verdict(saved, replayed))
+        if saved.spec and (output or pdb):
+            build = environment_of(saved.spec, saved.build)
+            watch(saved.spec, saved.input, build, pdb, _relay)
         results.append(
             {
                 "file": str(saved.path),
                 "argv": saved.input.argv,
                 **saved.input.parts(),
                 "fails": bool(failures) if saved.spec else None,
-                "message": failures[0].message if failures else _verdict(saved, failures),
+                "message": failures[0].message if failures else _verdict(saved, replayed),
                 "failure": failures[0].as_json() if failures else None,
             }
         )
@@ -59,11 +86,32 @@ def command(files: tuple[Path, ...], target: str | None, options: Spec, as_json:
     sys.exit(any(result["fails"] for result in results))
 
 
-def _verdict(saved: SavedInput, failures: list[Failure]) -> str:
+def _relay(text: str) -> None:
+    click.echo(printable(text.expandtabs()), nl=False)
+
+
+def _write(folder: Path, inputs: list[SavedInput]) -> None:
+    from argvfuzz.export.reproducer import SCRIPT, write_reproducer
+
+    saved, *others = inputs
+    if others:
+        raise UserError("--into takes one finding.")
+    if saved.spec is None:
+        raise UserError(f"{saved.path}: no record names its target. Name it with --target.")
+    write_reproducer(
+        folder, saved.spec, saved.input, saved.record.failure if saved.record else None
+    )
+    click.echo(f"Wrote a reproducer. Run it with: {shell_line(['sh', str(folder / SCRIPT)])}")
+
+
+def _verdict(saved: SavedInput, replayed: Replayed) -> str:
+    failures = replayed.failures
     if saved.spec is None:
         return _UNKNOWN
+    if not failures and replayed.ending is Ending.REFUSED:
+        return printable(f"proves nothing: the sandbox refused {replayed.said}")
     if not failures:
         return "passes now" if saved.record else "passes"
     same = saved.record is None or is_same(saved.record.failure, failures[0])
-    text = failure_text(failures[0], saved.input, saved.spec.name, saved.spec.kind.program)
+    text = failure_text(failures[0], saved.input, saved.spec)
     return f"{'still fails' if same else 'now fails in another way'}: {text}"

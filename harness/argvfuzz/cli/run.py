@@ -14,13 +14,18 @@ import click
 
 from argvfuzz.campaign.campaign import Campaign
 from argvfuzz.campaign.settings import DEFAULT_SECONDS, Settings
+from argvfuzz.cli.ci_files import as_junit, as_sarif
 from argvfuzz.cli.options import Seconds, module_option, target_options
 from argvfuzz.cli.plain import PlainReporter
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import MOST_WORKERS
 from argvfuzz.inputs.quoting import printable
+from argvfuzz.store.files import require_writable, write_atomically
 from argvfuzz.targets.naming import resolve_all
+from argvfuzz.targets.project import project_settings
 from argvfuzz.targets.spec import Spec
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("run")
@@ -52,6 +57,8 @@ from argvfuzz.targets.spec import Spec
 )
 @target_options
 @click.option("--plan", type=click.Path(exists=True, dir_okay=False), help="Also mutate by a plan.")
+@click.option("--junit", type=_FILE, help="Also write the findings to this file as JUnit XML.")
+@click.option("--sarif", type=_FILE, help="Also write the findings to this file as SARIF.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     words: tuple[str, ...],
@@ -59,6 +66,8 @@ def command(
     options: Spec,
     seed: int | None,
     plan: str | None,
+    junit: Path | None,
+    sarif: Path | None,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -75,12 +84,23 @@ def command(
     if seed is not None:
         settings = dataclasses.replace(settings, seed=seed)
     settings = settings.with_flags(Flags.parse(word for word in words if word.startswith("-")))
+    first = settings.specs[0]
+    named = project_settings(first.folder, first.name)
+    files = {
+        Path(path): render
+        for key, option, render in (("junit", junit, as_junit), ("sarif", sarif, as_sarif))
+        for path in ([option] if option else named.get(key, ())[-1:])
+    }
+    for path in files:
+        require_writable(path.parent, "this report")
     with _cancelled_by_signals() as cancel, contextlib.closing(_reporter(as_json)) as reporter:
         finished = Campaign(settings, reporter, cancel).run()
+    for path, render in files.items():
+        write_atomically(path, render(finished).encode())
     if finished.error:
         click.echo(printable(finished.error), err=True)
         sys.exit(2)
-    sys.exit(any(standing.findings for standing in finished.standings))
+    sys.exit(any(finding.accepted is None for finding in finished.findings))
 
 
 def _reporter(as_json: bool) -> PlainReporter:

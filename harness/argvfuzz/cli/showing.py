@@ -10,6 +10,9 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import input_lines, printable, shell_line
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import Finding
+from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.ranking import cause_of
+from argvfuzz.triage.wording import command_lines, headline, needed_samples
 
 
 def shown_path(path: Path) -> str:
@@ -20,8 +23,8 @@ def shown_path(path: Path) -> str:
     )
 
 
-def failure_text(failure: Failure, given: Input, target: str, program: str) -> str:
-    details = input_lines(program, failure.shown_by(given))
+def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False) -> str:
+    details, program = command_lines(failure, given, spec), spec.kind.program
     if failure.script is not None and failure.script.replace("\n", "").isprintable():
         details[-1] = failure.script  # As it was given, over several lines if need be.
     if failure.other is not None:
@@ -34,16 +37,16 @@ def failure_text(failure: Failure, given: Input, target: str, program: str) -> s
         )
     for who, reading in (failure.readings or {}).items():
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
-    if failure.traceback:
+    details += filter(None, [needed_samples(failure, given, spec)])
+    if failure.traceback and not brief:
         details.append(failure.traceback.rstrip())
     if failure.frequency:
         details.append("It fails now and then: in {} of {} tries.".format(*failure.frequency))
     body = textwrap.indent("\n".join(details), "  ")
-    headline = failure.message.partition("\n")[0]
-    return printable(f"{failure.check} in {target}: {headline}\n{body}")
+    return printable(f"{failure.check} in {spec.name}: {headline(failure)}\n{body}")
 
 
-def finding_text(finding: Finding, program: str) -> str:
+def finding_text(finding: Finding, brief: bool = False) -> str:
     record = finding.record
     remarks = {
         True: "",
@@ -51,7 +54,9 @@ def finding_text(finding: Finding, program: str) -> str:
         None: "\n  The run ended before it was tried in a fresh process.",
     }
     replay = shell_line(["argvfuzz", "replay", shown_path(finding.path)])
-    text = failure_text(record.failure, finding.input, record.spec.name, program)
+    text = failure_text(record.failure, finding.input, record.spec, brief)
+    if finding.accepted is not None:
+        text += printable(f"\n  It is accepted. {finding.accepted}".rstrip())
     return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"
 
 
@@ -59,5 +64,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
     return finding.record.failure.as_json() | {
         **finding.record.failure.shown_by(finding.input).parts(),
         "file": shown_path(finding.path),
+        "accepted": finding.accepted is not None,
+        "group": cause_of(finding.record.failure),
         "confirmed": bool(finding.record.confirmed),
     }

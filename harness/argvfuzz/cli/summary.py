@@ -7,9 +7,14 @@ from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
 from argvfuzz.inputs.quoting import counted, printable, shell_line
+from argvfuzz.store.accepted import NAME as ACCEPTED
+from argvfuzz.store.findings import Finding
+from argvfuzz.triage.ranking import ranked
+from argvfuzz.triage.wording import headline, short_line
 
 _MOST_UNREACHED = 8
 _MOST_REFUSALS = 5
+_WIDEST_CELL = 48
 
 
 def figures(standing: Standing) -> str:
@@ -26,7 +31,7 @@ def figures(standing: Standing) -> str:
 def summary_text(finished: Finished) -> str:
     standings = finished.standings
     lines = [
-        finding_text(finding, standing.program) + "\n"
+        finding_text(finding) + "\n"
         for standing in standings
         for finding in standing.findings
         if not finding.record.confirmed  # The others were shown when they were found.
@@ -39,10 +44,13 @@ def summary_text(finished: Finished) -> str:
         if notes := list(_notes(standing)):
             lines += notes if len(standings) == 1 else [f"{standing.spec.name}:", *notes]
     lines += _unreached(finished)
-    found = sum(len(standing.findings) for standing in finished.standings)
+    lines += _ranking(finished.findings)
+    accepted = sum(finding.accepted is not None for finding in finished.findings)
+    found = counted(len(finished.findings) - accepted, "finding")
+    found += f" and {accepted:,} accepted" if accepted else ""
     ending = "Interrupted" if finished.interrupted else "Done"
     ending = "Not tested" if finished.error else ending
-    lines.append(f"{ending}: {counted(found, 'finding')}, seed {finished.seed}.")
+    lines.append(f"{ending}: {found}, seed {finished.seed}.")
     return printable("\n".join(lines))
 
 
@@ -58,6 +66,7 @@ def summary_json(finished: Finished) -> dict[str, Any]:
 
 
 def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> dict[str, Any]:
+    groups = ranked(finding for standing in standings for finding in standing.findings)
     return {
         "target": " ".join(standing.spec.name for standing in standings),
         "build": standings[0].build.kind,
@@ -85,7 +94,8 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
         ],
         "remarks": [remark for standing in standings for remark in standing.remarks],
         "fails_on_every_input": any(standing.always_fails for standing in standings),
-        "findings": [finding_json(f) for standing in standings for f in standing.findings],
+        "findings": [finding_json(finding) for group in groups for finding in group.findings],
+        "mended": [entry.as_json() for standing in standings for entry in standing.mended],
         "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
     }
 
@@ -115,15 +125,43 @@ def _notes(standing: Standing) -> Iterator[str]:
     if standing.refusals:
         yield f"  The sandbox refused something to {counted(standing.refusals, 'input')}:"
     for refusal, argv in standing.refused_calls[:_MOST_REFUSALS]:
-        call = " ".join(filter(None, (refusal.call, refusal.subject and f"({refusal.subject})")))
-        place = refusal.place and f" in {refusal.place}"
-        remedy = f", which {refusal.option} would allow" if refusal.option else ""
-        yield f"    {call}{place}{remedy}".replace("\n", "\\n")
+        yield f"    {refusal}"
         yield f"      {shell_line([standing.program, *argv])}"
     if (more := len(standing.refused_calls) - _MOST_REFUSALS) > 0:
         yield f"    and {more} more, which --json lists"
     for finding in standing.unrepeatable:
-        yield f"  Not a finding, as it did not fail in a fresh process: {shown_path(finding.path)}"
+        untried = finding.record.confirmed is None
+        why = (
+            "until the next run confirms it" if untried else "as it did not fail in a fresh process"
+        )
+        yield f"  Not a finding, {why}: {shown_path(finding.path)}"
+    for entry in standing.mended:
+        yield f"  Accepted, but it no longer fails: {': '.join(entry.identity)}"
+        yield f"    Remove line {entry.line} of {ACCEPTED}."
+
+
+def _ranking(findings: Sequence[Finding]) -> list[str]:
+    rows: list[list[str]] = []
+    for number, group in enumerate(ranked(findings), 1):
+        several = len(group.findings) > 1
+        if several:
+            rows.append([f"{number}.", f"{len(group.findings)} with one cause: {group.cause}"])
+        for finding in group.findings:
+            record = finding.record
+            what = "accepted: " * (finding.accepted is not None) + headline(record.failure)
+            line = short_line(record.failure, finding.input, record.spec.kind.program)
+            cells = [_cut(printable(it)) for it in (what, line)]
+            rows.append(["" if several else f"{number}.", *cells, shown_path(finding.path)])
+    widths = [max((len(row[at]) for row in rows if row[2:]), default=0) for at in (1, 2)]
+    lines = [
+        "  ".join([number.rjust(4), *map(str.ljust, cells, [*widths, 0])]).rstrip()
+        for number, *cells in rows
+    ]
+    return ["Findings, the likeliest bugs first:", *lines] if rows else []
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
 
 
 def _unreached(finished: Finished) -> Iterator[str]:

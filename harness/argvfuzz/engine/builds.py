@@ -84,6 +84,13 @@ def choose(
         return Build()
 
 
+def environment_of(spec: Spec, name: str) -> dict[str, str]:
+    """That of the build that a record or a case names. Plain Python needs no Atheris."""
+    if name == "python":
+        return {}
+    return choose(spec, "native", name == "asan", lambda notice: None).environment()
+
+
 def _native(
     spec: Spec, asan: bool, lenient: bool, notice: Callable[[str], None], cancel: threading.Event
 ) -> Build:

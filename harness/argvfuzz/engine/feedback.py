@@ -7,7 +7,9 @@ from typing import Any
 import atheris
 
 from argvfuzz.engine import instrument
+from argvfuzz.engine.reach import Reach
 from argvfuzz.engine.shared_stats import ENDINGS, REACHED, REFUSED
+from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Refusal
 from argvfuzz.observe.instruments import Instruments
@@ -28,6 +30,7 @@ class FuzzingInstruments(Instruments):
         self.endings = row[ENDINGS:]
         self._row = row
         self._note = note
+        self._reach = Reach(lambda name, labels: note({"command": name, "options": labels}))
         self._noted: Counter[object] = Counter()
         self._goals = memoryview(bytearray()) if goals is None else goals
 
@@ -62,6 +65,13 @@ class FuzzingInstruments(Instruments):
     def complained(self, message: str) -> None:
         if (count := self._count(message)).bit_count() == 1:
             self._note({"message": message, "count": count})
+
+    def learnt(self, vocabulary: Vocabulary) -> None:
+        if not self._goals:  # A grammar's goals say more.
+            self._reach.learn(vocabulary)
+
+    def accepted(self, argv: Sequence[str]) -> None:
+        self._reach.count(argv)
 
     def remark(self, text: str) -> None:
         if self._count((text,)) == 1:

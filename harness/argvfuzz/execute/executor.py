@@ -1,5 +1,6 @@
 """What runs an input, and what it tells of the run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from argvfuzz.execute.limits import Limits
@@ -40,6 +41,10 @@ class Outcome:
 class Executor:
     def run(self, given: Input, limits: Limits) -> Outcome:
         raise NotImplementedError
+
+    def call(self) -> Sequence[str] | None:
+        """For `Failure.call`."""
+        return None
 
     def refresh(self, most_seconds: float) -> bool:
         """Be rid of what earlier inputs left behind, if that is quick enough; and say so."""

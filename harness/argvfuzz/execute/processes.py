@@ -16,7 +16,7 @@ from argvfuzz.execute.variables import inherited
 SAMPLE_SIGNAL = signal.SIGURG
 
 # Hashing is fixed so that a run repeats, and words are UTF-8 whatever the locale.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONBREAKPOINT": "0"}
 
 
 def python_module(module: str) -> list[str]:

@@ -1,21 +1,19 @@
 """The gate over command lines: each has to read as expected and pass its target's checks."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from typing import Self
 
 from argvfuzz.errors import UserError
+from argvfuzz.gate.cases import REMARK, CaseChecks
 from argvfuzz.gate.gate import Gate
 from argvfuzz.gate.report import CaseEntry, Entry, Report
 from argvfuzz.gate.suites import Suite
 from argvfuzz.gate.watchdog import Judge, Watchdog
-from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import raised
-from argvfuzz.observe.instruments import Instruments
-from argvfuzz.targets.spec import Spec
-from argvfuzz.triage.checker import Checker
 from toolgrammar.corpus import Case, mismatch
 
 READING = "wrong-reading"
@@ -26,11 +24,12 @@ class CorpusGate(Gate):
 
     def __init__(self, suite: Suite) -> None:
         spec = suite.spec
+        self._checks = CaseChecks(spec, suite.items)
         # A Checker holds its own process to the target's limit, once that has started.
         super().__init__(
             suite.name,
             iterations=0,
-            timeout=math.inf if spec.kind.foreign else spec.timeout,
+            timeout=math.inf if self._checks.apart else spec.timeout,
         )
         self._suite = suite
         self._grammar = spec.kind.grammar()
@@ -47,9 +46,12 @@ class CorpusGate(Gate):
     def check(self, cases: Sequence[CaseEntry]) -> Report:
         """Run some of `self.cases`. UserError if the target can't be opened."""
         try:
-            return self._replay(self._watchdog, cases)
+            report = self._replay(self._watchdog, cases)
         except UserError as error:
             raise UserError(f"{self._name}: {error}") from None
+        remarks = tuple(finding for finding in report.failures if finding.check == REMARK)
+        failures = [finding for finding in report.failures if finding.check != REMARK]
+        return replace(report, failures=failures, remarks=remarks)
 
     def _entry(self, index: int) -> CaseEntry:
         line = self._suite.items[index]
@@ -62,11 +64,11 @@ class CorpusGate(Gate):
 
     @contextmanager
     def _open_judge(self) -> Iterator[Judge]:
-        with _checks(self._suite.spec) as failures:
+        with closing(self._checks) as checks:
 
             def judge(data: bytes) -> list[Failure]:
                 line = self._suite.items[int(data)]
-                found = self._misreading(line.case) + failures(line.input)
+                found = self._misreading(line.case) + checks.failures(line)
                 return list({failure.identity: failure for failure in found}.values())
 
             yield judge
@@ -79,23 +81,3 @@ class CorpusGate(Gate):
         except Exception as error:
             return [raised(error, case.argv[1:])]
         return [Failure(READING, "", difference, ())] if difference else []
-
-
-@contextmanager
-def _checks(spec: Spec) -> Iterator[Callable[[Input], list[Failure]]]:
-    if not spec.kind.foreign:
-        yield spec.kind.open(Instruments(), "").failures
-        return
-    with Checker(spec) as checker:
-        used = False
-
-        def failures(given: Input) -> list[Failure]:
-            nonlocal used
-            found = checker.failures(given)
-            if found and used:  # What earlier cases left in the process is not this one's fault.
-                checker.restart()
-                found = checker.failures(given)
-            used = True
-            return found
-
-        yield failures

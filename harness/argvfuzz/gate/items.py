@@ -48,7 +48,10 @@ class CorpusCase(pytest.Item):
 
     def runtest(self) -> None:
         try:
-            problem = "\n\n".join(map(str, self._gate.check([self._case]).failures))
+            report = self._gate.check([self._case])
+            problem = "\n\n".join(map(str, report.failures))
+            for remark in report.remarks:
+                self.warn(pytest.PytestWarning(str(remark)))
         except UserError as error:
             problem = printable(str(error))
         if problem:

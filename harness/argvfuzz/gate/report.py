@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-from xml.etree import ElementTree
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import counted, input_lines, printable, shell_line
 from argvfuzz.observe.failure import Failure
+from argvfuzz.store import junit as xml
 
 _MOST_BYTES_SHOWN = 200
 _MOST_IDS_SHOWN = 5
@@ -128,6 +128,7 @@ class Report:
     seconds: float
     failures: list[Finding]
     unfinished: tuple[Entry, ...] = ()  # Entries that the budget did not suffice for.
+    remarks: tuple[Finding, ...] = ()  # On cases that pass, but may no longer test anything.
 
     @property
     def ok(self) -> bool:
@@ -168,39 +169,25 @@ class Report:
 
 def junit(reports: Sequence[Report]) -> str:
     """A JUnit XML document, with a suite for each report and a test for each entry."""
-    root = ElementTree.Element("testsuites")
-    root.extend([_suite(report) for report in reports])
-    for count in ("tests", "failures", "errors", "skipped"):
-        root.set(count, str(sum(int(suite.attrib[count]) for suite in root)))
-    ElementTree.indent(root)
-    document: bytes = ElementTree.tostring(root, encoding="us-ascii")
-    return document.decode() + "\n"
+    return xml.junit(map(_suite, reports))
 
 
-def _suite(report: Report) -> ElementTree.Element:
+def _suite(report: Report) -> xml.Suite:
     findings: dict[Entry | None, list[Finding]] = {entry: [] for entry in report.entries}
     for finding in report.failures:
         for entry in (finding.entry, *finding.others):
             findings.setdefault(entry, []).append(finding)
     unfinished = set(report.unfinished)
-    suite = ElementTree.Element("testsuite", name=printable(report.name))
+    results = []
     for entry, found in findings.items():
-        name = printable(_test_name(entry) if entry else report.name)
-        test = ElementTree.SubElement(suite, "testcase", classname=suite.attrib["name"], name=name)
+        name = _test_name(entry) if entry else report.name
         if found:
-            message = printable(found[0].message)
-            failure = ElementTree.SubElement(test, "failure", type=found[0].check, message=message)
-            failure.text = "\n\n".join(map(str, found))
-        elif entry in unfinished:
-            ElementTree.SubElement(test, "skipped", message="the budget was spent")
-    suite.attrib.update(
-        tests=str(len(suite)),
-        failures=str(len(suite.findall("*/failure"))),
-        errors="0",
-        skipped=str(len(suite.findall("*/skipped"))),
-        time=f"{report.seconds:.3f}",
-    )
-    return suite
+            details = "\n\n".join(map(str, found))
+            results.append(xml.Result(name, "failure", found[0].message, found[0].check, details))
+        else:
+            verdict = "skipped" if entry in unfinished else None
+            results.append(xml.Result(name, verdict, "the budget was spent"))
+    return xml.Suite(report.name, report.seconds, results)
 
 
 def _test_name(entry: Entry) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.store.corpora import SUFFIXES, corpus_spec, input_of
 from argvfuzz.store.findings import SavedInput, is_record, load_input
 from argvfuzz.targets.spec import Spec
-from toolgrammar.corpus import Case, load_corpus
+from toolgrammar.corpus import Case, Corpus, load_corpus
 from toolgrammar.files import SUFFIXES as DOCUMENT_SUFFIXES
 
 
@@ -24,6 +24,9 @@ class Item:
     program: str
     input: Input
     case: Case | None = None
+    build: str = "python"  # The one that showed its failure.
+    frequency: Sequence[int] | None = None  # If that showed only now and then.
+    parsed: bool = False  # Whether it is a finding whose line got past the target's parser.
 
 
 @dataclass(frozen=True)
@@ -60,16 +63,27 @@ def corpus_suite(path: Path) -> Suite:
                 f"{path}:{case.line}: {spec.kind.description} has no reading. Remove the action."
             )
     whole = spec.kind.names_program
-    items = [
-        Item(path, "" if whole else it.argv[0], input_of(corpus, it, whole), it)
-        for it in corpus.cases
-    ]
+    items = [_case_item(corpus, case, whole) for case in corpus.cases]
     return Suite(str(path), spec, items)
 
 
 _CASES = re.compile(r"""^(\{\s*)?["']?case["']?\s*[:=]\s*(\[|#|$)|^\[\[case\]\]""", re.MULTILINE)
+_PROMOTED = re.compile(r"[a-z-]+: ")  # The note of a promoted finding begins with its check.
 _IS_A_COPY = re.compile(r"(~|\.(bak|orig|md|py))$")  # A backup, or a text about cases.
 _WHAT_COUNTS = "Name a corpus file, a folder of *.corpus.yaml or *.corpus.toml files, or crashes/."
+
+
+def _case_item(corpus: Corpus, case: Case, whole: bool) -> Item:
+    hints = case.hints
+    frequency = [*map(int, hints["frequency"].split(" of "))] if "frequency" in hints else None
+    parsed = bool(_PROMOTED.match(case.note)) and not hints.get("rejected")
+    given, build = input_of(corpus, case, whole), hints.get("build", "python")
+    return Item(corpus.path, "" if whole else case.argv[0], given, case, build, frequency, parsed)
+
+
+def _crash_item(saved: SavedInput, program: str) -> Item:
+    frequency = saved.record.failure.frequency if saved.record else None
+    return Item(saved.path, program, saved.input, None, saved.build, frequency, bool(saved.record))
 
 
 def _files(path: Path) -> tuple[list[Path], list[Path]]:
@@ -120,6 +134,6 @@ def _crash_suites(crashes: Iterable[SavedInput]) -> list[Suite]:
         by_target.setdefault(saved.spec, []).append(saved)
     suites = []
     for spec, inputs in by_target.items():
-        items = [Item(saved.path, spec.kind.program, saved.input) for saved in inputs]
+        items = [_crash_item(saved, spec.kind.program) for saved in inputs]
         suites.append(Suite(str(inputs[0].path.parent), spec, items))
     return suites

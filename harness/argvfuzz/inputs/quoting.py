@@ -14,9 +14,9 @@ def shell_line(words: Iterable[str]) -> str:
     return " ".join(_quote(word) for word in words)
 
 
-def input_lines(program: str | None, given: Input) -> list[str]:
+def input_lines(program: str | Sequence[str] | None, given: Input) -> list[str]:
     """An input as lines of a shell script. The last is the command itself."""
-    name = [program] if program else []
+    name = [program] if program and isinstance(program, str) else list(program or ())
     lines = [f"{_printing(data)} > {_quote(path)}" for path, data in given.files.items()]
     lines += [f"export {_quote(f'{key}={value}')}" for key, value in given.env.items()]
     lines += [shell_line([*name, *argv]) for argv in given.before]

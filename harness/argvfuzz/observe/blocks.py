@@ -18,7 +18,7 @@ _SIZE = 1 << 16
 _OWN_BYTES = 3_000_000
 _LIBRARY_BYTES = 500_000
 # These serve many programs, and their branches say little about a command line.
-_PLUMBING = frozenset(
+PLUMBING = frozenset(
     """_distutils_hack attr attrs colorama dill importlib_metadata markdown_it numpy packaging
     pkg_resources platformdirs pydantic pygments rich setuptools six typing_extensions urllib3
     zipp""".split()  # noqa: SIM905
@@ -125,4 +125,4 @@ class BlockMap:
 
 
 def is_plumbing(module: str) -> bool:
-    return _VENDORED.sub("", module).partition(".")[0] in _PLUMBING
+    return _VENDORED.sub("", module).partition(".")[0] in PLUMBING

@@ -30,6 +30,11 @@ class Refusal(NamedTuple):
     place: str  # The target's function that made the call, or started its maker; or nothing.
     option: str  # The one that would allow it.
 
+    def __str__(self) -> str:
+        call = f"{self.call} ({self.subject})" if self.subject else self.call
+        remedy = self.option and f", which {self.option} would allow"
+        return f"{call}{self.place and f' in {self.place}'}{remedy}".replace("\n", "\\n")
+
 
 def ending_of(argv: Sequence[str], status: int, out: str, err: str, parsed: bool = False) -> Ending:
     """A program's ending, by what it said. `parsed`: a parser was seen to let the line through."""

@@ -45,6 +45,8 @@ class Failure:
     ran: Sequence[str] | None = None  # What bash started for it, with the program's name.
     members: Sequence[Mapping[str, Any]] | None = None  # Of a group: each one's name and line.
     observed: bool | None = None  # Whether the installed tool, if any, showed the effect.
+    call: Sequence[str] | None = None  # The words after `python` that start a Python program.
+    needs: Sequence[str] | None = None  # The samples that the program used.
     shrunk: bool = False  # The check has made the line as simple as it should be.
     nature: str | None = None  # Of an exception.
     frequency: Sequence[int] | None = None  # If it is only now and then: failures, and tries.

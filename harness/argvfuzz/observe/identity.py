@@ -9,7 +9,7 @@ import re
 import signal
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from traceback import FrameSummary
 from types import FrameType
 
@@ -41,12 +41,17 @@ _LONGEST_STATEMENT = 80
 _DUMPED_FRAME = r'(?m)^  File "(.*)", line (\d+|\?+) in (.*)$'
 _SANITIZER_SUMMARY = r"(?m)^SUMMARY: (\w+: ([\w-]+))(?:.* in (\S+))?"
 
+# Each gets the exception behind a failure, for a debugger.
+watchers: list[Callable[[BaseException], object]] = []
+
 
 def raised(error: BaseException, argv: Sequence[str] = (), package: str | None = None) -> Failure:
     """The failure for an exception. Its place is the statement to mend, and the kind of error.
 
     With the `package` of a program, an error from a library is blamed on the program's call.
     """
+    for watcher in watchers:
+        watcher(error)
     stack = stack_of(error)
     between = is_ours if package is None else is_harness
     frames = [frame for frame in stack if not between(frame.filename)] or stack

@@ -1,6 +1,7 @@
 """What the engine offers a target."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending, Refusal
@@ -41,6 +42,15 @@ class Instruments:
 
     def complained(self, message: str) -> None:
         """Note the message with which a line ended, to explain a run in which none gets through."""
+
+    def learnt(self, vocabulary: Any) -> None:
+        """Note the target's words as they are now."""
+
+    def accepted(self, argv: Sequence[str]) -> None:
+        """Note a line that got past the target's parser."""
+
+    def show(self, ending: Ending, out: str, err: str, refusals: Sequence[Refusal]) -> None:
+        """Note how an input ended that got every check."""
 
     def remark(self, text: str) -> None:
         """Have the summary say something, once."""

@@ -9,33 +9,59 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import input_lines, shell_line
 from argvfuzz.report.gathering import Dossier, Saved
 from argvfuzz.report.markup import Html, tag
-from argvfuzz.store.findings import Record
+from argvfuzz.store.findings import Finding, Record
+from argvfuzz.triage.ranking import ranked
+from argvfuzz.triage.wording import needed_samples, short_line
 
 _LONGEST_TEXT = 20_000
 _LIBRARY_FOLDER = re.compile(r'(?<=File ")/[^"\n]*/(?:[a-z]+-packages|lib/python3\.\d+)/')
 
 
-def card(saved: Saved, dossier: Dossier) -> Html:
+def ranking(dossiers: list[Dossier]) -> Html:
+    """A row for each finding, as at the end of a run. A row opens to show the evidence."""
+    saved = {it.path: (it, dossier) for dossier in dossiers for it in dossier.findings}
+    known = [
+        Finding(it.path, it.input, it.record, it.accepted) for it, _ in saved.values() if it.record
+    ]
+    rows = []
+    for number, group in enumerate(ranked(known), 1):
+        if len(group.findings) > 1:
+            rows.append(
+                tag("p.legend", f"{number}. {len(group.findings)} with one cause: {group.cause}")
+            )
+        rows += [_card(*saved[finding.path], f"{number}.") for finding in group.findings]
+    rows += [_card(it, dossier, "") for it, dossier in saved.values() if it.record is None]
+    return tag("div", rows)
+
+
+def _card(saved: Saved, dossier: Dossier, number: str) -> Html:
     record = saved.record
     replay = ["argvfuzz", "replay", str(saved.path)]
     if record is None:
         check, message = "no record", "Replay this input to learn whether it fails."
-        body = [_shell(dossier.program, saved.input)]
+        line = input_lines(dossier.program, saved.input)[-1]
+        body = [_shell(input_lines(dossier.program, saved.input))]
         replay += ["--target", dossier.spec.name] if dossier.spec else []
     else:
         check, message = record.failure.check, record.failure.message
+        line = short_line(record.failure, saved.input, dossier.program)
         body = list(_evidence(record, saved.input, dossier.program))
-    title = tag("h3", _cut(message))
-    head = tag("header", tag("span.check", check), title, tag("span.muted", dossier.slug))
+    if saved.accepted is not None:
+        check = "accepted"
+        body.append(tag("p.remark", f"It is accepted. {saved.accepted}"))
+    cells = tag("span.muted", number), tag("span.check", check), tag("h3", _cut(message))
+    head = tag("summary", cells, tag("code", _cut(line)))
     foot = tag("footer", tag("span.muted", "Replay"), tag("code", shell_line(replay)))
-    return tag("article.finding", head, body, foot)
+    return tag("details.finding", head, tag("div", body, foot))
 
 
 def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
     failure = record.failure
-    yield _shell(program, failure.shown_by(given))
+    yield _shell(input_lines(record.spec.kind.command(failure) or program, failure.shown_by(given)))
+    if needs := needed_samples(failure, given, record.spec):
+        yield tag("p.remark", needs)
     if failure.other is not None:
-        yield _shell(program, Input(list(failure.other)))
+        yield _shell(input_lines(program, Input(list(failure.other))))
     if failure.readings:
         readings = {who: _reading_lines(it) for who, it in failure.readings.items()}
         first, *others = readings.values()
@@ -56,8 +82,8 @@ def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
         yield tag("p.remark", "It did not fail again in a fresh process.")
 
 
-def _shell(program: str, given: Input) -> Html:
-    return tag("pre.shell", tag("code", _cut("\n".join(input_lines(program, given)))))
+def _shell(lines: list[str]) -> Html:
+    return tag("pre.shell", tag("code", _cut("\n".join(lines))))
 
 
 def _reading_lines(reading: object) -> list[str]:

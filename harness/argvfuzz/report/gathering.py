@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 from argvfuzz.errors import UserError
@@ -12,7 +12,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.report.goals import Area, areas
 from argvfuzz.report.lines import LineCoverage, measure
-from argvfuzz.store import findings
+from argvfuzz.store import accepted, findings
 from argvfuzz.store.findings import Record
 from argvfuzz.store.state import LastRun, State, units
 from argvfuzz.targets.spec import Spec
@@ -26,6 +26,7 @@ class Saved:
     path: Path
     input: Input
     record: Record | None
+    accepted: str | None = None
 
 
 @dataclass
@@ -65,6 +66,12 @@ def _dossier(project: Path, slug: str) -> Dossier:
     for path in findings.inputs_in(project / "crashes" / slug):
         with dossier.remarking("A finding is left out"):
             dossier.findings.append(_saved(path, dossier))
+    with dossier.remarking("No finding is shown as accepted"):
+        reasons = {entry.identity: entry.reason for entry in accepted.load(project, slug)}
+        dossier.findings = [
+            replace(it, accepted=reasons.get(it.record.failure.identity)) if it.record else it
+            for it in dossier.findings
+        ]
     run = dossier.run
     spec = run.spec if run else next((it.record.spec for it in dossier.findings if it.record), None)
     dossier.spec, dossier.program = spec, spec.name if spec else slug
@@ -86,6 +93,7 @@ def _checked_run(state: State) -> LastRun | None:
     numbers = [number for sample in run.timeline for number in astuple(sample)]
     counts = all(type(it) in (int, float) and 0 <= it < math.inf for it in numbers)
     names = isinstance(run.unreached, list) and _are_text(run.build, run.started, *run.unreached)
+    names = names and _are_text(*(text for refusal in run.refusals for text in refusal))
     if not (numbers and counts and names):
         raise UserError(f"{state.folder}: these are not a run's figures.")
     return run

@@ -40,7 +40,7 @@ class Area:
 def areas(run: LastRun) -> list[Area]:
     grammar = run.spec.kind.grammar()
     if grammar is None:
-        return []
+        return [_command(run.spec.name, *it) for it in sorted(run.options.items())]
     declared, unreached = goals(grammar, run.spec.kind.counts_goal), set(run.unreached)
     # A run names only what it missed, so a goal that was added since would pass for reached.
     counted = run.timeline[-1].goals + len(run.unreached)
@@ -59,6 +59,12 @@ def areas(run: LastRun) -> list[Area]:
         if str(goal) in unreached:
             subject.missed.append(goal.form)
     return [Area(name, list(subjects.values())) for name, subjects in found.items()]
+
+
+def _command(program: str, words: str, options: dict[str, bool]) -> Area:
+    missed = ["in a line that was accepted"]
+    groups = [GoalGroup(it or "(itself)", 1, missed * (not options[it])) for it in sorted(options)]
+    return Area(words or program, groups)
 
 
 def _flags(schema: Schema) -> dict[tuple[str, str], str]:

@@ -12,13 +12,13 @@ _MOST_SHOWN_LINES = 30_000
 _LEGEND = {"all": "reached in every form", "some": "in some forms", "none": "never"}
 
 
-def grammar_map(areas: list[Area]) -> Html:
+def grammar_map(areas: list[Area], title: str) -> Html:
     """A tile for each action, with a square for each option. A tile opens to name them."""
     small = sum(len(area.subjects) for area in areas) <= _MOST_OPEN_SUBJECTS
     keys = (tag("span", tag(f"i.{state}"), meaning) for state, meaning in _LEGEND.items())
     legend = tag("p.legend", "A square is an option, an operand or a spelling:", keys)
     tiles = tag("div.map", (_tile(area, small) for area in areas))
-    return tag("div", tag("h3", "Actions and options"), legend, tiles)
+    return tag("div", tag("h3", title), legend, tiles)
 
 
 def _tile(area: Area, opened: bool) -> Html:
@@ -44,6 +44,10 @@ def line_map(lines: LineCoverage) -> Html:
     story = (
         f"{lines.reached:,} of {counted(lines.statements, 'statement')} ran, in a replay of"
         f" {lines.replayed:,} of the working corpus's {counted(lines.inputs, 'input')}."
+    )
+    beyond, left = lines.reached - lines.at_import, lines.statements - lines.at_import
+    story += (
+        f" The import alone runs {lines.at_import:,}; inputs ran {beyond:,} of the other {left:,}."
     )
     if lines.fatal:
         story += f" {counted(lines.fatal, 'input')} hung or ended the process."

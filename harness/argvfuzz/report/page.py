@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from argvfuzz.inputs.quoting import counted
-from argvfuzz.report.cards import card
+from argvfuzz.report.cards import ranking
 from argvfuzz.report.gathering import Dossier
 from argvfuzz.report.maps import grammar_map, line_map
 from argvfuzz.report.markup import Html, duration, gauge, tag
@@ -28,17 +28,17 @@ def page(dossiers: list[Dossier]) -> str:
     style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
-    cards = [card(saved, dossier) for dossier in dossiers for saved in dossier.findings]
+    found = sum(len(dossier.findings) for dossier in dossiers)
     subject = dossiers[0].slug if len(dossiers) == 1 else counted(len(dossiers), "target")
-    verdict = f"{counted(len(cards), 'finding') if cards else 'No findings'} in {subject}"
+    verdict = f"{counted(found, 'finding') if found else 'No findings'} in {subject}"
     opened = len(dossiers) <= _MOST_OPEN_TARGETS
     main = tag(
         "main",
         tag("header", tag("p.brand", "argvfuzz report"), tag("h1", verdict)),
-        _overview(dossiers),
+        ranking(dossiers) if found else None,
         (tag("p.remark", tag("b", it.slug), " ", text) for it in dossiers for text in it.remarks),
-        [tag("h2", "Findings"), cards] if cards else None,
         tag("h2", "Coverage"),
+        _overview(dossiers),
         (_section(dossier, opened) for dossier in dossiers),
     )
     head = _HEAD.format(policy=policy) + tag("title", f"argvfuzz: {verdict}")
@@ -95,6 +95,10 @@ def _coverage(dossier: Dossier) -> Iterator[Html]:
     else:
         yield tag("p.legend", "This folder has no figures of a run of this target.")
     if dossier.areas:
-        yield grammar_map(dossier.areas)
+        learnt = dossier.run and dossier.run.options
+        yield grammar_map(dossier.areas, f"{'Commands' if learnt else 'Actions'} and options")
+    if dossier.run and dossier.run.refusals:
+        items = (tag("li", what, ": ", tag("code", line)) for what, line in dossier.run.refusals)
+        yield tag("div", tag("h3", "Refused by the sandbox"), tag("ul", items))
     if dossier.lines:
         yield line_map(dossier.lines)

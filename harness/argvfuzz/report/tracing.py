@@ -4,17 +4,16 @@ Each note is sent at once, so what was noted outlasts a hang or a crash.
 """
 
 import contextlib
-import glob
 import os
 import sys
 import time
 from collections.abc import Iterator
-from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from typing import Any
 
 import coverage
 
+import argvfuzz
 from argvfuzz.errors import UserError
 from argvfuzz.execute.channel import serve
 from argvfuzz.inputs.codec import decode_input
@@ -28,10 +27,11 @@ _SECONDS_BETWEEN_NOTES = 0.25
 def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
     job, scratch = next(requests), sys.argv[1]
     spec, inputs = Spec.from_json(job["target"], "/"), job["inputs"]
-    home, own = _sources(spec, job["name"])
-    include = [os.path.join(path, "*") if os.path.isdir(path) else path for path in own]
-    omit = [os.path.join(path, "**", "*-packages", "*") for path in own]
-    meter = coverage.Coverage(data_file=None, config_file=False, include=include, omit=omit)
+    named = job["name"].partition(":")[0].partition(".")[0]
+    omit = [] if named == "argvfuzz" else [os.path.join(os.path.dirname(argvfuzz.__file__), "*")]
+    standard = named in sys.stdlib_module_names
+    # All that runs is measured, as the target may be a wrapper around another package.
+    meter = coverage.Coverage(data_file=None, config_file=False, cover_pylib=standard, omit=omit)
     meter.start()
     target = open_target(spec, Instruments(), scratch, readable=[*{*map(os.path.dirname, inputs)}])
     noted: dict[str, set[int]] = {}
@@ -44,7 +44,7 @@ def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
                 news[file] = list(fresh)
         return {"done": done, "lines": news}
 
-    yield {"home": home, "package": own[0], **new_lines(0)}
+    yield {"package": _package(job["name"]), **new_lines(0)}
     last = time.monotonic()
     for index, path in enumerate(inputs):
         yield {"running": index}
@@ -57,25 +57,20 @@ def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
     yield new_lines(len(inputs))
 
 
-def _sources(spec: Spec, name: str) -> tuple[str, list[str]]:
-    """The folder that holds the target's code, and that code: its package, and its neighbours."""
-    folders = [*spec.path, spec.folder]
-    if ":" not in name:
-        from argvfuzz.execute.python.locating import locate
+def _package(name: str) -> str:
+    """The file or the folder of the code that the target names."""
+    from argvfuzz.execute.python.locating import locate, locate_script
 
-        before, sys.path[:0] = sys.path[:], folders
-        location, sys.path[:] = locate(name), before
-        if location.script:
-            return os.path.dirname(location.script), [location.script]
+    if ":" not in name or os.sep in name:
+        location = locate_script(name) if os.sep in name else locate(name)
+        if location.package == "__main__":
+            return os.path.realpath(location.script or name)
         name = location.module
     top = name.partition(":")[0].partition(".")[0]
-    found = PathFinder.find_spec(top, folders) or (find_spec(top) if top else None)
+    found = find_spec(top)
     if found is None:
         raise UserError(f"{top} can't be imported: there is no such module.")
-    package = os.path.realpath([*(found.submodule_search_locations or ()), found.origin or top][0])
-    home = os.path.dirname(package)
-    shared = glob.glob("*.dist-info", root_dir=home) or home == os.path.dirname(os.__file__)
-    return home, [package] if shared else [package, home]
+    return os.path.realpath([*(found.submodule_search_locations or ()), found.origin or top][0])
 
 
 if __name__ == "__main__":

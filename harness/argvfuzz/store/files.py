@@ -1,13 +1,29 @@
 """Writes a file whole or not at all."""
 
 import contextlib
+import fcntl
 import os
 import stat
+import tempfile
 import time
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
+from argvfuzz.errors import UserError
+
 PARTIAL = ".partial"
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Lock the folder: the file is replaced by each write, and may not exist yet."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def remove_partial_files(folder: Path, seconds: float = 60) -> None:
@@ -34,3 +50,13 @@ def write_atomically(path: Path, data: bytes) -> None:
             raise
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def require_writable(folder: Path, what: str) -> None:
+    """Learn now, not after a run, that something could not be saved."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=existing, buffering=0) as probe:
+            probe.write(b"\0")
+    except OSError as error:
+        raise UserError(f"{existing}: {what} can't be saved here: {error.strerror}.") from error

@@ -29,6 +29,7 @@ class Record:
     failure: Failure
     confirmed: bool | None  # Whether it failed again in a fresh process. None: not tried.
     build: str = "python"  # What shows the failure: "python", "native" or "asan".
+    shrunk: bool = True  # False if its run ended first.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Finding:
     path: Path
     input: Input  # The failure's own argv may have a probe in it.
     record: Record
+    accepted: str | None = None  # The reason, if the project has accepted it.
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class SavedInput:
     spec: Spec | None
     project: Path
     record: Record | None
+
+    @property
+    def build(self) -> str:
+        return self.record.build if self.record else "python"
 
 
 def is_record(path: Path) -> bool:
@@ -65,6 +71,7 @@ def save(folder: Path, given: Input, record: Record) -> Finding:
         "target": record.spec.as_json(str(_project_of(path))),
         "build": record.build,
         "confirmed": record.confirmed,
+        **({} if record.shrunk else {"shrunk": False}),
         "failure": failure.as_json(),
     }
     write_atomically(path, data)
@@ -161,4 +168,5 @@ def _decode_record(document: Any, project: Path) -> Record:
         Failure.from_json(document["failure"]),
         document["confirmed"],
         document["build"],
+        document.get("shrunk", True),
     )

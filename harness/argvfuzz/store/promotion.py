@@ -1,12 +1,9 @@
 """Makes a command line a case of a corpus file, and changes nothing else in the file."""
 
 import codecs
-import fcntl
-import os
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -18,7 +15,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.store import toml_cases, yaml_cases
 from argvfuzz.store.corpora import is_installed, is_writable, needs_target, project_of
 from argvfuzz.store.edit import line_end_of
-from argvfuzz.store.files import PARTIAL, remove_partial_files, write_atomically
+from argvfuzz.store.files import PARTIAL, locked, remove_partial_files, write_atomically
 from argvfuzz.targets.spec import Spec
 from toolgrammar import GrammarError
 from toolgrammar.corpus import Case, Corpus, load_corpus
@@ -26,7 +23,7 @@ from toolgrammar.corpus import Case, Corpus, load_corpus
 
 class Change(Enum):
     ADDED = auto()
-    COMPLETED = auto()  # A case without an `action` got its reading.
+    COMPLETED = auto()  # A case got its reading, or a hint.
     NONE = auto()
 
 
@@ -44,16 +41,17 @@ def promote(
     reading: Mapping[str, Any],
     note: str | None = None,
     parts: Mapping[str, Any] | None = None,
+    hints: Mapping[str, Any] | None = None,
 ) -> Promotion:
     """Add the argv, with its program's name, to the target's corpus file unless it is there.
 
     `reading` is empty where there is none to expect. It never replaces one that the file has.
-    `parts` are those of the input beside its argv.
+    `parts` are those of the input beside its argv, and `hints` tell the gate how to run it.
     """
     if is_installed(path):
         raise UserError(f"{path} is inside an installed package. Name your project with --dir.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _locked(path.resolve().parent):
+    with locked(path.resolve().parent):
         remove_partial_files(path.resolve().parent, 0)
         data = path.read_bytes() if path.exists() else _new_file(path, spec)
         before = load_corpus(path) if path.exists() else _read(path, data)
@@ -63,35 +61,26 @@ def promote(
             if (case.argv, case.parts) == (list(argv), parts or {})
         ]
         expecting = [index for index in same if before.cases[index].action is not None]
-        if same and (expecting or not reading):
-            return Promotion(Change.NONE, before, before.cases[(expecting or same)[0]])
+        index = (expecting or same or [len(before.cases)])[0]
+        old = before.cases[index].hints if same else {}
+        news = {key: value for key, value in (hints or {}).items() if key not in old}
+        news |= {} if expecting else _expectation(reading)
+        if same and not news:
+            return Promotion(Change.NONE, before, before.cases[index])
         if path.exists() and not is_writable(path):
             raise UserError(f"{path} is read-only.")
 
-        expectation = _expectation(reading)
-        index = same[0] if same else len(before.cases)
         case = {
             "argv": list(argv),
             **(parts or {}),
-            **expectation,
+            **news,
             **({"note": note} if note else {}),
         }
-        data = _changed(path, data, index if same else None, expectation if same else case)
+        data = _changed(path, data, index if same else None, news if same else case)
         _verify(path, data, before, index, case)
         write_atomically(path.resolve(), data)
         after = load_corpus(path)
     return Promotion(Change.COMPLETED if same else Change.ADDED, after, after.cases[index])
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Lock the folder: the file is replaced by each write, and may not exist yet."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _new_file(path: Path, spec: Spec) -> bytes:
@@ -130,6 +119,9 @@ def _verify(path: Path, data: bytes, before: Corpus, index: int, case: Mapping[s
     try:
         after = _read(path, data)
         (alone,) = _read(path, yaml_cases.only(case).encode(), ".yaml").cases
+        if index < len(wanted):  # It keeps what it had.
+            old = before.cases[index]
+            alone = replace(old if old.action else alone, hints=old.hints | alone.hints)
         wanted[index : index + 1] = [_meaning(alone)]
         intact = after.target == before.target and [_meaning(one) for one in after.cases] == wanted
     except GrammarError:
@@ -145,6 +137,7 @@ def _meaning(case: Case) -> tuple[object, ...]:
     return (
         case.argv,
         case.parts,
+        case.hints,
         case.action,
         case.fields,
         case.effects,

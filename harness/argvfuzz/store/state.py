@@ -37,6 +37,9 @@ class LastRun:
     started: str  # ISO 8601.
     timeline: list[Sample] = field(default_factory=list)  # The last one is the end of the run.
     unreached: list[str] = field(default_factory=list)  # Goals of grammar coverage, by name.
+    # Of a program: for each command and each of its options, whether an accepted line had it.
+    options: dict[str, dict[str, bool]] = field(default_factory=dict)
+    refusals: list[list[str]] = field(default_factory=list)  # Each in words, and as a line.
 
 
 class State:
@@ -51,6 +54,11 @@ class State:
     def all_in(cls, project: Path) -> list["State"]:
         folders = sorted((project / FOLDER).glob("*/"))
         return [cls(project, folder.name) for folder in folders]
+
+    def create(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not (ignore := self.folder.with_name(".gitignore")).exists():
+            write_atomically(ignore, b"# argvfuzz makes all of this folder again.\n*\n")
 
     def save_run(self, run: LastRun) -> None:
         target = run.spec.as_json(str(self._project))
@@ -68,6 +76,8 @@ class State:
                 document["started"],
                 [Sample(**sample) for sample in document["timeline"]],
                 document["unreached"],
+                {name: dict(it) for name, it in document.get("options", {}).items()},
+                [[what, line] for what, line in document.get("refusals", [])],
             )
         except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
             raise UserError(f"{self._last_run}: these are not a run's figures: {error}") from error

@@ -11,6 +11,7 @@ from argvfuzz.targets.settings import COMMON, Setting
 
 if TYPE_CHECKING:
     from argvfuzz.generate.grammar.goals import Goal
+    from argvfuzz.observe.failure import Failure
     from argvfuzz.observe.instruments import Instruments
     from argvfuzz.targets.protocol import Target
     from argvfuzz.targets.spec import Spec
@@ -128,6 +129,13 @@ class Kind:
     def counts_goal(self, goal: "Goal") -> bool:
         """Whether a goal of its grammar's coverage matters to it."""
         return True
+
+    def command(self, failure: "Failure | None", anywhere: bool = False) -> list[str] | None:
+        """The words that start the target in a shell, if it is a program that can be started so.
+
+        They hold for the folder of the run, or else for `anywhere` on this machine.
+        """
+        return None
 
     def grammar(self) -> "Grammar | None":
         """The grammar of its lines, if it has one."""

@@ -38,7 +38,9 @@ class Pipeline:
     _awaited: Input | None = field(default=None, init=False)
 
     def vocabulary(self) -> Vocabulary:
-        return self.generator.vocabulary()
+        vocabulary = self.generator.vocabulary()
+        self.instruments.learnt(vocabulary)
+        return vocabulary
 
     def suggestion(self) -> Input | None:
         if self._awaited is not None:  # The engine skips only what has been fatal.
@@ -73,6 +75,7 @@ class Pipeline:
             # If it has vanished before, it may be chance. Whoever asked tries a fresh process.
             failures = failures or [it for it in first if self._vanishes(it) > 1]
         self._conclude(given, outcome, failures, True)
+        self.instruments.show(outcome.ending_for(given), outcome.out, outcome.err, outcome.refusals)
         return failures
 
     def _by_chance(self, given: Input, failure: Failure, limits: Limits) -> list[Failure]:
@@ -95,12 +98,18 @@ class Pipeline:
         self._used = True
         outcome = self.executor.run(given, limits)
         if outcome.failure is not None:
-            return outcome, [replace(outcome.failure, argv=tuple(given.argv))]
-        found: dict[Identity, Failure] = {}
-        for oracle in oracles:
-            for failure in oracle(given, outcome):
-                found.setdefault(failure.identity, failure)
-        return outcome, list(found.values())
+            found = [replace(outcome.failure, argv=tuple(given.argv))]
+        else:
+            found = [failure for oracle in oracles for failure in oracle(given, outcome)]
+        if not found:
+            return outcome, found
+        used = dict.fromkeys((*outcome.access.read, *outcome.access.listed))
+        made = {*given.files, *outcome.access.written}
+        needs, call = [name for name in used if name not in made] or None, self.executor.call()
+        distinct: dict[Identity, Failure] = {}
+        for failure in found:
+            distinct.setdefault(failure.identity, replace(failure, needs=needs, call=call))
+        return outcome, list(distinct.values())
 
     def _refresh_after_failure(self) -> bool:
         executor = self.executor
@@ -118,6 +127,8 @@ class Pipeline:
         instruments, ending = self.instruments, outcome.ending_for(given)
         endings = instruments.endings
         endings[ending] += counted
+        if ending is Ending.ACCEPTED:
+            instruments.accepted(given.argv)
         if outcome.refusals and counted:
             instruments.refused(given, outcome.refusals)
         said = outcome.status or outcome.out or outcome.err

@@ -12,6 +12,7 @@ from argvfuzz.execute.child import NoAnswer
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure
 from argvfuzz.observe.identity import died, stopped
 from argvfuzz.targets.settings import ENV
@@ -40,6 +41,8 @@ class Checker:
         self._environment = environment
         self._cancel = cancel
         self._channel: Channel | None = None
+        # How far the last input got, and the target's last words or what was refused.
+        self.ending, self.said = Ending.ACCEPTED, ""
 
     def __enter__(self) -> Self:
         return self
@@ -55,7 +58,7 @@ class Checker:
 
     def failures(self, given: Input, timeout: float | None = None) -> list[Failure]:
         seconds = timeout or self._spec.kind.input_seconds
-        megabytes = MEMORY_LIMIT_MB
+        megabytes, self.ending = MEMORY_LIMIT_MB, Ending.ACCEPTED
         if self._spec.kind.keeps_limits:
             if seconds != self._timeout:
                 self.restart()
@@ -75,7 +78,8 @@ class Checker:
         except UserError:
             self.restart()
             raise
-        return [Failure.from_json(item) for item in reply]
+        self.ending, self.said = Ending(reply.get("ending", Ending.ACCEPTED)), reply.get("said", "")
+        return [Failure.from_json(item) for item in reply["failures"]]
 
     def _start(self) -> Channel:
         self._channel = channel = Channel(

@@ -91,10 +91,13 @@ def confirm_then_shrink(
 
 
 def failures_again(given: T, stored: Failure, runner: Runner[T]) -> list[Failure]:
-    """The input's failures, the stored one first. If that is rare, it is tried for many times."""
+    """The input's failures, the stored one first. If that is rare, it is tried for many times.
+
+    A stored failure without a check stands for any.
+    """
     for _ in range(_tries_for(stored)):
         failures = runner.failures(given)
-        if any(is_same(stored, failure) for failure in failures):
+        if any(not stored.check or is_same(stored, failure) for failure in failures):
             break
     return sorted(failures, key=lambda failure: not is_same(stored, failure))
 

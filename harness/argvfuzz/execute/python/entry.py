@@ -86,12 +86,12 @@ class Entry:
         """Whether the last run was given its words, or has looked at them."""
         return self._argv.read or self._argv.glanced or self._ways[0].parameter is not None
 
-    def python_arguments(self) -> tuple[str, ...]:
-        """The words after `python` that start the program as it is called here."""
+    def python_arguments(self) -> tuple[str, ...] | None:
+        """The words after `python` that start the program as it is called here, unless a file."""
         location = self._location
         if location.script is not None:
             named = location.module.removesuffix(".__main__")
-            return (location.script,) if named == "__main__" else ("-m", named)
+            return None if named == "__main__" else ("-m", named)
         made = call_source(self._entry, location.attribute, self._ways[0])
         name = location.attribute.partition(".")[0]
         statement = f"from {location.module} import {name}; {self._follow_up.format(made)}"

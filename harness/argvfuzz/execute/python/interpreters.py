@@ -59,6 +59,14 @@ class Interpreter:
         )
 
 
+def python_command(absolute: bool) -> str:
+    """What starts this Python from a shell."""
+    found = "" if absolute else shutil.which("python3") or ""
+    return (
+        "python3" if os.path.dirname(found) == os.path.dirname(sys.executable) else sys.executable
+    )
+
+
 def is_python_script(path: str) -> bool:
     return os.path.isfile(path) and (path.endswith(".py") or _named_in(path) is not None)
 

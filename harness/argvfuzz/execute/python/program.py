@@ -1,6 +1,6 @@
 """Runs a Python program's entry point in this process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from argvfuzz.execute.executor import Executor, Outcome
@@ -58,6 +58,9 @@ class ProgramCall(Executor):
         if not parsed and not self._entry.saw_words:
             return Ending.REJECTED
         return ending_of(given.argv, outcome.status, outcome.out, outcome.err, parsed)
+
+    def call(self) -> Sequence[str] | None:
+        return self._entry.python_arguments()
 
     def refresh(self, most_seconds: float) -> bool:
         if self._entry.import_seconds >= most_seconds:

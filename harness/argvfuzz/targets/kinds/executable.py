@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from argvfuzz.errors import UserError
 from argvfuzz.execute.executable import files
 from argvfuzz.inputs.input import LONGEST_INPUT
+from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
 from argvfuzz.targets.kind import Kind
@@ -83,6 +84,11 @@ class ExecutableKind(Kind):
         from argvfuzz.execute.sandbox import code_of
 
         return code_of([self.path])
+
+    def command(self, failure: Failure | None, anywhere: bool = False) -> list[str]:
+        path = self.spec[EXECUTABLE]
+        inside = not anywhere and path.startswith(os.path.join(os.getcwd(), ""))
+        return [os.path.join(os.curdir, os.path.relpath(path)) if inside else path]
 
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute import sandbox

@@ -108,6 +108,10 @@ class GrammarKind(OfGrammar):
 
         return FusedTarget(self.grammar(), [self.spec.corpus], instruments)
 
+    def essence(self) -> Spec:
+        """`--path` may hold another toolgrammar, which is then what is tested."""
+        return super().essence().replace(path=self.spec.path)
+
     def corpus_places(self) -> Iterable[Path]:
         if not GRAMMAR.is_path(self.spec[GRAMMAR]):
             return ()

@@ -3,10 +3,11 @@
 import os
 import shutil
 import sys
+import sysconfig
 from collections.abc import Iterable
 from typing import ClassVar
 
-from argvfuzz.execute.python.interpreters import interpreter_of, is_python_script
+from argvfuzz.execute.python.interpreters import interpreter_of, is_python_script, python_command
 from argvfuzz.execute.python.locating import (
     Location,
     installed_script,
@@ -15,6 +16,7 @@ from argvfuzz.execute.python.locating import (
     locate_script,
 )
 from argvfuzz.inputs.input import LONGEST_INPUT, Input
+from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
 from argvfuzz.targets.protocol import Target
@@ -26,6 +28,11 @@ SCRIPT = Setting("program_file", "", is_path=always)
 MODULE = Setting("module", "")
 EXPECT: Setting[tuple[str, ...]] = Setting(
     "expect", (), "The program may end with this error.", "EXCEPTION", says_what=False
+)
+
+_GUESSED_CALL = (
+    "import inspect, sys; from {0} import {1}; needs = inspect.signature({2}).parameters.values(); "
+    "{2}(*[sys.argv[1:]] * any(it.default is it.empty for it in needs))"
 )
 
 
@@ -78,6 +85,28 @@ class ProgramKind(Kind):
         interpreter = interpreter_of(self.script)
         theirs = (*interpreter.libraries, *interpreter.editable_sources()) if interpreter else ()
         return self.script, os.path.dirname(os.path.realpath(self.script)), *theirs
+
+    def command(self, failure: Failure | None, anywhere: bool = False) -> list[str]:
+        spec = self.spec
+        shown = os.path.abspath if anywhere else os.path.relpath
+        beside = os.path.join(sysconfig.get_path("scripts"), self.name)
+        script = self.script or (beside if PROGRAM in spec and os.path.isfile(beside) else None)
+        if script is None:
+            call = failure and failure.call
+            words = [python_command(anywhere), *(call or self._guessed_call())]
+        elif PROGRAM in spec:
+            words = [self.name if self.script and not anywhere else script]
+        else:
+            interpreter = interpreter_of(script)
+            words = [interpreter.path if interpreter else python_command(anywhere), shown(script)]
+        folders = [*spec.path, spec.folder] if anywhere else spec.path
+        path = os.pathsep.join(map(shown, folders))
+        return ["env", f"PYTHONPATH={path}", *words] if path else words
+
+    def _guessed_call(self) -> tuple[str, ...]:
+        """For an input whose record doesn't say how the function takes its words."""
+        module, _, function = self.name.partition(":")
+        return "-c", _GUESSED_CALL.format(module, function.partition(".")[0], function)
 
     def locate(self) -> Location:
         return locate(self.name)
@@ -134,6 +163,10 @@ class ScriptKind(ProgramKind):
     def script(self) -> str:
         return self.spec[SCRIPT]
 
+    @property
+    def python_code(self) -> str:
+        return self.script
+
     def locate(self) -> Location:
         return locate_script(self.script)
 
@@ -147,6 +180,17 @@ class ModuleKind(ProgramKind):
     @classmethod
     def recognize(cls, word: str, options: Spec) -> str | None:
         return word.removeprefix(MODULE_MARK) if word.startswith(MODULE_MARK) else None
+
+    @property
+    def python_code(self) -> str:
+        return f"{self.name}:"
+
+    @property
+    def script(self) -> None:
+        return None
+
+    def _guessed_call(self) -> tuple[str, ...]:
+        return "-m", self.name
 
     def locate(self) -> Location:
         return locate_module(self.name)
