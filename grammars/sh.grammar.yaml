@@ -1,9 +1,10 @@
 # Shell syntax is not read. Whether its script is a word, a file or its input, sh is run_program.
-format: 2
-version: 1
+format: 3
+version: 2
 name: sh
 program: sh
 describes: dash 0.5.12
+syntax: {attached: none}  # -o takes the next word, and the letters after it are more flags.
 effects:
   run_program: Runs a program or script that the line chooses
 shell:

@@ -77,12 +77,19 @@ def code_of(command: str | Sequence[str], folder: str = os.curdir) -> tuple[str,
     return tuple(path for file in files if os.path.isfile(file) for path in _installation(file))
 
 
+def rustup_home() -> str:
+    """Where the toolchains are, for which the programs beside `rustup` only stand in."""
+    return os.environ.get("RUSTUP_HOME") or f"{pwd.getpwuid(os.getuid()).pw_dir}/.rustup"
+
+
 def _installation(file: str, depth: int = 3) -> Iterator[str]:
     """The file and its folder, the package or environment that it is part of, its interpreter."""
     for path in {os.path.abspath(file), os.path.realpath(file)}:
         yield from (path, *_with_neighbours(os.path.dirname(path)))
         if package := re.match(r".*?/node_modules(?=/)", path):
             yield package[0]
+    if os.path.exists(os.path.join(os.path.dirname(file), "rustup")):
+        yield rustup_home()
     try:
         with open(file, "rb") as script:
             first = re.match(rb"#! *(?:\S*/env +(?:-S +)?)?(\S+)", script.read(512))
