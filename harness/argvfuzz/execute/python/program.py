@@ -1,5 +1,7 @@
 """Runs a Python program's entry point in this process."""
 
+import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,6 +14,7 @@ from argvfuzz.observe.ending import Ending, ending_of
 
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
+_NEARLY = 0.9
 _RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
 
 
@@ -25,6 +28,9 @@ class ProgramCall(Executor):
         self._tracer_for = tracer_for
         self._seen_blocks = 0
         self._last_good: tuple[Input, Limits] | None = None
+        self._good_depth = 0.0
+        self._failures = 0  # In a row.
+        self._fragile = False  # Some input has left it broken.
         self._used_seconds = 0.0  # Since the program was last imported.
 
     def run(self, given: Input, limits: Limits) -> Outcome:
@@ -33,11 +39,18 @@ class ProgramCall(Executor):
             limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
         outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
-        if outcome.error is None and outcome.status == 0:
-            self._last_good = given, limits
         hits = self._blocks.hits()
-        fresh = hits & ~self._seen_blocks
-        self._seen_blocks |= hits
+        fresh = 0 if outcome.hung else hits & ~self._seen_blocks
+        self._seen_blocks |= fresh
+        if tracer and outcome.hung:  # It is the watching that is slow.
+            outcome = replace(outcome, error=None, status=1)
+        self._failures = self._failures + 1 if outcome.error and not outcome.hung else 0
+        if outcome.error is None and outcome.status == 0 and hits.bit_count() >= self._good_depth:
+            self._last_good, self._good_depth = (given, limits), hits.bit_count() * _NEARLY
+        elif (self._failures > 1 and self._failures.bit_count() == 1) or (
+            self._fragile and self._failures
+        ):
+            outcome = replace(outcome, seconds=outcome.seconds + self._mend())
         traced, ending = tracer is not None, self._ending(given, outcome)
         return replace(outcome, coverage=hits, fresh=fresh, traced=traced, ending=ending)
 
@@ -48,6 +61,20 @@ class ProgramCall(Executor):
             return self._entry.run(given, limits, tracer)
         finally:
             self._blocks.counters[:] = counters
+
+    def _mend(self) -> float:
+        """An input may leave a global that fails all later ones. Gives the seconds that it cost."""
+        if self._last_good is None or self._entry.import_seconds < _QUICK_IMPORT:
+            return 0
+        counters, start = self._blocks.counters[:], time.process_time()
+        broken = self.is_broken()
+        if broken:
+            self.refresh(math.inf)
+            self._fragile = not self.is_broken()
+            if not self._fragile:  # It is the input that no longer works.
+                self._last_good, self._good_depth = None, 0
+        self._blocks.counters[:] = counters
+        return time.process_time() - start if broken else 0
 
     def _ending(self, given: Input, outcome: Outcome) -> Ending:
         if outcome.ending is not None:

@@ -29,6 +29,7 @@ _ATTEMPTS = 200
 _STEP_SECONDS = 0.01
 _TRACING_COST = 3
 _RECALL_COST = 0.1
+_SLOW_SHARE = 0.15
 _SLOW = 5  # In multiples of a usual input's cost.
 # Files and sequences wait for every command's base, unless the openings take more than this.
 _OPENING_TIME = 25
@@ -55,6 +56,7 @@ class Explorer:
         self._growth = -1
         self._greeted = 0  # How many of the new bases have had their slots seen to.
         self._mutant_cost = self._usual_cost = 1.0
+        self._slow_credit = 0.0  # What slow inputs may still cost.
         self._costs: dict[Node, float] = {}  # Of an input for each command, lately.
         self._mutator = Scheduler(1)
         self._follower = Follower(agenda)
@@ -77,7 +79,8 @@ class Explorer:
                 continue
             # A slow command has as many tasks as any, and each would begin with a slow input.
             expected = self._costs.get(trial.line.node, 0)
-            if expected > self._usual_cost * _SLOW and scheduler.postpone(trial, expected):
+            if expected > self._usual_cost * _SLOW and self._slow_credit < 0:
+                scheduler.postpone(trial, expected)
                 continue
             given = trial.input()
             data = _encoded(given)
@@ -135,6 +138,7 @@ class Explorer:
             self._early.append((given, replace(result, text="")))
 
     def _note_cost(self, trial: Trial, cost: float) -> None:
+        self._slow_credit += cost * (_SLOW_SHARE - (cost > self._usual_cost * _SLOW))
         self._usual_cost += (min(cost, self._usual_cost * 2) - self._usual_cost) / 20
         known = self._costs.get(trial.line.node, 1)
         self._costs[trial.line.node] = known + (cost - known) / 4

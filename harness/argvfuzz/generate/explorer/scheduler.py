@@ -22,7 +22,6 @@ class Turn(NamedTuple):
     price: float  # The higher, the fewer its turns.
     trial: Trial | None  # Nothing, until the task has begun.
     dry: float = 0  # The cost since it last found new code.
-    paid: bool = False  # Its trial has been postponed once.
 
 
 class Scheduler:
@@ -49,15 +48,12 @@ class Scheduler:
         self._current = turn = heapq.heappop(self._waiting)
         return turn.trial or next(turn.task, None)
 
-    def postpone(self, trial: Trial, cost: float) -> bool:
-        """Let the last trial wait as if it had run, unless it has waited already."""
-        turn = self._current
-        if turn is None or turn.paid:
-            return False
-        self.spent += cost / self._share / 2
-        later = turn._replace(spent=turn.spent + cost, order=next(_order), trial=trial, paid=True)
-        heapq.heappush(self._waiting, later)
-        return True
+    def postpone(self, trial: Trial, cost: float) -> None:
+        """Let the last trial wait for as long as it would have taken."""
+        self.spent += cost / self._share / 4
+        if (turn := self._current) is not None:
+            later = turn._replace(spent=turn.spent + cost, order=next(_order), trial=trial)
+            heapq.heappush(self._waiting, later)
 
     def as_task(self) -> Task:
         """All its tasks as one, so that their number gives them no more time."""

@@ -41,11 +41,15 @@ class Reading:
         if len(self._kept) >= _MOST_KEPT:
             del self._kept[agenda.rng.between(1, _MOST_KEPT - 1)]
         self._kept.append((line, data))
+        known = len(self._lines)
         self.add_line(line)
+        if 0 < known < len(self._lines) and result.fresh:
+            self._keys.add(self._keys.vary_again(line, data), _LATER / 5)
 
     def add_line(self, line: SlotLine) -> None:
         """A line that reads the file, or would if it were there."""
-        if line.shape in self._lines or len(self._lines) >= _MOST_LINES:
+        shape = line.shape, frozenset(line.setup.env)
+        if shape in self._lines or len(self._lines) >= _MOST_LINES:
             return
         other_command = all(line.node is not it.node for it in self._lines.values())
         if self._lines and other_command:
@@ -53,7 +57,7 @@ class Reading:
         elif self._lines and self._words and self._traces < _MOST_TRACES:
             self._traces += 1
             self._tasks.add(self._learn_words(line, self._kept[0][1]), _LATER)
-        self._lines[line.shape] = line
+        self._lines[shape] = line
 
     def _meet(self, line: SlotLine, data: bytes, result: Result) -> Task:
         name = self._name

@@ -1,5 +1,6 @@
 """Learns the keys that a program looks up in a file, and gives each of them odd values."""
 
+import itertools
 import re
 from collections.abc import Generator, Iterator
 from typing import Any
@@ -67,6 +68,14 @@ class Keys:
         for path, document in list(self._tables.items())[:_MOST_TABLES]:
             yield from self._probe(line, document, path, frozenset())
 
+    def vary_again(self, line: SlotLine, data: bytes) -> Task:
+        """An option or a variable has led to new code, which may use the values in its own way."""
+        document = documents.parse(self.format or suffix_of(self._name), data)
+        if document is not None:
+            paths = self._agenda.some(dict.fromkeys(self.known + document.paths()[1:]), _FEW)
+            for value, path in itertools.product(document.odd_values[:_FEW], paths):
+                yield from self._run(line, document.setting(path, value))
+
     def add(self, task: Task, price: float = 1) -> None:
         self._tasks.add(task, price)
         if not self._running:
@@ -129,7 +138,7 @@ class Keys:
             else:
                 # Another file of the format may have the same tables, with or without a prefix.
                 first = self._agenda.is_first("table", document.format, re.split("[:.]", key)[-1])
-                self.add(task, 20 if not first else 1 if len(keys) <= _FEW else 3)
+                self.add(task, 20 if not first else 2 if len(keys) <= _FEW else 3)
 
     def _try(
         self,
@@ -146,15 +155,19 @@ class Keys:
             # Another file of the format may take the same settings.
             first = self._agenda.is_first("key", document.format, path[-1], len(path))
             self.add(
-                self._vary(line, document, path, unknown, siblings <= _FEW), 3 if first else 20
+                self._vary(line, document, path, unknown, siblings <= _FEW), 2 if first else 20
             )
         if len(path) < (2 if ini else _DEEPEST):
             if siblings <= _FEW or path[-1] in ("tool", self._agenda.knowledge.program):
                 yield from self._probe(line, document, path, seen)
                 return
-            nested = yield from self._run(line, _marked(document, path))
-            if not (nested.same(unknown) or nested.failed) and nested.status in (0, unknown.status):
-                yield from self._probe(line, document, path, frozenset())
+            self.add(self._open(line, document, path, unknown), 5)
+
+    def _open(self, line: SlotLine, document: Document, path: KeyPath, unknown: Result) -> Task:
+        """Probe a key that proves to take a table."""
+        nested = yield from self._run(line, _marked(document, path))
+        if not (nested.same(unknown) or nested.failed) and nested.status in (0, unknown.status):
+            yield from self._probe(line, document, path, frozenset())
 
     def _vary(
         self, line: SlotLine, document: Document, path: KeyPath, usual: Result, sure: bool = False
@@ -232,7 +245,9 @@ def _marked(document: Document, path: KeyPath) -> Document:
 
 def _values(document: Document, path: KeyPath) -> Iterator[Any]:
     suiting = guess(" ".join(key for key in path[-1:] if isinstance(key, str)))
-    yield from document.odd_values[: _TELLING_VALUES + 1]
+    # Keys take turns, so each starts with another value, and all are soon tried on some.
+    first, start = document.odd_values[: _TELLING_VALUES + 1], len(str(path)) % _TELLING_VALUES
+    yield from (*first[start:], *first[:start])
     yield from (*suiting.usual[:4], ABSENT)
     yield from document.odd_values[_TELLING_VALUES + 1 :]
     yield from suiting.edge[:6]
