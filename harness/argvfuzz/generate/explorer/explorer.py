@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from argvfuzz.generate.explorer.knowledge import Knowledge, Node
+from argvfuzz.generate.explorer.knowledge import Knowledge
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
+from argvfuzz.generate.explorer.slots import Node
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.following import Follower
 from argvfuzz.generate.explorer.tasks.opening import open_command, try_example

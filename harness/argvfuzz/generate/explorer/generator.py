@@ -10,7 +10,8 @@ from argvfuzz.generate.dictionary import is_word, words_in
 from argvfuzz.generate.explorer import parsers
 from argvfuzz.generate.explorer.explorer import Explorer
 from argvfuzz.generate.explorer.guide import Guide
-from argvfuzz.generate.explorer.knowledge import Knowledge, Node
+from argvfuzz.generate.explorer.knowledge import Knowledge
+from argvfuzz.generate.explorer.slots import Node
 from argvfuzz.generate.explorer.syntax import Syntax
 from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result

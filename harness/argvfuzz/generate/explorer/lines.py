@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from argvfuzz.generate.contents.samples import SAMPLES, contents_of
-from argvfuzz.generate.explorer.knowledge import Node, Slot
+from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.vocabulary import Option, Takes
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.spelling import spell

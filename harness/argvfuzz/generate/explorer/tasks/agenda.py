@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from argvfuzz.generate.explorer.knowledge import Knowledge, Node, Slot
+from argvfuzz.generate.explorer.knowledge import Knowledge
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
+from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.rng import Rng, T
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import NO_SETUP, SlotLine
+from argvfuzz.generate.explorer.slots import Slot
 from argvfuzz.generate.explorer.syntax import REVEALING_WEIGHT
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe

@@ -4,8 +4,9 @@ import re
 from collections.abc import Generator
 
 from argvfuzz.generate.explorer.guessing import unique
-from argvfuzz.generate.explorer.knowledge import Knowledge, Node, Slot
+from argvfuzz.generate.explorer.knowledge import Knowledge
 from argvfuzz.generate.explorer.lines import SlotLine
+from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
@@ -158,13 +159,8 @@ def _appease(knowledge: Knowledge, line: SlotLine, refusal: Result) -> Search:
     for slot in offers:
         slot.demanded |= any(flag in re.findall(r"[\w-]+", complaint) for flag in slot.flags)
     for slot in sorted(offers, key=mentions, reverse=True)[:_MOST_OFFERS]:
-        for value in (
-            unique(
-                knowledge.files_for(slot)[:1], slot.usual[: _MOST_USUAL * 2 if slot.demanded else 3]
-            )
-            if slot.valued
-            else [None]
-        ):
+        usual = slot.usual[: _MOST_USUAL * 2 if slot.demanded else 3]
+        for value in unique(knowledge.files_for(slot)[:1], usual) if slot.valued else [None]:
             result = yield Trial(line.setting(slot, value))
             further = result.depth >= refusal.depth and result.ending != refusal.ending
             if further and not result.failed and (mentions(slot) or not result.status):

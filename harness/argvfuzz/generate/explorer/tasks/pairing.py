@@ -2,7 +2,7 @@
 
 import itertools
 
-from argvfuzz.generate.explorer.knowledge import Node, Slot
+from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.trials import Task, Trial
 

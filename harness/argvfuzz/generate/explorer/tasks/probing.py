@@ -3,8 +3,8 @@
 import re
 
 from argvfuzz.generate.explorer.guessing import mentions, types_in, unique
-from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import SlotLine
+from argvfuzz.generate.explorer.slots import Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.tracing import NUMBER_MARKER, WORD_MARKER, Tracing

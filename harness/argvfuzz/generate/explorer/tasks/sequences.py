@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from argvfuzz.generate.contents.changes import LARGEST
-from argvfuzz.generate.explorer.knowledge import Node
 from argvfuzz.generate.explorer.lines import SlotLine
+from argvfuzz.generate.explorer.slots import Node
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.trials import Result, Task, Trial

@@ -8,8 +8,8 @@ from argvfuzz.execute.samples import FILES
 from argvfuzz.generate.contents.changes import LARGEST
 from argvfuzz.generate.contents.documents import FORMATS, Document
 from argvfuzz.generate.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
-from argvfuzz.generate.explorer.knowledge import Slot
 from argvfuzz.generate.explorer.lines import STDIN, SlotLine
+from argvfuzz.generate.explorer.slots import Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.contents import Reading
 from argvfuzz.generate.explorer.tasks.opening import offer_base
