@@ -26,10 +26,23 @@ def _check(source: str, installed: bool) -> int:
     try:
         grammar = toolgrammar.load(source)
         click.echo(printable(f"{source}: ok, {_summary(grammar)}"))
+        if hint := any_operand_hint(grammar):
+            click.echo(f"  {hint}")
         return _compare(source, grammar) if installed else 0
     except (GrammarError, UserError) as error:
         click.echo(printable(str(error)), err=True)
         return 2
+
+
+def any_operand_hint(grammar: Grammar) -> str | None:
+    """For a tool without subcommands, whose plain operands the bare guard would refuse."""
+    action, *others = grammar.schema.actions or [None]
+    if others or action is None or action.any_operand or not action.slots or any(action.spellings):
+        return None
+    return (
+        'A first operand such as "a" is Unmodeled, as it might be a subcommand. If the tool has'
+        " none, give the action any_operand: true, which needs format 2 or later."
+    )
 
 
 def _summary(grammar: Grammar) -> str:

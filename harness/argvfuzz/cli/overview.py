@@ -8,6 +8,7 @@ VERBS = {
     "gate": "Replay corpus files; fail if a case does.",
     "parse": "Show how a grammar reads one command line.",
     "check": "Report every error in grammars.",
+    "draft": "Write a first grammar for an installed tool.",
     "mutate": "Write mutants of a file, as a plan describes them.",
     "driver": "Write and validate a fuzz driver for a C or Python function.",
     "report": "Write findings and coverage as one HTML page.",

@@ -10,7 +10,7 @@ from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.installed.description import Description, Extent
 from argvfuzz.installed.scope import CommandOptions
 from argvfuzz.installed.tool import Tool
-from toolgrammar.schema import Mode, Option
+from toolgrammar.schema import SWITCHES, Mode, Option
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,8 @@ class Audit:
                 continue  # Whatever value it shows, it has just answered without one.
             for flag in option.flags:
                 rows = self.described.listing(flag)
+                if option.mode in SWITCHES and any(row.may_be_switch(flag) for row in rows):
+                    continue
                 if rows and not _fits(option, rows):
                     yield option, flag
 

@@ -1,8 +1,10 @@
 """One grammar against the installed tool, command by command."""
 
+import contextlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,16 +30,11 @@ class Comparison:
 def compare(grammar: Grammar) -> Comparison:
     """Compare the grammar with the program of its name on PATH, which only describes itself."""
     program = grammar.program
-    path = shutil.which(program)
-    if path is None:
+    if shutil.which(program) is None:
         raise UserError(f"{grammar.path}: {program} is not on PATH. Install it to compare the two.")
-    if reason := sandbox.unavailable():
-        raise UserError(f"Can't ask {program} for its help, which is only done confined: {reason}.")
     commands = scopes(grammar.schema)
-    with tempfile.TemporaryDirectory(prefix="argvfuzz-") as scratch:
-        tool = Tool(program, Path(path), Path(scratch))
-        source = GitHelp(tool) if program == "git" else Help(tool)
-        title = _title(program, source.version())
+    with help_of(program) as (tool, source):
+        title = title_of(program, source.version())
         audits = _audits(tool, source, commands)
         if all(audit.described.silent for audit in audits):
             said = tool.ask("--help").strip().rpartition("\n")[2][:200] or "nothing"
@@ -54,7 +51,17 @@ def compare(grammar: Grammar) -> Comparison:
     return Comparison(title, [*map(printable, differences)], [*map(printable, unchecked)])
 
 
-def _title(program: str, version: str) -> str:
+@contextlib.contextmanager
+def help_of(program: str) -> Iterator[tuple[Tool, Help]]:
+    """For a program that is on the PATH."""
+    if reason := sandbox.unavailable():
+        raise UserError(f"Can't ask {program} for its help, which is only done confined: {reason}.")
+    with tempfile.TemporaryDirectory(prefix="argvfuzz-") as scratch:
+        tool = Tool(program, Path(shutil.which(program) or program), Path(scratch))
+        yield tool, GitHelp(tool) if program == "git" else Help(tool)
+
+
+def title_of(program: str, version: str) -> str:
     if not version:
         return f"{program} (version unknown)"
     version = printable(version)

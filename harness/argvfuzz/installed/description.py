@@ -73,6 +73,10 @@ class Help:
         # The global flags are checked once, as the tool's own.
         return replace(whole, options=from_text(text).options) if command else whole
 
+    def read(self, command: tuple[str, ...]) -> helptext.HelpText:
+        """A command's help as it stands, with its usage lines and subcommands."""
+        return helptext.read(self._page(*command, "--help"))
+
     def version(self) -> str:
         """The words in which the tool states its version, if it does."""
         questions = ["--version"]

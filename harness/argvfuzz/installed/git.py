@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from argvfuzz.generate import helptext
 from argvfuzz.generate.helptext import options as layout
 from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.installed.description import Description, Extent, Help, from_text
@@ -49,6 +50,12 @@ class GitHelp(Help):
         ]
         extent = Extent.FEW if takes_more else Extent.ALL
         return Description(tuple(options), extent, frozenset({"-h"}), frozenset(hidden))
+
+    def read(self, command: tuple[str, ...]) -> helptext.HelpText:
+        if command:
+            return helptext.read(self._page(*command, "-h"))
+        names = self._page("--list-cmds=list-mainporcelain").split()
+        return replace(super().read(command), commands=tuple(map(helptext.Subcommand, names)))
 
     def _completions(self, command: tuple[str, ...]) -> dict[str, bool]:
         """Each long flag, and whether it needs a value."""

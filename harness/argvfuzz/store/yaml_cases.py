@@ -49,7 +49,7 @@ def _extend(text: str, index: int, keys: Mapping[str, Any]) -> list[Edit]:
         return []
     key, value = next((pair for pair in case.value if pair[0].value == "argv"), case.value[-1])
     if case.flow_style:
-        return [Edit(value.end_mark.index, ", " + _flow(keys)[1:-1])]
+        return [Edit(value.end_mark.index, ", " + flow(keys)[1:-1])]
     return [Edit(_line_end(text, _content_end(value)), _block(keys, key.start_mark.column))]
 
 
@@ -58,7 +58,7 @@ def _append_to_block(text: str, key: yaml.Node, cases: yaml.Node, case: Mapping[
     dash = list(_DASH.finditer(text, 0, last.start_mark.index + 1))[-1]
     block = isinstance(last, yaml.MappingNode) and not last.flow_style
     column = last.value[0][0].start_mark.column if block else len(dash[1]) + 2
-    body = _block(case, column).lstrip() if block else _flow(case) + "\n"
+    body = _block(case, column).lstrip() if block else flow(case) + "\n"
     spaced = len(cases.value) > 1 and re.search(
         r"\n\s*\n", text[_content_end(cases.value[-2]) : dash.start()]
     )
@@ -79,13 +79,13 @@ def _list_end(text: str, key: yaml.Node, cases: yaml.Node) -> int:
 def _append_to_flow(text: str, cases: yaml.Node, case: Mapping[str, Any]) -> list[Edit]:
     bracket = cases.end_mark.index - 1
     if not cases.value:
-        return [Edit(bracket, _flow(case))]
+        return [Edit(bracket, flow(case))]
     last = cases.value[-1]
     line_start = text.rfind("\n", 0, bracket) + 1
     if text[line_start:bracket].strip():
-        return [Edit(last.end_mark.index, ", " + _flow(case))]
+        return [Edit(last.end_mark.index, ", " + flow(case))]
     comma = "," in re.sub("#.*", "", text[last.end_mark.index : bracket])
-    line = " " * last.start_mark.column + _flow(case) + (",\n" if comma else "\n")
+    line = " " * last.start_mark.column + flow(case) + (",\n" if comma else "\n")
     return [Edit(last.end_mark.index, "" if comma else ","), Edit(line_start, line)]
 
 
@@ -137,7 +137,7 @@ def _word(writer: _Writer, word: str) -> yaml.Node:
 _Writer.add_representer(str, _word)
 
 
-def _flow(value: object) -> str:
+def flow(value: object) -> str:
     text: str = yaml.dump(
         [value],
         Dumper=_Writer,
@@ -155,7 +155,7 @@ def visible(char: str) -> str:
 
 
 def _block(keys: Mapping[str, Any], column: int) -> str:
-    return "".join(f"{' ' * column}{key}: {_flow(value)}\n" for key, value in keys.items())
+    return "".join(f"{' ' * column}{key}: {flow(value)}\n" for key, value in keys.items())
 
 
 def _item(case: Mapping[str, Any], column: int) -> str:

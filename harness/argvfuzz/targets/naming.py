@@ -8,6 +8,7 @@ from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.quoting import listed
 from argvfuzz.targets.kind import all_kinds
 from argvfuzz.targets.kinds.grammar import GRAMMAR
+from argvfuzz.targets.kinds.installed import INSTALLED
 from argvfuzz.targets.spec import Spec
 
 
@@ -41,6 +42,12 @@ def check_options(options: Spec) -> None:
         if setting in options and all(kind.chosen_by for kind in owners):
             flags = [it.flag for kind in owners for it in kind.chosen_by]
             raise UserError(f"{setting.flag} needs {listed(flags, 'or')}.")
+
+
+def against_its_tool(grammar: Path) -> Spec:
+    """The target that holds a grammar file to what its installed tool does."""
+    (spec,) = resolve_all([str(grammar)], Spec(**{INSTALLED.name: True}))
+    return spec
 
 
 def target_of_folder(name: str) -> Spec | None:

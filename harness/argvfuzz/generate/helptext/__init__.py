@@ -1,11 +1,13 @@
 """The one help reader, for the layouts of GNU tools, argparse, click, docopt, clap and cobra."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from argvfuzz.generate.helptext.options import Listed, mentions, operators, rows
 from argvfuzz.generate.helptext.usage import Usage, usages
+from toolgrammar.schema import SWITCHES, Mode
 
 _DECORATION = re.compile(r"\x1b\[[\d;]*m|.\x08|\r| *│ *$|[╭╰╮╯─]+ ?", re.MULTILINE)
 _NAME = r"[a-z][\w:.-]*(?<![:.])"
@@ -34,7 +36,7 @@ class HelpText:
 def read(text: str) -> HelpText:
     text = "\n".join(line[:_LONGEST_LINE] for line in text[:_LONGEST_TEXT].split("\n"))
     text = _DECORATION.sub("", text).replace("│", " ")
-    options = [*rows(text), *operators(text)]
+    options = [*_presets_apart(rows(text)), *operators(text)]
     known = {flag: option for option in reversed(options) for flag in option.flags}
     found = usages(text, known)
     said = dict(re.findall(r"(?m)^ +[<\[]?(\w[\w-]*)[>\].]*  +(\S.*)", text))
@@ -51,6 +53,21 @@ def read(text: str) -> HelpText:
         for names in re.findall(r"\{([\w,:.-]+)\} \.\.\.$", usage.text):
             commands = {n: Subcommand(n, (), said.get(n, "")) for n in names.split(",")} | commands
     return HelpText(tuple(options), tuple(commands.values()), tuple(found), mentions(text))
+
+
+def _presets_apart(options: list[Listed]) -> Iterator[Listed]:
+    """In `-C, --check=quiet` the letter takes no value, if `--check` is shown more than once."""
+    shown = Counter(flag for it in options for flag in re.findall(r"--[\w-]+", it.shown))
+    for option in options:
+        preset = re.search(r"(--[\w-]+)=[a-z][a-z-]*$", option.shown)
+        letters = tuple(flag for flag in option.flags if len(flag) == 2)
+        if not preset or not letters or shown[preset[1]] < 2:
+            yield option
+            continue
+        yield replace(option, flags=letters, modes=SWITCHES, value="", arity=None)
+        bare = f"{preset[1]}," in option.shown
+        modes = frozenset({Mode.OPTIONAL, Mode.NONE}) if bare else option.modes
+        yield replace(option, flags=(preset[1],), modes=modes)
 
 
 def _commands(text: str) -> Iterator[Subcommand]:

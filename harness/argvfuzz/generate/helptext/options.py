@@ -35,6 +35,10 @@ class Listed:
         names = (word.strip("[]<>=.:") for word in split(self.value))
         return tuple(dict.fromkeys(name for name in names if re.search(r"\w", name)))
 
+    def may_be_switch(self, flag: str) -> bool:
+        """Whether it is a letter as in `-F, --classify[=WHEN]`, which seldom takes the value."""
+        return len(flag) == 2 and self.modes == OPTIONAL and f"{flag}," in self.shown
+
     @property
     def choices(self) -> tuple[str, ...]:
         return choices_in(self.value)
