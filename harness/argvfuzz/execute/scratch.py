@@ -37,9 +37,6 @@ class Scratch:
         self._kept: dict[str, str] = {}  # What imports have made, and the module that made each.
         self._count: int | None = 0  # Of entries, unless every change is noted.
 
-    def holds(self, path: str) -> bool:
-        return (os.path.realpath(path) + os.sep).startswith(self.root + os.sep)
-
     def renew(self, files: Mapping[str, bytes] | None = None) -> None:
         """Put the samples back, and an input's files over them."""
         files = files or {}

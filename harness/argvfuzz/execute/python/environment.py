@@ -112,15 +112,17 @@ class Environment:
         report = refused.report
         self.exits.worn |= bool(report.leftovers)
         scratch.note(bool(report.changed), all_seen=report.complete)
-        if made or (self._children.commands and not whole):
-            scratch.keep(made, None if whole else self._package)
         outcome = Outcome(end.status, out, err + theirs, seconds, access=access)
         outcome = self._judged(outcome, end, refused, [*self._children.errors(theirs)])
         if (limit := refused.limit) is not None:
             asked = limit.check == PROCESSES and waits.most >= PROCESS_LIMIT / 2
-            return replace(outcome, error=None, later_errors=(), failure=None if asked else limit)
-        if self.hurried and outcome.error is None and (written := scratch.changes()):
-            return replace(outcome, access=replace(access, written=written))
+            outcome = replace(
+                outcome, error=None, later_errors=(), failure=None if asked else limit
+            )
+        elif self.hurried and outcome.error is None and (written := scratch.changes()):
+            outcome = replace(outcome, access=replace(access, written=written))
+        if made or (self._children.commands and not whole):
+            scratch.keep(made, None if whole else self._package)
         return outcome
 
     def _attempt(

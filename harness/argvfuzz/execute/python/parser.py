@@ -1,6 +1,7 @@
 """Calls someone else's parser of a grammar: `--parser module:function`."""
 
 import reprlib
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -30,6 +31,7 @@ class ParserCall:
         self, name: str, factory: object, grammar_file: str, instruments: Instruments
     ) -> None:
         self._parse = _make_parser(name, factory, grammar_file)
+        sys.dont_write_bytecode = True  # That would be refused, and listed.
         self._instruments = instruments
         self._refusals = Refusals(sandbox.current())
         self._refusals.finish(keep=True)

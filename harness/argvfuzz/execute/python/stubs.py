@@ -2,6 +2,7 @@
 
 import _posixsubprocess
 import atexit
+import contextlib
 import functools
 import gettext
 import os
@@ -24,7 +25,7 @@ _CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
 _LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
-_kill, _exit, _signal, _find = os.kill, os._exit, signal.signal, gettext.find
+_kill, _exit, _fork, _signal, _find = os.kill, os._exit, os.fork, signal.signal, gettext.find
 
 
 class Stubs:
@@ -36,6 +37,7 @@ class Stubs:
         self._table: list[tuple[object, str, object]] = [
             (os, "_exit", self._exit),
             (os, "kill", self._kill),
+            (os, "fork", _fork_patiently),
             (os, "get_terminal_size", lambda descriptor=1: os.terminal_size((COLUMNS, LINES))),
             (time, "sleep", self._sleep_or_ring),
             (atexit, "register", exits.register),
@@ -119,6 +121,13 @@ class Stubs:
             handler(number, sys._getframe(1))
         elif handler != signal.SIG_IGN and number not in _HARMLESS:
             raise Stop
+
+
+def _fork_patiently() -> int:
+    """A fork bomb keeps the supervisor so busy that the watchdog breaks into the call."""
+    while True:
+        with contextlib.suppress(InterruptedError):
+            return _fork()
 
 
 def _find_catalog(
