@@ -21,6 +21,7 @@ OUTPUT_LIMIT = 1 << 20
 _LOG_KEPT = 1 << 18
 _CHUNK = 1 << 16
 _TICK = 0.02
+_FAMILY_SECONDS = 0.5
 
 Stream = int | IO[Any]  # As for `subprocess.Popen`.
 
@@ -56,6 +57,9 @@ class Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._sources: dict[int, bytearray] = {}
         self._in = self._exit = -1
+        self._events = select.poll()
+        self._family: list[Any] = []
+        self._family_due = 0.0
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
 
             def pipe(reading: bool) -> tuple[int, int]:
@@ -91,6 +95,8 @@ class Child:
             with contextlib.suppress(AttributeError, OSError):  # Elsewhere its end is polled for.
                 self._exit = out_of_reach(os.pidfd_open(self.pid))
                 ours.callback(os.close, self._exit)
+            for source in {*self._sources, self._exit} - {-1}:
+                self._events.register(source, select.POLLIN)
             self._resources: contextlib.ExitStack | None = ours.pop_all()
 
     def __enter__(self) -> Self:
@@ -148,7 +154,7 @@ class Child:
                     running = running and target != self.pid
             self._poll(block=not running)
             self._transfer(0)
-            self._sources.clear()
+            self._sources, self._events, self._unsent = {}, select.poll(), memoryview(b"")
 
     def _watch(
         self, done: Callable[[], bool], seconds: float, megabytes: float = 0, answers: bool = False
@@ -157,7 +163,8 @@ class Child:
         deadline, next_look = now + seconds, now + _TICK
         while not done():
             # What it has started may hold its pipes open, so their end is not waited for.
-            ended, late = self._poll() is not None, now >= deadline
+            ended = (self._poll() if self._exit < 0 else self._status) is not None
+            late = now >= deadline
             busy = self._transfer(0 if ended else max(0, min(deadline, next_look) - now))
             if done():
                 return
@@ -175,7 +182,7 @@ class Child:
 
     def _transfer(self, seconds: float) -> bool:
         """Write and read what can be, waiting that long for either. Says whether more may wait."""
-        events = select.poll()
+        events = self._events
         if self._unsent:
             try:
                 self._unsent = self._unsent[os.write(self._in, self._unsent) :]
@@ -185,19 +192,18 @@ class Child:
                 self._unsent = memoryview(b"")
         if self._unsent:
             events.register(self._in, select.POLLOUT)
-        for source in self._sources:
-            events.register(source, select.POLLIN)
-        if self._exit >= 0:
-            events.register(self._exit, select.POLLIN)
-        elif not self._sources:
+        if self._exit < 0 and not self._sources:
             seconds = min(seconds, 0.001)
         busy = False
         for source, _ in events.poll(seconds * 1000):
-            if source in self._sources:
-                self._sources[source] += (chunk := os.read(source, _CHUNK))
-                busy |= bool(chunk)
-                if not chunk:
-                    del self._sources[source]
+            if source == self._exit:
+                self._poll()
+            elif source in self._sources and (chunk := os.read(source, _CHUNK)):
+                self._sources[source] += chunk
+                busy = True
+            else:
+                self._sources.pop(source, None)
+                events.unregister(source)
         del self.log[:-_LOG_KEPT]
         return busy
 
@@ -213,12 +219,14 @@ class Child:
         """A figure of each of its processes."""
         import psutil
 
-        figures = [0.0]
+        figures, now = [0.0], time.monotonic()
         with contextlib.suppress(psutil.Error):
-            first = psutil.Process(self.pid)
-            for each in (first, *first.children(recursive=True)):
-                with contextlib.suppress(psutil.Error):
-                    figures.append(figure(each))
+            if now > self._family_due:  # The search reads every process of the machine.
+                first, self._family_due = psutil.Process(self.pid), now + _FAMILY_SECONDS
+                self._family = [first, *first.children(recursive=True)]
+        for each in self._family:
+            with contextlib.suppress(psutil.Error):
+                figures.append(figure(each))
         return figures
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from argvfuzz.execute.samples import Samples
+from argvfuzz.execute.sandbox import Report
 from argvfuzz.observe.access import name_of, path_of
 
 _MOST_CHANGES = 100
@@ -32,6 +33,7 @@ class Scratch:
         self._executable = {f"{self.work}/{name}" for name in samples.executable}
         inner = [f"{self.work}/{name}" for name in folders]
         self._folders = dict.fromkeys([self.root, self.work, self.home, self.tmp, *inner])
+        self._written: dict[str, None] = {}  # By the program, since the last renewal.
         self._stamps: dict[str, tuple[int, int]] = {}
         self._traits: dict[str, tuple[int, ...]] = {}  # What else must be as it was written.
         self._kept: dict[str, str] = {}  # What imports have made, and the module that made each.
@@ -40,8 +42,14 @@ class Scratch:
     def renew(self, files: Mapping[str, bytes] | None = None) -> None:
         """Put the samples back, and an input's files over them."""
         files = files or {}
-        if not self._is_changed() and self._take_back(self._given.keys() - files.keys()):
-            changed = {name: data for name, data in files.items() if self._given.get(name) != data}
+        written, self._written = self._written, {}
+        gone = [path_of(name, self.work, self.home) for name in self._given if name not in files]
+        if not self._is_changed() and self._take_back([*gone, *written]):
+            changed = {
+                name: data
+                for name, data in files.items()
+                if self._given.get(name) != data or path_of(name, self.work, self.home) in written
+            }
         else:
             self._repair()
             changed = dict(files)
@@ -58,6 +66,20 @@ class Scratch:
         """Say whether a run changed anything. Unless `all_seen`, entries are counted as well."""
         self.touched |= changed
         self._count = None if all_seen else self._count or 0
+
+    def hear(self, report: Report, tried: bool) -> None:
+        """Learn what a run has changed; without a complete report, from whether it `tried`."""
+        self.note(tried and not report.complete, all_seen=report.complete)
+        for note in report.notes:
+            if note.act in ("write", "delete", "attribute") and not note.refused:
+                path = note.subject
+                new = note.call.startswith("unlink") and path not in self._files
+                # Most runs only write a file or two. Those are mended without a look at the rest.
+                plain = os.path.dirname(path) in self._folders and path not in self._folders
+                if plain and (new or note.call in ("open", "openat", "creat")):
+                    self._written[path] = None
+                else:
+                    self.touched = True
 
     def keep(self, made: Mapping[str, str], others_by: str | None) -> None:
         """Keep these new entries for later inputs, each for a module; and maybe all other ones."""
@@ -86,7 +108,17 @@ class Scratch:
     def changes(self) -> dict[str, bytes]:
         """The files that the program has written. An empty folder is shown by a file in it."""
         found: dict[str, bytes] = {}
-        for entry in self._walk(self.root) if self._is_changed() else ():
+        if not self._is_changed():
+            for path in list(self._written)[:_MOST_CHANGES]:
+                with contextlib.suppress(OSError):
+                    name, data = (
+                        name_of(path, self.work, self.home),
+                        _start_of(path, _LARGEST_CHANGE),
+                    )
+                    if name and data != self._given.get(name, self._files.get(path)):
+                        found[name] = data
+            return found
+        for entry in self._walk(self.root):
             name = name_of(entry.path, self.work, self.home)
             if len(found) >= _MOST_CHANGES:
                 break
@@ -123,10 +155,9 @@ class Scratch:
         except OSError:
             return -1
 
-    def _take_back(self, names: Iterable[str]) -> bool:
-        """Undo some of an input's files, unless that takes a repair of the whole."""
-        for name in names:
-            path = path_of(name, self.work, self.home)
+    def _take_back(self, paths: Iterable[str]) -> bool:
+        """Undo some files, unless that takes a repair of the whole."""
+        for path in paths:
             if os.path.dirname(path) not in self._folders or path in self._folders:
                 return False
             with contextlib.suppress(OSError):

@@ -5,12 +5,13 @@ traced. The source then says which `except` clause it was, and whether the progr
 """
 
 import ast
+import functools
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from types import FrameType
+from types import CodeType, FrameType
 
 from argvfuzz.observe.failure import ACCIDENT, is_ours
 from argvfuzz.observe.identity import nature_of
@@ -98,10 +99,12 @@ def _is_for_all(error: BaseException) -> bool:
     handler, kinds = _handler(error)
     if handler is None:  # A context manager, or there is no source.
         return not any("suppress(" in _header(node) for node in _path(error))
+    if not all(kind in (Exception, BaseException) for kind in kinds):
+        return False
     named = {getattr(it, "id", None) or getattr(it, "attr", None) for it in ast.walk(handler)}
     # It may sort what it has caught by `isinstance`.
     own = {kind.__name__ for kind in type(error).__mro__} - {"Exception", "BaseException"}
-    return not own & named and all(kind in (Exception, BaseException) for kind in kinds)
+    return not own & named
 
 
 def _path(error: BaseException) -> Sequence[ast.AST]:
@@ -127,10 +130,15 @@ def _classes(handler: ast.ExceptHandler, frame: FrameType) -> list[type]:
     if handler.type is None:
         return [BaseException]
     try:
-        found = eval(ast.unparse(handler.type), frame.f_globals, dict(frame.f_locals))
+        found = eval(_compiled(handler.type), frame.f_globals, dict(frame.f_locals))
     except Exception:
         return [object]
     return [it for it in (found if isinstance(found, tuple) else [found]) if isinstance(it, type)]
+
+
+@functools.lru_cache(1024)
+def _compiled(expression: ast.expr) -> CodeType:
+    return compile(ast.Expression(expression), "<except>", "eval")
 
 
 def _ends(error: BaseException, stack: Stack, status: int, said_last: bool) -> bool:

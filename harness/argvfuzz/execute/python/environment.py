@@ -111,7 +111,7 @@ class Environment:
             seconds = max(seconds, time.monotonic() - began)
         report = refused.report
         self.exits.worn |= bool(report.leftovers)
-        scratch.note(bool(report.changed), all_seen=report.complete)
+        scratch.hear(report, self._files.tried)
         outcome = Outcome(end.status, out, err + theirs, seconds, access=access)
         outcome = self._judged(outcome, end, refused, [*self._children.errors(theirs)])
         if (limit := refused.limit) is not None:

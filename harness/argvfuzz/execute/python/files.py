@@ -16,6 +16,7 @@ _MOST_FOLDERS_OUTSIDE = 300
 class FileEvents:
     def __init__(self, scratch: Scratch) -> None:
         self._scratch = scratch
+        self.tried = False  # Whether the last input has tried to change a file.
         self._pid = os.getpid()
         self._active = False
         self._listed = 0
@@ -25,7 +26,7 @@ class FileEvents:
         listen(("os.exec",), self._on_exec)
 
     def start(self) -> None:
-        self._active, self._listed = True, 0
+        self._active, self._listed, self.tried = True, 0, False
 
     def finish(self) -> dict[str, str]:
         """The paths that imports have changed, each with its module."""
@@ -39,7 +40,7 @@ class FileEvents:
         if path == "/dev/tty":
             raise OSError(errno.ENXIO, os.strerror(errno.ENXIO), path)
         if path != os.devnull and (event != "open" or arguments[2] & WRITING):
-            self._scratch.touched = True
+            self.tried = True
             if isinstance(path, str | bytes | os.PathLike) and (module := importer()):
                 self._made[os.path.abspath(os.fsdecode(path))] = module
 
