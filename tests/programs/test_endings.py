@@ -175,7 +175,7 @@ def all_is_well_again():
     "source", [CATCH_ALLS, ELSEWHERE, REFUSALS, LIMITS], ids=["catch", "else", "refuse", "limit"]
 )
 def test_each_program_gets_its_verdict(replayer, source):
-    run = replayer(PRELUDE + source)
+    run = replayer(PRELUDE + source, timeout=50)
     heads = [line[4:].partition("():") for line in source.splitlines() if line.startswith("def ")]
     helpers = ("politely", "optional", "address", "settings")
     wanted = {name: rest.partition("# ")[2] for name, _, rest in heads if name not in helpers}
