@@ -37,7 +37,22 @@ if TYPE_CHECKING:
 
 _STARTING_SECONDS = 2.0
 _SECONDS_A_PROCESS = 1.0
-_NO_WORDS = Vocabulary("", (Command((Level(),)),))
+
+
+class _Words(Generator):
+    """They are worked out when asked for, since a replay needs none."""
+
+    def __init__(self, kind: OfPolicy, grammars: "Grammars") -> None:
+        self._kind, self._grammars = kind, grammars
+
+    def vocabulary(self) -> Vocabulary:
+        """For the engine's mutator, which has turns only among the argvs of one grammar."""
+        from argvfuzz.generate.grammar.vocabulary import vocabulary
+
+        kind, head = self._kind, self._grammars.head
+        if kind.shell or not head:
+            return Vocabulary("".join(head), (Command((Level(),)),))
+        return vocabulary(self._grammars.model(*head).grammar, [kind.spec.corpus])
 
 
 def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Target:
@@ -88,7 +103,7 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     judge = PolicyJudge(
         Trial(grammars, asker, bash, tools), forbidden, lines.add_gap if lines else bool
     )
-    generator = lines or Generator(_NO_WORDS)
+    generator = lines or _Words(kind, grammars)
     return Pipeline(generator, asker, [judge.sample], timeouts, instruments, [judge.failures])
 
 
@@ -124,7 +139,6 @@ def _generator(
     kind: OfPolicy, grammars: "Grammars", policy: Policy, instruments: Instruments
 ) -> "PolicyLines":
     from argvfuzz.generate.grammar.goals import Coverage
-    from argvfuzz.generate.grammar.vocabulary import vocabulary
     from argvfuzz.generate.policy.generator import PolicyLines
     from argvfuzz.generate.policy.mentions import mentions_in
     from argvfuzz.generate.policy.scripts import Scripts
@@ -138,9 +152,6 @@ def _generator(
     rng = Rng(instruments.seed)
     scripts = Scripts(grammars, spec[FORBID], mentions, rng, slow) if kind.shell else None
     steering = Steering(grammars, spec[FORBID], mentions, rng, slow, scripts)
-    words, coverage = _NO_WORDS, None
-    if head:
-        model = grammars.model(*head)
-        words = _NO_WORDS if kind.shell else vocabulary(model.grammar, [spec.corpus])
-        coverage = Coverage(model, instruments)
+    coverage = Coverage(grammars.model(*head), instruments) if head else None
+    words = _Words(kind, grammars).vocabulary()
     return PolicyLines(words, grammars, steering, scripts, coverage, rng, slow)

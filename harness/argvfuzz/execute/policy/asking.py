@@ -1,5 +1,7 @@
 """Puts lines to a policy."""
 
+import os
+import shutil
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -73,6 +75,12 @@ class Policy:
     def fresh_blocks(self) -> int:
         """Those of its code that the last answer was the first to run."""
         return 0
+
+
+def files_named(words: Sequence[str], folder: str) -> list[str]:
+    """What the words of a command may name: programs, scripts, and modules as for `python -m`."""
+    modules = [word.replace(".", "/") + end for word in words for end in (".py", "/__main__.py")]
+    return [shutil.which(word) or os.path.join(folder, word) for word in (*words, *modules)]
 
 
 class Asker(Executor):

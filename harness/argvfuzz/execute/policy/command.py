@@ -2,9 +2,7 @@
 
 import contextlib
 import json
-import os
 import shlex
-import shutil
 import signal
 
 from argvfuzz.errors import UserError
@@ -17,6 +15,7 @@ from argvfuzz.execute.policy.asking import (
     NoVerdict,
     Policy,
     Request,
+    files_named,
 )
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import TIMEOUT, Failure
@@ -48,7 +47,7 @@ class CommandPolicy(Policy):
 
     def files(self) -> list[str]:
         words = [part for word in self._command for part in word.split()]
-        return [shutil.which(word) or os.path.join(self._folder, word) for word in words]
+        return files_named(words, self._folder)
 
     def start(self, plain: Request, seconds: float) -> None:
         self._plain_line, self._starting_seconds = plain, seconds

@@ -2,19 +2,23 @@
 
 import contextlib
 import inspect
+import os
 import reprlib
 import sys
+from typing import Any
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.policy.asking import ANSWERS, BAD_ANSWER, Answer, NoVerdict, Policy, Request
 from argvfuzz.execute.python.importing import import_attribute, is_traced, traced_files
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
+from argvfuzz.observe.audit import listen
 from argvfuzz.observe.blocks import BlockMap
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import hung, raised
 from argvfuzz.observe.instruments import Instruments
 
+_DATA = (".json", ".yaml", ".yml", ".toml", ".txt", ".ini", ".cfg", ".conf", ".rules", ".list")
 _USAGE = (
     "--policy names a function that takes an argv, or with --shell a string, and returns True,"
     ' False, "allow", "ask" or "deny".'
@@ -35,7 +39,12 @@ class FunctionPolicy(Policy):
         self._package = name.partition(":")[0].partition(".")[0]
         self._blocks = _OwnBlocks(self._package)
         instruments.trace_imports(self._blocks)
+        self._opened: list[str] = []  # While it is imported, and for its first line.
+        self._is_starting = True
+        if instruments.fuzzing:
+            listen(["open"], self._on_open)
         function = import_attribute(name, Instruments())
+        self._is_starting = False
         if not callable(function):
             raise UserError(f"{name} is not a function. {_USAGE}")
         try:
@@ -49,11 +58,19 @@ class FunctionPolicy(Policy):
         self._fuzzing = instruments.fuzzing
 
     def start(self, plain: Request, seconds: float) -> None:
+        self._is_starting = True
         with contextlib.suppress(NoVerdict):  # The first line may have rules to load.
             self.answer(plain, seconds)
+        self._is_starting = False
+
+    def _on_open(self, event: str, arguments: tuple[Any, ...]) -> None:
+        path = arguments[0]
+        if self._is_starting and isinstance(path, str | os.PathLike):
+            is_rules = str(path).endswith(_DATA) and ".grammar." not in str(path)
+            self._opened += [str(path)] if is_rules else []
 
     def files(self) -> list[str]:
-        return traced_files(self._name, self._earlier)
+        return [*self._opened, *traced_files(self._name, self._earlier)]
 
     def begin_input(self) -> None:
         self._blocks.clear()

@@ -19,6 +19,7 @@ from argvfuzz.execute.policy.asking import (
     NoVerdict,
     Policy,
     Request,
+    files_named,
 )
 from argvfuzz.execute.refusals import refusals_in
 from argvfuzz.inputs.quoting import printable
@@ -56,8 +57,7 @@ class HookPolicy(Policy):
         self._transcript = os.path.join(scratch, "transcript.jsonl")
 
     def files(self) -> list[str]:
-        words = words_of(self._command, self._folder)
-        return [shutil.which(word) or os.path.join(self._folder, word) for word in words]
+        return files_named(words_of(self._command, self._folder), self._folder)
 
     def start(self, plain: Request, seconds: float) -> None:
         ended = self._run(plain, seconds)

@@ -46,6 +46,7 @@ class Grammars:
         self._shell = shell
         self._only = [shlex.split(it) for it in only]
         self._skip = [it.split() for it in skip]
+        self.is_narrowed = bool(only or skip)
         self._models: dict[str, Model] = {}
         self._family: dict[str, Model] = {}
 
@@ -90,7 +91,7 @@ class Grammars:
 
     def admits(self, found: ProgramLine) -> bool:
         """Whether `--only` and `--skip` leave the line in."""
-        if not (self._only or self._skip):
+        if not self.is_narrowed:
             return True
         parts = list(_parts(found.program, found.line))
         chosen = not self._only or any(_is_named(it, *part) for it in self._only for part in parts)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 _MOST_BYTES = 1_500_000
 _MOST_FILES = 100
+_MOST_LOOKED_FOR = 2000
 _LONGEST_STRING = 1000
 _LONGEST_LINE = 8
 _MOST_MATCHES = 40
@@ -18,7 +19,7 @@ _STRING = re.compile(r""""([^"]*)"|'([^']*)'|(?<![\w)\]/*])/([^/*\s](?:[^/]|(?<=
 # A word ends at what a pattern such as `Bash(git log:*)` adds to it.
 _WORD = re.compile(r"(?:\\[a-z][+*]?|:\*)|([^\s\0()|^$*?\\]+)")
 _IS_REGEX = re.compile(r"\\[sSbw]|\(.*\||\[.*\]")
-_IMPORT = re.compile(r"^\s*(?:from\s+\.?([\w.]+)\s+import|import\s+([\w.]+))", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +(.*)|import +([\w.]+))", re.MULTILINE)
 _FILE_NAME = re.compile(r"[\w./-]+\.[a-z]{2,4}\b|(?<=['\"])\.\.?/[\w./-]+")
 _LISTS = (".txt", ".conf", ".cfg", ".ini", ".list", ".rules", ".yaml", ".yml")
 _CATEGORIES = {"CATEGORY_SPACE": " ", "CATEGORY_DIGIT": "5"}
@@ -69,12 +70,23 @@ def _sources(files: Iterable[str]) -> Iterator[tuple[Path, str]]:
 
 
 def _named_in(path: Path, text: str) -> Iterator[Path]:
-    modules = ["".join(it).replace(".", "/") + ".py" for it in _IMPORT.findall(text)]
     names = [name.lstrip("/") for name in dict.fromkeys(_FILE_NAME.findall(text))]
-    for name in itertools.islice([*modules, *names, *(f"{it}.js" for it in names)], 2000):
+    beside = (path.parent / (name + suffix) for name in names for suffix in ("", ".js"))
+    for file in itertools.islice(itertools.chain(_imported(path, text), beside), _MOST_LOOKED_FOR):
         with contextlib.suppress(OSError):
-            if (path.parent / name).is_file():
-                yield (path.parent / name).resolve()
+            if file.is_file():
+                yield file.resolve()
+
+
+def _imported(path: Path, text: str) -> Iterator[Path]:
+    """Where a Python file's own modules may be. Of installed ones, only its package counts."""
+    roots = [path.parent, *path.parent.parent.glob("lib/python*/site-packages")]
+    for module, members, plain in _IMPORT.findall(text):
+        parts = (module or plain).strip(".").split(".")
+        package = [it.parent for it in path.parents if it.name == parts[0]]
+        for root, member in itertools.product(roots + package, ["", *re.findall(r"\w+", members)]):
+            stem = root.joinpath(*parts, member)
+            yield from (stem.parent / f"{stem.name}.py", stem / "__init__.py")
 
 
 def _matches(string: str) -> list[str]:

@@ -82,15 +82,17 @@ class Steering:
         self._denied, self._nearly, self._allowed, self._novel = (Pool(rng) for _ in range(4))
         self._harmless: dict[Model, Pool] = {}
 
-    def suggestion(self) -> ProgramLine | None:
-        """A slow policy gets hardly any random line while a sweep has one."""
+    def suggestion(self) -> ProgramLine | list[str] | None:
+        """A line, or a mutant's words. A slow policy gets hardly any while a sweep has a line."""
         sweeps = [self._next_opener, self._near.next, self._far.next]
         draw = self._rng.random()
         turn = sum(draw >= it for it in ((0.5, 0.93, 0.96) if self._slow else (0.4, 0.7, 0.75)))
         chosen = sweeps[turn : turn + 1]
         chosen += sweeps if self._slow and chosen else []
-        sources = (self._twins.next, *chosen, self._mutant, *sweeps)
-        return next(filter(None, (source() for source in sources)), None)
+        for source in (self._twins.next, *chosen, self._mutant, *sweeps):
+            if found := source():
+                return found
+        return None
 
     def _next_opener(self) -> ProgramLine | None:
         self._opener = self._openers.next()
@@ -166,20 +168,18 @@ class Steering:
         sources = (self._grammars.source(found, effect) for effect in self._forbidden)
         return next((source[:3] for source in sources if source), None)
 
-    def _mutant(self) -> ProgramLine | None:
+    def _mutant(self) -> list[str] | None:
         pools = (self._nearly, self._nearly, self._nearly, self._denied, self._allowed, self._novel)
         if not any(pools):
             return None
         model, line = self._rng.choice([pool for pool in pools if pool]).draw()
-        # A quick policy answers sooner than another mutant is made, and one that has lost its
-        # effect still shows what is allowed.
-        for _ in range(_MOST_TRIES if self._slow else 1):
+        for _ in range(_MOST_TRIES):
             grafts = model in self._harmless and self._rng.chance(0.15)
             argv = self._graft(model, line) if grafts else self._changed(model, line)
-            found = ProgramLine(model, read(model, argv))
-            if not self._slow or self._kind(found):
+            # A quick policy answers in less time than it takes to read the line.
+            if not self._slow or self._kind(ProgramLine(model, read(model, argv))):
                 break
-        return found
+        return [model.schema.program, *argv]
 
     def _graft(self, model: Model, line: Line) -> list[str]:
         """The line's own words on a harmless, allowed line: an allow-list looks no further."""
