@@ -18,6 +18,7 @@ MOST_RATIO = 5
 BARE = "python -c pass"
 READ = "import toolgrammar; toolgrammar.read({!r}).effects"
 LINES = ["git push -f", "git add . && git commit -m a && git log -3 | grep a"]
+UNBOUND = f"read: {LINES[1]}"  # It shows what each further command costs.
 COMMANDS = {
     BARE: [sys.executable, "-c", "pass"],
     "argvfuzz --help": [os.path.join(sysconfig.get_path("scripts"), "argvfuzz"), "--help"],
@@ -40,10 +41,13 @@ def main() -> int:
     compileall.compile_dir(toolgrammar.__path__[0], quiet=1)  # As installing does.
     rounds = [{name: milliseconds(it) for name, it in COMMANDS.items()} for _ in range(count)]
     medians = {name: statistics.median(it[name] for it in rounds) for name in COMMANDS}
-    table = Table("Command", "Median ms", "Ratio", caption=f"Target: a ratio under {MOST_RATIO}")
+    table = Table(
+        "Command", "Median ms", "Ratio", caption=f"Target: under {MOST_RATIO}, but for the last"
+    )
     for name, median in medians.items():
         table.add_row(name, f"{median:.1f}", f"{median / medians[BARE]:.2f}")
     Console().print(table)
+    del medians[UNBOUND]
     return int(max(medians.values()) >= MOST_RATIO * medians[BARE])
 
 

@@ -23,6 +23,7 @@ class Outline:
         self._file = file
         text = read_text(file)
         self._head = text.partition("\nshell:")[0] + "\n"
+        self._top: object = None
         self._yaml = PlainYaml(text)
         keys = list(_ACTION.finditer(text, len(self._head)))
         ends = [*(key.start() for key in keys[1:]), len(text)]
@@ -39,7 +40,7 @@ class Outline:
         try:
             actions = dict.fromkeys(self._places, Node({}, 0))
             actions |= {name: self._yaml.value_at(self._places[name], 2) for name in needed}
-            top = PlainYaml(self._head).value_at(0, -1).value
+            top = self._top = self._top or PlainYaml(self._head).value_at(0, -1).value
             if not actions or not isinstance(top, dict):
                 return None
             return read_schema(self._file, Node(top | {"shell": Node(actions, 0)}, 0), needed)
