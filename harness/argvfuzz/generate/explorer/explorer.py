@@ -211,7 +211,8 @@ class Explorer:
         for node in filter(agenda.is_first, self._knowledge.nodes):
             agenda.openings.add(open_command(agenda, node))
         for node in agenda.bases:
-            for slot in (it for it in node.slots if agenda.is_first(it, agenda.improved[node])):
+            slots = (it for it in node.slots if "--help" not in it.flags)  # Openings have run it.
+            for slot in (it for it in slots if agenda.is_first(it, agenda.improved[node])):
                 agenda.ungreeted[node] += 1
                 agenda.greetings.add(greet(agenda, slot), slot.price)
                 if agenda.is_first(slot):

@@ -11,6 +11,7 @@ from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.generate.values import FILE, SAMPLES
+from argvfuzz.inputs.input import Input
 
 Search = Generator[Trial, Result, tuple[SlotLine, Result]]
 
@@ -53,6 +54,17 @@ def offer_base(agenda: Agenda, line: SlotLine, result: Result) -> Task:
             line, result = yield from _settle(agenda, line)
         if agenda.improves(line, result):
             agenda.set_base(line, result)
+            if not line.setup.plain and agenda.is_first("shared", line.setup):
+                agenda.greetings.add(_share(agenda, line.setup))
+
+
+def _share(agenda: Agenda, setup: Input) -> Task:
+    """What has opened one command up may do so for others that get nowhere."""
+    for node in list(agenda.bases):
+        base, plain = agenda.bases[node]
+        if (plain.status or plain.failed) and not node.dispatches:
+            line = base.within(setup)
+            yield from offer_base(agenda, line, (yield Trial(line)))
 
 
 def _settle(agenda: Agenda, line: SlotLine) -> Search:

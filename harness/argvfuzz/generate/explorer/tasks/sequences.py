@@ -59,7 +59,14 @@ class Sequences:
         if sum(map(len, left.values())) < LARGEST:
             self._left[_key(setup)] = left
         self._counts[line.node] += thorough
-        if thorough:
+        stuck = (it for _, it in agenda.bases.values() if it.status)
+        if (
+            thorough
+            and not given.before
+            and any(own.intersection(it.access.sought) for it in stuck)
+        ):
+            agenda.greetings.add(self._follow(writer), self._counts[line.node])
+        elif thorough:
             agenda.meetings.add(
                 self._follow(writer), len(setup.before) + self._counts[line.node] ** 2
             )

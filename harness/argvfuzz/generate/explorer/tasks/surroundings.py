@@ -10,7 +10,7 @@ from argvfuzz.generate.contents.documents import FORMATS, Document
 from argvfuzz.generate.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
 from argvfuzz.generate.explorer.lines import STDIN, SlotLine
 from argvfuzz.generate.explorer.slots import Slot
-from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
+from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.contents import Reading
 from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.tasks.sequences import Sequences
@@ -54,13 +54,19 @@ class Surroundings:
             self._agenda.sequences.add(self._fill_folder(line, access.listed[0]))
         if access.stdin and line.setup.stdin is None and self._agenda.is_first(STDIN, line.node):
             self._agenda.meetings.add(self._pipe(line), price=1 + self._uses[STDIN])
-        if result.failed:
+        # A failure is built on only where there is nothing better, or the program has set it up.
+        base = self._agenda.bases[line.node][0]
+        if result.hung or (result.failed and line != base and not line.setup.before):
             return
-        self._sequences.notice(line, result)
+        if not result.failed:
+            self._sequences.notice(line, result)
         if access.stdin and (line.node, STDIN) in self._readings and line.setup.stdin is not None:
             self._readings[line.node, STDIN].keep(line, line.setup.stdin, result)
+        self._on_reads(line, result)
+
+    def _on_reads(self, line: SlotLine, result: Result) -> None:
         given = line.input().files
-        for name in sorted(access.read, key=lambda it: it not in given)[:_MOST_READ]:
+        for name in sorted(result.access.read, key=lambda it: it not in given)[:_MOST_READ]:
             self._on_read(
                 line, result, name, given.get(name, self._agenda.knowledge.files.get(name))
             )
@@ -71,14 +77,22 @@ class Surroundings:
             return
         if data is None:
             if line.setup.before and self._agenda.is_first("flattened", line.node, name):
-                flat = self._sequences.flattened(line, name)
-                self._agenda.meetings.add(each([flat] if flat else []))
+                self._agenda.meetings.add(self._flatten(line, name))
             return
         # A file that an option names is worth as much once the program has accepted it.
         base = self._agenda.bases[line.node]
         pressing = not result.status or slot is None or base[0].slot_of(name) is slot
         if len(data) < LARGEST and (reading := self._reading(slot, name, pressing)):
             reading.keep(line, data, result)
+
+    def _flatten(self, line: SlotLine, name: str) -> Task:
+        if (flat := self._sequences.flattened(line, name)) is not None:
+            result = yield Trial(flat)
+            # What the program writes for itself is a better start than what was made up for it.
+            if self._agenda.is_first("its own", name):
+                self._readings.pop((None, name), None)
+                del self._uses["file", os.path.basename(name)]
+            self._on_reads(flat, result)
 
     def _reading(self, place: object, name: str, pressing: bool) -> Reading | None:
         """`place` is the slot that names the file, or the command that reads stdin."""
