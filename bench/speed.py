@@ -39,11 +39,11 @@ def empty_rate() -> float:
 def main() -> int:
     full = is_full(__doc__)
     wrappers = [name for name in bundled_names() if is_wrapper(toolgrammar.load(name).schema)]
-    names = ["git", *(["cargo", "curl", "tar"] if full else []), *wrappers]
+    names = ["git", *(["cargo", "curl", "tar"] if full else []), "sh", *wrappers]
     rows = [(name, "native") for name in names] + [("git", "python")]
     rates, peers = [], [empty_rate()]
     for name, build in rows:
-        seconds = 30 if full else 15 if name == "git" else 8
+        seconds = 30 if full else 15 if (name, build) == ("git", "native") else 10
         rates.append(rate(fuzz(name, f"--build={build}", f"--time={seconds}")))
         peers.append(empty_rate())
     peer = statistics.median(peers)

@@ -65,7 +65,7 @@ def test_asan_reports_an_overflow_in_an_extension(project, monkeypatch):
     grammar = str(project.folder / "vault.grammar.yaml")
     spec = Spec(grammar=grammar, parser="parser:make", folder=str(project.folder), timeout=30)
     monkeypatch.setattr(campaign, "choose", lambda *_: build)
-    monkeypatch.setattr("argvfuzz.campaign.triage._SHRINK_SECONDS", 0)
+    monkeypatch.setattr("argvfuzz.triage.confirming.SHRINK_SECONDS", 0)
     settings = Settings((spec,), project.folder, seconds=100, seed=1, fail_fast=True)
     finished = campaign.Campaign(settings, lambda event: None, threading.Event()).run()
     record = finished.standings[0].findings[0].record

@@ -64,6 +64,9 @@ SHAPES = {
         list(it) != sorted(it, key=lambda word: word.encode(errors="surrogateescape"))
         for it in sets(fields)
     ),
+    "a value like the next command word": lambda argv, fields: (
+        argv[:1] == ["registry"] and argv[2:4] == ["add", "add"] and argv[1].startswith("-")
+    ),
     "two options between command words": lambda argv, fields: (
         "url" in fields and argv[0] == "registry" and argv.index("add") > 3
     ),

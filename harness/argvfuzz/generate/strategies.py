@@ -17,7 +17,7 @@ from argvfuzz.inputs.spelling import is_short, spell
 _VALUES: Final = (20, 280)
 _LETTERS: Final = (24, 300)
 _CHARACTERS: Final = (1200, 4000)
-_PADDING: Final = ("a", "a", "a", "1", "é", "a/", "a ", "=", "-", "\n", "a.")
+_PADDING: Final = ("a", "a", "a", "1", "é", "é", "日", "😀", "a/", "a ", "=", "-", "\n", "a.")
 
 
 def by_strategy(outliner: Outliner) -> Outline:

@@ -192,7 +192,11 @@ class Writer:
             while index and rng.chance(0.3 if route.anywhere else 0.1):
                 pool = route.anywhere if route.anywhere and rng.chance(0.85) else self.index.outer
                 option = pool[rng.below(len(pool))] if pool else None
-                if option is not None and self._is_welcome(option):
+                if option is None or not self._is_welcome(option):
+                    continue
+                if option.takes is Takes.VALUE and rng.chance(0.1):  # A value like the next word.
+                    words.extend(self._spelled(option, option.flags[0], [word] * option.count))
+                else:
                     words.extend(self.option(option))
             words.append(word)
 
