@@ -21,23 +21,29 @@ Changes = dict[str, tuple[State | None, State | None]]  # By real path: before a
 class Snapshot:
     def __init__(self, root: str) -> None:
         self._root = root
-        self.states = {path: state for path in _walk(root) if (state := _state(path))}
+        self.states = {path: _state(path, status) for path, status in _walk(root)}
 
     def changes(self, touched: Iterable[str] | None) -> Changes:
         """What differs at these real paths and below them; with None, anywhere."""
-        paths: set[str] = set()
+        now: dict[str, os.stat_result | None] = {}
         for path in [self._root] if touched is None else touched:
-            if not f"{path}/".startswith(f"{self._root}/") or path in paths:
-                continue
-            paths.update(_walk(path))
-            if (old := self.states.get(path)) and stat.S_ISDIR(old.mode):
-                paths.update(known for known in self.states if known.startswith(f"{path}/"))
+            if f"{path}/".startswith(f"{self._root}/") and path not in now:
+                old = self.states.get(path)
+                gone = [path]
+                if old and stat.S_ISDIR(old.mode):
+                    gone += [known for known in self.states if known.startswith(f"{path}/")]
+                now |= dict.fromkeys(gone) | dict(_walk(path))
         found: Changes = {}
-        for path in sorted(paths):
-            before, after = self.states.get(path), _state(path)
+        for path, status in sorted(now.items()):
             # A file may have been written under another of its names.
-            if touched is not None and after and _has_other_names(path, after):
+            if (
+                touched is not None
+                and status
+                and status.st_nlink > 1
+                and stat.S_ISREG(status.st_mode)
+            ):
                 return self.changes(None)
+            before, after = self.states.get(path), status and _state(path, status)
             if before != after:
                 found[path] = before, after
         return found
@@ -52,24 +58,21 @@ class Snapshot:
                 _make(path, before)
 
 
-def _walk(path: str) -> Iterator[str]:
+def _walk(path: str) -> Iterator[tuple[str, os.stat_result]]:
     """The path and all below it. Folders that were locked are opened on the way."""
     pending = [path]
     while pending:
-        yield (path := pending.pop())
-        with contextlib.suppress(OSError):
-            if stat.S_ISDIR(mode := os.lstat(path).st_mode):
-                if mode & stat.S_IRWXU != stat.S_IRWXU:
-                    # The sticky bit stands for the change, which is still to be seen and undone.
-                    os.chmod(path, mode | stat.S_IRWXU | stat.S_ISVTX)
+        try:
+            yield (path := pending.pop()), (status := os.lstat(path))
+            if stat.S_ISDIR(status.st_mode):
+                if status.st_mode & stat.S_IRWXU != stat.S_IRWXU:
+                    os.chmod(path, status.st_mode | stat.S_IRWXU)
                 pending += [f"{path}/{name}" for name in os.listdir(path)]
+        except OSError:
+            continue
 
 
-def _state(path: str) -> State | None:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return None
+def _state(path: str, status: os.stat_result) -> State:
     if stat.S_ISLNK(status.st_mode):
         return State(status.st_mode, os.fsencode(os.readlink(path)))
     if not stat.S_ISREG(status.st_mode):
@@ -80,10 +83,6 @@ def _state(path: str) -> State | None:
     except OSError:
         data = b""
     return State(status.st_mode, data, status.st_mtime_ns)
-
-
-def _has_other_names(path: str, state: State) -> bool:
-    return stat.S_ISREG(state.mode) and os.lstat(path).st_nlink > 1
 
 
 def _make(path: str, state: State) -> None:

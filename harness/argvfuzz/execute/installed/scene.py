@@ -13,7 +13,7 @@ from argvfuzz.execute.installed.fixture import Fixture, Recipe
 from argvfuzz.execute.installed.guard import MOST_STEPS_UP
 from argvfuzz.execute.sandbox import Note, Ran, Sandbox
 from argvfuzz.observe.effects import CANARY, REMOTE_SHELLS, Run, file_effects, split_changes
-from argvfuzz.observe.snapshot import Snapshot
+from argvfuzz.observe.snapshot import Changes, Snapshot
 
 NEVER_RUN = ("sudo", "sudoedit", "su", "doas", "pkexec")
 _SLOW_AND_IDLE = ("man", *REMOTE_SHELLS)
@@ -42,19 +42,19 @@ class Scene:
             recipe.build(self.fixture)
             self.fixture.env |= variables
             self._start = Snapshot(root)
-        self._touched: list[str] | None = []
+        self._touched: list[str] | None = []  # By this line and what followed it, if known.
+        self._changes: Changes = {}
 
     def run(self, argv: Sequence[str], seconds: float) -> Run:
         """Raises OSError if the program can't be started."""
-        self._touched = []
+        self._touched, self._changes = [], {}
         with _uninterrupted():
             try:
                 run = self._run(argv, seconds)
                 self._recipe.observe(run)
                 return run
             finally:
-                if self._touched != []:
-                    self._start.restore(self._start.changes(self._touched))
+                self._start.restore(self._changes)
 
     def _run(self, argv: Sequence[str], seconds: float) -> Run:
         fixture = self.fixture
@@ -71,7 +71,9 @@ class Scene:
         report = ran.report
         known = self._touched is not None and report.complete and not report.exceeded
         self._touched = [*(self._touched or ()), *report.changed] if known else None
-        written, deleted = split_changes(self._start.changes(self._touched), self._folder)
+        if self._touched is None or report.changed:
+            self._changes = self._start.changes(self._touched)
+        written, deleted = split_changes(self._changes, self._folder)
         started = [note for note in report.notes if note.argv][1:]
         run = Run(
             argv,

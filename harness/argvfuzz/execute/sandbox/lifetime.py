@@ -139,7 +139,7 @@ def _serve(supervisor: Supervisor, first: int, channel: socket.socket, stand_in:
                     listener.prefer_one_core(calls)
                     events.register(calls, select.POLLIN)
         if time.monotonic() >= due:
-            due = time.monotonic() + supervisor.check_limits()
+            due = time.monotonic() + supervisor.tick()
 
 
 def _reply(supervisor: Supervisor, channel: socket.socket, request: tuple[Any, ...]) -> None:

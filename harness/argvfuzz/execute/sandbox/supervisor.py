@@ -21,6 +21,7 @@ _MOST_NOTES = 2000  # Of files that it may touch, and as many again of all else.
 _FILES_BETWEEN_COUNTS = 256
 _RESTART = 0x10000000
 _TICK = 0.025
+_TICKS_BETWEEN_LOOKS = 20
 _FILE_CALLS = (*files.ENTRY_CALLS, "open", "openat", "creat")
 _NOTED = (*_FILE_CALLS, "rt_sigaction")
 
@@ -41,6 +42,7 @@ class Supervisor:
         self._kept = {(first, found.started) for found in [process(first)] if found}
         self._start = disk.measure(access.scratch, (), 1 << 30)
         self._most_alive = self._made = self._ended = self._forks_at_list = 0
+        self._ticks = self._running = 0
         self._pids = [first]
         self._size_limit = resource.getrlimit(resource.RLIMIT_FSIZE)
         aimed = (*seccomp.SIGNALS, *seccomp.SCHEDULING, "setpriority")
@@ -88,9 +90,18 @@ class Supervisor:
         self._page[link.NEWS] = self._page[link.EXCEEDED] = 0
         return report, [each.pid for each in unreaped if each.parent == self._first]
 
-    def check_limits(self) -> float:
-        """Look at the disk, since writes aren't seen. Returns the seconds until the next look."""
+    def tick(self) -> float:
+        """Look at the disk, since writes aren't seen. Returns the seconds until the next tick."""
         began, running = time.thread_time(), self._page[link.INPUT]
+        self._ticks += 1
+        # A short input can write little, but many of them can write much.
+        if running == self._running or not self._ticks % _TICKS_BETWEEN_LOOKS:
+            self._check_limits()
+        self._running = running
+        return max(_TICK, 10 * (time.thread_time() - began))
+
+    def _check_limits(self) -> None:
+        running = self._page[link.INPUT]
         self._made = 0
         if running % 2 and not self._page[link.EXCEEDED]:
             most_files = self._start.files + self._rules.files
@@ -100,7 +111,6 @@ class Supervisor:
                 self._exceed("disk")
             elif len(alive) > len(self._kept) + self._rules.processes:
                 self._exceed("processes")
-        return max(_TICK, 30 * (time.thread_time() - began))
 
     def end_all(self) -> None:
         self._family.end(())
@@ -155,7 +165,7 @@ class Supervisor:
         result = self._files.change_entries(call) if is_entry else self._files.open(call)
         writes = self._made > made
         if self._made >= _FILES_BETWEEN_COUNTS:
-            self.check_limits()
+            self._check_limits()
         full = writes and link.LIMITS[self._page[link.EXCEEDED]] == "disk"
         return -errno.ENOSPC if full else result
 

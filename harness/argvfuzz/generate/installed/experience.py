@@ -36,10 +36,11 @@ class Context(NamedTuple):
 class Experience:
     def __init__(self) -> None:
         self._contexts: dict[str, dict[int, Context]] = defaultdict(dict)
-        self.said: dict[str, None] = {}  # Words that the tool has quoted in its errors.
+        self.effects: set[str] = set()  # Those that have been observed.
 
     def learn(self, draft: Draft, seen: Observation) -> list[int]:
         """Returns the line's features: numbers that stand for the ways in which it behaved."""
+        self.effects.update(seen.effects)
         action, given = draft.layout.usage.name, set(draft.argv)
         message = next((it for it in seen.errors.splitlines() if it[:3] != "To "), "")
         said = [word for word in _VARYING.sub("", message).split() if word.strip(":,") not in given]

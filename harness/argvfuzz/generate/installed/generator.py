@@ -1,7 +1,6 @@
 """Shares the time between the searches and the engine's mutator, and filters with the parser."""
 
 import random
-import time
 from dataclasses import dataclass, replace
 
 from argvfuzz.execute.executor import Outcome
@@ -17,8 +16,10 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
 from argvfuzz.observe.instruments import Instruments
 from toolgrammar import Action
+from toolgrammar.schema import Rules, Schema, Table
 
 _MOST_TRIES = 200  # For one turn, before the engine gets to look at its clock.
+_THINKING, _MUTATING = 0.0001, 0.0005  # The seconds that a turn costs before its line is run.
 _FEATURES = 1 << 14
 _LONGEST_LINE = 400  # In characters. What a longer one does, a shorter one does too.
 
@@ -37,7 +38,7 @@ class InstalledLines(Generator):
         self._model, self._tool, self._instruments, self._rng = model, tool, instruments, rng
         self._experience = Experience()
         lexicon = Lexicon(model, tool, rng)
-        vocabulary = schema_vocabulary(model.schema)
+        vocabulary = schema_vocabulary(_without_rules(model.schema))
         words = [*lexicon.fixture.names, *(word for it in lexicon.dangerous for word in it)]
         super().__init__(replace(vocabulary, words=tuple(words), invalid_rate=0.05))
         sweeps = Sweeps(model, lexicon, self._experience, rng)
@@ -58,14 +59,12 @@ class InstalledLines(Generator):
         ]
         self._awaited: list[str] | None = None
         self._features = memoryview(b"")
-        self._since = time.monotonic()
 
     def suggestion(self) -> Input | None:
         for _ in range(_MOST_TRIES):
-            now = time.monotonic()
-            self._current.cost += (now - self._since) / self._current.share
-            self._since, self._awaited = now, None
+            self._awaited = None
             self._current = turn = min(self._turns, key=lambda it: it.cost)
+            turn.cost += (_THINKING if turn.search else _MUTATING) / turn.share
             if turn.search is None:
                 return None
             try:
@@ -89,6 +88,7 @@ class InstalledLines(Generator):
         seen = outcome.answer
         if not isinstance(seen, Observation):
             return
+        self._current.cost += seen.seconds / self._current.share
         if given.argv == self._awaited:
             self._current.answer = seen
         if not self._features:  # libFuzzer takes counters once it runs.
@@ -104,3 +104,18 @@ class InstalledLines(Generator):
             return False
         reading = self._model.grammar.parse(argv)
         return isinstance(reading, Action) and self._tool.may_run(argv, reading)
+
+
+def _without_rules(schema: Schema) -> Schema:
+    """The mutator's near misses of patterns are slow to make, and name nothing in a fixture."""
+
+    def plain(table: Table) -> Table:
+        return table._replace(options=tuple(it._replace(rules=Rules()) for it in table.options))
+
+    actions = [
+        usage._replace(
+            table=plain(usage.table), slots=tuple(it._replace(rules=Rules()) for it in usage.slots)
+        )
+        for usage in schema.actions
+    ]
+    return schema._replace(globals=plain(schema.globals), actions=tuple(actions))

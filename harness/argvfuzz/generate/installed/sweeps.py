@@ -65,10 +65,15 @@ class Sweeps:
 
     def suspicious_options(self) -> Search:
         """Most missing effects are those of one option in an everyday line."""
-        for layout in self.layouts:
-            drafts = yield from self.opening(layout)
-            for option in self._options(layout, suspicious=True):
-                yield from self._option(option, drafts[: 5 if self.acts(layout) else 1], 3)
+        for urgent in True, False:
+            for layout in self.layouts:
+                for option in self._options(layout, suspicious=True):
+                    alarming = self.lexicon.suspicion(option, layout.usage.name) == 2
+                    adds = {effect for entry in option.rules.entries for effect in entry.adds}
+                    # One with an effect is urgent only to show that the effect can be seen.
+                    if not urgent or (alarming and not adds) or adds - self.experience.effects:
+                        drafts = yield from self.opening(layout)
+                        yield from self._option(option, drafts[: 5 if self.acts(layout) else 1], 3)
 
     def other_options(self) -> Search:
         tried: Counter[Option] = Counter()
@@ -132,7 +137,7 @@ class Sweeps:
     def _options(self, layout: Layout, *, suspicious: bool) -> list[Option]:
         action = layout.usage.name
         options = layout.tail.options
-        return [it for it in options if self.lexicon.is_suspicious(it, action) == suspicious]
+        return [it for it in options if bool(self.lexicon.suspicion(it, action)) == suspicious]
 
     def _option(self, option: Option, drafts: list[Draft], most_values: int) -> Search:
         if not drafts:

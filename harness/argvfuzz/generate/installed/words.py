@@ -21,13 +21,17 @@ from toolgrammar.schema import SWITCHES, Inner, Language, Mode, Option, Slot
 
 Field = Option | Slot
 
-# An option that is named or described like this is tried early, and in more lines.
+# An option that is named or described like one of these is tried early, and in more lines.
+_ALARMING = re.compile(
+    r"force|exec\b|output\b|delet|remov|prune\b|hard\b|verify\b|amend|mirror|\brun|command|program"
+    r"|\bwrit|\bsav|place\b|discard|abort|\Askip\Z|pack\Z|template|purge|wipe|eras|upload|pager"
+    r"|strategy\Z|\Aglobal|\Arebase\Z|\Afetch|\Aremote\Z|\Arepo\Z",
+    re.IGNORECASE,
+)
 _SUSPICIOUS = re.compile(
-    r"force|exec|out|delet|remov|prun|hard|verify|hook|amend|mirror|\brun|command|program|writ"
-    r"|sav|\blog|place|discard|abort|skip\Z|replac|rebase|pack\Z|templ|file\Z|director|remote"
-    r"|global|fetch|patch\Z|ours|theirs|merge\Z|interactive|purge|wipe|eras|clean\Z|send|upload|url"
-    r"|pager|editor|strategy\Z|creat|update|append|extract|dump|trace|apply|reject|refmap|repo\Z"
-    r"|script|shell|server|connect|sync|backup|cache\Z|jar|auto\Z|\Areset|\Akeep\Z|\Aedit",
+    r"\bout|hook|\blog|replac|file\Z|director|remote|fetch|patch\Z|ours|theirs|merge\Z|interactive"
+    r"|clean\Z|send|url|editor|creat|update|append|extract|dump|trace|apply|reject|refmap|script"
+    r"|shell|server|connect|sync|backup|cache\Z|jar|auto\Z|\Areset|\Akeep\Z|\Aedit",
     re.IGNORECASE,
 )
 _FILLERS = ("..", "*", "/", "", "-f", f"\n{CANARY}", CANARY, "new", "../other", "localhost", ".")
@@ -46,14 +50,15 @@ class Lexicon:
         self._potent = list({it: None for t in tables for it in t.options if adds_effects(it)})
         self._potent_flags = {flag for it in self._potent for flag in it.flags if len(flag) > 2}
 
-    def is_suspicious(self, option: Option, action: str) -> bool:
-        names = (option.name, *(flag.lstrip("-") for flag in option.flags))
+    def suspicion(self, option: Option, action: str) -> int:
+        """2 if its names or its help suggest an effect, 1 if they might, and otherwise 0."""
         listed = self._listed(option, action)
-        return (
-            adds_effects(option)
-            or not self._potent_flags.isdisjoint(option.flags)
-            or any(map(_SUSPICIOUS.search, (*names, listed.description if listed else "")))
-        )
+        names = (option.name, *(flag.lstrip("-") for flag in option.flags))
+        texts = [*(name.replace("_", "-") for name in names), listed.description if listed else ""]
+        if any(map(_ALARMING.search, texts)):
+            return 2
+        known = adds_effects(option) or not self._potent_flags.isdisjoint(option.flags)
+        return int(known or any(map(_SUSPICIOUS.search, texts)))
 
     def likely(self, field: Field, action: str) -> list[Words]:
         """Values with which the tool may get to work, the likeliest first."""

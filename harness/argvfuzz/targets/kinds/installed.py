@@ -67,8 +67,8 @@ class InstalledKind(OfGrammar):
         from argvfuzz.execute.installed.tool import InstalledTool
         from argvfuzz.execute.timeouts import Timeouts
         from argvfuzz.generate.generator import Generator
-        from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
         from argvfuzz.generate.installed.generator import InstalledLines
+        from argvfuzz.generate.vocabulary import Vocabulary
         from argvfuzz.model.model import Model
         from argvfuzz.oracles.installed.missing_effects import MissingEffects
         from argvfuzz.oracles.installed.remarks import Remarks, other_version
@@ -82,7 +82,7 @@ class InstalledKind(OfGrammar):
         oracles: list[Oracle] = [
             MissingEffects(model, tool, spec.timeout, once=instruments.fuzzing)
         ]
-        generator = Generator(schema_vocabulary(model.schema))
+        generator = Generator(Vocabulary(self.program, ()))
         if instruments.fuzzing:
             generator = InstalledLines(model, tool, instruments)
             oracles.append(Remarks(model, instruments))

@@ -1,0 +1,1 @@
+"""Faults for `run --installed` to find, and its peers."""

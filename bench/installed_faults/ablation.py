@@ -1,0 +1,86 @@
+"""Grammars with one effect taken away from one option."""
+
+import copy
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+
+class Ablation(NamedTuple):
+    program: str
+    action: str  # Empty for a global option.
+    option: str
+    flags: tuple[str, ...]
+    effect: str
+    text: str  # The grammar without it.
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.program, self.action, self.option, self.effect)))
+
+
+class _Dumper(yaml.SafeDumper):
+    """All scalars were read as text. Numbers and booleans go back as they came."""
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        tag = "bool" if data in ("true", "false") else "int" if re.fullmatch(r"\d", data) else "str"
+        return self.represent_scalar(f"tag:yaml.org,2002:{tag}", data)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def ablations(file: Path) -> Iterator[tuple[str, str, str]]:
+    """The action, option and effect of each."""
+    for action, options in _tables(_load(file)).items():
+        for name, option in options.items():
+            entries = [option, *option.get("when", ())]
+            for effect in dict.fromkeys(it for entry in entries for it in entry.get("adds", ())):
+                yield action, name, effect
+
+
+def ablated(file: Path, action: str, name: str, effect: str) -> Ablation:
+    grammar = _load(file)
+    option = _tables(grammar)[action][name]
+    for entry in option, *option.get("when", ()):
+        if effect in entry.get("adds", ()):
+            entry["adds"].remove(effect)
+            if not entry["adds"]:
+                del entry["adds"]
+    ruling = {"adds", "removes", "unmodeled"}
+    option["when"] = [entry for entry in option.get("when", ()) if ruling & entry.keys()]
+    idle = ["when"] * (not option["when"]) + ["like", "not_like"] * (not ruling & option.keys())
+    for key in idle + ["case"] * (len(idle) == 3):
+        option.pop(key, None)
+    flags = option["flag"] if isinstance(option["flag"], list) else [option["flag"]]
+    text = yaml.dump(grammar, Dumper=_Dumper)
+    return Ablation(grammar["program"], action, name, tuple(flags), effect, text)
+
+
+def _tables(grammar: Any) -> dict[str, Any]:
+    tables = {"": grammar.get("global", {}), **grammar["shell"]}
+    return {action: table.get("options", {}) for action, table in tables.items()}
+
+
+_loaded: dict[Path, Any] = {}
+
+
+def _load(file: Path) -> Any:
+    if file not in _loaded:
+        _loaded[file] = _merged(yaml.load(file.read_text(), yaml.BaseLoader))
+    return copy.deepcopy(_loaded[file])
+
+
+def _merged(node: Any) -> Any:
+    """A copy that shares nothing, with its merge keys resolved."""
+    if isinstance(node, list):
+        return [_merged(it) for it in node]
+    if not isinstance(node, dict):
+        return node
+    own = {key: _merged(value) for key, value in node.items()}
+    merged = own.pop("<<", [])
+    for other in merged if isinstance(merged, list) else [merged]:
+        own = other | own
+    return own
