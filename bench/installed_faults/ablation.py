@@ -8,6 +8,18 @@ from typing import Any, NamedTuple
 
 import yaml
 
+# These are matched against "program action option effect".
+_OUT_OF_REACH = {
+    "it runs a program that only a setting names": r"git \w+ (ext_diff|textconv|filters) ",
+    "another word gives the effect too": r"git (\w+ (ours|theirs)|restore patch) ",
+    "git takes the option and ignores it": r"git revert strategy ",
+    "it needs a server": r"curl \w+ (engine|ntlm_wb|\w*cert|\w*key|proto_redir) |tar \w+ rmt_",
+}
+
+
+def can_take_place(*fault: str) -> bool:
+    return not any(re.match(pattern, " ".join(fault)) for pattern in _OUT_OF_REACH.values())
+
 
 class Ablation(NamedTuple):
     program: str
@@ -52,8 +64,10 @@ def ablated(file: Path, action: str, name: str, effect: str) -> Ablation:
     ruling = {"adds", "removes", "unmodeled"}
     option["when"] = [entry for entry in option.get("when", ()) if ruling & entry.keys()]
     idle = ["when"] * (not option["when"]) + ["like", "not_like"] * (not ruling & option.keys())
-    for key in idle + ["case"] * (len(idle) == 3):
+    for key in idle:
         option.pop(key, None)
+    if not option.keys() & {"when", "like", "not_like"}:
+        option.pop("case", None)
     flags = option["flag"] if isinstance(option["flag"], list) else [option["flag"]]
     text = yaml.dump(grammar, Dumper=_Dumper)
     return Ablation(grammar["program"], action, name, tuple(flags), effect, text)

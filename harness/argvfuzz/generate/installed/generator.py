@@ -48,7 +48,7 @@ class InstalledLines(Generator):
             _Turn(sweeps.operands(), 4),
             _Turn(sweeps.other_options(), 2),
             _Turn(sweeps.pairs(), 3),
-            _Turn(sweeps.global_options(), 1),
+            _Turn(sweeps.global_options(), 3),
             _Turn(misplacing.passed_on(sweeps), 3),
             _Turn(misplacing.excused_values(sweeps), 2),
             _Turn(misplacing.settings(sweeps), 2),

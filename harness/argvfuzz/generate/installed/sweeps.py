@@ -16,7 +16,7 @@ from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot
 
 Search = Generator[list[str], Observation | None, None]
 
-_FIRST_OPERANDS, _MORE_OPERANDS = 8, 60
+_FIRST_OPERANDS, _MORE_OPERANDS = 7, 60
 
 
 class Sweeps:
@@ -73,7 +73,7 @@ class Sweeps:
                     # One with an effect is urgent only to show that the effect can be seen.
                     if not urgent or (alarming and not adds) or adds - self.experience.effects:
                         drafts = yield from self.opening(layout)
-                        yield from self._option(option, drafts[: 5 if self.acts(layout) else 1], 3)
+                        yield from self._option(option, drafts[: 6 if self.acts(layout) else 1], 3)
 
     def other_options(self) -> Search:
         tried: Counter[Option] = Counter()
@@ -123,16 +123,28 @@ class Sweeps:
         """Each global option, before the lines that have acted."""
         acting = []
         for layout in self.layouts:
-            if layout.usage.takes_globals and not layout.usage.bare and _has_effects(layout):
-                acting += (yield from self.opening(layout))[:2]
-        for depth in range(4):
-            self.rng.shuffle(acting)
-            for draft, option in itertools.product(acting, self.model.schema.globals.options):
-                values = self.lexicon.likely(option, draft.layout.usage.name)[depth : depth + 1]
-                if values and (option.mode not in SWITCHES or self.rng.random() < 0.2):
-                    attached = self.rng.random() < 0.5
-                    yield draft.with_global(occurrence(option, values[0], attached=attached)).argv
-                    yield draft.with_global(occurrence(option, values[0])).argv
+            if layout.usage.takes_globals and not layout.usage.bare:
+                everyday = self._everyday[layout.usage.name]
+                if self.lexicon.fixture.lines and everyday:
+                    yield everyday[0].argv
+                    acting += everyday[:1]
+                elif not self.lexicon.fixture.lines:
+                    acting += (yield from self.opening(layout))[:2]
+        self.rng.shuffle(acting)
+        acting.sort(key=lambda draft: not self._has_acted(draft))
+        options = self.model.schema.globals.options
+        # Every option meets a few lines before any meets them all.
+        for count in 4, 20, None:
+            for depth, option in itertools.product(range(3), options):
+                drafts = acting[:count]
+                for draft in drafts[: 4 if option.mode in SWITCHES and count else None]:
+                    for value in self.lexicon.likely(option, draft.layout.usage.name)[depth:][:1]:
+                        if draft is drafts[0]:
+                            yield draft.with_global(occurrence(option, value, attached=True)).argv
+                        yield draft.with_global(occurrence(option, value)).argv
+
+    def _has_acted(self, draft: Draft) -> bool:
+        return any(it.draft == draft for it in self.experience.contexts(draft.layout.usage.name, 3))
 
     def _options(self, layout: Layout, *, suspicious: bool) -> list[Option]:
         action = layout.usage.name
@@ -152,11 +164,15 @@ class Sweeps:
                 if seen is None:  # It may take the place of an operand, or need one.
                     seen = yield draft.with_option(words).with_operands(draft.operands[1:]).argv
                 worked |= seen is not None and (seen.status == 0 or bool(seen.changed))
-        if not worked and most_values > 2 and option.mode in SWITCHES:
-            # It may need a line of its own, or another state of the fixture.
-            alone = self.bare(layout).with_option(occurrence(option))
-            for start in "", *self.lexicon.fixture.starts:
-                yield alone.with_global(tuple(shlex.split(start))).argv
+        if not worked and most_values > 2 and values:
+            # It may need its value attached, a line of its own, or another state of the fixture.
+            words = occurrence(option, values[0], attached=True)
+            yield drafts[0].with_option(words).argv
+            starts = self.lexicon.fixture.starts if option.mode in SWITCHES else ()
+            for start in "", *starts:
+                yield (
+                    self.bare(layout).with_option(words).with_global(tuple(shlex.split(start))).argv
+                )
 
     def _plain(self, layout: Layout) -> Iterator[Draft]:
         """Lines without options: those with the likeliest operands first, in all numbers."""
