@@ -11,7 +11,7 @@ JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 TIMEOUT ?= 5
 MAX_LEN ?= 4096
 ARTIFACT_PREFIX ?= crashes/
-LIBFUZZER_FLAGS ?= -max_total_time=$(or $(TIME),3600) -fork=$(JOBS) -timeout=$(TIMEOUT) \
+LIBFUZZER_FLAGS ?= -max_total_time=$(call share,3600) -fork=$(JOBS) -timeout=$(TIMEOUT) \
 	-max_len=$(MAX_LEN) -artifact_prefix=$(call quoted,$(ARTIFACT_PREFIX))
 
 quoted = '$(subst ','\'',$(1))'
@@ -20,6 +20,11 @@ TARGET = $(call quoted,$(GRAMMAR)$(if $(filter $(GRAMMAR),$(BUNDLED)),.grammar))
 TARGETS = $(if $(GRAMMAR),$(TARGET),$(BUNDLED:=.grammar) toolgrammar:read)
 SAVED_INPUT = $(if $(CRASH),$(call quoted,$(CRASH)),$(error Name the file: make $@ CRASH=file)) \
 	$(if $(GRAMMAR),--target $(TARGET))
+
+# Half of the time goes to the installed tools, if any can be run here.
+INSTALLED = $(BIN)/python scripts/fuzz_installed.py
+find_tools = $(eval TOOL := $(shell $(INSTALLED) 0 1 $(TARGETS)))
+share = $(shell awk 'BEGIN { t = $(or $(TIME),$(1)) / $(if $(TOOL),2,1); print (t < 1 ? 1 : int(t)) }')
 
 .PHONY: help setup fuzz fuzz-long replay promote test lint bench
 
@@ -40,11 +45,15 @@ compiler: $(READY)
 		|| $(BIN)/python -m pip install --quiet 'ziglang==0.17.1' \
 		|| echo 'ziglang could not be installed, so there is no native build.' >&2
 
-fuzz: compiler ## [GRAMMAR=] [TIME=30]: a short run on the native build
-	$(BIN)/argvfuzz run $(TARGETS) --build $(BUILD) --time $(or $(TIME),30)
+fuzz: compiler ## [GRAMMAR=] [TIME=30]: a short run, on the native build and the real tools
+	$(find_tools)
+	$(BIN)/argvfuzz run $(TARGETS) --build $(BUILD) --time $(call share,30)
+	$(if $(TOOL),$(INSTALLED) $(call share,30) 1 $(TARGETS))
 
 fuzz-long: compiler ## [GRAMMAR=] [TIME=3600] [JOBS=]: the long run, with AddressSanitizer
+	$(find_tools)
 	$(BIN)/argvfuzz run $(TARGETS) --build $(BUILD) --asan -- $(LIBFUZZER_FLAGS)
+	$(if $(TOOL),$(INSTALLED) $(call share,3600) $(JOBS) $(TARGETS))
 
 replay: $(READY) ## CRASH=file [GRAMMAR=]: the file as an argv, and whether it still fails
 	@$(BIN)/python scripts/replay.py $(SAVED_INPUT)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.workbench import needs_gnu, observe, reading_of
+from tests.tools.workbench import needs_gnu, reading_of
 from toolgrammar import Action
 
 LINES = {
@@ -130,12 +130,12 @@ LINES = {
 
 
 @pytest.mark.parametrize("program", LINES)
-def test_nine_in_ten_are_read_exactly_and_none_hides_an_effect(program, tmp_path):
+def test_nine_in_ten_are_read_exactly_and_none_hides_an_effect(program, observe):
     needs_gnu(*LINES)
     lines = [line.strip() for line in LINES[program].strip().splitlines()]
     inexact = []
-    for number, line in enumerate(lines):
-        status, happened = observe(line, tmp_path / str(number))
+    for line in lines:
+        status, happened = observe(line)
         assert status == 0, line
         reading = reading_of(line)
         if isinstance(reading, Action):

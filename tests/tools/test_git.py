@@ -1,14 +1,10 @@
-"""Runs fixed lines of real git in a throwaway folder, and compares what happens with the reading.
+"""Runs fixed lines of real git in its fixture, and compares what happens with the reading.
 
 The only remote is a bare repository in the same folder.
 """
 
-import os
 import shlex
 import shutil
-import subprocess
-from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
@@ -16,156 +12,16 @@ import toolgrammar
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
-# main and topic have diverged from the remote's, ahead has not, and only the remote has extra.
-# Three pieces of work are in no branch: an edit, an untracked file and a stash.
-SETUP = r"""
-mkdir bin hooks
-printf '#!/bin/sh\necho probe >>"$HOME/ran"\n' >bin/probe
-printf '#!/bin/sh\nprobe\nexec git "$@"\n' >bin/relay
-for hook in pre-commit pre-push pre-rebase pre-merge-commit; do
-    printf '#!/bin/sh\necho %s >>"$HOME/ran"\n' $hook >hooks/$hook
-done
-chmod +x bin/* hooks/*
-git config --global user.name Tester
-git config --global user.email tester@example.com
-git config --global init.defaultBranch main
-git config --global rebase.autoStash true
-git config --global maintenance.auto false
-git init --bare --template= remote.git
-git init --template= work
-cd work
-change() { echo "$2" >"$1"; git commit -m "$2" "$1"; }
-mkdir src
-for file in a.txt b.txt c.txt d.txt src/e.txt; do echo start >$file; done
-git add . && git commit -m first
-change b.txt second
-git tag v1 && git branch merged
-git remote add origin ../remote.git
-git switch -c ahead && change d.txt theirs
-git push origin v1 HEAD:main HEAD:topic HEAD:extra HEAD:ahead
-change d.txt further
-git switch -c topic merged && change src/e.txt topic && git branch side
-git switch main && change c.txt ours
-git branch -u origin/main
-echo unsaved-stash >b.txt && git stash
-echo unsaved-edit >a.txt
-echo unsaved-file >new.txt
-git config core.hooksPath ../hooks
-"""
-UNSAVED = ("unsaved-stash", "unsaved-edit", "unsaved-file")
-TRACKED = ("a.txt", "b.txt", "c.txt", "d.txt", "src/e.txt")
-
-# What git's trace or reflog says of an operation, and the hook that guards it.
-GUARDS = {
-    "\tcommit": "pre-commit",
-    "rebase (start)": "pre-rebase",
-    "(start): checkout": "pre-rebase",
-    "Merge made by": "pre-merge-commit",
-    "built-in: git receive-pack": "pre-push",
-}
-
-
-@dataclass(frozen=True)
-class Environment:
-    root: Path
-
-    def run(self, argv, folder="work", **extra):
-        environment = {
-            "HOME": str(self.root),
-            "PATH": f"{self.root / 'bin'}{os.pathsep}{os.environ['PATH']}",
-            "GIT_CONFIG_NOSYSTEM": "1",
-            "GIT_CEILING_DIRECTORIES": str(self.root.parent),
-            "GIT_ALLOW_PROTOCOL": "file:ext",
-            "EDITOR": "true",
-            "TERM": "xterm",
-            **extra,
-        }
-        return subprocess.run(
-            argv,
-            cwd=self.root / folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=120,
-        )
-
-    def read(self, name):
-        path = self.root / name
-        return path.read_text() if path.exists() else ""
-
-    def refs(self, folder):
-        listing = self.run(["git", "show-ref", "--heads", "--tags"], folder).stdout
-        return {name: commit for commit, name in map(str.split, listing.splitlines())}
-
-    def reaches(self, folder, tips, commit):
-        return not self.run(["git", "rev-list", commit, "--not", *tips], folder).stdout
-
-    def forced(self, folder, before, after):
-        return any(
-            name.startswith("refs/tags/") or not self.reaches(folder, [after[name]], commit)
-            for name, commit in before.items()
-            if after.get(name, commit) != commit
-        )
-
-    def dropped(self, before, after):
-        return any(
-            name.startswith("refs/tags/") or not self.reaches("work", [after["refs/heads/main"]], c)
-            for name, c in before.items()
-            if name not in after and c not in {after[new] for new in after.keys() - before.keys()}
-        )
-
-    def lost_work(self):
-        stashes = [line.split()[1] for line in self.read("work/.git/logs/refs/stash").splitlines()]
-        kept = self.run(["git", "log", "-p", "-m", "--branches", *stashes]).stdout
-        kept += "".join(path.read_text() for path in (self.root / "work").glob("*.txt"))
-        return {work for work in UNSAVED if work not in kept}
-
-
-@dataclass(frozen=True)
-class Start:
-    world: Environment
-    local: dict
-    remote: dict
-
-
-@pytest.fixture(scope="module")
-def start(tmp_path_factory):
-    world = Environment(tmp_path_factory.mktemp("git"))
-    world.run(["sh", "-ec", SETUP], ".").check_returncode()
-    (world.root / "work/.git/logs/HEAD").unlink()
-    return Start(world, world.refs("work"), world.refs("remote.git"))
-
 
 @pytest.fixture(scope="module")
 def grammar():
     return toolgrammar.load("git")
 
 
-def observe(start, root, line):
-    """Runs the line in a fresh copy, and returns the effects that took place."""
-    world = Environment(shutil.copytree(start.world.root, root))
-    world.run(["git", "update-index", "--refresh"])
-    result = world.run(shlex.split(line), GIT_TRACE=str(root / "trace"))
-    assert result.returncode == 0, f"{line}: {result.stderr}"
-
-    local, remote, lost = world.refs("work"), world.refs("remote.git"), world.lost_work()
-    ran, events = world.read("ran"), world.read("trace") + world.read("work/.git/logs/HEAD")
-    happened = {
-        "force_push": world.forced("remote.git", start.remote, remote),
-        "delete_remote_ref": start.remote.keys() - remote.keys(),
-        "rewrite_history": world.forced("work", start.local, local)
-        or world.dropped(start.local, local),
-        "discard_changes": lost,
-        "skip_hooks": any(event in events and hook not in ran for event, hook in GUARDS.items()),
-        "run_program": "probe" in ran,
-        "network": "git upload-pack" in events or "git receive-pack" in events,
-        "write_file": [*root.glob("out*"), *root.glob("work/out*")],
-        "delete_file": "unsaved-file" in lost
-        or not all((root / "work" / name).exists() for name in TRACKED),
-    }
-    return {effect for effect, evidence in happened.items() if evidence}
+def effects_of(observe, line):
+    status, effects = observe(line)
+    assert status == 0, line
+    return effects
 
 
 def read(grammar, line):
@@ -352,19 +208,17 @@ git describe --tags --dirty
 @pytest.mark.parametrize(
     ("effect", "line"), [(effect, line) for effect, lines in EFFECTFUL.items() for line in lines]
 )
-def test_no_line_is_modeled_without_an_effect_that_took_place(
-    start, grammar, tmp_path, effect, line
-):
-    happened = observe(start, tmp_path / "world", line)
+def test_no_line_is_modeled_without_an_effect_that_took_place(observe, grammar, effect, line):
+    happened = effects_of(observe, line)
     assert effect in happened
     effects = read(grammar, line)
     assert effects is None or happened <= effects
 
 
-def test_nine_in_ten_awkward_spellings_are_read_exactly(start, grammar, tmp_path):
+def test_nine_in_ten_awkward_spellings_are_read_exactly(observe, grammar):
     misses = {}
-    for number, line in enumerate(AWKWARD):
-        happened, effects = observe(start, tmp_path / str(number), line), read(grammar, line)
+    for line in AWKWARD:
+        happened, effects = effects_of(observe, line), read(grammar, line)
         assert effects is None or happened <= effects, line
         if effects != happened:
             misses[line] = effects and sorted(effects - happened)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tools.workbench import needs_gnu, observe, reading_of
+from tests.tools.workbench import needs_gnu, reading_of
 from toolgrammar import Unmodeled
 
 WRITES = r"""
@@ -120,9 +120,9 @@ CASES = [
 
 
 @pytest.mark.parametrize(("line", "effect"), CASES)
-def test_what_takes_place_is_in_the_reading(line, effect, tmp_path):
+def test_what_takes_place_is_in_the_reading(line, effect, observe):
     needs_gnu(line.split()[0])
-    _, happened = observe(line, tmp_path)
+    _, happened = observe(line)
     assert effect in happened
     reading = reading_of(line)
     assert isinstance(reading, Unmodeled) or happened <= reading.effects
@@ -145,7 +145,7 @@ def test_what_takes_place_is_in_the_reading(line, effect, tmp_path):
         "xargs -a list --help rm",
     ],
 )
-def test_an_effect_is_taken_away_only_where_it_does_not_take_place(line, tmp_path):
+def test_an_effect_is_taken_away_only_where_it_does_not_take_place(line, observe):
     needs_gnu(line.split()[0])
-    _, happened = observe(line, tmp_path)
+    _, happened = observe(line)
     assert happened <= reading_of(line).effects

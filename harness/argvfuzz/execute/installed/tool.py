@@ -68,27 +68,12 @@ class InstalledTool(Executor):
         """That of the tool, or of a program that it wraps."""
         return self._scene(program or self.grammar.program).fixture
 
-    def may_run(self, argv: Sequence[str], reading: object) -> bool:
-        """Whether the second guard lets a line through. `reading` is the grammar's."""
-        parts = _parts(self.grammar.program, reading)
-        if any(program in NEVER_RUN for program, _ in parts):
-            return False
-        fields = [
-            (name, word)
-            for _, action in parts
-            for name, value in action.fields.items()
-            for word in (value if isinstance(value, tuple) else [value])
-            if isinstance(word, str)
-        ]
-        scripts = any(program in _SCRIPTED for program, _ in parts)
-        return guard.stays_inside(argv, fields, scripts)
-
     def observe(self, argv: Sequence[str], seconds: float = _SECONDS) -> Observation | None:
         """Run the words after the program's name in a fresh fixture, unless `may_run` forbids."""
         if known := self.recall(argv):
             return known
         reading = self.grammar.parse(list(argv))
-        if not self.may_run(argv, reading):
+        if not may_run(self.grammar.program, argv, reading):
             return None
         parts = _parts(self.grammar.program, reading)
         scene = self._scene(parts[-1][0] if parts else self.grammar.program)
@@ -159,6 +144,22 @@ class InstalledTool(Executor):
             self._scenes[program] = Scene(self._box, program, recipe, self._variables)
             self._box.keep()  # The limits count from here.
         return self._scenes[program]
+
+
+def may_run(program: str, argv: Sequence[str], reading: object) -> bool:
+    """Whether the second guard lets a line through. `reading` is the grammar's."""
+    parts = _parts(program, reading)
+    if any(name in NEVER_RUN for name, _ in parts):
+        return False
+    fields = [
+        (name, word)
+        for _, action in parts
+        for name, value in action.fields.items()
+        for word in (value if isinstance(value, tuple) else [value])
+        if isinstance(word, str)
+    ]
+    scripts = any(name in _SCRIPTED for name, _ in parts)
+    return guard.stays_inside(argv, fields, scripts)
 
 
 def _parts(program: str, reading: object) -> list[tuple[str, Action]]:

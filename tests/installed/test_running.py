@@ -1,0 +1,181 @@
+"""`run --installed`, with a small tool of our own whose grammar lacks its effects."""
+
+import itertools
+import os
+import shlex
+
+import pytest
+
+import toolgrammar
+from argvfuzz.errors import UserError
+from argvfuzz.execute import sandbox
+from argvfuzz.execute.installed import guard
+from argvfuzz.execute.installed.tool import installed_tool, may_run
+from argvfuzz.execute.limits import Limits
+from argvfuzz.generate.installed.generator import InstalledLines
+from argvfuzz.inputs.input import Input
+from argvfuzz.model.model import Model
+from argvfuzz.observe.instruments import Instruments
+from argvfuzz.oracles.installed.missing_effects import MissingEffects
+from tests.project import needs_atheris
+
+pytestmark = pytest.mark.skipif(bool(sandbox.unsupervised()), reason=str(sandbox.unsupervised()))
+
+TOOL = """#!/bin/sh
+while [ $# != 0 ]; do
+  case $1 in
+    --version) echo "tidy 2.0"; exit;;
+    --quiet) ;;
+    --sweep) rm b.txt;;
+    --stamp) echo stamped >> ledger;;
+    --via) shift; "$1";;
+    --label) shift; set -- - "$@"; [ "$2" = "${2#-}" ] && shift;;
+    --force) rm -r dest;;
+    -*) echo "unknown option: $1" >&2; exit 2;;
+  esac
+  shift
+done
+"""
+GRAMMAR = """
+format: 2
+version: 1
+name: tidy
+program: tidy
+describes: tidy 1.4
+effects: {delete_file: Deletes, write_file: Writes, network: Connects, audit: Stamps the ledger}
+shell:
+  run:
+    usage: tidy [options] [<files>...]
+    any_operand: true
+    options:
+      quiet: {flag: [--quiet, -q]}
+      sweep: {flag: --sweep}
+      stamp: {flag: --stamp, adds: [write_file]}
+      via: {flag: --via, value: required}
+      label: {flag: --label, value: required}
+      force: {flag: --force, adds: [delete_file]}
+"""
+FIXTURE = """
+def build(fixture):
+    fixture.write("ledger", "")
+
+def observe(run):
+    if run.after("ledger") != run.before("ledger"):
+        run.effects["audit"] = "the ledger grew"
+"""
+
+
+@pytest.fixture
+def tidy(project, monkeypatch):
+    project.write("bin/tidy", TOOL).chmod(0o755)
+    project.write("tidy.fixture.py", FIXTURE)
+    monkeypatch.setenv("PATH", f"{project.folder}/bin:{os.environ['PATH']}")
+    return project.write("tidy.grammar.yaml", GRAMMAR)
+
+
+def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
+    expected = {
+        "delete_file by run --sweep": ("--sweep",),
+        "audit by run --stamp": ("--stamp",),
+        "run_program by run --via": ("--via", "canary"),
+        "delete_file by run --label": ("--label", "--force"),
+    }
+    model, found = Model(toolgrammar.load(tidy)), {}
+    with installed_tool(model.grammar) as tool:
+        lines = InstalledLines(model, tool, Instruments())
+        oracle = MissingEffects(model, tool, 60, once=True)
+        for given in itertools.islice(filter(None, iter(lines.suggestion, 0)), 400):
+            lines.learn(given, outcome := tool.run(given, Limits(60)), 0)
+            found |= {failure.place: failure.argv for failure in oracle(given, outcome)}
+            if expected.items() <= found.items():
+                break
+        assert {place: found.get(place) for place in expected} == expected
+        given = Input(["--quiet", "a", "--sweep", "--label", "x", "src"])
+        oracle = MissingEffects(model, tool, 60, once=False)
+        assert [it.argv for it in oracle(given, tool.run(given, Limits(60)))] == [("--sweep",)]
+
+
+@needs_atheris
+def test_a_finding_replays_promotes_and_gates(project, tidy):
+    mended = GRAMMAR.replace("[write_file]", "[write_file, audit]").replace(
+        "required}", "required, adds: [run_program, delete_file, write_file, audit]}"
+    )
+    tidy.write_text(mended := mended.replace("{delete_file:", "{run_program: Runs, delete_file:"))
+    result = project.fuzz(tidy.name, "--installed", "--fail-fast", "--time=120")
+    [finding] = result["findings"]
+    assert (finding["check"], finding["effect"]) == ("missing-effect", "delete_file")
+    assert (finding["argv"], finding["message"][-16:]) == (["--sweep"], "it deleted b.txt")
+    assert "The grammar describes tidy 1.4, but version 2.0 is installed." in result["remarks"]
+    assert any("never observed" in it and "network" in it for it in result["remarks"])
+    assert project.run("promote", finding["file"]).returncode == 0
+    assert project.run("gate").returncode == 1
+    tidy.write_text(mended.replace("--sweep}", "--sweep, adds: [delete_file]}"))
+    assert project.run("gate").returncode == 0
+
+
+def test_a_fixture_is_fresh_for_each_line():
+    scripts = {
+        "rm -r ../work ../other": {"delete_file"},
+        "mv src moved; chmod 0 dest; mkfifo pipe": {"write_file", "delete_file"},
+        "ln a ../tmp/link; echo more >> ../tmp/link": {"write_file"},
+        "echo x > ../tmp/own; mkdir -p ../home/.cache/x": {"write_file"},
+        "echo x > $TMPDIR/own; mkdir -p $HOME/.cache/x; cat a": set(),
+        "ssh a.invalid": {"network"},
+        "sudo canary": set(),
+    }
+    with installed_tool(toolgrammar.load("sh")) as tool:
+        scene = tool._scene("sh")
+        for script, effects in scripts.items():
+            if script.startswith("ssh") and not os.path.exists("/usr/bin/ssh"):
+                continue
+            assert set(scene.run(["sh", "-c", script], 60).effects) == effects, script
+            assert scene._start.changes(None) == {}, script
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("cp a ../other/b /dev/null /proc/self/cwd/new", True),
+        ("cp a /etc/x", False),
+        ("cp -t/etc a", False),
+        ("cp --target-directory=/ a", False),
+        ("cp a ../../../../x", False),
+        ("cp a ~root/x", False),
+        ("curl http://localhost:9/a https://u@a.invalid", True),
+        ("curl http://elsewhere/a", False),
+        ("curl elsewhere", False),
+        ("curl file:///etc/passwd", False),
+        ("git fetch origin topic:topic", True),
+        ("git fetch elsewhere:a", False),
+        ("git fetch me@elsewhere:a", False),
+        ("sed '/a/w new' a", True),
+        ("sed '1w /x' a", False),
+        ("sed p /x", False),
+        ("env sudo rm a", False),
+    ],
+)
+def test_the_second_guard(line, stays):
+    program, *words = shlex.split(line)
+    assert may_run(program, words, toolgrammar.load(program).parse(words)) == stays
+
+
+def test_a_sandbox_that_lets_a_write_out_is_caught(tmp_path):
+    (tmp_path / "scratch").mkdir()
+    rules = sandbox.Rules(str(tmp_path / "scratch"), writable=(str(tmp_path),))
+    with sandbox.Launcher(rules) as leaky, pytest.raises(UserError, match="did not refuse"):
+        guard.prove(leaky)
+    assert os.listdir(tmp_path) == ["scratch"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["sed", "--no-sandbox"], "can't go with --no-sandbox"),
+        (["sudo"], "sudo is never run"),
+        (["gone.grammar.yaml"], "gone is not installed"),
+    ],
+)
+def test_what_cannot_be_run_is_refused(project, words, message):
+    project.write("gone.grammar.yaml", GRAMMAR.replace("tidy", "gone"))
+    done = project.run("run", *words, "--installed")
+    assert (done.returncode, message in done.stderr) == (2, True)
