@@ -80,7 +80,9 @@ class Explorer:
                 continue
             # A slow command has as many tasks as any, and each would begin with a slow input.
             expected = self._costs.get(trial.line.node, 0)
-            if expected > self._usual_cost * _SLOW and self._slow_credit < 0:
+            slow = expected > self._usual_cost * _SLOW and len(self._costs) > 1
+            if slow and self._slow_credit < 0:
+                self._slow_credit += 1  # The wait ends even if there is nothing else to run.
                 scheduler.postpone(trial, expected)
                 continue
             given = trial.input()

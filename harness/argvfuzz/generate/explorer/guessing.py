@@ -17,6 +17,9 @@ _INTRODUCED = re.compile(
     r"(?: are| is)?[:=, ]+(.{1,400})",
     re.IGNORECASE | re.DOTALL,
 )
+_EXAMPLE = re.compile(
+    r"""((?:e\.g\.|example)[:,]?\s+["'`]?)?(?<![\w\[-])(--?[A-Za-z][\w-]*)[ =]["']?(\w[^\s"'`]*)"""
+)
 _MOST_MENTIONS = 24
 _MOST_CHOICES = 500
 NEAR_MISSES = 3  # How many edge values a list of choices gets.
@@ -66,6 +69,17 @@ def mentions(text: str) -> tuple[str, ...]:
     listed = [word for each in lists for word in re.findall(r"\w[\w.+=:-]*\w|\w", each)]
     words = unique(_QUOTED.findall(text), listed)
     return tuple(word for word in words if word not in ("or", "and", "the"))[:_MOST_MENTIONS]
+
+
+def shown_values(text: str) -> list[tuple[str, str]]:
+    """Flags with the values that a help text's examples give them."""
+    shown = ((m[2], m[3].rstrip(".,;:)"), m[1]) for m in _EXAMPLE.finditer(text))
+    # A plain word after a flag is mostly prose, as in "the --to option".
+    return [
+        (flag, value)
+        for flag, value, introduced in shown
+        if value.upper() != value and (introduced or re.search(r"\w[.,:=/]\w", value))
+    ]
 
 
 def unique(*groups: Iterable[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from argvfuzz.generate.contents.samples import mentioned_in
-from argvfuzz.generate.explorer.guessing import NEAR_MISSES, interleaved, unique
+from argvfuzz.generate.explorer.guessing import NEAR_MISSES, interleaved, shown_values, unique
 from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.explorer.syntax import (
@@ -79,6 +79,9 @@ class Knowledge:
             # What the parser lacks is mostly a flag that the text mentions in passing.
             syntax.options = [o for o in syntax.options if o.flags[0] in node.options]
         self._merge(node, syntax, declared=False)
+        for flag, value in reversed(shown_values(text)):
+            if (slot := node.options.get(flag)) and slot.open and self._public([value]):
+                self.prefer(slot, [value, *slot.usual])
         return [] if node.dispatches else names
 
     def learn_command(self, node: Node, name: str) -> None:

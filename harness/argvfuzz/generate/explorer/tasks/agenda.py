@@ -37,7 +37,7 @@ class Agenda:
         self.meetings = Scheduler(8)
         self.keys = Scheduler(12)
         self.contents = Scheduler(6)
-        self.sequences = Scheduler(2)
+        self.sequences = Scheduler(3)
         self._done: set[object] = set()
 
     @property
@@ -52,7 +52,7 @@ class Agenda:
                 break
             node = self.rng.choice(list(node.children.values()))
         line, result = self.bases.get(node) or (SlotLine.least(node), Result())
-        if slot.demanded and self.rng.chance(0.5):
+        if slot.demanded and self.rng.chance(0.75):
             for other in (it for it, _ in line.pieces if it.demanded):
                 line = line.without(other)
         return line, result

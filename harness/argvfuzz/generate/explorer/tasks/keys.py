@@ -138,7 +138,7 @@ class Keys:
             else:
                 # Another file of the format may have the same tables, with or without a prefix.
                 first = self._agenda.is_first("table", document.format, re.split("[:.]", key)[-1])
-                self.add(task, 20 if not first else 2 if len(keys) <= _FEW else 3)
+                self.add(task, 20 if not first else 1 + keys.index(key) if len(keys) <= _FEW else 2)
 
     def _try(
         self,
@@ -155,7 +155,7 @@ class Keys:
             # Another file of the format may take the same settings.
             first = self._agenda.is_first("key", document.format, path[-1], len(path))
             self.add(
-                self._vary(line, document, path, unknown, siblings <= _FEW), 2 if first else 20
+                self._vary(line, document, path, unknown, siblings <= _FEW), 1 if first else 20
             )
         if len(path) < (2 if ini else _DEEPEST):
             if siblings <= _FEW or path[-1] in ("tool", self._agenda.knowledge.program):

@@ -2,6 +2,7 @@
 
 import itertools
 
+from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.trials import Task, Trial
@@ -16,24 +17,24 @@ def _options(node: Node) -> list[Slot]:
     return sorted(slots, key=lambda slot: (slot.valued, slot.node is not node))
 
 
-def pack_pairs(agenda: Agenda, node: Node) -> Task:
+def pack_pairs(agenda: Agenda, node: Node, start: SlotLine | None = None) -> Task:
     """Options that stop nothing share lines, which tries all their pairs in a few."""
     harmless = [slot for slot in _options(node) if slot.harmless]
     unmet = {slot: {*harmless} - {slot} for slot in harmless}
     while any(unmet.values()):
-        line = agenda.bases[node][0]
+        line = start or agenda.bases[node][0]
         for slot in _pack(unmet):
             line = line.setting(slot)
         yield Trial(line)
 
 
-def each_pair(agenda: Agenda, node: Node) -> Task:
+def each_pair(agenda: Agenda, node: Node, start: SlotLine | None = None) -> Task:
     """A third option may hide what two do, and one that stops a run may not with another."""
     slots = _options(node)
     for last, second in enumerate(slots):
         for first in slots[:last]:
             if first.node is node or second.node is node:
-                yield Trial(agenda.bases[node][0].setting(first).setting(second))
+                yield Trial((start or agenda.bases[node][0]).setting(first).setting(second))
 
 
 def _pack(unmet: dict[Slot, set[Slot]]) -> list[Slot]:

@@ -85,7 +85,7 @@ def _try(
     if alike:
         agenda.knowledge.learn_values(slot, edge=values)
         if agenda.is_first(slot, "list", len(values)):
-            (agenda.probes if slot.flags else agenda.leads).add(
+            (agenda.probes if slot.flags else agenda.greetings).add(
                 _try_all(agenda, slot, line, values)
             )
     if form in _TEMPLATES:

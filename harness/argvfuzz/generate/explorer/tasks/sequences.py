@@ -7,8 +7,9 @@ from typing import NamedTuple
 from argvfuzz.generate.contents.changes import LARGEST
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.slots import Node
-from argvfuzz.generate.explorer.tasks.agenda import Agenda
+from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.opening import offer_base
+from argvfuzz.generate.explorer.tasks.pairing import each_pair, pack_pairs
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.inputs.input import Input
 
@@ -35,12 +36,30 @@ class Sequences:
         self._readers: list[tuple[SlotLine, frozenset[str]]] = []
         self._left: dict[object, Mapping[str, bytes]] = {}  # By the commands that leave them.
 
-    def notice(self, line: SlotLine, result: Result) -> None:
-        access, agenda = result.access, self._agenda
+    def notice_reader(self, line: SlotLine, result: Result) -> None:
+        access = result.access
         wanted = frozenset((*access.read, *access.sought))
         if result.fresh and len(self._readers) < _MOST_READERS and (wanted or access.listed):
             self._readers.append((line, wanted))
-        if result.status or not access.written or len(line.setup.before) >= _LONGEST:
+            for writer in self._writers:
+                self._match(writer, line, wanted)
+
+    def _match(self, writer: _Writer, line: SlotLine, wanted: frozenset[str]) -> None:
+        """A line that asks for a file which it doesn't name may expect another to have made it."""
+        shared = frozenset(it for it in writer.written if it in wanted and not line.slot_of(it))
+        if shared and not line.setup.before and line.shape != writer.line.shape:
+            self._tries[line.shape, shared] += 1
+            if self._tries[line.shape, shared] <= _FEW:
+                self._agenda.sequences.add(each([_after(writer, line)]))
+
+    def notice_writer(self, line: SlotLine, result: Result) -> None:
+        access, agenda = result.access, self._agenda
+        if (
+            result.status
+            or result.failed
+            or not access.written
+            or len(line.setup.before) >= _LONGEST
+        ):
             return
         # Output under a name that the line gives is mostly the same thing again.
         own = frozenset(name for name in access.written if line.slot_of(name) is None)
@@ -55,10 +74,15 @@ class Sequences:
         if not self._writers:
             agenda.sequences.add(self._wander())
         self._writers.append(writer)
+        for reader, wanted in self._readers:
+            self._match(writer, reader, wanted)
         left = {**self._left.get(_key(given), {}), **access.written}
         if sum(map(len, left.values())) < LARGEST:
             self._left[_key(setup)] = left
         self._counts[line.node] += thorough
+        in_place = not given.before and not access.written.keys().isdisjoint(access.read)
+        if in_place and agenda.is_first("in place", line.node):
+            agenda.greetings.add(self._rework(writer))
         stuck = (it for _, it in agenda.bases.values() if it.status)
         if (
             thorough
@@ -80,6 +104,16 @@ class Sequences:
         if left is None or name not in left or any(b"/world/" in data for data in left.values()):
             return None
         return line.within(line.setup.replace(before=(), files={**line.setup.files, **left}))
+
+    def _rework(self, writer: _Writer) -> Task:
+        """A command that rewrites a file is given its own output, with each pair of options."""
+        agenda, node = self._agenda, writer.line.node
+        again = writer.line.within(writer.setup)
+        yield Trial(again)
+        for slot in (slot for slot in node.slots if slot.flags and not slot.valued):
+            yield Trial(again.setting(slot))
+        agenda.pairs.add(each_pair(agenda, node, again))
+        yield from pack_pairs(agenda, node, again)
 
     def _repeat(self, writer: _Writer) -> Task:
         for line in (writer.line, *list(_with_output(writer.line, writer))[:_FEW]):
@@ -122,8 +156,12 @@ class Sequences:
                     break
             if rng.chance(0.25):
                 line = rng.choice([line, *_with_output(line, writer)])
-            files = {**line.setup.files, **writer.setup.files}
-            yield Trial(line.within(writer.setup.replace(files=files, stdin=line.setup.stdin)))
+            yield Trial(_after(writer, line))
+
+
+def _after(writer: _Writer, line: SlotLine) -> SlotLine:
+    files = {**line.setup.files, **writer.setup.files}
+    return line.within(writer.setup.replace(files=files, stdin=line.setup.stdin))
 
 
 def _with_output(line: SlotLine, writer: _Writer) -> Iterator[SlotLine]:

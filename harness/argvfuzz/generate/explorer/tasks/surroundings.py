@@ -26,6 +26,7 @@ _MOST_READ = 6  # Files of one input.
 _MOST_SUFFIXES = 12
 _FIXED_NAME = re.compile(r"(?!.*\d{4})[\w~./+@ -]{1,120}")  # Others are made up as it runs.
 _SECOND_BEST = 6  # The price of a file that a slot is given after the one that suits it.
+_TYPED = (".toml", ".yaml", ".json")  # Here a value can have the wrong type.
 _ANSWERS = (b"y\n" * 20, b"\n" * 20, b"1\n" * 20, b"a\n" * 20)
 _PIPED = ("sample.txt", "sample.json", "sample.csv", "sample.py", "sample.yaml", "sample.xml")
 
@@ -54,12 +55,12 @@ class Surroundings:
             self._agenda.sequences.add(self._fill_folder(line, access.listed[0]))
         if access.stdin and line.setup.stdin is None and self._agenda.is_first(STDIN, line.node):
             self._agenda.meetings.add(self._pipe(line), price=1 + self._uses[STDIN])
+        self._sequences.notice_reader(line, result)
+        self._sequences.notice_writer(line, result)
         # A failure is built on only where there is nothing better, or the program has set it up.
         base = self._agenda.bases[line.node][0]
         if result.hung or (result.failed and line != base and not line.setup.before):
             return
-        if not result.failed:
-            self._sequences.notice(line, result)
         if access.stdin and (line.node, STDIN) in self._readings and line.setup.stdin is not None:
             self._readings[line.node, STDIN].keep(line, line.setup.stdin, result)
         self._on_reads(line, result)
@@ -105,8 +106,10 @@ class Surroundings:
             sort = (
                 "other" if not ((first and pressing) or own) else "found" if not place else "named"
             )
+            if sort == "found" and suffix_of(name) in _TYPED:
+                sort = "typed"
             rank = self._uses[sort]
-            price = _SECOND_BEST + rank * 2 if sort == "other" else 1 + rank / 2
+            price = _SECOND_BEST + rank * 2 if sort == "other" else 1 + rank + (sort != "typed")
             self._uses.update((place, sort, *[("file", bare)] * (sort != "other")))
             self._readings[place, name] = Reading(self._agenda, name, price)
         return self._readings.get((place, name))
