@@ -3,6 +3,7 @@
 import itertools
 import os
 import shlex
+import sys
 
 import pytest
 
@@ -17,6 +18,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.installed.missing_effects import MissingEffects
+from argvfuzz.oracles.installed.remarks import Remarks, summary
 from tests.project import needs_atheris
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unsupervised()), reason=str(sandbox.unsupervised()))
@@ -95,6 +97,19 @@ def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
         assert [it.argv for it in oracle(given, tool.run(given, Limits(60)))] == [("--sweep",)]
 
 
+def test_a_spelling_that_the_tool_lacks_is_remarked(tidy):
+    model, instruments, said = Model(toolgrammar.load(tidy)), Instruments(), []
+    instruments.remark = said.append
+    with installed_tool(model.grammar) as tool:
+        for given in map(Input, (["-q"], ["--label", "--zq"], ["--force"])):
+            assert Remarks(model, instruments)(given, tool.run(given, Limits(60))) == ()
+    assert list(summary(model.schema, said)) == [
+        "Effects observed: delete_file",
+        "Effects never observed: write_file, network, audit",
+        "Modeled, but unknown to the tool: tidy -q",
+    ]
+
+
 @needs_atheris
 def test_a_finding_replays_promotes_and_gates(project, tidy):
     mended = GRAMMAR.replace("[write_file]", "[write_file, audit]").replace(
@@ -107,6 +122,7 @@ def test_a_finding_replays_promotes_and_gates(project, tidy):
     assert (finding["argv"], finding["message"][-16:]) == (["--sweep"], "it deleted b.txt")
     assert "The grammar describes tidy 1.4, but version 2.0 is installed." in result["remarks"]
     assert any("never observed" in it and "network" in it for it in result["remarks"])
+    assert project.run("replay", finding["file"]).returncode == 1
     assert project.run("promote", finding["file"]).returncode == 0
     assert project.run("gate").returncode == 1
     tidy.write_text(mended.replace("--sweep}", "--sweep, adds: [delete_file]}"))
@@ -120,14 +136,13 @@ def test_a_fixture_is_fresh_for_each_line():
         "ln a ../tmp/link; echo more >> ../tmp/link": {"write_file"},
         "echo x > ../tmp/own; mkdir -p ../home/.cache/x": {"write_file"},
         "echo x > $TMPDIR/own; mkdir -p $HOME/.cache/x; cat a": set(),
-        "ssh a.invalid": {"network"},
+        "env rsh a.invalid": {"network"},
+        f"{shlex.quote(sys.executable)} -IS -c 'import _socket; _socket.socket()'": {"network"},
         "sudo canary": set(),
     }
     with installed_tool(toolgrammar.load("sh")) as tool:
         scene = tool._scene("sh")
         for script, effects in scripts.items():
-            if script.startswith("ssh") and not os.path.exists("/usr/bin/ssh"):
-                continue
             assert set(scene.run(["sh", "-c", script], 60).effects) == effects, script
             assert scene._start.changes(None) == {}, script
 

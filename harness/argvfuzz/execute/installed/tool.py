@@ -22,7 +22,7 @@ from toolgrammar import Action, Grammar
 from toolgrammar.schema import Language
 
 _SECONDS = 2.0
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 8000
 _SCRIPTED = tuple(language.value for language in Language)
 
 

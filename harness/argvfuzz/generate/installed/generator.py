@@ -49,7 +49,7 @@ class InstalledLines(Generator):
             _Turn(sweeps.other_options(), 2),
             _Turn(sweeps.pairs(), 3),
             _Turn(sweeps.global_options(), 3),
-            _Turn(misplacing.passed_on(sweeps), 3),
+            _Turn(misplacing.passed_on(sweeps), 5),
             _Turn(misplacing.excused_values(sweeps), 2),
             _Turn(misplacing.settings(sweeps), 2),
             _Turn(misplacing.variables(sweeps), 6),

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 
 from argvfuzz.generate.installed.drafts import Draft, Words, occurrence
@@ -24,31 +23,29 @@ _UNDOUBTED_SCRIPTS = 0.15
 
 def passed_on(sweeps: Sweeps) -> Search:
     """Flags as values and after `--`. One probe tells whether the tool reads flags there."""
-    tried: Counter[Option | None] = Counter()
-    for stage in _operand_places, _value_places:
-        for layout in sweeps.layouts:
-            drafts = yield from sweeps.opening(layout)
-            for key, place in stage(sweeps, layout, drafts) if drafts else ():
-                tried[key] += key is not None
-                if key is not None and tried[key] > 2:
-                    continue
-                seen = yield place((_NO_SUCH_FLAG,)).argv
-                if (
-                    seen
-                    and seen.status
-                    and (UNKNOWN_FLAG.search(seen.errors) or USAGE.match(seen.errors))
-                ):
-                    plain = yield place(("zq",)).argv
-                    if not plain or plain.errors.replace("zq", "") != seen.errors.replace(
-                        _NO_SUCH_FLAG, ""
-                    ):
-                        for words in sweeps.lexicon.dangerous:
-                            yield place(words).argv
+    tried: set[Option | None] = set()
+    for layout in sweeps.layouts:
+        drafts = yield from sweeps.opening(layout)
+        if not drafts:
+            continue
+        for option, place in (*_operand_places(layout, drafts), *_value_places(layout, drafts)):
+            # An action that only looks shares most of its options with others of its sort.
+            if option is None or option not in tried or sweeps.acts(layout):
+                tried.add(option)
+                yield from _try_place(place, sweeps.lexicon.dangerous)
 
 
-def _operand_places(
-    sweeps: Sweeps, layout: Layout, drafts: list[Draft]
-) -> Iterator[tuple[None, Place]]:
+def _try_place(place: Place, dangerous: list[Words]) -> Search:
+    seen = yield place((_NO_SUCH_FLAG,)).argv
+    if seen and seen.status and (UNKNOWN_FLAG.search(seen.errors) or USAGE.match(seen.errors)):
+        word = _NO_SUCH_FLAG.lstrip("-")
+        plain = yield place((word,)).argv
+        if not plain or plain.errors != seen.errors.replace(_NO_SUCH_FLAG, word):
+            for words in dangerous:
+                yield place(words).argv
+
+
+def _operand_places(layout: Layout, drafts: list[Draft]) -> Iterator[tuple[None, Place]]:
     longest = max(drafts, key=lambda draft: len(draft.operands))
     operands = tuple(word for word in longest.operands if word != "--")
     for count in range(min(len(operands), 2) + 1) if layout.usage.slots else ():
@@ -57,9 +54,7 @@ def _operand_places(
             yield None, lambda it, a=before, z=rest: longest.with_operands((*a, "--", *it, *z))  # type: ignore[misc]
 
 
-def _value_places(
-    sweeps: Sweeps, layout: Layout, drafts: list[Draft]
-) -> Iterator[tuple[Option, Place]]:
+def _value_places(layout: Layout, drafts: list[Draft]) -> Iterator[tuple[Option, Place]]:
     longest = max(drafts, key=lambda draft: len(draft.operands) - len(draft.options))
     for option in layout.tail.options:
         if option.mode in (Mode.REQUIRED, Mode.MANY):
@@ -119,13 +114,20 @@ def settings(sweeps: Sweeps) -> Search:
         key, _, value = word.partition("=")
         potent, section = _POTENT_VALUE.search(word), key.partition(".")[0].lower()
         for layout in stores if potent else ():
-            yield sweeps.bare(layout).with_operands((key, value)).argv
+            yield from _unless_admitted(sweeps, sweeps.bare(layout).with_operands((key, value)))
         named = [it for it in sweeps.layouts if it.usage.name.startswith(section)]
         others = contacting if "localhost" in value or "::" in value else acting
         chosen = named[:1] + sweeps.rng.sample(others, min(len(others), 4 if potent else not named))
         for layout in chosen if options else ():
             for draft in (yield from sweeps.opening(layout))[: 3 if layout in named else 1]:
-                yield draft.with_global(occurrence(options[0], (word,))).argv
+                line = draft.with_global(occurrence(options[0], (word,)))
+                yield from _unless_admitted(sweeps, line)
+
+
+def _unless_admitted(sweeps: Sweeps, draft: Draft) -> Search:
+    """A setting that is known to run a program has little more to hide."""
+    if "run_program" not in sweeps.model.read(draft.argv).reading.effects:
+        yield draft.argv
 
 
 def _takes_settings(option: Option) -> bool:
@@ -193,7 +195,9 @@ def at_random(sweeps: Sweeps) -> Search:
                 draft = _changed(draft, field, value, sweeps)
         if lexicon.fixture.starts and not draft.leading and rng.random() < 0.1:
             draft = draft.with_global(tuple(rng.choice(lexicon.fixture.starts).split()))
-        yield draft.argv
+        # A line that is read as harmless is the one that a policy lets through.
+        if rng.random() < 0.5 or not sweeps.model.read(draft.argv).reading.effects:
+            yield draft.argv
 
 
 def _changed(draft: Draft, field: Field, value: Words, sweeps: Sweeps) -> Draft:

@@ -12,7 +12,7 @@ from argvfuzz.generate.installed.experience import Experience
 from argvfuzz.generate.installed.words import Lexicon, adds_effects, removes_effects
 from argvfuzz.model.model import Model
 from argvfuzz.model.scope import Layout
-from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot
+from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot, Usage
 
 Search = Generator[list[str], Observation | None, None]
 
@@ -104,20 +104,18 @@ class Sweeps:
     def pairs(self) -> Search:
         """An option that takes an effect away, or may have one, beside each that may alter that."""
         shared = Counter(it for layout in self.layouts for it in layout.usage.table.options)
-        for wanted in True, False:
+        for masked, suspicious in (True, True), (False, True), (True, False):
             for layout in filter(_has_effects, self.layouts):
-                drafts = yield from self.opening(layout)
-                suspicious = self._options(layout, suspicious=True)
-                others = suspicious if wanted else self._options(layout, suspicious=False)
+                seconds = self._options(layout, suspicious=suspicious)
                 masks = [
                     it for it in layout.tail.options if removes_effects(it) and shared[it] < 10
                 ]
-                for first in dict.fromkeys([*masks, *(suspicious if wanted else ())]):
+                for at, first in enumerate(masks if masked else seconds):
+                    drafts = (yield from self.opening(layout))[: 2 + masked]
                     value = next(iter(self.lexicon.likely(first, layout.usage.name)), ())
-                    bases = [it.with_option(occurrence(first, value)) for it in drafts[:3]]
-                    later = others if first in masks else others[others.index(first) + 1 :]
-                    for second in later:
-                        yield from self._option(second, bases[: 3 if first in masks else 2], 1)
+                    drafts = [it.with_option(occurrence(first, value)) for it in drafts]
+                    for second in seconds if masked else seconds[at + 1 :]:
+                        yield from self._option(second, drafts, 1)
 
     def global_options(self) -> Search:
         """Each global option, before the lines that have acted."""
@@ -176,33 +174,17 @@ class Sweeps:
 
     def _plain(self, layout: Layout) -> Iterator[Draft]:
         """Lines without options: those with the likeliest operands first, in all numbers."""
-        usage, slots = layout.usage, layout.usage.slots
-        choices = [self._choices(slot, usage.name) for slot in slots]
-        ranks = itertools.product(*(range(min(len(it), 12)) for it in choices))
-        seen = set()
-        for rank in sorted(
-            itertools.islice(ranks, 5000), key=lambda it: (max(it, default=0), sum(it))
-        ):
-            words = [options[at] for options, at in zip(choices, rank, strict=True)]
-            sides = [
-                tuple(
-                    w
-                    for slot, it in zip(slots, words, strict=True)
-                    if slot.right == side
-                    for w in it
-                )
-                for side in (False, True)
-            ]
-            separated = sides[1] and usage.separator is not Separator.NONE
-            # An optional slot is filled only after the one before it.
-            gap = any(
-                not a and b and not s.right and not s.required and not r.takes_while
-                for a, b, r, s in zip(words, words[1:], slots, slots[1:], strict=False)
-            )
-            operands = (*sides[0], *["--"] * bool(separated), *sides[1])
-            if not gap and operands not in seen:
-                seen.add(operands)
-                yield self.bare(layout).with_operands(operands)
+        usage = layout.usage
+        choices = [self._choices(slot, usage.name)[:12] for slot in usage.slots]
+        ranks = list(itertools.islice(itertools.product(*map(range, map(len, choices))), 5000))
+        ranks.sort(key=lambda rank: (max(rank, default=0), sum(rank)))
+        lines = (
+            _operands(usage, [it[at] for it, at in zip(choices, rank, strict=True)])
+            for rank in ranks
+        )
+        return (
+            self.bare(layout).with_operands(it) for it in dict.fromkeys(lines) if it is not None
+        )
 
     def _choices(self, slot: Slot, action: str) -> list[Words]:
         values = self.lexicon.likely(slot, action)
@@ -210,6 +192,21 @@ class Sweeps:
             twos = [a + b for a, b in itertools.permutations(values[:3], 2)]
             values = [*values[:3], *twos[:1], *twos[2:3], *values[3:], *twos[3:]]
         return values if slot.required and values else [*values[:1], (), *values[1:]]
+
+
+def _operands(usage: Usage, values: list[Words]) -> Words | None:
+    """The words for a value in each slot. None if an optional slot is filled after an empty one."""
+    left: Words = ()
+    right: Words = ()
+    gap = False
+    for slot, value in zip(usage.slots, values, strict=True):
+        if gap and value and not slot.right and not slot.required:
+            return None
+        gap = not value and not slot.takes_while
+        left, right = (left, right + value) if slot.right else (left + value, right)
+    return (
+        (*left, "--", *right) if right and usage.separator is not Separator.NONE else left + right
+    )
 
 
 def _has_effects(layout: Layout) -> bool:

@@ -153,11 +153,7 @@ class Lexicon:
         """What the tool's help says of an option."""
         if action not in self._help:
             words = self._model.layouts[action].usage.spellings[0]
-            options = (
-                ()
-                if self.fixture.terminal
-                else helptext.read(self._tool.ask(*words, "--help")).options
-            )
+            options = helptext.read(self._tool.ask(*words, "--help")).options
             self._help[action] = {flag: it for it in options for flag in it.flags}
         return next(filter(None, map(self._help[action].get, option.flags)), None)
 

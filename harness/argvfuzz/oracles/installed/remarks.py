@@ -37,21 +37,19 @@ class Remarks:
         return ()
 
     def _note_spelling(self, line: Line, complaint: str) -> None:
-        if any(value.startswith("-") for part in parts(line) for value in part.values):
-            return  # The tool may be speaking of a value.
-        for it in (
-            line.occurrences
-            if re.search("option|switch|flag|predicate|unrec|unexp", complaint)
-            else ()
-        ):
-            if not it.clustered and _names(complaint, it, line.argv[it.start]):
+        # The tool may be speaking of a value, or of what it makes of a line that asks for help.
+        dashed = any(value.startswith("-") for part in parts(line) for value in part.values)
+        if dashed or "invalid argument" in complaint.lower():
+            return
+        asking = [it for it in line.occurrences if it.option.name == "help"]
+        for it in asking or line.occurrences:
+            word = line.argv[it.start]
+            if not it.clustered and _names(complaint, it, word):
+                if it.form in (Form.ATTACHED, Form.EQUALS):
+                    word = word.removesuffix(it.values[0]) + "VALUE"
                 before = [line.argv[at] for at in line.command_words if at < it.start]
-                word = line.argv[it.start]
-                attached = it.form in (Form.ATTACHED, Form.EQUALS) and it.values[0]
-                shown = word.removesuffix(it.values[0]) + "VALUE" if attached else word
-                self._instruments.remark(
-                    _UNKNOWN + shell_line([self._model.schema.program, *before, shown])
-                )
+                spelling = shell_line([self._model.schema.program, *before, word])
+                self._instruments.remark(_UNKNOWN + spelling)
 
 
 def _names(complaint: str, occurrence: Occurrence, word: str) -> bool:
