@@ -83,7 +83,7 @@ def test_fire_makes_commands_of_methods():
         def _hidden(self): ...
 
     syntax = read_fire(Tool)
-    assert [option.flags[0] for option in syntax.options] == ["--verbose", "--noverbose"]
+    assert [(it.flags, it.values.usual[0]) for it in syntax.options] == [(("--verbose",), "True")]
     [(name, add)] = syntax.commands.items()
     assert (name, add.options[0].flags) == ("add", ("--count",))
     assert [(it.least, it.most) for it in add.operands] == [(1, 1), (0, None)]

@@ -31,6 +31,7 @@ _STEP_SECONDS = 0.01
 _TRACING_COST = 3
 _RECALL_COST = 0.1
 _SLOW_SHARE = 0.15
+_MOST_DEBT = 200
 _SLOW = 5  # In multiples of a usual input's cost.
 # Files and sequences wait for every command's base, unless the openings take more than this.
 _OPENING_TIME = 25
@@ -82,7 +83,7 @@ class Explorer:
             expected = self._costs.get(trial.line.node, 0)
             slow = expected > self._usual_cost * _SLOW and len(self._costs) > 1
             if slow and self._slow_credit < 0:
-                self._slow_credit += 1  # The wait ends even if there is nothing else to run.
+                self._slow_credit += 0.02  # The wait ends even if nothing else runs.
                 scheduler.postpone(trial, expected)
                 continue
             given = trial.input()
@@ -142,6 +143,7 @@ class Explorer:
 
     def _note_cost(self, trial: Trial, cost: float) -> None:
         self._slow_credit += cost * (_SLOW_SHARE - (cost > self._usual_cost * _SLOW))
+        self._slow_credit = max(self._slow_credit, -_MOST_DEBT)
         self._usual_cost += (min(cost, self._usual_cost * 2) - self._usual_cost) / 20
         known = self._costs.get(trial.line.node, 1)
         self._costs[trial.line.node] = known + (cost - known) / 4

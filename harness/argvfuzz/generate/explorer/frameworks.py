@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from argvfuzz.generate.explorer.guessing import guess
+from argvfuzz.generate.explorer.guessing import guess, one_of
 from argvfuzz.generate.explorer.syntax import Syntax, switch
 from argvfuzz.generate.vocabulary import Operand, Option, Takes
 
@@ -83,10 +83,10 @@ def _fire_parameters(function: Any, positional: bool) -> Syntax:
         required = it.default is it.empty
         hint = "" if it.annotation in (it.empty, str) else getattr(it.annotation, "__name__", "")
         values = guess(it.name, "", hint, it.default)
+        if isinstance(it.default, bool):  # Without its value, the flag would take the next word.
+            values = one_of((not it.default, it.default))
         if it.kind is it.VAR_POSITIONAL:
             syntax.operands.append(Operand(values, 0, None))
-        elif isinstance(it.default, bool):
-            syntax.options += [switch((f"--{it.name}",)), switch((f"--no{it.name}",))]
         elif required and positional and it.kind not in (it.KEYWORD_ONLY, it.VAR_KEYWORD):
             syntax.operands.append(Operand(values))
         elif it.kind is not it.VAR_KEYWORD:

@@ -40,7 +40,8 @@ def is_parsing(code: CodeType) -> bool:
 def read(sightings: list[Sighting]) -> Iterator[tuple[list[str] | None, Syntax]]:
     """The syntax of each parser that is not part of an earlier one, after its words."""
     reader = _Reader()
-    for sighting in sightings:
+    # Fire has a parser for flags of its own, which are not the program's.
+    for sighting in [it for it in sightings if it.function == "_Fire"] or sightings:
         # These are the program's objects, and a subclass may break any expectation.
         with contextlib.suppress(Exception):
             syntax = reader.read(sighting)

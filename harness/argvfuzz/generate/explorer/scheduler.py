@@ -9,6 +9,8 @@ from argvfuzz.generate.explorer.trials import Result, Task, Trial
 
 _order = itertools.count()
 _WAIT = 3  # Turns that a task waits to begin, for each step of its price.
+_IDLE_COST = 0.1
+_MOST_COST = 50
 _MEMORY = 150  # About how much of the latest cost a scheduler is judged by.
 _REWARD = 30
 _MOST_REWARD = 3
@@ -50,7 +52,7 @@ class Scheduler:
 
     def postpone(self, trial: Trial, cost: float) -> None:
         """Let the last trial wait for as long as it would have taken."""
-        self.spent += cost / self._share / 4
+        self.spent += _IDLE_COST / self._share
         if (turn := self._current) is not None:
             later = turn._replace(spent=turn.spent + cost, order=next(_order), trial=trial)
             heapq.heappush(self._waiting, later)
@@ -64,7 +66,10 @@ class Scheduler:
     def charge(self, result: Result, cost: float) -> None:
         """Give the last trial's result to its task, which acts on it at once."""
         self._finds += (bool(result.fresh) - self._finds * min(cost, _MEMORY)) / _MEMORY
-        self.spent += cost / self._share / (1 + min(_MOST_REWARD, self._finds * _REWARD))
+        # One hang holds its own task up, and not all the others.
+        self.spent += (
+            min(cost, _MOST_COST) / self._share / (1 + min(_MOST_REWARD, self._finds * _REWARD))
+        )
         if (turn := self._current) is not None:
             dry = 0 if result.fresh else turn.dry + cost
             spent = turn.spent + cost * turn.price * (1 + dry / _DRY_SPELL)
