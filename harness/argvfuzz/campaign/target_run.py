@@ -17,7 +17,7 @@ from argvfuzz.engine.shared_stats import FAILED, NO_GOAL, REACHED, REFUSED, RUNS
 from argvfuzz.engine.staging import Staging
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode_input
-from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.inputs.quoting import shell_line, with_program
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store import accepted
 from argvfuzz.store.corpora import cases_of
@@ -133,7 +133,8 @@ class TargetRun:
         self._corpus.save()
         timeline = [*self._timeline, self._sample()]
         refusals = [
-            [str(it), shell_line([self._program, *argv])] for it, argv in self._tally.refused_calls
+            [str(it), shell_line(with_program(self._program, argv))]
+            for it, argv in self._tally.refused_calls
         ]
         reached = list(self.unreached()), self._tally.options
         run = LastRun(self.spec, self._build.kind, self._started, timeline, *reached, refusals)
@@ -145,6 +146,7 @@ class TargetRun:
         self._corpus.merge(self._pool, self.flags(None), limit, cancel)
 
     def close(self) -> None:
+        self.triage.close()
         self._pool.end()
         self._staging.close()
 

@@ -14,7 +14,7 @@ from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.inputs.quoting import shell_line, with_program
 from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.store import findings
@@ -22,7 +22,7 @@ from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
-from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink
+from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink, failures_again
 
 MOST_FINDINGS = 100
 
@@ -63,6 +63,10 @@ class Triage:
         self._pending: dict[Future[None], Identity] = {}
         self._events: collections.deque[Event] = collections.deque()
         self._resumed = False
+        self._lasting = Checker(spec, Build().environment(), clock.stop)
+
+    def close(self) -> None:
+        self._executor.submit(self._lasting.restart)
 
     @property
     def busy(self) -> bool:
@@ -193,7 +197,7 @@ class Triage:
         if untried.path.name != _UNSAVED:
             self._unconfirmed.setdefault(untried.record.failure.identity, untried)
         else:
-            line = shell_line([self._spec.kind.program, *untried.input.argv])
+            line = shell_line(with_program(self._spec.kind.program, untried.input.argv))
             self._events.append(Notice(f"The run ended before it could tell if this hangs: {line}"))
 
     def _pass(self, earlier: Finding) -> None:
@@ -227,9 +231,25 @@ class Triage:
         with self._checker(Build()) as checker:
             return any(f.identity in hangs for f in checker.failures(saved.input, BRIEF_TIMEOUT))
 
+    def _judged(self, saved: Finding) -> Confirmed[Input] | None:
+        """For a check that shrinks by itself. It judges the line alone, so one process does all."""
+        if self._clock.stop.is_set():
+            raise Cancelled
+        claimed, checker = saved.record.failure, self._lasting
+        for failure in failures_again(saved.input, claimed, checker)[:1]:
+            shown = failure.shown_by(saved.input)
+            again = [failure] if shown == saved.input else checker.failures(shown)
+            stays = any(it.identity == failure.identity for it in again)
+            return Confirmed(shown, failure) if failure.shrunk and stays else None
+        return None
+
     def _steps(self, saved: Finding) -> Generator[tuple[Input, Record], None, None]:
         """It confirmed, then shrunk: on plain Python, which all can replay, if it shows there."""
         claimed, whole = saved.record.failure, True
+        if claimed.shrunk and (judged := self._judged(saved)):
+            yield saved.input, Record(self._spec, judged.failure, True)
+            yield judged.given, Record(self._spec, judged.failure, True)
+            return
         step: Confirmed[Input] | None = None
 
         def may_go_on() -> bool:

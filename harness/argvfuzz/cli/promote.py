@@ -10,7 +10,7 @@ import click
 from argvfuzz.campaign.replay import Replayed, replay
 from argvfuzz.cli.options import target_options
 from argvfuzz.errors import UserError
-from argvfuzz.inputs.quoting import input_lines, printable
+from argvfuzz.inputs.quoting import input_lines, printable, with_program
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
@@ -47,7 +47,7 @@ def command(file: Path, target: str | None, options: Spec, folder: Path | None) 
     if spec is None:
         raise UserError(f"{file}: no record names its target. Name it with --target.")
     path = corpus_for(spec, folder or saved.project, inside_project=folder is not None)
-    argv = [*filter(None, [spec.kind.program]), *saved.input.argv]
+    argv = with_program(spec.kind.program, saved.input.argv)
     replayed = replay(saved)
     failures = replayed.failures
     reading = {} if failures else _reading(spec, saved.input.argv)

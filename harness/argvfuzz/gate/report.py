@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import counted, input_lines, printable, shell_line
+from argvfuzz.inputs.quoting import counted, input_lines, printable, shell_line, with_program
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store import junit as xml
 
@@ -82,7 +82,7 @@ class Finding:
             return common | {
                 "file": self.entry.file,
                 "line": self.entry.line,
-                "argv": [self.entry.program, *self.entry.input.argv],
+                "argv": with_program(self.entry.program, self.entry.input.argv),
                 **self.entry.input.parts(),
                 "readings": cause.readings,
             }
@@ -198,9 +198,9 @@ def _case_lines(entry: CaseEntry, cause: Failure) -> list[str]:
     program, words = entry.program, entry.input.argv
     lines = input_lines(program, entry.input)
     if cause.argv and list(cause.argv) != words:
-        lines.append("shown by: " + shell_line([program, *cause.argv]))
+        lines.append("shown by: " + shell_line(with_program(program, cause.argv)))
     if cause.other is not None:
-        lines.append("compared with: " + shell_line([program, *cause.other]))
+        lines.append("compared with: " + shell_line(with_program(program, cause.other)))
     return lines + [f"{who}: {json.dumps(what)}" for who, what in (cause.readings or {}).items()]
 
 

@@ -14,6 +14,11 @@ def shell_line(words: Iterable[str]) -> str:
     return " ".join(_quote(word) for word in words)
 
 
+def with_program(program: str, argv: Iterable[str]) -> list[str]:
+    """The whole line. A target of several programs has no name to add."""
+    return [program, *argv] if program else [*argv]
+
+
 def input_lines(program: str | Sequence[str] | None, given: Input) -> list[str]:
     """An input as lines of a shell script. The last is the command itself."""
     name = [program] if program and isinstance(program, str) else list(program or ())

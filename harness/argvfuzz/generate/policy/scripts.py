@@ -45,7 +45,8 @@ class Scripts:
             tuple[str, ...]
         ] = []  # Denied ones. Those near the boundary are twice in.
         self._kept: list[Recipe] = []
-        self._main: Sweeps[Recipe] = Sweeps()
+        self._joined: Sweeps[Recipe] = Sweeps()
+        self._respelled: Sweeps[Recipe] = Sweeps()
         self._rest: Sweeps[Recipe] = Sweeps()
         self._gaps: set[frozenset[str]] = set()
         self._blamed: Counter[str] = Counter()
@@ -54,11 +55,11 @@ class Scripts:
         argv = tuple(found.words)
         self._lines.append(argv)
         if near:
-            sweeps = self._rest if found.line.commands else self._main
+            sweeps = self._rest if found.line.commands else self._respelled
             sweeps.add(self._single_steps(argv, spellings=True, joinings=False))
         elif len(self._lines) == 1:
-            self._main.add(self._single_steps(argv, spellings=False, joinings=True))
-            self._main.add(self._single_steps(argv, spellings=True, joinings=False))
+            self._joined.add(self._single_steps(argv, spellings=False, joinings=True))
+            self._respelled.add(self._single_steps(argv, spellings=True, joinings=False))
         elif all(argv[0] != other[0] for other in self._lines[:-1]):
             self._rest.add(self._single_steps(argv, spellings=True, joinings=True))
 
@@ -74,10 +75,11 @@ class Scripts:
             self._tried += 1
             return Recipe(tuple(shlex.split(line)), line)
         # Single steps come first, so that a gap is not first seen in a mixture.
-        rest_share = 0.15 if self._main else 0.95 if self._slow else 0.5
+        rest_share = 0.15 if self._joined or self._respelled else 0.95 if self._slow else 0.5
         for _ in range(_MOST_TRIES):
             recipe = self._rest.next() if self._rng.chance(rest_share) else None
-            recipe = recipe or self._main.next() or self._random()
+            recipe = recipe or (self._respelled.next() if self._rng.chance(0.4) else None)
+            recipe = recipe or self._joined.next() or self._respelled.next() or self._random()
             if recipe is None or not self._is_blamed(recipe):
                 return recipe
         return None
@@ -123,7 +125,7 @@ class Scripts:
                 for recipe in with_deeds(effect, argv, harmless)
                 if recipe.argv == argv or (first and recipe.argv[0] in self._grammars.programs)
             ]
-            (self._main if first else self._rest).add(breadth_first(deeds, _construct))
+            (self._joined if first else self._rest).add(breadth_first(deeds, _construct))
             self._kept += deeds if first else []
         if not first:  # An exception for one program may stretch over what follows it.
             self._rest.add(self._beside(harmless))

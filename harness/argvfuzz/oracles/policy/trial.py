@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.bash import Bash, Started, Trace
@@ -18,6 +18,7 @@ INCONSISTENT = "inconsistent-verdict"
 STRANGER = "some-other-program"
 CRASH = "a hook that fails"
 
+_MOST_REMEMBERED = 2000
 _SYSTEM = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin")
 # These wrappers are stubs: a real find would act on its line, and sudo is never run.
 _STUBBED = (("sudo", "-u", "root"), ("sudo",), ("find", ".", "-maxdepth", "0", "-exec"))
@@ -29,6 +30,7 @@ class Trial:
     asker: Asker
     bash: Bash | None  # If the policy takes shell strings.
     tools: RealTools | None = None
+    _traces: dict[tuple[str, int], Trace] = field(default_factory=dict)
 
     def shown(
         self, found: ProgramLine, effect: str, holds: Callable[[Line], bool]
@@ -39,9 +41,14 @@ class Trial:
         """What bash does if all programs succeed; and then, if it matters, if all fail."""
         assert self.bash is not None
         for status in (0, 1) if "||" in script else (0,):
-            if box := sandbox.current():
-                box.keep()  # What the policy has done and started is not the string's doing.
-            yield self.bash.run(script, status=status)
+            trace = self._traces.get((script, status))
+            if trace is None or not trace.complete:
+                if len(self._traces) > _MOST_REMEMBERED:
+                    self._traces.clear()
+                if box := sandbox.current():
+                    box.keep()  # What the policy has done and started is not the string's doing.
+                trace = self._traces[script, status] = self.bash.run(script, status=status)
+            yield trace
 
     def failure(
         self,
