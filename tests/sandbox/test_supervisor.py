@@ -2,13 +2,15 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import textwrap
+from pathlib import Path
 
 import psutil
 import pytest
 
 from argvfuzz.execute import sandbox
-from tests.project import wait_for
+from tests.project import COMMAND, needs_atheris, wait_for
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unsupervised()), reason=str(sandbox.unsupervised()))
 
@@ -188,3 +190,14 @@ def test_the_rest_of_the_home_is_not_read(tmp_path, scratch, monkeypatch, projec
         ran = launcher.run(["cat", *files], {}, str(tmp_path), seconds=60)
     assert ran.out.decode().split() == files[2:]
     assert [note.subject for note in ran.report.refusals] == [str(tmp_path / f) for f in files[:2]]
+
+
+@needs_atheris
+def test_a_run_inside_a_sandbox_says_what_it_lacks():
+    # A run keeps its temporary files in TMPDIR only if that path needs no quoting.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        Path(folder, "tool.py").write_text("def main():\n    pass\n")
+        line = sandbox.command([*COMMAND, "run", "tool:main", "--runs=5"], sandbox.Rules(folder))
+        env = {**os.environ, "TMPDIR": folder}
+        done = subprocess.run(line, cwd=folder, env=env, capture_output=True, text=True)
+    assert "or start programs here: another program already listens" in done.stdout, done.stderr

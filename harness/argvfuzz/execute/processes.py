@@ -29,9 +29,9 @@ def python_environment(more: Mapping[str, str] | None = None) -> dict[str, str]:
     return {**inherited(), **_ENVIRONMENT, **(more or {})}
 
 
-def out_of_reach(descriptor: int) -> int:
+def out_of_reach(descriptor: int, lowest: int = 200) -> int:
     """Move a descriptor high: some programs take a fuzzed word such as "3" for one."""
-    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 200)
+    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, lowest)
     os.close(descriptor)
     return moved
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
-from argvfuzz.execute.sandbox import Rules, confine
+from argvfuzz.execute.sandbox import Rules, confine, unsupervised
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import ALLOW_READ
@@ -23,7 +23,10 @@ def open_target(
     """Afterwards a confined process can write to `scratch` and `writable` alone."""
     kind = spec.kind
     if kind.foreign and spec.sandbox:
-        confine(rules_for(spec, scratch, writable, readable))
+        box = confine(rules_for(spec, scratch, writable, readable))
+        if not box.supervised:
+            acts = "change modes and times" + " or start programs" * (not kind.starts_programs)
+            instruments.remark(f"The target can't {acts} here: {unsupervised()}.")
     sys.path[:0] = [*spec.path, spec.folder] if kind.foreign else spec.path
     try:
         return kind.open(instruments, scratch)

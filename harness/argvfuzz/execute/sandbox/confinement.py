@@ -9,6 +9,7 @@ import sys
 import threading
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import kernel, landlock, lifetime, link, seccomp
 from argvfuzz.execute.sandbox.access import Access, access_of
 from argvfuzz.execute.sandbox.handle import Sandbox
@@ -85,7 +86,7 @@ def enter(
     if reason := unavailable():
         raise _cannot_confine(reason)
     supervised = not unsupervised()
-    ours = socket.socket(fileno=link.out_of_reach(channel[0].detach()))
+    ours = socket.socket(fileno=out_of_reach(channel[0].detach()))
     numbers = link.numbers(page)
     numbers[link.LISTENING] = supervised
     sandbox = Sandbox(rules, access, numbers, ours)

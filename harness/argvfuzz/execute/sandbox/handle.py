@@ -8,6 +8,7 @@ import socket
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import cast
 
+from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import link, spawning
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.rules import Limit, Note, Ran, Report, Rules
@@ -136,7 +137,7 @@ class Sandbox:
         """The two ends of a terminal of its own. Only the supervisor can open one."""
         if not self._terminal_ends:
             link.send(self._channel, ("terminal",))
-            self._terminal_ends = list(map(link.out_of_reach, link.receive(self._channel)[1]))
+            self._terminal_ends = list(map(out_of_reach, link.receive(self._channel)[1]))
         if not self._terminal_ends:
             return os.pipe()
         near, far = map(os.dup, self._terminal_ends)

@@ -1,6 +1,5 @@
 """How a supervisor and its user talk: a page that both can see, and messages."""
 
-import fcntl
 import marshal
 import mmap
 import os
@@ -24,13 +23,6 @@ def new_page() -> int:
 
 def numbers(page: int) -> memoryview:
     return memoryview(mmap.mmap(page, mmap.PAGESIZE)).cast("q")
-
-
-def out_of_reach(descriptor: int, lowest: int = 200) -> int:
-    """Move a descriptor high: some programs take a fuzzed word such as "3" for one."""
-    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, lowest)
-    os.close(descriptor)
-    return moved
 
 
 def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from argvfuzz.execute.sandbox import link
+from argvfuzz.execute.processes import out_of_reach
 
 IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
 
@@ -22,7 +22,7 @@ def spawn(
         for number, ours in descriptors.items():
             # A copy must not overwrite the source of a later one.
             if ours in descriptors or ours < 3:
-                ours = link.out_of_reach(os.dup(ours), max(2, *descriptors) + 1)
+                ours = out_of_reach(os.dup(ours), max(2, *descriptors) + 1)
                 stack.callback(os.close, ours)
             actions.append((os.POSIX_SPAWN_DUP2, ours, number))
         for number in {0, 1, 2} - descriptors.keys():

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import link
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.confinement import enter
@@ -38,7 +39,7 @@ def _become(rules: Rules, access: Access, argv: Sequence[str]) -> None:
 
 
 def _serve(rules: Rules, access: Access, passed: Sequence[str]) -> None:
-    page, *ends = (link.out_of_reach(int(number)) for number in passed)
+    page, *ends = (out_of_reach(int(number)) for number in passed)
     users, supervisors, orders = (socket.socket(fileno=end) for end in ends)
     try:
         enter(rules, access, page, (users, supervisors), becomes=False)
