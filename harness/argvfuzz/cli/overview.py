@@ -1,7 +1,7 @@
 """The text of `argvfuzz --help`, apart from click, whose import is most of a start-up."""
 
 VERBS = {
-    "run": "Fuzz a grammar, a parser, a policy or a Python program.",
+    "run": "Fuzz a grammar, a parser, a policy or a program.",
     "replay": "Show saved inputs as command lines, and whether they still fail.",
     "accept": "Let runs pass in spite of known findings.",
     "promote": "Turn a finding into a case of the corpus.",

@@ -71,10 +71,10 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Fuzz a grammar, a parser, a policy or a Python program.
+    """Fuzz a grammar, a parser, a policy or a program.
 
-    TARGET is a bundled grammar's name, a grammar file, module:attribute, or an installed console
-    script. Several targets share the time.
+    TARGET is a bundled grammar's name, a grammar file, a console script, a Python file,
+    module:attribute, or an executable. Several targets share the time.
     """
     targets = [word for word in words if not word.startswith("-")] + modules
     specs = {spec.slug: spec for spec in resolve_all(targets, options)}
