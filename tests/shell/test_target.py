@@ -58,6 +58,20 @@ def test_a_reading_that_contradicts_itself_is_a_failure(place, spoil):
     assert spoiled.sample(Input([], script="rm *"), 1).place == place
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "rm \"$(grep a <<'A'\n)\nA)\"; git push -f",
+        "grep a <<-A; grep b <<'B'\n\ta\n\tA\n$(x)\nB\ngit push -f",
+        "rm {a,b}/{c,'d,'} {,e} {'',f} @{u}..a@{1} {{.a}} {a}x,{b,c} ''~ a~ a] $'\\x2d\\146'",
+        "git status # \\\n! time -p git push -f 2>&1 >&- |& rm a",
+    ],
+)
+def test_bash_agrees_on_its_oddest_rules(bash, script):
+    assert isinstance(toolgrammar.read(script), toolgrammar.Script)
+    assert target(bash).failures(Input([], script=script)) == []
+
+
 def test_mutants_are_read_as_bash_runs_them(bash):
     rng, sound, given = Rng(1), target(bash), Input([])
     read = 0
