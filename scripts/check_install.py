@@ -29,6 +29,15 @@ def main():
     parser.add_argument("--parts", type=int, default=1)
     print(100 / parser.parse_args().parts)
 """
+C_PROGRAM = """\
+#include <stdlib.h>
+#include <unistd.h>
+
+int main(int argc, char **argv) {
+    if (getopt(argc, argv, "z") == 'z') abort();
+    return 0;
+}
+"""
 BUNDLED = """\
 from toolgrammar.library import bundled_corpus, bundled_names
 print(*(name for name in bundled_names() if bundled_corpus(name)))
@@ -94,6 +103,10 @@ def use(python: str, source: str, work: Path, *, atheris: bool = True) -> None:
     argvfuzz("export", "rm", "--out=out", says="Wrote")
     if atheris:
         here(scripts / "python", "out/rm_fuzzer.py", "-runs=50", says="Done 50 runs")
+    if atheris and shutil.which("clang"):
+        (project / "tool.c").write_text(C_PROGRAM)
+        here(scripts / "argvfuzz-cc", "tool.c", "-o", "tool")
+        argvfuzz("run", "./tool", "--fail-fast", "--time=60", status=1, says="tool -z")
 
 
 def dependencies_elsewhere(python: Path) -> list[str]:
