@@ -11,6 +11,6 @@ int __wrap_main(int argc, char **argv, char **envp)
     words[0] = argv[0];
     argc = 1;
     for (char *at = text; at < text + size && argc < 999; at += strlen(at) + 1)
-        words[argc++] = at;
+        words[argc++] = strdup(at);
     return __real_main(argc, words, envp);
 }

@@ -35,6 +35,7 @@ def test_c(tmp_path):
         {
             "overflow": overflow,
             "quietly": overflow,
+            Input(["last", ""]): ("sanitizer", "heap-buffer-overflow", "endings.c:main"),
             "free": ("sanitizer", "heap-use-after-free", "endings.c:after_free"),
             "null": ("signal", "SIGSEGV", "endings.c:follow"),
             "handler": ("signal", "SIGSEGV", "endings.c:follow"),

@@ -33,6 +33,7 @@ int main(int argc, char **argv)
 #define IF(word) if (argc > 1 && !strcmp(argv[1], word))
     IF("overflow") overflow(argv[1]);
     IF("quietly") close(2), overflow(argv[1]);
+    IF("last") return argv[2][strlen(argv[2]) - 1];
     IF("free") return after_free();
     IF("null") return follow();
     IF("handler") return signal(SIGSEGV, leave), follow();

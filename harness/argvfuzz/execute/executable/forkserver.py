@@ -12,9 +12,8 @@ from dataclasses import replace
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child
 from argvfuzz.execute.executable.files import SERVER_VARIABLE
-from argvfuzz.execute.executable.running import Running, Seen
+from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
-from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.processes import SAMPLE_SIGNAL, out_of_reach
 from argvfuzz.execute.sandbox import Report, Sandbox
 from argvfuzz.execute.scratch import Scratch
@@ -151,7 +150,7 @@ class ForkServer(Running):
     def _report(self) -> bytes:
         return self._shared[_REPORT : _REPORT + self._header[_REPORT_SIZE]]
 
-    def _seen(self, given: Input, ending: Outcome, report: Report) -> Seen:
+    def _seen(self, given: Input, ending: Exit, report: Report) -> Seen:
         header, shared = self._header, self._shared
         log = shared[_LOG : _LOG + header[_LOG_SIZE]]
         key = log, bool(header[_READ_STDIN]) or (bool(given.stdin) and self._stdin.has_moved())

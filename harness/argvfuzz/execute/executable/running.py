@@ -45,6 +45,12 @@ _EXCUSED = "excused"
 _REFUSAL = re.compile(r"(?i)permission ?denied|not permitted|EACCES|EPERM")
 
 
+class Exit(NamedTuple):
+    status: int  # Or minus the signal.
+    out: str
+    err: str
+
+
 class Seen(NamedTuple):
     """What an executor has learnt of a run, beside its ending and its output."""
 
@@ -110,7 +116,7 @@ class Running(Executor):
         """Wait for the program's end."""
         raise NotImplementedError
 
-    def _seen(self, given: Input, ending: Outcome, report: Report) -> Seen:
+    def _seen(self, given: Input, ending: Exit, report: Report) -> Seen:
         raise NotImplementedError
 
     def _sample(self, pid: int, count: int) -> None:
@@ -128,7 +134,8 @@ class Running(Executor):
         report = self._sandbox.finish(reaped=1)
         changed = not report.complete or bool(report.notes and report.changed)
         self._scratch.note(changed or bool(report.exceeded), all_seen=True)
-        ending = Outcome(status, self._out.take(), self._err.take())
+        self._stdin.is_empty &= not report.notes  # It may have written to /dev/stdin.
+        ending = Exit(status, self._out.take(), self._err.take())
         seen = self._seen(given, ending, report)
         failure = self._failure(stop, ending, seen.report, report, limits)
         refusals = _refusals(report) if report.notes else ()
@@ -156,7 +163,7 @@ class Running(Executor):
         )
 
     def _failure(
-        self, stop: str | None, ending: Outcome, stacks: str, report: Report, limits: Limits
+        self, stop: str | None, ending: Exit, stacks: str, report: Report, limits: Limits
     ) -> Failure | None:
         if not (stop or report.exceeded) or "SUMMARY" in stacks:
             return crashes.crashed(ending.status, stacks, ending.err, self._symbolize)

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child
-from argvfuzz.execute.executable.running import Running, Seen
-from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.sandbox import Report, Sandbox
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.input import Input, bytes_of, text_of
@@ -63,7 +62,7 @@ class Spawner(Running):
         with self._child as child:
             return child.wait() or 0
 
-    def _seen(self, given: Input, ending: Outcome, report: Report) -> Seen:
+    def _seen(self, given: Input, ending: Exit, report: Report) -> Seen:
         work, home = self._scratch.work, self._scratch.home
         names = self._names(note.subject for note in report.notes if note.act == "read")
         paths = {name: path_of(name, work, home) for name in names}
@@ -82,7 +81,7 @@ class Spawner(Running):
         return Seen(coverage, access, Watched(bool(coverage & ~self._covered)))
 
     def _features(
-        self, given: Input, ending: Outcome, access: Access, report: Report
+        self, given: Input, ending: Exit, access: Access, report: Report
     ) -> Iterator[str]:
         """What it says in its own words, and what it does. An echo of the input is no news."""
         data = [*given.files.values(), given.stdin or b""]

@@ -14,11 +14,14 @@ class Stdin:
     def __init__(self) -> None:
         self._file = out_of_reach(os.memfd_create("stdin"))
         self.theirs = out_of_reach(os.open(f"/proc/self/fd/{self._file}", os.O_RDONLY))
+        self.is_empty = True
 
     def fill(self, data: bytes) -> None:
-        os.pwrite(self._file, data, 0)
-        os.ftruncate(self._file, len(data))
-        os.lseek(self.theirs, 0, os.SEEK_SET)
+        if data or not self.is_empty:
+            os.pwrite(self._file, data, 0)
+            os.ftruncate(self._file, len(data))
+            os.lseek(self.theirs, 0, os.SEEK_SET)
+        self.is_empty = not data
 
     def has_moved(self) -> bool:
         return os.lseek(self.theirs, 0, os.SEEK_CUR) > 0

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.executable import files
@@ -15,9 +16,16 @@ from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
 from argvfuzz.targets.spec import Spec
 
+if TYPE_CHECKING:
+    from argvfuzz.execute.executable.running import Running
+    from argvfuzz.execute.samples import Samples
+    from argvfuzz.execute.timeouts import Timeouts
+    from argvfuzz.generate.generator import Generator
+
 EXECUTABLE = Setting("executable", "", is_path=always)
 
 _SHORTEST_LIMIT = 0.04
+_ONLY_CONFINED = "would act on random words, so it runs only in the sandbox."
 _FOR_COVERAGE = "For coverage, build it with argvfuzz-cc, argvfuzz-c++ or argvfuzz-rustc."
 
 
@@ -44,7 +52,7 @@ class ExecutableKind(Kind):
         if not os.access(path, os.X_OK):
             raise UserError(f"{word} is not executable. If it is a program: chmod +x {word}")
         if not options.sandbox:
-            raise UserError(f"{word} would act on random words, so it runs only in the sandbox.")
+            raise UserError(f"{word} {_ONLY_CONFINED}")
         return os.path.abspath(path)
 
     @property
@@ -93,20 +101,17 @@ class ExecutableKind(Kind):
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute import sandbox
         from argvfuzz.execute.executable.forkserver import ForkServer
-        from argvfuzz.execute.executable.running import Running
         from argvfuzz.execute.executable.spawning import Spawner
         from argvfuzz.execute.samples import load_samples
         from argvfuzz.execute.scratch import Scratch
         from argvfuzz.execute.timeouts import Timeouts
-        from argvfuzz.generate.executable.generator import ExecutableGenerator
-        from argvfuzz.generate.executable.options import tokens_in
-        from argvfuzz.generate.explorer.generator import Exploration
-        from argvfuzz.generate.explorer.guide import Guide
+        from argvfuzz.generate.generator import Generator
+        from argvfuzz.generate.vocabulary import Vocabulary
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, path, box = self.spec, self.path, sandbox.current()
         if box is None:
-            raise UserError(f"{path} would act on random words, so it runs only in the sandbox.")
+            raise UserError(f"{path} {_ONLY_CONFINED}")
         box.finish()
         samples = load_samples(spec[SAMPLES])
         strings = files.strings_of(path) if instruments.fuzzing else []
@@ -117,20 +122,32 @@ class ExecutableKind(Kind):
             executor = Spawner(*place, strings)
             instruments.remark(f"It ran {self.feedback}. {_FOR_COVERAGE}")
         timeouts = Timeouts(spec.timeout, shortest=_SHORTEST_LIMIT)
+        generator = Generator(Vocabulary(self.name, ()))
+        if instruments.fuzzing:
+            generator = self._generator(executor, timeouts, samples, strings, instruments)
+        return Pipeline(generator, executor, [], timeouts, instruments)
+
+    def _generator(
+        self,
+        executor: "Running",
+        timeouts: "Timeouts",
+        samples: "Samples",
+        strings: list[str],
+        instruments: Instruments,
+    ) -> "Generator":
+        from argvfuzz.generate.executable.generator import ExecutableGenerator
+        from argvfuzz.generate.executable.options import tokens_in
+        from argvfuzz.generate.explorer.generator import Exploration
+        from argvfuzz.generate.explorer.guide import Guide
+
+        spec, rng = self.spec, Rng(instruments.seed)
         guide = Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
         exploration = Exploration(self.name, timeouts.avoids, guide)
-        if instruments.fuzzing:
-            exploration.survey(lambda given: executor.run(given, timeouts.full_limits))
-        tokens = tokens_in(strings, files.is_script(path))
+        exploration.survey(lambda given: executor.run(given, timeouts.full_limits))
+        tokens = tokens_in(strings, files.is_script(self.path))
         generator = ExecutableGenerator(
-            exploration,
-            guide,
-            strings,
-            tokens,
-            instruments.mutate,
-            executor.settle,
-            Rng(instruments.seed),
+            exploration, guide, strings, tokens, instruments.mutate, executor.settle, rng
         )
         executor.wants_comparisons = generator.wants_comparisons
         executor.before_first_input = lambda: instruments.share_counters(executor.counters)
-        return Pipeline(generator, executor, [], timeouts, instruments)
+        return generator

@@ -2,6 +2,7 @@
 #include "runtime.h"
 
 #include <errno.h>
+#include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ static const char SERVER_VARIABLE[] = "ARGVFUZZ_FORK_SERVER_1";
 
 struct request {
     uint32_t size, words, variables, tracing;
-    char text[]; /* The words and then the variables, as exec lays them out. */
+    char text[]; /* The words and then the variables, each ended by a NUL. */
 };
 
 struct shared *argvfuzz_shared;
@@ -27,6 +28,7 @@ int argvfuzz_tracing;
 
 static struct { uint8_t *start, *end; } modules[MOST_MODULES];
 static size_t module_count, edges;
+static char **volatile kept_words; /* So that they are no leak, if the user looks for leaks. */
 
 int __real_main(int, char **, char **);
 void __real__exit(int) __attribute__((noreturn));
@@ -136,20 +138,43 @@ static int receive(int from, void *buffer, size_t size)
     return 1;
 }
 
-/* Makes an argv with the environment behind it, as a new process has them. */
-static char **unpack(struct request *request, char *name)
+/* Puts pointers to the next `count` strings, and a null one, at `vector`. Returns the rest. */
+static char *split(char *text, uint32_t count, char **vector)
 {
-    char *text = request->text;
-    char **vector = (char **)(text + (request->size + 15) / 8 * 8), **next = vector;
-    *next++ = name;
-    for (uint32_t i = 0; i < request->words + request->variables; i++) {
-        if (i == request->words)
-            *next++ = NULL;
-        *next++ = text;
-        text += length_of(text, SIZE_MAX) + 1;
+    for (; count--; text += length_of(text, SIZE_MAX) + 1)
+        *vector++ = text;
+    *vector = NULL;
+    return text;
+}
+
+/* The sanitizer sees a read past the end of a word only if the word is a block of its own. */
+static int call_main(int argc, char **argv, char **envp)
+{
+    char **words = calloc(argc + 1, sizeof *words);
+    for (int i = 0; words && i < argc; i++)
+        if (!(words[i] = strdup(argv[i])))
+            words = NULL;
+    errno = 0;
+    return __real_main(argc, kept_words = words ? words : argv, envp);
+}
+
+/* fork copies the page tables of a file's mapping only if something in it has been written to.
+ * Otherwise each child faults on all the code that it runs. */
+static int keep_mapped(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    uintptr_t page = getpagesize();
+    (void)size, (void)unused;
+    for (const ElfW(Phdr) *part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum; part++) {
+        uintptr_t first = module->dlpi_addr + part->p_vaddr, start = first & -page;
+        size_t length = first + part->p_memsz - start;
+        int rights = PROT_READ | (part->p_flags & PF_X ? PROT_EXEC : 0);
+        if (part->p_type != PT_LOAD || part->p_flags & PF_W || length < 4 * page
+            || mprotect((void *)start, length, rights | PROT_WRITE))
+            continue;
+        *(volatile char *)start = *(volatile char *)start;
+        mprotect((void *)start, length, rights);
     }
-    next[0] = next[1] = NULL;
-    return vector;
+    return 0;
 }
 
 /* Returns only in a child. */
@@ -168,6 +193,7 @@ static struct request *serve(int requests, int replies, int memory)
     argvfuzz_prepare_stacks();
     atexit(at_exit);
     fflush(NULL);
+    dl_iterate_phdr(keep_mapped, NULL);
     for (size_t i = 0; i < module_count; i++)
         for (volatile uint8_t *counter = modules[i].start; counter < modules[i].end; counter++)
             *counter = 0;
@@ -206,10 +232,11 @@ int __wrap_main(int argc, char **argv, char **envp)
     const char *descriptors = getenv(SERVER_VARIABLE);
     int requests, replies, memory;
     if (!descriptors || sscanf(descriptors, "%d,%d,%d", &requests, &replies, &memory) != 3)
-        return __real_main(argc, argv, envp);
+        return call_main(argc, argv, envp);
     struct request *request = serve(requests, replies, memory);
-    argv = unpack(request, argv[0]);
-    environ = argv + request->words + 2;
-    errno = 0;
-    return __real_main(request->words + 1, argv, environ);
+    char **words = (char **)(request->text + (request->size + 7) / 8 * 8);
+    words[0] = argv[0];
+    environ = words + request->words + 2;
+    split(split(request->text, request->words, words + 1), request->variables, environ);
+    return call_main(request->words + 1, words, environ);
 }
