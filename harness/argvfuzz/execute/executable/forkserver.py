@@ -23,7 +23,7 @@ from argvfuzz.observe.access import Access
 from argvfuzz.observe.runtime_log import Tag, Watched, entries
 
 # `struct shared` in runtime/runtime.h.
-_EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW = range(6)
+_EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW, _MICROSECONDS = range(7)
 _MOST_EDGES = 1 << 22
 _LOG, _REPORT, _SETTLED = 64, 1 << 19, 1 << 20
 _COUNTERS = _SETTLED + (1 << 18)
@@ -131,6 +131,9 @@ class ForkServer(Running):
         os.close(self._replies)
         self._server, self._header[_CHILD] = None, 0
         return -signal.SIGKILL
+
+    def _seconds(self, elapsed: float) -> float:
+        return max(self._header[_MICROSECONDS] / 1e6, self._waited)
 
     def _forget_samples(self) -> None:
         if b"SUMMARY" not in self._report():

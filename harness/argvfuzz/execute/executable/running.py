@@ -75,7 +75,6 @@ class Running(Executor):
             "HOME": scratch.home,
             "TMPDIR": scratch.tmp,
             "PWD": scratch.work,
-            "LANG": "C.UTF-8",
             "ASAN_OPTIONS": _SANITIZER_OPTIONS,
             **variables,
         }
@@ -83,6 +82,7 @@ class Running(Executor):
         self._symbolize = Symbolizer()
         self._is_script = is_script(path)
         self._covered = 0
+        self._waited = 0.0  # The seconds of the last input, if it was slow enough to be looked at.
 
     def run(self, given: Input, limits: Limits) -> Outcome:
         if self.before_first_input is not None:
@@ -119,6 +119,9 @@ class Running(Executor):
     def _seen(self, given: Input, ending: Exit, report: Report) -> Seen:
         raise NotImplementedError
 
+    def _seconds(self, elapsed: float) -> float:
+        return elapsed
+
     def _sample(self, pid: int, count: int) -> None:
         """Have the program's stack recorded, if that can be done."""
 
@@ -130,7 +133,7 @@ class Running(Executor):
         began = time.monotonic()
         stop = self._watch(self._start(given, traced), given, limits)
         status = self._status()
-        seconds = time.monotonic() - began
+        seconds = self._seconds(time.monotonic() - began)
         report = self._sandbox.finish(reaped=1)
         changed = not report.complete or bool(report.notes and report.changed)
         self._scratch.note(changed or bool(report.exceeded), all_seen=True)
@@ -179,7 +182,7 @@ class Running(Executor):
 
     def _watch(self, ended: int, given: Input, limits: Limits) -> str | None:
         """Wait for the program's end, or else end it and say why."""
-        began = time.monotonic()
+        began, self._waited = time.monotonic(), 0.0
         if select.select([ended], [], [], _TICK / 2)[0]:
             return None
         outputs = {self._out.ours: self._out, self._err.ours: self._err}
@@ -192,7 +195,7 @@ class Running(Executor):
                 continue
             next_look = now + _TICK + (now - began) / 20
             activity = activity_of(pid, now - began)
-            stop = None
+            stop, self._waited = None, activity.seconds
             if activity.megabytes > MEMORY_LIMIT_MB:
                 stop = MEMORY
             elif activity.seconds >= limits.seconds:

@@ -32,6 +32,7 @@ _MOST_KEYWORDS = 2000
 _MOST_READ = 4
 _MOST_WAITING = 2000
 _RUNS_BETWEEN_VOCABULARIES = 500
+_UTF8 = {"LANG": "C.UTF-8"}  # To load a locale is slow, so few inputs have one.
 _PASSED_OVER = Outcome(status=1, answer=Watched(False))
 
 
@@ -228,7 +229,8 @@ class ExecutableGenerator(Generator):
                     words = mutator.crossover(words, rng.choice(self._lines.all).given.argv)
                 else:
                     words = mutator.change(words)
-                outcome = yield _Try(seed.given.replace(argv=words or [""]))
+                env = {**seed.given.env, **_UTF8} if rng.chance(0.03) else seed.given.env
+                outcome = yield _Try(seed.given.replace(argv=words or [""], env=env))
                 seconds += 0 if outcome.fresh else outcome.seconds + _OVERHEAD
                 if outcome.hung:
                     break

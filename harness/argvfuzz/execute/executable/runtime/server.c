@@ -2,13 +2,13 @@
 #include "runtime.h"
 
 #include <errno.h>
-#include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,25 +158,6 @@ static int call_main(int argc, char **argv, char **envp)
     return __real_main(argc, kept_words = words ? words : argv, envp);
 }
 
-/* fork copies the page tables of a file's mapping only if something in it has been written to.
- * Otherwise each child faults on all the code that it runs. */
-static int keep_mapped(struct dl_phdr_info *module, size_t size, void *unused)
-{
-    uintptr_t page = getpagesize();
-    (void)size, (void)unused;
-    for (const ElfW(Phdr) *part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum; part++) {
-        uintptr_t first = module->dlpi_addr + part->p_vaddr, start = first & -page;
-        size_t length = first + part->p_memsz - start;
-        int rights = PROT_READ | (part->p_flags & PF_X ? PROT_EXEC : 0);
-        if (part->p_type != PT_LOAD || part->p_flags & PF_W || length < 4 * page
-            || mprotect((void *)start, length, rights | PROT_WRITE))
-            continue;
-        *(volatile char *)start = *(volatile char *)start;
-        mprotect((void *)start, length, rights);
-    }
-    return 0;
-}
-
 /* Returns only in a child. */
 static struct request *serve(int requests, int replies, int memory)
 {
@@ -193,7 +174,6 @@ static struct request *serve(int requests, int replies, int memory)
     argvfuzz_prepare_stacks();
     atexit(at_exit);
     fflush(NULL);
-    dl_iterate_phdr(keep_mapped, NULL);
     for (size_t i = 0; i < module_count; i++)
         for (volatile uint8_t *counter = modules[i].start; counter < modules[i].end; counter++)
             *counter = 0;
@@ -219,8 +199,11 @@ static struct request *serve(int requests, int replies, int memory)
         if (child < 0)
             break;
         shared->child = child;
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        struct rusage used = {0};
+        while (wait4(child, &status, 0, &used) < 0 && errno == EINTR)
             ;
+        shared->microseconds = (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000
+                               + used.ru_utime.tv_usec + used.ru_stime.tv_usec;
         shared->child = 0;
         summarize(shared);
     }
