@@ -270,3 +270,18 @@ def test_fuzzing_skips_timed_waits_to_get_to_what_is_behind_them(explore):
         def main(): asyncio.run(work())
     """
     assert explore(source, runs=1)["failures"][0]["exception"] == "ZeroDivisionError"
+
+
+def test_a_catch_all_that_shows_the_class_and_one_frame_has_shown_a_traceback(replayer):
+    run = replayer("""
+        import sys, traceback
+        class Odd(Exception): pass
+        def work(): raise Odd("value")
+        def main():
+            try: work()
+            except Exception:
+                *_, frame, message = traceback.format_exception(*sys.exc_info())
+                print(message, "(f" + frame.strip()[1:].splitlines()[0] + ")", file=sys.stderr)
+                return 1
+    """)
+    assert run("a").exception == "Odd"

@@ -49,12 +49,11 @@ PLANTED = {
         def main():
             parser = argparse.ArgumentParser()
             parser.add_argument("-O", default="")
-            parser.add_argument("--debug", action="store_true")
+            parser.add_argument("--strict", action="store_true")
             options = parser.parse_args()
             try: render(dict(pair.partition("=")[::2] for pair in options.O.split(",")))
             except Exception:
-                if options.debug: raise
-                return 1
+                if options.strict: raise
     """,
     "a number in a comparison": """
         import argparse

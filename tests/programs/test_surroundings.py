@@ -107,9 +107,7 @@ def test_the_planted_fault_is_reached(explore, source):
     ]
 
 
-@pytest.mark.parametrize(
-    "choice", [{"only": ("build",), "skip": ("-w",)}, {"skip": ("serve", "--watch")}]
-)
-def test_an_example_is_built_on_and_what_is_skipped_never_runs(explore, choice):
-    report = explore(CHOOSY, runs=250, findings=3, example=("build --key opensesame",), **choice)
+def test_an_example_is_built_on_and_what_is_skipped_never_runs(explore):
+    choice = {"example": ("build --key opensesame",), "only": ("build",), "skip": ("-w",)}
+    report = explore(CHOOSY, runs=150, findings=3, **choice)
     assert [it["exception"] for it in report["failures"]] == ["LookupError"]

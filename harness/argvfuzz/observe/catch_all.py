@@ -74,8 +74,8 @@ def uncaught(
 
 
 def is_crash(error: BaseException, said: str, package: str) -> bool:
-    """Whether the user saw its traceback, or else whether it is an accident."""
-    if re.search(r'Traceback|Stack trace|File "', said):
+    """Whether the user saw at least a frame of its traceback, or else it is an accident."""
+    if re.search(r'Traceback|Stack trace|[Ff]ile "', said):
         lines = ((os.path.basename(it.filename), it.lineno) for it in stack_of(error))
         places = (rf"{re.escape(file)}\W+(line )?{line}\b" for file, line in lines)
         if re.search("|".join(places), said) and type(error).__name__ in said:
