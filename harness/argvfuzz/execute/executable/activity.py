@@ -30,6 +30,8 @@ def activity_of(pid: int, elapsed: float) -> Activity:
     """That of a process and its descendants."""
     with contextlib.suppress(psutil.Error, OSError):
         family = [psutil.Process(each) for each in _family(pid)]
+        if family[0].status() == psutil.STATUS_ZOMBIE and family[0].num_threads() == 1:
+            return Activity(working=True)  # It has ended, and its parent has not had a turn.
         working = any(each.status() == psutil.STATUS_RUNNING for each in family)
         worked = sum(sum(each.cpu_times()[:4]) for each in family)
         seconds = min(elapsed, worked) if working else elapsed - _queued(family[-1].pid)

@@ -39,6 +39,7 @@ _LLVM_FLAGS = (
     *("-max-loads-per-memcmp=0", "-max-loads-per-memcmp-opt-size=0"),
 )
 _DEFAULT_OPTIONS = "-Wl,--defsym=__asan_default_options=argvfuzz_asan_options"
+_OLDEST_RUST = 81
 _INSTALL_CLANG = "On Debian or Ubuntu: apt install clang libclang-rt-dev llvm"
 
 
@@ -100,7 +101,18 @@ def rustc() -> None:
     is_question = any(word.startswith("--print") for word in words)
     if is_question or all(word.startswith("-") for word in words):
         os.execv(compiler, [compiler, *words])
+    _require_recent(compiler)
     os.execv(compiler, [compiler, *words, *(f"-C{option}" for option in _rust_options(words))])
+
+
+def _require_recent(compiler: str) -> None:
+    """An older standard library takes its words from the C library, and not from `main`."""
+    import subprocess
+
+    said = subprocess.run([compiler, "-V"], capture_output=True, text=True).stdout
+    minor = said.partition(" 1.")[2].partition(".")[0]
+    if minor.isdigit() and int(minor) < _OLDEST_RUST:
+        give_up(f"Rust 1.{_OLDEST_RUST} or later is needed, and this is {said.strip()}.")
 
 
 def _rust_options(words: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ Edit = tuple[int, int, bytes]  # Where it starts and ends, and what stands there
 
 ORDERS: tuple[Literal["little", "big"], ...] = ("little", "big")
 
+_NO_NUMBER = re.compile(rb"(?:^|(?<=[\0=]))([^-\d\0=][^\0=]*|)(?=\0)")
 _MOST_TRIES = 48  # For one comparison with a constant, in all inputs together.
 _MOST_TRIES_AT_SITE = 160  # For one whose sides both vary.
 _TEXT_TRIES = 8
@@ -66,7 +67,7 @@ class Solver:
         edits = _text_edits if is_text else self._number_edits
         in_line = [it for it in edits(line.data, got, wanted) if line.allows(it)]
         if not is_text:
-            in_line += line.endings(got, wanted)
+            in_line += line.as_numbers(got, wanted) + line.endings(got, wanted)
         for edit in self._some(in_line):
             self._tries[key] += 1
             yield edit, line.edited(edit), False
@@ -140,6 +141,13 @@ class _Line:
             places = _occurrences(self.data, bytes([old]))
             return [(at, self.data.index(0, at), b"") for at in places]
         return []
+
+    def as_numbers(self, got: bytes, wanted: bytes) -> list[Edit]:
+        """`atoi` makes 0 of a value that is no number."""
+        if _value(got) or len(got) < 4:
+            return []
+        values = list(_NO_NUMBER.finditer(self.data))[::-1]
+        return [(*value.span(1), b"%d" % _value(wanted, signed=True)) for value in values]
 
     def resizings(self, got: bytes, wanted: bytes) -> list[Edit]:
         """Strings that know their lengths compare those first."""
