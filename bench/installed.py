@@ -75,11 +75,11 @@ def _has_found(folder: str, fault: Ablation) -> bool:
     return False
 
 
-def taken_away(count: int | None, seconds: float, programs: list[str]) -> bool:
+def taken_away(count: int | None, seconds: float, programs: list[str], seed: int) -> bool:
     files = {it: ROOT / f"grammars/{it}.grammar.yaml" for it in programs if shutil.which(it)}
     every = [(it, *fault) for it, file in files.items() for fault in ablations(file)]
     possible = [fault for fault in every if can_take_place(*fault)]
-    random.Random(1).shuffle(possible)
+    random.Random(seed).shuffle(possible)
     found = 0
     for program, *place in possible[:count]:
         taken = seconds_to_find(fault := ablated(files[program], *place), seconds)
@@ -120,6 +120,7 @@ def main() -> int:
     parser.add_argument("--part", choices=["git", "sed", "taken", "speed"], action="append")
     parser.add_argument("--grammar", choices=ABLATED, action="append", help="to take effects from")
     parser.add_argument("--sample", type=int, help="how many effects to take away")
+    parser.add_argument("--seed", type=int, default=1, help="picks the sample")
     parser.add_argument("--peer-seconds", type=float)
     options = parser.parse_args()
     missing = next((f"{it} is not installed" for it in PLAIN if not shutil.which(it)), None)
@@ -143,7 +144,7 @@ def main() -> int:
         met.append(len(ours) >= 7 or not options.full or bool(options.part))
     if "taken" in parts:
         count = options.sample or (None if options.full else 4)
-        met.append(taken_away(count, 60, options.grammar or list(ABLATED)))
+        met.append(taken_away(count, 60, options.grammar or list(ABLATED), options.seed))
     if "speed" in parts:
         met += [speed(program, 60 if options.full else 15) for program in PLAIN]
     return 0 if all(met) else 1

@@ -44,7 +44,8 @@ class InstalledLines(Generator):
         sweeps = Sweeps(model, lexicon, self._experience, rng)
         self._mutator = self._current = _Turn(None, 1)
         self._turns = [
-            _Turn(sweeps.suspicious_options(), 24),
+            _Turn(sweeps.alarming_options(), 100),
+            _Turn(sweeps.suspicious_options(), 10),
             _Turn(sweeps.operands(), 4),
             _Turn(sweeps.other_options(), 2),
             _Turn(sweeps.pairs(), 3),

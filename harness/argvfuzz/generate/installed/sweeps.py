@@ -63,17 +63,26 @@ class Sweeps:
     def acts(self, layout: Layout) -> bool:
         return _has_effects(layout) or bool(self.experience.contexts(layout.usage.name, 3))
 
-    def suspicious_options(self) -> Search:
+    def alarming_options(self) -> Search:
         """Most missing effects are those of one option in an everyday line."""
-        for urgent in True, False:
+        for declared in False, True:
             for layout in self.layouts:
-                for option in self._options(layout, suspicious=True):
+                for option in layout.tail.options:
                     alarming = self.lexicon.suspicion(option, layout.usage.name) == 2
                     adds = {effect for entry in option.rules.entries for effect in entry.adds}
-                    # One with an effect is urgent only to show that the effect can be seen.
-                    if not urgent or (alarming and not adds) or adds - self.experience.effects:
-                        drafts = yield from self.opening(layout)
-                        yield from self._option(option, drafts[: 6 if self.acts(layout) else 1], 3)
+                    # One that has an effect goes early only to show that the effect can be seen.
+                    unseen = adds - self.experience.effects
+                    if (alarming or adds) if declared else (alarming and not adds) or unseen:
+                        yield from self._thoroughly(option, layout)
+
+    def suspicious_options(self) -> Search:
+        for layout in self.layouts:
+            for option in self._options(layout, suspicious=True):
+                yield from self._thoroughly(option, layout)
+
+    def _thoroughly(self, option: Option, layout: Layout) -> Search:
+        drafts = yield from self.opening(layout)
+        yield from self._option(option, drafts[: 6 if self.acts(layout) else 1], 3)
 
     def other_options(self) -> Search:
         tried: Counter[Option] = Counter()
