@@ -16,6 +16,14 @@ def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
+def _has_recent_rust():
+    said = shutil.which("rustc") and subprocess.run(["rustc", "-V"], capture_output=True).stdout
+    return bool(said) and int(said.split(b".")[1]) >= 81
+
+
+needs_rust = pytest.mark.skipif(not _has_recent_rust(), reason="there is no rustc 1.81 or later")
+
+
 def compiler(function):
     start = f"from argvfuzz.execute.executable.wrappers import {function}; {function}()"
     return [sys.executable, "-c", start]

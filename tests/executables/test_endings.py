@@ -7,7 +7,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
-from tests.executables.building import PROGRAMS, build, needs
+from tests.executables.building import PROGRAMS, build, needs, needs_rust
 from tests.project import needs_sandbox
 
 pytestmark = needs_sandbox
@@ -68,7 +68,7 @@ def test_cxx(tmp_path):
     )
 
 
-@needs("rustc")
+@needs_rust
 def test_rust(tmp_path):
     assert_endings(
         build("tally.rs", tmp_path / "tally"),

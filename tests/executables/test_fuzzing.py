@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from tests.executables.building import build, needs
+from tests.executables.building import build, needs, needs_rust
 from tests.project import needs_atheris, needs_sandbox
 
 pytestmark = [needs_atheris, needs_sandbox]
@@ -40,7 +40,7 @@ def test_faults_behind_a_value_a_file_and_a_variable_from_finding_to_fix(project
     assert project.fuzz("./crate", "--runs=300")["findings"] == []
 
 
-@needs("rustc")
+@needs_rust
 def test_a_word_that_rust_compares(project):
     build("tally.rs", project.folder / "tally", "-O")
     _, (finding,) = until_found(project, "./tally", 1)

@@ -3,9 +3,6 @@
 import collections
 import re
 from collections.abc import Callable, Sequence
-from collections.abc import Generator as Coroutine
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.generate.executable import options
@@ -13,6 +10,7 @@ from argvfuzz.generate.executable.comparisons import Solver
 from argvfuzz.generate.executable.contents import LARGEST, EngineMutator, Havoc
 from argvfuzz.generate.executable.lines import LineOperators
 from argvfuzz.generate.executable.seeds import Seed, Seeds
+from argvfuzz.generate.executable.sources import Source, Tries, Try
 from argvfuzz.generate.explorer.generator import Exploration
 from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.lines import STDIN
@@ -26,32 +24,12 @@ from argvfuzz.rng import Rng
 
 _BATCH = 8
 _OVERHEAD = 0.0002  # Seconds that an input costs us.
-_MEMORY = 3.0  # Seconds of its own time, after which what a source has found counts little.
-_LEAST_SHARE = 0.25
 _MOST_KEYWORDS = 2000
 _MOST_READ = 4
 _MOST_WAITING = 2000
 _RUNS_BETWEEN_VOCABULARIES = 500
 _UTF8 = {"LANG": "C.UTF-8"}  # To load a locale is slow, so few inputs have one.
 _PASSED_OVER = Outcome(status=1, answer=Watched(False))
-
-
-class _Try(NamedTuple):
-    given: Input
-    traced: bool = False
-
-
-_Tries = Coroutine[_Try | None, Outcome, None]  # None: it has nothing to do for now.
-
-
-@dataclass(eq=False)
-class _Source:
-    tries: _Tries | None  # The explorer has its own tasks.
-    share: float
-    spent: float = 0.0
-    found: float = 1.0  # Lately,
-    seconds: float = 0.1  # in this time.
-    next: _Try | None = None
 
 
 class ExecutableGenerator(Generator):
@@ -82,12 +60,12 @@ class ExecutableGenerator(Generator):
         self._help = ""
         self._deepest = self._runs = 1
         self._newest: Seed | None = None
-        self._explorer = _Source(None, 1.0)
-        self._words = _Source(self._change_lines(), 1.5)
-        self._contents = _Source(self._change_contents(), 1.5)
-        self._sources = [self._explorer, self._words, self._contents, _Source(self._solve(), 1.0)]
-        self._survey: _Source | None = _Source(self._ask_for_help(), 1.0)
-        self._running: _Source | None = None
+        self._explorer = Source(None, 1.0)
+        self._words = Source(self._change_lines(), 1.5)
+        self._contents = Source(self._change_contents(), 1.5)
+        self._sources = [self._explorer, self._words, self._contents, Source(self._solve(), 1.0)]
+        self._survey: Source | None = Source(self._ask_for_help(), 1.0)
+        self._running: Source | None = None
         self._now = 0.0
 
     def vocabulary(self) -> Vocabulary:
@@ -110,7 +88,9 @@ class ExecutableGenerator(Generator):
         if self._survey is None and not self._lines:
             ready = [self._explorer]
         else:
-            ready = [self._survey] if self._survey else sorted(self._sources, key=_spent)
+            ready = (
+                [self._survey] if self._survey else sorted(self._sources, key=lambda it: it.spent)
+            )
         for source in ready:
             if source.tries is not None and source.next is None:
                 source.next = next(source.tries, None)
@@ -139,17 +119,12 @@ class ExecutableGenerator(Generator):
         if self._running is not None and (own or self._running is self._explorer):
             self._charge(self._running, outcome, gain)
 
-    def _own_try(self, given: Input) -> _Try | None:
+    def _own_try(self, given: Input) -> Try | None:
         pending = self._running.next if self._running else None
         return pending if pending and pending.given.argv == given.argv else None
 
-    def _charge(self, source: _Source, outcome: Outcome, gain: float) -> None:
-        seconds = outcome.seconds + _OVERHEAD
-        kept = max(0.0, 1 - seconds / _MEMORY)
-        source.found, source.seconds = source.found * kept + gain, source.seconds * kept + seconds
-        best = max(it.found / it.seconds for it in self._sources)
-        merit = source.found / source.seconds / best if best else 1
-        source.spent += seconds / (source.share * max(_LEAST_SHARE, merit))
+    def _charge(self, source: Source, outcome: Outcome, gain: float) -> None:
+        source.charge(outcome.seconds + _OVERHEAD, gain, self._sources)
         self._running = None
         if source.tries is not None:
             try:
@@ -201,10 +176,10 @@ class ExecutableGenerator(Generator):
                 if len(self._keywords) < _MOST_KEYWORDS:
                     self._operators.keywords.append(text_of(word))
 
-    def _ask_for_help(self) -> _Tries:
+    def _ask_for_help(self) -> Tries:
         answers: dict[str, Outcome] = {}
         for way in options.WAYS_TO_ASK:
-            answers[way] = yield _Try(Input([way]), traced=True)
+            answers[way] = yield Try(Input([way]), traced=True)
         texts = {way: outcome.out + outcome.err for way, outcome in answers.items()}
         best = max(texts, key=lambda way: options.richness(texts[way]))
         self._help = texts[best]
@@ -214,7 +189,7 @@ class ExecutableGenerator(Generator):
         self._exploration.learn_flags(best, options.flags_in(self._strings, tokens))
         self._exploration.learn_words(tokens)
 
-    def _change_lines(self) -> _Tries:
+    def _change_lines(self) -> Tries:
         rng, mutator, due = self._rng, None, 0
         byte_mutators = [*VALUE_MUTATORS, *[self._change_word] * len(VALUE_MUTATORS)]
         while True:
@@ -230,7 +205,7 @@ class ExecutableGenerator(Generator):
                 else:
                     words = mutator.change(words)
                 env = {**seed.given.env, **_UTF8} if rng.chance(0.03) else seed.given.env
-                outcome = yield _Try(seed.given.replace(argv=words or [""], env=env))
+                outcome = yield Try(seed.given.replace(argv=words or [""], env=env))
                 seconds += 0 if outcome.fresh else outcome.seconds + _OVERHEAD
                 if outcome.hung:
                     break
@@ -239,7 +214,7 @@ class ExecutableGenerator(Generator):
     def _change_word(self, word: bytes, rng: Rng) -> bytes:
         return self._engine(word, len(word) + 8)
 
-    def _change_contents(self) -> _Tries:
+    def _change_contents(self) -> Tries:
         rng = self._rng
         while True:
             while not self._readers:
@@ -253,7 +228,7 @@ class ExecutableGenerator(Generator):
                     donor[:LARGEST] if rng.chance(0.08) else self._havoc.mutant(seed, place, donor)
                 )
                 offset = self._havoc.last_offset
-                outcome = yield _Try(seed.holding(place, data))
+                outcome = yield Try(seed.holding(place, data))
                 seconds += 0 if outcome.fresh else outcome.seconds + _OVERHEAD
                 if self._newest:
                     self._newest.offset = offset
@@ -263,20 +238,16 @@ class ExecutableGenerator(Generator):
                     break
             self._readers.put_back(seed, weight, seconds)
 
-    def _solve(self) -> _Tries:
+    def _solve(self) -> Tries:
         while True:
             while not self._untraced:
                 yield None
             seeds = [self._untraced.pop()]
             for seed in seeds:
-                outcome = yield _Try(seed.given, traced=True)
+                outcome = yield Try(seed.given, traced=True)
                 log = outcome.answer.log if isinstance(outcome.answer, Watched) else b""
                 for given, makes_way in self._solver.attempts(seed, entries(log)):
                     if makes_way and seed is seeds[0]:
                         seeds.append(Seed(given, {}))
                     else:
-                        yield _Try(given)
-
-
-def _spent(source: _Source) -> float:
-    return source.spent
+                        yield Try(given)
