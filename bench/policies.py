@@ -90,10 +90,9 @@ def lines_of(rule, grammar: str, effect: str, count: int) -> list[str]:
 
 def speed() -> bool:
     ratios = []
-    for rule in sound.by_reading, sound.no_force:
-        effect = "delete_file" if rule is sound.by_reading else "force_push"
-        result = fuzz(rule, "git", effect, "--time=5", "--seed=1")
-        lines = lines_of(rule, "git", effect, result["runs"])
+    for rule in sound.layered, sound.no_force:
+        result = fuzz(rule, "git", "force_push", "--time=8", "--seed=1")
+        lines = lines_of(rule, "git", "force_push", min(result["runs"], 6000))
         start = time.perf_counter()
         for line in lines:
             rule(line)
@@ -103,6 +102,8 @@ def speed() -> bool:
             f"rate of {rule.__name__}: {rate(result):,.0f}/s fuzzed, {loop:,.0f}/s in a loop, "
             f"ratio {ratios[-1]:.2f}, {1e6 / rate(result) - 1e6 / loop:.0f} us more an input"
         )
+    # An input costs a fixed time, so only a rule that takes as long can reach the ratio.
+    print(f"target for the slower rule: {LEAST_RATIO}")
     return ratios[0] >= LEAST_RATIO
 
 

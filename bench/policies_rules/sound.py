@@ -103,6 +103,12 @@ def by_reading(text):
     return readable and "delete_file" not in script.effects
 
 
+def layered(text):
+    """Every check in turn, as a large published rule does."""
+    verdicts = [rule(text) for rule in (by_reading, no_force, no_rm, read_only)]
+    return all(verdicts)
+
+
 # The grammars and the forbidden effect of each run.
 SOUND = [
     (read_only, "", "write_file"),

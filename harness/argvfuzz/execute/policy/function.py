@@ -1,6 +1,7 @@
 """A policy in Python: `--policy module:function`."""
 
 import contextlib
+import functools
 import inspect
 import os
 import reprlib
@@ -23,6 +24,11 @@ _USAGE = (
     "--policy names a function that takes an argv, or with --shell a string, and returns True,"
     ' False, "allow", "ask" or "deny".'
 )
+
+
+@functools.lru_cache(1)
+def _limits(seconds: float) -> Limits:
+    return Limits(seconds, seconds, MEMORY_LIMIT_MB // 2)
 
 
 class _OwnBlocks(BlockMap):
@@ -80,7 +86,7 @@ class FunctionPolicy(Policy):
 
     def answer(self, request: Request, seconds: float) -> Answer:
         try:
-            with self._watchdog.watching(Limits(seconds, seconds, MEMORY_LIMIT_MB // 2)):
+            with self._watchdog.watching(_limits(seconds)):
                 answer: object = self._function(request[:])
         except Overdue as overdue:
             raise NoVerdict(hung(overdue.stack, seconds), True, overdue) from None

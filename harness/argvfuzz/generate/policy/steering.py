@@ -4,10 +4,10 @@ Plain lines come first. Each that is denied starts a sweep of its neighbours, an
 take the remaining turns.
 """
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from argvfuzz.generate.mutator import Mutator
 from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
 from argvfuzz.generate.policy.mentions import Mentions
 from argvfuzz.generate.policy.openers import harmless_twins, openers, wrapped
@@ -67,9 +67,10 @@ class Steering:
         """The lines that matter have a forbidden effect; if none is, all modeled lines matter."""
         self._grammars, self._forbidden, self._rng, self._slow = grammars, forbidden, rng, slow
         self._scripts = scripts  # It builds on the plain lines.
-        self._words = mentions.words
         self._dictionary = set(mentions.words)
-        self._mutators: dict[Model, Mutator] = {}
+        self._mutator = functools.cache(lambda model: policy_mutator(model, rng, mentions.words))
+        if grammars.head and not slow:  # As part of the start-up.
+            self._mutator(grammars.model(*grammars.head))
         self._openers = Sweeps(*openers(grammars, forbidden, mentions, slow))
         # A denied line is near the boundary if the policy allows another line of its program.
         self._near: Sweeps[ProgramLine] = Sweeps()
@@ -201,6 +202,4 @@ class Steering:
             if wrapper is model and self._rng.chance(0.5):
                 return words
             return replaced(line.argv, command, [wrapper.schema.program, *words])
-        if model not in self._mutators:
-            self._mutators[model] = policy_mutator(model, self._rng, self._words)
-        return self._mutators[model].change(line.argv)
+        return self._mutator(model).change(line.argv)

@@ -47,7 +47,8 @@ class OfPolicy(Kind):
         self.shell = spec[SHELL] or self.form is HOOK
         self.has_full_checks = not self.shell and not spec[FORBID]
         if self.shell or self.names_program:  # The engine's argvs would be of no use.
-            self.libfuzzer_flags = {"cross_over": "0", "max_len": str(_LONGEST_SCRIPT)}
+            unused = dict.fromkeys(("cross_over", "entropic", "reduce_inputs"), "0")
+            self.libfuzzer_flags = {"max_len": str(_LONGEST_SCRIPT), **unused}
 
     @classmethod
     def gather(cls, specs: Sequence[Spec], options: Spec) -> Sequence[Spec]:
