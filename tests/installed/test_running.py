@@ -165,6 +165,7 @@ def test_a_fixture_is_fresh_for_each_line():
         ("git fetch me@elsewhere:a", False),
         ("sed '/a/w new' a", True),
         ("sed '1w /x' a", False),
+        ("sed 'w/dev/null;p' a", False),
         ("sed p /x", False),
         ("env sudo rm a", False),
     ],

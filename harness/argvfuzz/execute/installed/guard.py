@@ -12,7 +12,9 @@ from argvfuzz.execute.variables import inherited
 
 MOST_STEPS_UP = 3  # A fixture lies deeper than this in the scratch folder.
 
-_HARMLESS_PATH = re.compile(rf"(?:file:(?://)?)?{HERE}\b|/dev/(?:null|stdout|stderr|stdin)\b")
+_HARMLESS_PATH = re.compile(
+    rf"""(?:file:(?://)?)?{HERE}(?=/|\Z)|/dev/(?:null|stdout|stderr|stdin)(?=["\n]|\Z)"""
+)
 _AUTHORITY = re.compile(r"(?<!:)://(?:[^/@\s]*@)?([^/:\s]*)|\w@([^/:@{\s]+):")
 _ABSOLUTE = re.compile(r"(?:^(?:-\w+)?|[\s=:,;@'\"<>|&(])(?:/|~[^/\s])")
 # In a script a slash is mostly a delimiter. These are the places where it begins a file's name.
