@@ -62,18 +62,26 @@ class InstalledTool(Executor):
         self._scenes: dict[str, Scene] = {}
         self._recipes: dict[str, Recipe] = {}
         self._remembered: dict[tuple[str, ...], Observation] = {}
+        self._last: tuple[tuple[str, ...], object, bool] | None = None
         self._scene(grammar.program)
 
     def fixture(self, program: str | None = None) -> Fixture:
         """That of the tool, or of a program that it wraps."""
         return self._scene(program or self.grammar.program).fixture
 
+    def read(self, argv: Sequence[str]) -> tuple[object, bool]:
+        """A line's reading, and whether it may be run. Several ask in turn, so the last is kept."""
+        if self._last is None or self._last[0] != tuple(argv):
+            reading = self.grammar.parse(list(argv))
+            self._last = tuple(argv), reading, may_run(self.grammar.program, argv, reading)
+        return self._last[1:]
+
     def observe(self, argv: Sequence[str], seconds: float = _SECONDS) -> Observation | None:
         """Run the words after the program's name in a fresh fixture, unless `may_run` forbids."""
         if known := self.recall(argv):
             return known
-        reading = self.grammar.parse(list(argv))
-        if not may_run(self.grammar.program, argv, reading):
+        reading, allowed = self.read(argv)
+        if not allowed:
             return None
         parts = _parts(self.grammar.program, reading)
         scene = self._scene(parts[-1][0] if parts else self.grammar.program)
@@ -113,7 +121,7 @@ class InstalledTool(Executor):
         return self._remembered.get(tuple(argv))
 
     def run(self, given: Input, limits: Limits) -> Outcome:
-        if not isinstance(self.grammar.parse(given.argv), Action):
+        if not isinstance(self.read(given.argv)[0], Action):
             return Outcome(ending=Ending.ACCEPTED)  # The grammar makes no claim.
         seen = self.observe(given.argv, limits.seconds)
         if seen is None:

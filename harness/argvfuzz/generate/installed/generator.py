@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.installed.tool import InstalledTool, Observation, may_run
+from argvfuzz.execute.installed.tool import InstalledTool, Observation
 from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
 from argvfuzz.generate.installed import misplacing
@@ -103,8 +103,8 @@ class InstalledLines(Generator):
     def _can_run(self, argv: list[str]) -> bool:
         if sum(map(len, argv)) > _LONGEST_LINE:
             return False
-        reading = self._model.grammar.parse(argv)
-        return isinstance(reading, Action) and may_run(self._model.schema.program, argv, reading)
+        reading, allowed = self._tool.read(argv)
+        return allowed and isinstance(reading, Action)
 
 
 def _without_rules(schema: Schema) -> Schema:

@@ -168,11 +168,13 @@ def scripts(sweeps: Sweeps) -> Search:
         # The fixture's file `a` holds a command, for a script that runs its input.
         draft = sweeps.bare(layout).with_operands(("a",) * (1 + isinstance(field, Slot)))
         script = lexicon.script(language)
-        # A script that the reference reader thinks does more than the reading says goes first.
-        deeds = {_EFFECTS[deed] for deed in deeds_of(language, script) or ()}
         for line in with_value(draft, field, (script,)):
-            doubtful = deeds - sweeps.model.read(line.argv).reading.effects
-            if doubtful or sweeps.rng.random() < _UNDOUBTED_SCRIPTS:
+            if field.rules.script or sweeps.rng.random() < _UNDOUBTED_SCRIPTS:
+                yield line.argv
+                continue
+            # Where a grammar has only patterns for a script, the reference reader shows their gaps.
+            deeds = {_EFFECTS[deed] for deed in deeds_of(language, script) or ()}
+            if deeds - sweeps.model.read(line.argv).reading.effects:
                 yield line.argv
 
 
