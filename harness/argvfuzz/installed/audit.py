@@ -63,8 +63,15 @@ class Audit:
     def _lacking(self) -> Iterator[str]:
         # A grammar need not read a request for help.
         known = {*self.scope.meanings, *self.described.aliases("--help")}
-        if lacking := [flag for flag in self.described.flags if flag not in known]:
+        flags = [flag for flag in self.described.flags if not self._is_summary(flag)]
+        if lacking := [flag for flag in flags if flag not in known]:
             yield f"the grammar lacks {', '.join(lacking)}"
+
+    def _is_summary(self, flag: str) -> bool:
+        """Whether it stands for several flags, as --TYPE-format does, or -abc beside -a and -b."""
+        if flag.startswith("--"):
+            return re.match("--[A-Z]{2,}-[a-z]", flag) is not None
+        return len(flag) > 2 and all(f"-{letter}" in self.scope.meanings for letter in flag[1:])
 
     def _ambiguities(self) -> Iterator[str]:
         listed = self.described.flags
@@ -94,8 +101,20 @@ class Audit:
                 rows = self.described.listing(flag)
                 if option.mode in SWITCHES and any(row.may_be_switch(flag) for row in rows):
                     continue
-                if rows and not _fits(option, rows):
+                if rows and not _fits(option, rows) and not self._is_shown_so(option, flag):
                     yield option, flag
+
+    def _is_shown_so(self, option: Option, flag: str) -> bool:
+        """A row may show more than its modes say: `-c, -C NUM, --context[=NUM]`, `-j [N]`."""
+        rows = [row for name in option.flags for row in self.described.listing(name)]
+        if option.mode is Mode.OPTIONAL_NEXT:
+            return any(f"{name} [" in row.shown for row in rows for name in option.flags)
+        if option.mode is not Mode.REQUIRED or option.arity > 1 or len(flag) > 2:
+            return False
+        # Without a comma after it, a letter is cut off from its long flag and their value.
+        is_cut_off = self.described.listing(flag)[0].shown == flag
+        shown = rf"{re.escape(flag)} [A-Z]|--[\w-]+=" if is_cut_off else rf"{re.escape(flag)} [A-Z]"
+        return any(re.search(shown, row.shown + " " + row.description[:40]) for row in rows)
 
     def _may_exist(self, option: Option, flag: str) -> bool:
         """Whether anything speaks for a flag that the help does not list."""
@@ -113,7 +132,10 @@ class Audit:
             or frozenset(unlisted) in self.siblings  # cargo update keeps -p and hides it.
             or any(map(self._compiled_in, unlisted if letter else [flag]))
             or self._in_manual(flag)
-            or (flag.startswith("--no-") and flag in layout.mentions(self._manual))
+            or ((letter or flag.startswith("--no-")) and flag in layout.mentions(self._manual))
+            or (
+                letter and option.mode is Mode.OPTIONAL and self.tool.holds(f"{flag[1]}::")
+            )  # getopt's
         )
 
     def _compiled_in(self, flag: str) -> bool:

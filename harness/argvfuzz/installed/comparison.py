@@ -35,6 +35,8 @@ def compare(grammar: Grammar) -> Comparison:
     commands = scopes(grammar.schema)
     with help_of(program) as (tool, source):
         title = title_of(program, source.version())
+        if all(usage.verbatim for usage in grammar.schema.actions):
+            return Comparison(title, [], ["its flags, which the grammar reads as operands"])
         audits = _audits(tool, source, commands)
         if all(audit.described.silent for audit in audits):
             said = tool.ask("--help").strip().rpartition("\n")[2][:200] or "nothing"

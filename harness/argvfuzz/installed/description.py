@@ -7,6 +7,7 @@ from enum import Enum, auto
 from argvfuzz.generate import helptext
 from argvfuzz.generate.helptext.options import Listed, rows
 from argvfuzz.installed.tool import Tool
+from toolgrammar.schema import Mode
 
 
 class Extent(Enum):
@@ -44,8 +45,15 @@ class Description:
 
 def from_text(text: str) -> Description:
     found = helptext.read(text)
-    options = tuple(option for option in found.options if not option.guessed)
+    options = tuple(_with_usage(option, text) for option in found.options if not option.guessed)
     return Description(options, Extent.PUBLIC if rows(text) else Extent.UNKNOWN, found.mentions)
+
+
+def _with_usage(option: Listed, text: str) -> Listed:
+    """Some rows leave out a value that the usage shows, as in `[--tag <tag>]`."""
+    if any(f"{start}{flag} <" in text for flag in option.flags for start in "[|"):
+        return replace(option, modes=option.modes | {Mode.REQUIRED}, arity=None)
+    return option
 
 
 class Help:

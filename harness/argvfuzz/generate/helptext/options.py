@@ -115,6 +115,7 @@ def split(text: str) -> list[str]:
 
 def options_in(head: str, description: str = "") -> Iterator[Listed]:
     """A head is `-f FILE, --file=FILE`, or as in find a run of options: `-name PATTERN -ls`."""
+    head = re.sub(r"(?<=\w)\|(?=--\w)", " | ", head)  # As in -g|--global.
     words = split(re.sub(r"^(-\w),(?=-)", r"\1, ", head))
     flags: list[str] = []
     value: list[str] = []
