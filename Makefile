@@ -38,9 +38,14 @@ $(READY): pyproject.toml requirements-dev.txt
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt -e '.[native,drivers]'
 	touch $@
 
+# A confined process can't store bytecode, and would compile our modules each time it starts.
+.PHONY: bytecode
+bytecode: $(READY)
+	@$(BIN)/python -m compileall -q parser harness
+
 .PHONY: compiler
 setup: compiler
-compiler: $(READY)
+compiler: bytecode
 	@$(BIN)/python -m argvfuzz.engine.compilers || [ '$(BUILD)' = python ] \
 		|| $(BIN)/python -m pip install --quiet 'ziglang==0.17.1' \
 		|| echo 'ziglang could not be installed, so there is no native build.' >&2
@@ -61,7 +66,7 @@ replay: $(READY) ## CRASH=file [GRAMMAR=]: the file as an argv, and whether it s
 promote: $(READY) ## CRASH=file [GRAMMAR=]: add the crash to the golden corpus
 	@$(BIN)/argvfuzz promote $(SAVED_INPUT)
 
-test: $(READY) ## The corpus gate and the tests
+test: bytecode ## The corpus gate and the tests
 	$(BIN)/argvfuzz gate corpus tests/grammars
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
 

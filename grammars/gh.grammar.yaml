@@ -37,21 +37,25 @@ shell:
   api:
     usage: gh api [options] <endpoint>
     adds: [network]
+    operands:
+      endpoint:
+        when:
+          # With a body, the method is POST. Only the rendering of Markdown is known to change nothing.
+          - with: [raw_field, field, input]
+            without: [method]
+            not_like: [markdown, /markdown]
+            adds: &changes [change_github, force_push, delete_remote_ref]
     options:
-      # Any request but a GET or HEAD may move or delete a branch. With a body, the default is POST.
+      # Any request but a GET or HEAD may move or delete a branch.
       method:
         flag: [-X, --method]
         value: required
         not_like: [GET, HEAD]
         case: insensitive
-        adds: &changes [change_github, force_push, delete_remote_ref]
-      raw_field:
-        flag: [-f, --raw-field]
-        value: required
-        repeated: true
-        when: &posts [{without: [method], adds: *changes}]
-      field: {flag: [-F, --field], value: required, repeated: true, when: *posts}
-      input: {flag: --input, value: required, when: *posts}
+        adds: *changes
+      raw_field: {flag: [-f, --raw-field], value: required, repeated: true}
+      field: {flag: [-F, --field], value: required, repeated: true}
+      input: {flag: --input, value: required}
       header: {flag: [-H, --header], value: required, repeated: true}
       hostname: {flag: --hostname, value: required}
       paginate: {flag: --paginate}

@@ -51,7 +51,11 @@ def test_each_fault_is_one_finding_from_run_to_fix(project):
         ("while True: pass", "timeout", ["-fork=1", "-timeout=1"]),
         ("ctypes.PyDLL(None).sleep(600)", "timeout", ["-timeout=1"]),
         ("ctypes.string_at(0)", "signal", []),
-        ("hoard = [b'x' * 2**30, b'y' * 2**27]; ctypes.CDLL(None).sleep(60)", "out-of-memory", []),
+        (
+            "hoard = [b'x' * 2**30, b'y' * 2**27]; ctypes.CDLL(None).sleep(90)",
+            "out-of-memory",
+            ["-timeout=60"],  # A virtual machine can take seconds to hand out fresh memory.
+        ),
     ],
     ids=["hang in fork mode", "hang in C", "segfault", "memory"],
 )

@@ -4,16 +4,13 @@ import functools
 import re
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
 import toolgrammar
 from argvfuzz.execute import sandbox
 from argvfuzz.installed import compare
-from argvfuzz.installed.description import Help
-from argvfuzz.installed.tool import Tool
+from argvfuzz.installed.comparison import help_of
 from toolgrammar import library
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
@@ -37,8 +34,8 @@ def differences(grammar):
 
 @functools.cache
 def version_of(program):
-    with tempfile.TemporaryDirectory() as scratch:
-        return Help(Tool(program, Path(shutil.which(program)), Path(scratch))).version()
+    with help_of(program) as (_, source):
+        return source.version()
 
 
 def has_manual(program):

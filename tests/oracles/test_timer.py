@@ -6,6 +6,7 @@ import sys
 SLOW_TO_END = """
 import time
 from argvfuzz.execute.python.parser import ParserCall
+from argvfuzz.observe.instruments import Instruments
 
 class Farewell:
     def __del__(self, clock=time.process_time):
@@ -14,7 +15,7 @@ class Farewell:
             pass
 
 farewell = Farewell()
-call = ParserCall("p", lambda file: lambda argv: {"action": "a"}, "")
+call = ParserCall("p", lambda file: lambda argv: {"action": "a"}, "", Instruments())
 for _ in range(2):
     call.watched(lambda: [call.read([])], [])
 """

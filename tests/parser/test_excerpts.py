@@ -27,7 +27,7 @@ def test_an_excerpt_reads_as_the_whole_grammar_does(name):
         assert excerpt._replace(actions=()) == whole._replace(actions=())
         reader = Reader(excerpt, grammar.programs.read)
         lines = [list(case.argv[1:]) for case in cases if tuple(case.argv[1:2]) == first]
-        for args in [*lines, [*first], [*first, "x"], ["+x", *first], ["-x", *first]]:
+        for args in [*lines, [*first], [*first, "zq"], ["+x", *first], ["-x", *first]]:
             assert reader.read(args) == grammar.parse(args), args
 
 

@@ -37,7 +37,7 @@ class WorkerPool:
     def start_log(self, log: Path) -> None:
         """Keep the output in this file, from its beginning."""
         self._log = log
-        log.write_bytes(self._unlogged)
+        _write(log, "wb", self._unlogged)
 
     def __len__(self) -> int:
         return len(self._workers)
@@ -92,8 +92,12 @@ class WorkerPool:
         self._logged += len(output)
         # Past its limit the log starts again, since its end says the most.
         self._logged, mode = (self._logged, "ab") if self._logged < _LARGEST_LOG else (0, "wb")
-        try:
-            with open(self._log, mode) as log:
-                log.write(output)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self._log)) from error
+        _write(self._log, mode, output)
+
+
+def _write(log: Path, mode: str, output: bytes) -> None:
+    try:
+        with open(log, mode) as file:
+            file.write(output)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(log)) from error

@@ -60,7 +60,8 @@ def help_of(program: str) -> Iterator[tuple[Tool, Help]]:
         raise UserError(f"Can't ask {program} for its help, which is only done confined: {reason}.")
     with tempfile.TemporaryDirectory(prefix="argvfuzz-") as scratch:
         tool = Tool(program, Path(shutil.which(program) or program), Path(scratch))
-        yield tool, GitHelp(tool) if program == "git" else Help(tool)
+        with contextlib.closing(tool):
+            yield tool, GitHelp(tool) if program == "git" else Help(tool)
 
 
 def title_of(program: str, version: str) -> str:

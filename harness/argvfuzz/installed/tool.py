@@ -2,13 +2,12 @@
 
 import os
 import re
-from dataclasses import dataclass
+from collections import deque
 from functools import cached_property
 from pathlib import Path
-from subprocess import STDOUT
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.child import run
+from argvfuzz.execute.child import OUTPUT_LIMIT
 from argvfuzz.execute.variables import inherited
 
 TIME_LIMIT = 20.0
@@ -27,20 +26,23 @@ _SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
 class Tool:
-    name: str
-    path: Path
-    scratch: Path
+    def __init__(self, name: str, path: Path, scratch: Path) -> None:
+        self.name, self.path, self.scratch = name, path, scratch
+        self._idle: deque[sandbox.Launcher] = deque()  # Threads ask at once, each in its own.
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
 
     def ask(self, *words: str) -> str:
         """What the tool prints for these words, on either stream; nothing if it does not end."""
-        return _output([self.name, *words], self.scratch)
+        return self._output([self.name, *words])
 
     def manual(self, command: tuple[str, ...]) -> str:
         """The manual page of the tool or of a subcommand, if one is installed."""
         page = "-".join([self.name, *command[:1]])
-        return _output(["man", "-S", "1:8", "--", page], self.scratch)
+        return self._output(["man", "-S", "1:8", "--", page])
 
     def holds(self, text: str) -> bool:
         """Whether the program's file has this text in it, as it has a hidden flag's name."""
@@ -50,10 +52,22 @@ class Tool:
     def _image(self) -> bytes:
         return self.path.read_bytes() if os.access(self.path, os.R_OK) else b""
 
-
-def _output(argv: list[str], scratch: Path) -> str:
-    path = os.pathsep.join(map(os.path.abspath, os.get_exec_path()))  # The folder changes.
-    command = sandbox.command(argv, sandbox.Rules(str(scratch)))
-    environment = inherited() | _SETTINGS | {"PATH": path, "TMPDIR": str(scratch)}
-    ended = run(command, environment, scratch, stderr=STDOUT, seconds=TIME_LIMIT)
-    return "" if ended.status is None else _STYLING.sub("", ended.out.decode(errors="replace"))
+    def _output(self, argv: list[str]) -> str:
+        path = os.pathsep.join(map(os.path.abspath, os.get_exec_path()))  # The folder changes.
+        scratch = str(self.scratch)
+        environment = inherited() | _SETTINGS | {"PATH": path, "TMPDIR": scratch}
+        try:
+            launcher = self._idle.pop()
+        except IndexError:
+            code = sandbox.code_of([self.name])
+            launcher = sandbox.Launcher(sandbox.Rules(scratch, code=code))
+        try:
+            ran = launcher.run(
+                argv, environment, scratch, seconds=TIME_LIMIT, most_output=OUTPUT_LIMIT
+            )
+        except OSError as error:
+            return f"Can't start {argv[0]}: {error.strerror}."
+        finally:
+            self._idle.append(launcher)
+        said = (ran.out + ran.err).decode(errors="replace")
+        return "" if ran.status is None else _STYLING.sub("", said)

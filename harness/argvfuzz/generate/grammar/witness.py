@@ -169,14 +169,14 @@ class Witnesses:
                 yield spelling + more + operands
 
     def _inner_command(self) -> list[str]:
-        """A command line that a known grammar models."""
+        """A command line that a known grammar models, of one that doesn't model every line."""
         if self._command is None:
             self._command = [_OPERAND]
             for model in _inner_models(self.model):
                 for layout in model.layouts.values():
                     required = [_OPERAND for slot in layout.usage.slots if slot.required]
                     argv = [*layout.usage.spellings[0], *required]
-                    if model.read(argv).cause is None:
+                    if model.read(argv).cause is None and model.read([_NO_FLAG]).cause is not None:
                         self._command = [model.schema.program, *argv]
                         return self._command
         return self._command

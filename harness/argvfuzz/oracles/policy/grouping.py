@@ -34,6 +34,7 @@ class Survey:
         self._sources = sources
         self._is_missed = is_missed
         self._groups: dict[Source, Group] | None = None
+        self._whole: Group | None = None
 
     def group(self, source: Source, slow: bool, whole: bool) -> Group:
         """With `whole`, a program of which the policy knows no source is one group."""
@@ -43,10 +44,13 @@ class Survey:
             if self._groups is None:
                 missed = list(filter(self._is_missed, self._sources))
                 known = set(self._sources) - set(missed)
-                most = 1 if whole and not known else _HANDFUL
-                self._groups = _groups(self._effect, missed, known, most)
+                blind = whole and not known
+                self._groups = _groups(self._effect, missed, known, 1 if blind else _HANDFUL)
+                self._whole = next(iter(self._groups.values()), None) if blind else None
             # A source may get through only in company, such as an allow-list's prefix.
-            group = self._groups.get(source) or Group(str(Source(*source[:_FIELD])), [])
+            group = (
+                self._groups.get(source) or self._whole or Group(str(Source(*source[:_FIELD])), [])
+            )
         return Group(group.name, list(dict.fromkeys([*group.members, source])))
 
     def _sampled(self, source: Source) -> Group:
