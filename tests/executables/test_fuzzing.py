@@ -7,11 +7,11 @@ from tests.project import needs_atheris, needs_sandbox
 pytestmark = [needs_atheris, needs_sandbox]
 
 
-def until_found(project, program, count, *words):
-    """The findings of a run that is interrupted once it has this many."""
-    with project.start("run", program, "--json", "--seed=1", "--time=250", *words) as run:
+def until_found(project, program, count, text="replay: "):
+    """The findings of a run that is interrupted once so many of its lines have the text."""
+    with project.start("run", program, "--json", "--seed=1", "--time=100") as run:
         told = []
-        while sum("replay: " in line for line in told) < count and (line := run.stderr.readline()):
+        while sum(text in line for line in told) < count and (line := run.stderr.readline()):
             told.append(line)
         run.terminate()
         return told[0], json.loads(run.communicate()[0])["findings"]
@@ -43,8 +43,8 @@ def test_faults_behind_a_value_a_file_and_a_variable_from_finding_to_fix(project
 @needs_rust
 def test_a_word_that_rust_compares(project):
     build("tally.rs", project.folder / "tally", "-O")
-    _, (finding,) = until_found(project, "./tally", 1)
-    assert (finding["argv"], finding["frame"]) == (["--order", "backwards"], "tally.rs:pick")
+    _, findings = until_found(project, "./tally", 1, "tally --order")
+    assert {it["frame"]: it["argv"] for it in findings}["tally.rs:pick"] == ["--order", "backwards"]
 
 
 def test_a_program_on_the_path_runs_without_coverage_and_only_in_the_sandbox(project, monkeypatch):

@@ -73,7 +73,7 @@ class Timeouts:
         seconds, traits = outcome.seconds, _traits(argv)
         self._seconds += seconds
         # A failure that the executor sees itself may have cost it a child.
-        if seconds > max(0 if outcome.failure else 0.03, self._usual * _SLOW):
+        if outcome.hung or seconds > max(0 if outcome.failure else 0.03, self._usual * _SLOW):
             self._slow_seconds += seconds
             self._slow_runs.update(traits)
         self._runs.update(traits)

@@ -44,13 +44,13 @@ class Survey:
             if self._groups is None:
                 missed = list(filter(self._is_missed, self._sources))
                 known = set(self._sources) - set(missed)
-                blind = whole and not known
-                self._groups = _groups(self._effect, missed, known, 1 if blind else _HANDFUL)
-                self._whole = next(iter(self._groups.values()), None) if blind else None
+                most = 1 if whole and not known else _HANDFUL
+                self._groups = _groups(self._effect, missed, known, most)
+                if not known and len({it.name for it in self._groups.values()}) == 1:
+                    self._whole = self._groups[missed[0]]
             # A source may get through only in company, such as an allow-list's prefix.
-            group = (
-                self._groups.get(source) or self._whole or Group(str(Source(*source[:_FIELD])), [])
-            )
+            fallback = self._whole or Group(str(Source(*source[:_FIELD])), [])
+            group = self._groups.get(source, fallback)
         return Group(group.name, list(dict.fromkeys([*group.members, source])))
 
     def _sampled(self, source: Source) -> Group:

@@ -18,14 +18,17 @@ static char program[4096];
 
 WEAK void __asan_set_error_report_callback(void (*)(const char *));
 
-static void report(const char *text)
+static uint32_t append(uint32_t at, const char *text)
 {
-    if (!argvfuzz_shared)
-        return;
-    uint32_t at = argvfuzz_shared->report_size;
     while (*text && at < REPORT_SIZE)
         argvfuzz_shared->report[at++] = *text++;
-    argvfuzz_shared->report_size = at;
+    return at;
+}
+
+static void report(const char *text)
+{
+    if (argvfuzz_shared)
+        argvfuzz_shared->report_size = append(argvfuzz_shared->report_size, text);
 }
 
 /* `exact` is the depth of the frame that a signal stopped. Each other has a return address, which
@@ -34,8 +37,10 @@ static __attribute__((noinline)) void report_stack(const char *title, int exact)
 {
     void *frames[MOST_FRAMES];
     char line[sizeof program + 64];
+    if (!argvfuzz_shared)
+        return;
     int count = backtrace(frames, MOST_FRAMES);
-    report(title);
+    uint32_t at = append(argvfuzz_shared->report_size, title);
     for (int i = 0; i < count; i++) {
         Dl_info symbol;
         struct link_map *module;
@@ -44,8 +49,10 @@ static __attribute__((noinline)) void report_stack(const char *title, int exact)
             continue;
         snprintf(line, sizeof line, "    #%d 0x%zx  (%s+0x%zx)\n", i, pc,
                  *module->l_name ? module->l_name : program, pc - module->l_addr);
-        report(line);
+        at = append(at, line);
     }
+    /* Only now, since the fuzzer may end the program as soon as the size has grown. */
+    argvfuzz_shared->report_size = at;
 }
 
 static void on_sample(int number)
@@ -66,8 +73,7 @@ static void on_fatal_signal(int number)
 int __real__Unwind_RaiseException(void *);
 int __wrap__Unwind_RaiseException(void *exception)
 {
-    if (argvfuzz_shared)
-        report_stack("PANIC\n", -1);
+    report_stack("PANIC\n", -1);
     return __real__Unwind_RaiseException(exception);
 }
 #endif
