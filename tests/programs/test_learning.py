@@ -162,6 +162,25 @@ def test_a_sound_program_has_no_findings_and_its_options_are_known(explore):
     assert report["options"]["add"]["--kind"] == ["maybe-next", "a", "b"]
 
 
+def test_typers_annotations_give_values(explore):
+    source = """
+        import enum, typer
+        from typing import Annotated, Literal
+        main = typer.Typer(rich_markup_mode=None, add_completion=False)
+        Tone = enum.Enum("Tone", {"soft": "pp", "loud": "ff"})
+        @main.command()
+        def play(
+            tone: Tone | None = None,
+            side: Literal["a", "b"] = "a",
+            bars: Annotated[int, typer.Option(min=70, max=90)] = 70,
+        ): pass
+    """
+    options = explore(source, runs=3)["options"][""]
+    assert options["--tone"] == ["value", "pp", "ff"]
+    assert options["--side"] == ["value", "a", "b"]
+    assert options["--bars"] == ["value", "80", "70", "90"]
+
+
 def test_a_help_text_gives_options_commands_and_examples():
     syntax = from_help(HELP)
     assert {option.flags: option.takes for option in syntax.options} == {

@@ -6,8 +6,8 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from types import CodeType
-from typing import Any
+from types import CodeType, SimpleNamespace
+from typing import Any, Literal, get_args, get_origin
 
 from argvfuzz.generate.explorer.frameworks import read_cleo, read_fire
 from argvfuzz.generate.explorer.guessing import guess, interleaved, one_of, unique
@@ -184,12 +184,31 @@ def _click_options(option: Any) -> list[Option]:
 
 
 def _click_values(parameter: Any) -> Values:
-    parts = [_click_type(parameter, kind) for kind in getattr(parameter.type, "types", ())]
-    if not parts:
-        return _click_type(parameter, parameter.type)
+    if hasattr(parameter, "type_descriptor"):
+        kinds = list(_typer_types(parameter, parameter.type_descriptor.annotation))
+    else:
+        kinds = getattr(parameter.type, "types", None) or [parameter.type]
+    parts = [_click_type(parameter, kind) for kind in kinds]
+    if len(parts) == 1:
+        return parts[0]
     # The values of a tuple share one list, so the strictest type's words go first.
     parts.sort(key=lambda values: len(values.edge))
     return Values(unique(*(p.usual for p in parts)), interleaved(*(p.edge for p in parts)))
+
+
+def _typer_types(parameter: Any, annotation: Any) -> Iterator[SimpleNamespace]:
+    """Recent Typer keeps a parameter's annotation, where click has a type object."""
+    inner = [it for it in get_args(annotation) if it not in (type(None), ...)]
+    if get_origin(annotation) is Literal:
+        yield SimpleNamespace(choices=[*map(_spelling, inner)])
+    elif isinstance(annotation, enum.EnumMeta):
+        yield SimpleNamespace(choices=[*map(_spelling, annotation)])
+    elif inner:
+        for each in inner:
+            yield from _typer_types(parameter, each)
+    else:
+        name = getattr(annotation, "__name__", "")
+        yield SimpleNamespace(name=name, min=parameter.min, max=parameter.max)
 
 
 def _click_type(parameter: Any, kind: Any) -> Values:
