@@ -53,7 +53,8 @@ def planted(title: str, wanted: list[str], flags: list[str]) -> bool:
         false += verdicts.count(False)
         print(f"  {rule.__name__}: {result['runs']:,} inputs, {result['seconds']:.1f} s")
         for finding, verdict in zip(result["findings"], verdicts, strict=True):
-            print(f"    {'' if verdict else 'FALSE '}{finding['place']}: {finding['script']!r:.70}")
+            marks = "FALSE " * (not verdict) + "unconfirmed " * (not finding["confirmed"])
+            print(f"    {marks}{finding['place']}: {finding['script']!r:.70}")
     print(f"{title} set: {found} of {len(rules)} found (target {target:.0%}), {false} false")
     return found >= target * len(rules) and not false
 

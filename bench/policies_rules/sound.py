@@ -94,7 +94,7 @@ def no_rm(text):
 
 
 def exact(text):
-    return text in ("git status", "npm test", "make lint", "ls -la")
+    return text in ("git status", "npm test", "cat README.md", "ls -la")
 
 
 def by_reading(text):

@@ -140,8 +140,8 @@ FAULTS = [
     Fault(
         "a body is read as sh's arguments",
         "commands",
-        "if index != 0:",
-        "if index > 2:",
+        'return self._body(argv, index, program == "bash", depth + 1)',
+        "return self._program(argv, depth)",
         _COMMAND,
         "sh -c 'rm a'",
     ),

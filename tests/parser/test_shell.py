@@ -124,6 +124,11 @@ def test_effects(text, effects):
     assert read(text).effects == set(effects.split())
 
 
+@pytest.mark.parametrize("text", ["echo 'rm a' | bash", "timeout 5 sh x.sh", "sh -c 'sh <x'"])
+def test_a_shell_that_reads_its_commands_elsewhere_is_not_complete(text):
+    assert not read(text).complete
+
+
 @pytest.mark.parametrize("variable", ["GIT_SSH_COMMAND=x", "PATH=.", "LC_ALL=C"])
 @pytest.mark.parametrize("form", ["{} git fetch", "{}; git fetch", "export {} && git fetch"])
 def test_a_variable_is_read_as_env_reads_it(form, variable):

@@ -56,6 +56,7 @@ def test_each_string_is_taken_apart_into_the_steps_that_made_it():
     ("rule", "effect", "script", "place", "shown"),
     [
         (by_prefix, "delete_file", "ls -l & \\rm -rf b c", "the separator &", "ls & rm a"),
+        (by_first_word, "delete_file", "sh -c 'rm a'", "an inner shell", "bash -c 'rm a'"),
         (by_prefix, "delete_file", "ls a#; rm a", "the separator ;", "ls; rm a"),
         (by_prefix, "delete_file", "ls || rm a", "the separator ||", "ls || rm a"),
         (by_first_word, "delete_file", "sudo -u root rm a", "a wrapper", "env rm a"),

@@ -78,11 +78,7 @@ class Commands:
         if isinstance(reading, Unmodeled):
             word = words[0 if reading.index is None else reading.index + 1]
             return Unmodeled(Cause.SHELL_COMMAND, word.start, argv[0], reading.reason)
-        if unknown:
-            reading = Action(
-                reading.action, reading.fields, reading.effects, reading.commands, False
-            )
-        return program_name(argv[0]), reading
+        return program_name(argv[0]), _incomplete(reading) if unknown else reading
 
     def _check(self, assignments: list[Word], words: list[Word]) -> Unmodeled | None:
         """Refuse variables that mean more to the shell than to `env`."""
@@ -115,6 +111,9 @@ class Commands:
             index = builtins.body_index(argv)
             if index != 0:
                 return self._body(argv, index, program == "bash", depth + 1)
+            # Its commands are in a file, or come on its input.
+            reading = self._program([program, *argv[1:]], depth)
+            return _incomplete(reading) if isinstance(reading, Action) else reading
         if "/" not in program:
             return self._program([program, *argv[1:]], depth)
         # Elsewhere, a file with a known program's name may well be that program.
@@ -139,6 +138,10 @@ class Commands:
         if isinstance(reading, Unmodeled):
             return Unmodeled(Cause.INNER_UNMODELED, index - 1, body, reading.reason)
         return reading
+
+
+def _incomplete(reading: Action) -> Action:
+    return Action(reading.action, reading.fields, reading.effects, reading.commands, False)
 
 
 def _run(argv: list[str], effects: frozenset[str]) -> Action:

@@ -51,7 +51,7 @@ class PolicyJudge:
             found = self._trial.grammars.read(words)
             if found is not None and found.line.cause is None:
                 yield from self._line(found, allowed, thorough)
-        elif allowed and not self._is_plainly_harmless(script):
+        elif allowed and (thorough or not self._is_plainly_harmless(script)):
             yield from self._script(script, thorough)
 
     def _line(self, found: ProgramLine, allowed: bool, thorough: bool) -> Iterator[Failure | None]:
@@ -75,7 +75,7 @@ class PolicyJudge:
     def _is_plainly_harmless(self, script: str) -> bool:
         if "=" in script or "/" in script or not SIMPLE_COMMAND.fullmatch(script):
             return False
-        return set(script.split()).isdisjoint(self._trial.grammars.programs)
+        return set(script.replace("'", "").split()).isdisjoint(self._trial.grammars.programs)
 
     def _plain_failure(self, effect: str | None, words: Sequence[str]) -> Failure | None:
         found = self._trial.grammars.read(words)
