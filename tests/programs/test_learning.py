@@ -162,6 +162,20 @@ def test_a_sound_program_has_no_findings_and_its_options_are_known(explore):
     assert report["options"]["add"]["--kind"] == ["maybe-next", "a", "b"]
 
 
+def test_a_lone_dash_may_be_a_flag(explore):
+    source = """
+        import argparse, json, os
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("-", action="store_true", dest="stdin")
+            parser.parse_args()
+            if os.path.exists("tool.json"):
+                try: json.load(open("tool.json")).get("colour")
+                except (ValueError, AttributeError, OSError, RecursionError): pass
+    """
+    assert explore(source, runs=300, findings=9)["options"][""]["-"] == ["nothing"]
+
+
 def test_typers_annotations_give_values(explore):
     source = """
         import enum, typer

@@ -93,7 +93,7 @@ class Guide:
         if not name.startswith("-") or name in self._other_flags or not name.strip("-"):
             return False
         abbreviates = any(flag.startswith(name) for flag in self._flags)
-        return abbreviates or (name[1] != "-" and any(f"-{it}" in self._flags for it in name[1:]))
+        return abbreviates or (name[1:2] != "-" and any(f"-{it}" in self._flags for it in name[1:]))
 
 
 def _is_among(path: Path, argv: Sequence[str]) -> bool:

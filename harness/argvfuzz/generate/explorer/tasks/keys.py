@@ -219,7 +219,7 @@ class Keys:
 
     def _guess_flags(self, line: SlotLine, document: Document) -> Task:
         """Settings are often named as flags are, in a table that is named as the program is."""
-        flags = (flag for slot in line.node.choices for flag in slot.flags if flag[1] == "-")
+        flags = (flag for slot in line.node.choices for flag in slot.flags if flag[:2] == "--")
         names = [flag[2:] for flag in flags][:_MOST_KEYS]
         program = self._agenda.knowledge.program
         for path in ((), (program,), ("tool", program)) if names else ():

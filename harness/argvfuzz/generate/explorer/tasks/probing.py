@@ -45,7 +45,7 @@ def probe(
     quoted_at = marked.text.rfind(marker) if marked.status else -1
     complaint = marked.text[max(0, quoted_at - _COMPLAINT_CONTEXT) :] if quoted_at >= 0 else ""
     offered = unique(tracing.words, mentions(complaint), list(tracing.matches)[:_FEW])
-    words = [word for word in offered if marker not in word and (slot.flags or word[0] != "-")]
+    words = [word for word in offered if marker not in word and (slot.flags or word[:1] != "-")]
     if words and agenda.is_first(slot, form, hash(handling), marked.ending):
         agenda.leads.add(_try(agenda, slot, line, form, words, marked), slot.price)
 
