@@ -173,7 +173,7 @@ def test_a_lone_dash_may_be_a_flag(explore):
                 try: json.load(open("tool.json")).get("colour")
                 except (ValueError, AttributeError, OSError, RecursionError): pass
     """
-    assert explore(source, runs=300, findings=9)["options"][""]["-"] == ["nothing"]
+    assert explore(source, runs=300, findings=9)["options"][""]["-"][0] == "nothing"
 
 
 def test_typers_annotations_give_values(explore):

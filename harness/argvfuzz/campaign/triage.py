@@ -61,6 +61,8 @@ class Triage:
         self._unconfirmed: dict[Identity, Finding] = {}
         self._attempts: collections.Counter[Identity] = collections.Counter()
         self._pending: dict[Future[None], Identity] = {}
+        # A hang takes seconds to confirm, so it lets the other findings go first.
+        self._suspected: list[Finding] = []
         self._events: collections.deque[Event] = collections.deque()
         self._resumed = False
         self._lasting = Checker(spec, Build().environment(), clock.stop)
@@ -70,7 +72,7 @@ class Triage:
 
     @property
     def busy(self) -> bool:
-        return bool(self._pending)
+        return bool(self._pending or self._suspected)
 
     @property
     def has_confirmed(self) -> bool:
@@ -123,7 +125,8 @@ class Triage:
 
     def offer(self, given: Input, failure: Failure) -> None:
         identity = failure.identity
-        waiting = list(self._pending.values()).count(identity)
+        suspected = [it.record.failure.identity for it in self._suspected]
+        waiting = [*self._pending.values(), *suspected].count(identity)
         if failure.place:
             known = identity in self._confirmed or self._attempts[identity] >= _MOST_ATTEMPTS
             if known or waiting:
@@ -135,15 +138,17 @@ class Triage:
         self._attempts[identity] += 1
         record = Record(self._spec, failure, None, self._build.name, shrunk=False)
         given = failure.shown_by(given) if failure.shrunk else given
-        saved = Finding(self._folder / _UNSAVED, given, record)
-        if not _is_suspicion(failure):
-            saved = findings.save(self._folder, given, record)
-        self._submit(saved, earlier=False)
+        if _is_suspicion(failure):
+            self._suspected.append(Finding(self._folder / _UNSAVED, given, record))
+        else:
+            self._submit(findings.save(self._folder, given, record), earlier=False)
 
     def collect(self, emit: Callable[[Event], None]) -> None:
         for future in [future for future in self._pending if future.done()]:
             del self._pending[future]
             future.result()
+        if self._suspected and not self._pending:
+            self._submit(self._suspected.pop(0), earlier=False)
         while self._events:
             emit(self._events.popleft())
 
@@ -255,7 +260,8 @@ class Triage:
         def may_go_on() -> bool:
             nonlocal whole
             # At the end, each finding is confirmed before time goes into shrinking any.
-            waited_for = self._clock.deadline < math.inf and len(self._pending) > 1
+            waiting = len(self._pending) + len(self._suspected)
+            waited_for = self._clock.deadline < math.inf and waiting > 1
             late = time.monotonic() > self._clock.deadline
             whole = whole and not late and (self._resumed or not waited_for)
             return whole

@@ -14,3 +14,4 @@ class Limits:
     megabytes: int | None = None
     # Asked when the time is up. A run that is getting somewhere has its time again.
     progressing: Callable[[], bool] = bool
+    utmost: float = math.inf  # Seconds of work, after which neither progress nor imports earn more.

@@ -1,7 +1,7 @@
 """Keeps slow inputs from using up a run."""
 
 import itertools
-import time
+import math
 from collections import Counter
 from collections.abc import Callable
 
@@ -44,13 +44,12 @@ class Timeouts:
         seconds = min(self._timeout, max(self._shortest, self._usual * _LIMIT) * factor)
         seconds = seconds if self._hurried else self._timeout
         # Some lines go on reaching new code for minutes, such as one that lists every plug-in.
-        end = time.process_time() + self._timeout / 2
-        return Limits(
-            seconds,
-            self._timeout,
-            MEMORY_LIMIT_MB // 2,
-            lambda: self._progressing() and time.process_time() < end,
-        )
+        spare = 0 if self._is_indebted() else self._timeout / 2
+        utmost = max(2 * seconds, spare) if self._hurried else math.inf
+        return Limits(seconds, self._timeout, MEMORY_LIMIT_MB // 2, self._progressing, utmost)
+
+    def _is_indebted(self) -> bool:
+        return self._slow_seconds > self._seconds * _SLOW_SHARE
 
     def condemn(self, argv: list[str]) -> None:
         """This line has ended an earlier worker. Blame what no other line has had."""
@@ -59,7 +58,7 @@ class Timeouts:
     def avoids(self, argv: list[str]) -> bool:
         if self._deadly and not self._deadly.isdisjoint(_traits(argv)):
             return True
-        if self._slow_seconds <= self._seconds * _SLOW_SHARE:
+        if not self._is_indebted():
             return False
         slow = self._slow_runs
         return any(

@@ -56,8 +56,8 @@ class Pipeline:
             return None
         outcome, failures = self._try(given, self.timeouts.limits(), self.oracles)
         # A new failure gets more time, or a clean start: the fuzzer may be to blame.
-        if self._has_news(failures) and (outcome.hung or self._refresh_after_failure()):
-            limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1)
+        limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1) if failures else None
+        if limits and self._has_news(failures) and self._may_pass_again(outcome, limits):
             first, (outcome, failures) = failures, self._try(given, limits, self.oracles)
             if not failures and first[0].check != TIMEOUT:
                 failures = self._by_chance(given, first[0], limits)
@@ -111,7 +111,9 @@ class Pipeline:
             distinct.setdefault(failure.identity, replace(failure, needs=needs, call=call))
         return outcome, list(distinct.values())
 
-    def _refresh_after_failure(self) -> bool:
+    def _may_pass_again(self, outcome: Outcome, limits: Limits) -> bool:
+        if outcome.hung:
+            return outcome.seconds < limits.seconds
         executor = self.executor
         return executor.refresh(_QUICK_REFRESH) or (
             executor.is_broken() and executor.refresh(math.inf)

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 import resource
 import signal
 import struct
@@ -63,7 +64,7 @@ class Watchdog:
         # Asked with the time limit when that is up: whether the wait was asked for.
         self.excuse: Callable[[float], bool] = lambda seconds: False
         self._limits = Limits(1)
-        self._spent = self._last_cpu = self._last_tick = 0.0
+        self._spent = self._first_cpu = self._last_cpu = self._last_tick = 0.0
         self._stack: list[FrameType] | None = None
         self._timers: list[_Timer] = []
         self._armed = self._ticking = False
@@ -82,7 +83,7 @@ class Watchdog:
     def watching(self, limits: Limits) -> Iterator[None]:
         self._limits, self._spent, self._stack = limits, 0.0, None
         self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
-        self._last_tick = time.monotonic()
+        self._first_cpu, self._last_tick = self._last_cpu, time.monotonic()
         self._data.set(limits.megabytes if self._timers else None)
         self._set_timers(True)
         try:
@@ -144,6 +145,8 @@ class Watchdog:
         importing = any(f.f_code.co_name == "_find_and_load" for f in stack_from(frame))
         seconds = max(passed, worked) if worked < _IDLE_SECONDS else worked
         self.waited += seconds - worked
+        if not importing and cpu - self._first_cpu > self._limits.utmost:
+            seconds = math.inf
         self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
 
 
