@@ -17,3 +17,7 @@ case:
     effects: [run_program]
   - argv: [bash, -oc, errexit, date]
     action: unmodeled
+  - argv: [bash, -i]
+    action: run
+    fields: {interactive: true}
+    effects: [run_program, write_file]

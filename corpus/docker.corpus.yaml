@@ -25,7 +25,7 @@ case:
   - argv: [docker, build, -t, a, ., --iidfile, id]
     action: build
     fields: {build_context: ., iidfile: id, tag: [a]}
-    effects: [change_docker, network, run_program, write_file]
+    effects: [change_docker, delete_file, network, run_program, write_file]
   - argv: [docker, container, rm, -f, web]
     action: rm
     fields: {containers: [web], force: true}

@@ -6,6 +6,7 @@ program: bash
 describes: bash 5.2.15
 syntax: {attached: none}
 effects:
+  write_file: Creates or changes a file
   run_program: Runs a program or script that the line chooses
 shell:
   run:
@@ -25,7 +26,7 @@ shell:
       # The first operand is then the script itself.
       command: {flag: -c}
       stdin: {flag: -s}
-      interactive: {flag: -i}
+      interactive: {flag: -i, adds: [write_file]}  # Its history.
       login: {flag: [-l, --login]}
       restricted: {flag: [-r, --restricted]}
       option: {flag: -o, value: required, repeated: true}

@@ -221,7 +221,8 @@ shell:
        --cpu-shares, --cpuset-cpus, --cpuset-mems, --disable-content-trust, --force-rm, --isolation,
        -m, --memory, --memory-swap, --rm, --security-opt, --shm-size, --squash, --ulimit]
     options:
-      iidfile: {flag: --iidfile, value: required, adds: [write_file]}
+      # A build that fails has removed the old file.
+      iidfile: {flag: --iidfile, value: required, adds: [write_file, delete_file]}
       tag: {flag: [-t, --tag], value: required, repeated: true}
       file: {flag: [-f, --file], value: required}
       build_arg: {flag: --build-arg, value: required, repeated: true}
