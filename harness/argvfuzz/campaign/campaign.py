@@ -155,16 +155,12 @@ class Campaign:
     def _await_triage(self) -> None:
         for target_run in self._target_runs:
             while target_run.triage.busy:
-                self._tick(target_run)
+                self._tick(target_run, _SHORT_TICK)
             target_run.triage.collect(self._report)
 
     def _finish(self) -> Finished:
         self._begin_ending()
         self._await_triage()
-        if time.monotonic() < self._clock.deadline:
-            for target_run in self._target_runs:
-                target_run.triage.resume()
-            self._await_triage()
         unreached = tuple(target_run.unreached() for target_run in self._target_runs)
         standings = self._standings()
         for target_run in self._target_runs:

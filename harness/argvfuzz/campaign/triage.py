@@ -28,6 +28,7 @@ MOST_FINDINGS = 100
 
 _UNSAVED = ".unsaved"
 _MOST_ATTEMPTS = 4  # At confirming one identity.
+_BACKLOG = 2  # Failures that may wait to be confirmed while another is shrunk.
 _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
 
 
@@ -63,8 +64,9 @@ class Triage:
         self._pending: dict[Future[None], Identity] = {}
         # A hang takes seconds to confirm, so it lets the other findings go first.
         self._suspected: list[Finding] = []
+        # Those whose shrinking has given way to the confirming of others, and if they are earlier.
+        self._unshrunk: collections.deque[tuple[Identity, bool]] = collections.deque()
         self._events: collections.deque[Event] = collections.deque()
-        self._resumed = False
         self._lasting = Checker(spec, Build().environment(), clock.stop)
 
     def close(self) -> None:
@@ -72,7 +74,7 @@ class Triage:
 
     @property
     def busy(self) -> bool:
-        return bool(self._pending or self._suspected)
+        return bool(self._pending or self._suspected or self._unshrunk)
 
     @property
     def has_confirmed(self) -> bool:
@@ -116,13 +118,6 @@ class Triage:
                 record = Record(self._spec, entry.as_failure(), None)
                 self._submit(findings.save(self._folder, entry.input, record), earlier=True)
 
-    def resume(self) -> None:
-        """Shrink what has had to give way to the confirming of others."""
-        self._resumed = True
-        for identity, finding in self._confirmed.items():
-            if not finding.record.shrunk:
-                self._pending[self._executor.submit(self._finish, finding)] = identity
-
     def offer(self, given: Input, failure: Failure) -> None:
         identity = failure.identity
         suspected = [it.record.failure.identity for it in self._suspected]
@@ -149,6 +144,9 @@ class Triage:
             future.result()
         if self._suspected and not self._pending:
             self._submit(self._suspected.pop(0), earlier=False)
+        elif self._unshrunk and not self._pending:
+            identity, earlier = self._unshrunk.popleft()
+            self._pending[self._executor.submit(self._finish, identity, earlier)] = identity
         while self._events:
             emit(self._events.popleft())
 
@@ -163,7 +161,7 @@ class Triage:
     def _examine(self, saved: Finding, earlier: bool) -> None:
         # The files of an earlier finding may be committed, so they stay as they are.
         settled = earlier and saved.record.confirmed is not None and saved.record.shrunk
-        with contextlib.closing(self._steps(saved)) as steps:
+        with contextlib.closing(self._steps(saved, gives_way=True)) as steps:
             try:
                 if not earlier and self._is_known_hang(saved):
                     return self._discard(saved)
@@ -183,12 +181,23 @@ class Triage:
             else:
                 self._confirmed[identity] = findings.replace(saved, record)
                 self._improve(identity, steps)
-        finding = self._marked(self._confirmed[identity])
-        return self._events.append(Rechecked(finding, fails=True) if earlier else Found(finding))
+        if self._confirmed[identity].record.shrunk or not self._may_shrink():
+            return self._tell(identity, earlier)
+        return self._unshrunk.append((identity, earlier))
 
-    def _finish(self, finding: Finding) -> None:
-        with contextlib.closing(self._steps(finding)) as steps:
-            self._improve(finding.record.failure.identity, steps)
+    def _finish(self, identity: Identity, earlier: bool) -> None:
+        if self._may_shrink():
+            steps = self._steps(self._confirmed[identity], gives_way=False)
+            with contextlib.closing(steps):
+                self._improve(identity, steps)
+        self._tell(identity, earlier)
+
+    def _may_shrink(self) -> bool:
+        return time.monotonic() < self._clock.deadline and not self._clock.stop.is_set()
+
+    def _tell(self, identity: Identity, earlier: bool) -> None:
+        finding = self._marked(self._confirmed[identity])
+        self._events.append(Rechecked(finding, fails=True) if earlier else Found(finding))
 
     def _improve(self, identity: Identity, steps: Iterator[tuple[Input, Record]]) -> None:
         with contextlib.suppress(Cancelled):
@@ -248,7 +257,9 @@ class Triage:
             return Confirmed(shown, failure) if failure.shrunk and stays else None
         return None
 
-    def _steps(self, saved: Finding) -> Generator[tuple[Input, Record], None, None]:
+    def _steps(
+        self, saved: Finding, *, gives_way: bool
+    ) -> Generator[tuple[Input, Record], None, None]:
         """It confirmed, then shrunk: on plain Python, which all can replay, if it shows there."""
         claimed, whole = saved.record.failure, True
         if claimed.shrunk and (judged := self._judged(saved)):
@@ -260,10 +271,9 @@ class Triage:
         def may_go_on() -> bool:
             nonlocal whole
             # At the end, each finding is confirmed before time goes into shrinking any.
-            waiting = len(self._pending) + len(self._suspected)
-            waited_for = self._clock.deadline < math.inf and waiting > 1
-            late = time.monotonic() > self._clock.deadline
-            whole = whole and not late and (self._resumed or not waited_for)
+            most = 0 if self._clock.deadline < math.inf else _BACKLOG
+            waited_for = len(self._pending) + len(self._suspected) - 1 > most
+            whole = whole and self._may_shrink() and not (gives_way and waited_for)
             return whole
 
         # One that was steady and now passes has been fixed.

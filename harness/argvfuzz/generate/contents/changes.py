@@ -41,9 +41,11 @@ def whole_changes(data: bytes) -> Iterator[bytes]:
 
 
 def line_changes(data: bytes) -> Iterator[bytes]:
-    """Each line dropped, cut short and made the last; and each odd line in each place."""
+    """Each line dropped, cut short and made the last; and each odd line, everywhere and once."""
     lines = data.splitlines(keepends=True) if is_text(data) else []
     places = range(0, len(lines), 1 + len(lines) // _MOST_LINES)
+    for odd in _ODD_LINES if lines else ():
+        yield (odd + b"\n").join(lines)[:LARGEST]
     for at in places:
         head, line, tail = b"".join(lines[:at]), lines[at], b"".join(lines[at + 1 :])
         first = _TOKEN.search(line)

@@ -36,7 +36,8 @@ class Agenda:
         # These are about the rest of the input.
         self.meetings = Scheduler(8)
         self.keys = Scheduler(12)
-        self.contents = Scheduler(6)
+        self.contents = Scheduler(5)
+        self.subjects = Scheduler(8)  # The contents of what a command's base line works on.
         self.sequences = Scheduler(3)
         self._done: set[object] = set()
 

@@ -23,10 +23,11 @@ _LATER = 20  # The price of looking again with another line.
 class Reading:
     """One place from which the program reads: the lines and the contents that did something new."""
 
-    def __init__(self, agenda: Agenda, name: str, price: float) -> None:
+    def __init__(self, agenda: Agenda, name: str, price: float, is_subject: bool) -> None:
         self._agenda = agenda
         self._name = name
         self._price = price
+        self._share = agenda.subjects if is_subject else agenda.contents
         self._tasks = Scheduler(1)
         self._keys = Keys(agenda, name, price)
         self._kept: list[tuple[SlotLine, bytes]] = []
@@ -66,9 +67,7 @@ class Reading:
         yield from self._keys.explore(line, data, result, any_format and changes.is_text(data))
         self._tasks.add(each(line.holding(name, it) for it in changes.whole_changes(data)), 2)
         self._tasks.add(self._mutate(), 2)
-        self._agenda.contents.add(
-            self._tasks.as_task(), self._price * (2 if self._keys.format else 1)
-        )
+        self._share.add(self._tasks.as_task(), self._price * (2 if self._keys.format else 1))
         if self._keys.format is None and changes.is_text(data):
             edited = (line.holding(name, it) for it in changes.line_changes(data))
             self._tasks.add(each(edited))

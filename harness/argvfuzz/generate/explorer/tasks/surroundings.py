@@ -111,7 +111,7 @@ class Surroundings:
             rank = self._uses[sort]
             price = _SECOND_BEST + rank * 2 if sort == "other" else 1 + rank + (sort != "typed")
             self._uses.update((place, sort, *[("file", bare)] * (sort != "other")))
-            self._readings[place, name] = Reading(self._agenda, name, price)
+            self._readings[place, name] = Reading(self._agenda, name, price, sort == "named")
         return self._readings.get((place, name))
 
     def _on_sought(self, line: SlotLine, name: str) -> None:
