@@ -30,6 +30,16 @@ def test_two_statements_with_one_text_are_two_findings():
     assert not is_same(first, second)
 
 
+def test_two_keys_of_one_statement_are_two_findings():
+    places = []
+    for settings in {}, {"tool": {}}:
+        try:
+            print(settings["tool"]["name"])
+        except KeyError as error:
+            places.append(raised(error).place.rpartition(" ")[2])
+    assert places == ["#1", "#2"]
+
+
 def test_the_places_of_the_first_release_are_recognised():
     failure = failure_of(1, 0)
     for statement in "", ": print(1 / first)":

@@ -132,7 +132,7 @@ def is_same(stored: Failure, failure: Failure) -> bool:
         same_cause = stored.message.rpartition(": ")[2] in failure.message
         return same_cause and stored.place == failure.place.partition(" in ")[2]
     return failure.exception is not None and stored.identity in (
-        Identity(failure.check, re.sub(r" #\d+$", "", failure.place)),
+        Identity(failure.check, re.sub(r"( #\d+)+$", "", failure.place)),
         Identity(EXCEPTION, f"{failure.exception} in {failure.frame}"),
     )
 
@@ -155,7 +155,14 @@ def _place(error: BaseException, frames: list[FrameSummary], package: str | None
             kind = [base for base in kind.__mro__ if _package(base) == library][-1]
     frame = frames[-1] if package is None else _blamed(frames)
     statement = _statement(frame.filename, frame.lineno or 0)
-    return f"{kind.__name__} in {_name(frame)}: {statement}"
+    return f"{kind.__name__} in {_name(frame)}: {statement}{_which_key(error, frame)}"
+
+
+def _which_key(error: BaseException, frame: FrameSummary) -> str:
+    """A statement that spells out several keys can lack each, and one must not hide another."""
+    keys = re.findall(r"""\[['"]([\w.-]+)['"]\]""", frame.line or "")
+    key = error.args[0] if isinstance(error, KeyError) and error.args else None
+    return f" #{keys.index(key) + 1}" if type(key) is str and key in keys and len(keys) > 1 else ""
 
 
 @functools.cache
