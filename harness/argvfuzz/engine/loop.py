@@ -102,6 +102,10 @@ class Loop:
         return self._bytes(_with_argv(parent, mutator.mutate(parent.argv)), max_size)
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
+        # libFuzzer asks for this half of the time, which a target's own search must not lose.
+        given = None if self.seeding else self.suggestion()
+        if given is not None:
+            return self._bytes(given, max_size)
         donor = self._parent(second)
         parent = self._parent(first)
         if self.own_mutate is not None:
