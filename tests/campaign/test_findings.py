@@ -67,6 +67,19 @@ def test_an_input_that_ends_its_worker_is_a_finding(project, fault, check, flags
     assert (finding["check"], finding["argv"], finding["confirmed"]) == (check, ["list"], True)
 
 
+def test_findings_that_come_faster_than_they_are_shrunk_are_each_shown_once(project):
+    faults = "".join(
+        f'if "{word}" in args: raise KeyError("{word}")\n'
+        for word in ("-q", "-r", "-m", "-s", "list")
+    )
+    done = project.run("run", *project.plant(faults), "--runs=500", "--seed=1")
+    shown = [line.split()[-1] for line in done.stdout.splitlines() if "replay: " in line]
+    assert len(shown) == len(set(shown)) == 5
+    assert sorted((project.folder / name).read_bytes() for name in shown) == [
+        f"{word}\0".encode() for word in ("-m", "-q", "-r", "-s", "list")
+    ]
+
+
 def test_a_run_goes_on_after_a_signal(project):
     target = project.plant('if args == ["list"]:\n    ctypes.string_at(0)')
     result = project.fuzz(*target, "--runs=3000")

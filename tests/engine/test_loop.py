@@ -4,6 +4,7 @@ from argvfuzz.engine.loop import Loop
 from argvfuzz.engine.shared_stats import RUNS, private_row
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.codec import decode
+from argvfuzz.inputs.input import Input
 
 
 class Recorder:
@@ -54,6 +55,14 @@ def test_the_target_gets_the_words_of_the_bytes_that_libfuzzer_saves():
         mutants.append(loop.mutate(mutants[-1], 40, 1))
         loop.test_one_input(mutants[-1])
     assert target.sampled == [decode(data) for data in mutants[1:]]
+
+
+def test_a_suggestion_takes_a_crossovers_turn_too():
+    target = Recorder()
+    target.suggestion = lambda: Input(["suggested"])
+    loop = loop_for(target)
+    loop.mutate(b"", 100, 1)
+    assert loop.crossover(b"a\0", b"b\0", 100, 1) == b"suggested\0"
 
 
 def test_a_mutant_is_never_empty_or_too_long():

@@ -1,5 +1,6 @@
 """The compiled, instrumented build."""
 
+import shlex
 import threading
 
 import pytest
@@ -37,8 +38,12 @@ def compiler_or_skip(asan):
     return compiler
 
 
-def test_the_native_build_fuzzes_in_fork_mode_and_is_cached(project):
-    compiler_or_skip(asan=False)
+def test_the_native_build_fuzzes_in_fork_mode_and_is_cached(project, monkeypatch):
+    compiler = shlex.join(compiler_or_skip(asan=False).command)
+    # Optimizing would take most of this test's time.
+    project.write("bin/clang", f'#!/bin/sh\nexec {compiler} "$@" -O0\n').chmod(0o755)
+    monkeypatch.setenv("PATH", str(project.folder / "bin"), prepend=":")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(project.folder / "cache"))
     result = project.fuzz("find", "--build=native", "--runs=20000", "--", "-fork=1")
     assert (result["build"], result["findings"]) == ("native", [])
     again = project.run("run", "find", "--runs=2000")
