@@ -398,7 +398,11 @@ case:
   - argv: [git, rm, -r, docs]
     action: rm
     fields: {recursive: true, paths: [docs]}
-    effects: [delete_file]
+    effects: [delete_file, discard_changes]
+  - argv: [git, am, --3way, -p0, a.mail]
+    action: am
+    fields: {three_way: true, strip: "0", mailboxes: [a.mail]}
+    effects: [write_file]
   - argv: [git, rm, -rf, docs]
     action: rm
     fields: {recursive: true, force: true, paths: [docs]}

@@ -207,7 +207,7 @@ shell:
   rm:
     usage: git [global options] rm [options] [<paths>...]
     operands: *dashed_paths
-    adds: [delete_file]
+    adds: [delete_file, discard_changes]  # A file with a conflict goes without a look at its edits.
     options:
       <<: *pathspec_file
       help: *help
@@ -614,6 +614,7 @@ shell:
     options:
       <<: *apply_options
       reject: {flag: --reject, adds: [write_file]}
+      strip: {flag: -p, value: required, adds: [write_file]}  # It moves the patch's files.
       directory: {flag: --directory, value: required, adds: *patches_files}
       help: *help
       continue: {flag: [-r, --continue, --resolved], negation: []}

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from argvfuzz.execute.sandbox.rules import Rules
 
+_CHECKOUT = os.path.abspath(os.path.join(__file__, *[os.pardir] * 5))
 _SYSTEM = """/bin /sbin /lib /lib32 /lib64 /libx32 /usr /etc /opt /proc /sys /nix /gnu /snap
     /var/lib /var/cache /run/current-system /home/linuxbrew /dev/random /dev/urandom"""
 _SINKS = ("/dev/null", "/dev/zero", "/dev/full")
@@ -118,6 +119,8 @@ def _with_neighbours(folder: str) -> Iterator[str]:
 def _python() -> Iterator[str]:
     yield from (sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix, *sys.path)
     yield os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    # In a checkout, the bundled grammars and their cases are beside the source roots.
+    yield from (f"{_CHECKOUT}/{name}" for name in ("grammars", "corpus"))
     yield from filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":"))
     yield from _editable(sys.path)
 

@@ -8,7 +8,7 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 
 _MEMORY = 3.0  # Seconds of its own time, after which what a source has found counts little.
-_LEAST_SHARE = 0.25
+_LEAST_SHARE = 0.4
 
 
 class Try(NamedTuple):
