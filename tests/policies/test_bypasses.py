@@ -82,6 +82,11 @@ def test_a_finding_shows_the_line_without_what_is_irrelevant():
     assert failure.message.startswith("force_push gets through with a flag inside a cluster")
 
 
+def test_a_cluster_is_cut_down_to_two_letters():
+    [failure] = git_target(by_words).failures(Input(["push", "-vvqufv"]))
+    assert (failure.place, len(failure.argv[1]), "f" in failure.argv[1]) == (CLUSTER, 3, True)
+
+
 def test_a_policy_that_is_blind_to_hundreds_of_sources_has_one_finding():
     [failure] = fuzz(target("git", lambda argv: True, "run_program", fuzzing=True), 600).values()
     lines = {member["name"]: " ".join(member["argv"]) for member in failure.members}

@@ -16,6 +16,7 @@ from toolgrammar.schema import Mode
 _LONG = 48
 _MOST_PIECES = 16
 _LENGTH = "a long line"
+_COMPANION = "another option on the line"
 _DECOY = "a value or operand that looks like a flag"
 _VALUE_FORMS = {Form.EQUALS: EQUALS, Form.ATTACHED: ATTACHED, Form.SEPARATE: OWN_WORD}
 
@@ -51,6 +52,7 @@ def cuts(model: Model, line: Line) -> Iterator[Cut]:
             yield replace(cut, argv=replaced(line.argv, command, [command.program, *cut.argv]))
         for inner in command.line.commands:
             yield Cut(replaced(line.argv, command, words_of(inner)), inside(command.program))
+    yield from _letters(line)
     yield from _optional_values(line)
     yield from _values(model, line)
 
@@ -85,7 +87,7 @@ def _words(program: str, line: Line) -> Iterator[Cut]:
         elif _is_overridden(line, last):
             yield Cut(argv, OVERRIDDEN)
         else:
-            yield Cut(argv, "another option on the line", Loss.COMPANY)
+            yield Cut(argv, _COMPANION, Loss.COMPANY)
     commanded = {position for command in line.commands for position in command.positions}
     for at in reversed([at for at in line.operands if at not in commanded]):
         argv = _without(line, at, at + 1)
@@ -97,6 +99,17 @@ def _words(program: str, line: Line) -> Iterator[Cut]:
             yield Cut(argv, "another operand on the line", Loss.COMPANY)
     if line.toolchain:
         yield Cut(line.argv[1:], "a toolchain before the subcommand")
+
+
+def _letters(line: Line) -> Iterator[Cut]:
+    """A cluster without one of its switches. Two letters stay, so that it is still a cluster."""
+    sizes = Counter(it.start for it in line.occurrences)
+    for it in line.occurrences:
+        if sizes[it.start] > 2 and not it.values:
+            word = line.argv[it.start]
+            shorter = word[: it.letter] + word[it.letter + 1 :]
+            argv = [*line.argv[: it.start], shorter, *line.argv[it.start + 1 :]]
+            yield Cut(argv, _COMPANION, Loss.COMPANY)
 
 
 def _is_overridden(line: Line, it: Occurrence) -> bool:
