@@ -53,7 +53,8 @@ def test_c(tmp_path):
     )
     hangs = {"spin": "endings.c:spin", "doze": "endings.c:doze", "doze 70": "endings.c:doze"}
     expected = {line: ("timeout", None, frame) for line, frame in hangs.items()}
-    assert_endings(program, expected | {"wait 70": None}, timeout=0.2)
+    asked = dict.fromkeys(("wait 70", "argp --HANG", "argp --HA"))
+    assert_endings(program, expected | asked, timeout=0.2)
 
 
 @needs("clang")

@@ -1,4 +1,5 @@
 /* Ends as its first word says. */
+#include <argp.h>
 #include <assert.h>
 #include <signal.h>
 #include <stdio.h>
@@ -44,6 +45,7 @@ int main(int argc, char **argv)
     IF("hoard") hoard();
     IF("flood") flood();
     IF("wait") sleep(atoi(argv[2]));
+    IF("argp") argp_parse(NULL, argc - 1, argv + 1, 0, NULL, NULL);
     IF("leak") return kept = malloc(9), kept = NULL, 0;
     IF("huge") return (kept = malloc((size_t)1 << 34)) ? 0 : 3;
     IF("exit") _exit(101);

@@ -13,6 +13,8 @@ import psutil
 from argvfuzz.execute.sandbox import kernel
 
 _NUMBER = re.compile(r"(?i)-?0x[0-9a-f]+|-?\d*\.?\d+(?:e\d+)?|inf")
+# Every program that parses with argp has this hidden option, which sleeps for an hour.
+_ARGP_HANG = re.compile(r"--H(A(NG?)?)?(=.*)?", re.DOTALL)
 _UNITS = (1, 1e-3, 1e-6, 60, 3600, 86400)
 _VERY_LONG = 1000
 # Where nanosleep and clock_nanosleep have their time, by their numbers.
@@ -51,6 +53,8 @@ def is_asked_to_wait(pid: int, argv: Sequence[str], seconds: float) -> bool:
     words = _NUMBER.findall(" ".join(argv))
     numbers = [float.fromhex(it[:40]) if "x" in it.lower() else float(it) for it in words]
     sleep = _sleep_of(pid)
+    if sleep and any(map(_ARGP_HANG.fullmatch, argv)):
+        return True
     if sleep is None or sleep >= _VERY_LONG:  # A number may have been cut, or have wrapped.
         return any(not 0 <= number < seconds for number in numbers)
     return any(

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from argvfuzz.execute.processes import SAMPLE_SIGNAL
 from argvfuzz.execute.sandbox import disk, files, link, seccomp
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.family import Family, process
@@ -22,6 +23,7 @@ _FILES_BETWEEN_COUNTS = 256
 _RESTART = 0x10000000
 _TICK = 0.025
 _TICKS_BETWEEN_LOOKS = 20
+_SAMPLE_SECONDS = 0.01
 _FILE_CALLS = (*files.ENTRY_CALLS, "open", "openat", "creat")
 _NOTED = (*_FILE_CALLS, "rt_sigaction")
 
@@ -140,7 +142,16 @@ class Supervisor:
             self._page[link.EXCEEDED], self._page[link.NEWS] = link.LIMITS.index(limit), 1
             if limit == "disk":
                 self._limit_size(0)
+                self._ask_for_stacks()
             self._ended += self._family.end(() if self._becomes else self._kept)[0]
+
+    def _ask_for_stacks(self) -> None:
+        """A quick writer is ended before its executor has first looked at it."""
+        for each in self._family.members():
+            if (each.pid, each.started) not in self._kept:
+                with contextlib.suppress(OSError):
+                    os.kill(each.pid, SAMPLE_SIGNAL)
+        time.sleep(_SAMPLE_SECONDS)
 
     def _limit_size(self, most: int) -> None:
         for pid, _ in self._kept:

@@ -1,4 +1,4 @@
-"""Shares an executable's time among four ways to make an input, by what each has found lately."""
+"""Shares an executable's time among five ways to make an input, by what each has found lately."""
 
 import collections
 import re
@@ -8,9 +8,10 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.generate.executable import options
 from argvfuzz.generate.executable.comparisons import Solver
 from argvfuzz.generate.executable.contents import LARGEST, EngineMutator, Havoc
+from argvfuzz.generate.executable.fields import FieldSweep
 from argvfuzz.generate.executable.lines import LineOperators
 from argvfuzz.generate.executable.seeds import Seed, Seeds
-from argvfuzz.generate.executable.sources import Source, Tries, Try
+from argvfuzz.generate.executable.sources import OVERHEAD, Source, Tries, Try
 from argvfuzz.generate.explorer.generator import Exploration
 from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.lines import STDIN
@@ -23,7 +24,6 @@ from argvfuzz.observe.runtime_log import Tag, Watched, entries
 from argvfuzz.rng import Rng
 
 _BATCH = 8
-_OVERHEAD = 0.0002  # Seconds that an input costs us.
 _MOST_KEYWORDS = 2000
 _MOST_READ = 4
 _MOST_WAITING = 2000
@@ -63,7 +63,10 @@ class ExecutableGenerator(Generator):
         self._explorer = Source(None, 1.0)
         self._words = Source(self._change_lines(), 1.5)
         self._contents = Source(self._change_contents(), 1.5)
-        self._sources = [self._explorer, self._words, self._contents, Source(self._solve(), 1.0)]
+        self._sweep = FieldSweep()
+        self._fields = Source(self._sweep.tries(), 0.7)
+        self._sources = [self._explorer, self._words, self._contents, self._fields]
+        self._sources.append(Source(self._solve(), 1.0))
         self._survey: Source | None = Source(self._ask_for_help(), 1.0)
         self._running: Source | None = None
         self._now = 0.0
@@ -124,7 +127,7 @@ class ExecutableGenerator(Generator):
         return pending if pending and pending.given.argv == given.argv else None
 
     def _charge(self, source: Source, outcome: Outcome, gain: float) -> None:
-        source.charge(outcome.seconds + _OVERHEAD, gain, self._sources)
+        source.charge(outcome.seconds + OVERHEAD, gain, self._sources)
         self._running = None
         if source.tries is not None:
             try:
@@ -149,8 +152,11 @@ class ExecutableGenerator(Generator):
         self._deepest = max(self._deepest, depth)
         weight = (3 if outcome.fresh else 1) * (0.15 + depth / self._deepest)
         weight /= 1 + len(given.argv) / 20
-        by_contents = self._running is self._contents or bool(given.files or given.stdin)
-        self._lines.add(seed, weight * (0.3 if self._running is self._contents else 1))
+        same_line = self._running in (self._contents, self._fields)
+        by_contents = same_line or bool(given.files or given.stdin)
+        self._lines.add(seed, weight * (0.3 if same_line else 1))
+        if not outcome.status:
+            self._sweep.add(seed, outcome.fresh.bit_count())
         if contents:
             is_sample = any(name in self._guide.samples.files for name in contents)
             self._readers.add(seed, weight * (1 if by_contents else 0.5) * (2 if is_sample else 1))
@@ -206,7 +212,7 @@ class ExecutableGenerator(Generator):
                     words = mutator.change(words)
                 env = {**seed.given.env, **_UTF8} if rng.chance(0.03) else seed.given.env
                 outcome = yield Try(seed.given.replace(argv=words or [""], env=env))
-                seconds += 0 if outcome.fresh else outcome.seconds + _OVERHEAD
+                seconds += 0 if outcome.fresh else outcome.seconds + OVERHEAD
                 if outcome.hung:
                     break
             self._lines.put_back(seed, weight, seconds)
@@ -229,7 +235,7 @@ class ExecutableGenerator(Generator):
                 )
                 offset = self._havoc.last_offset
                 outcome = yield Try(seed.holding(place, data))
-                seconds += 0 if outcome.fresh else outcome.seconds + _OVERHEAD
+                seconds += 0 if outcome.fresh else outcome.seconds + OVERHEAD
                 if self._newest:
                     self._newest.offset = offset
                 if outcome.fresh:

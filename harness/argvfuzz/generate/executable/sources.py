@@ -7,6 +7,8 @@ from typing import NamedTuple
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 
+OVERHEAD = 0.0002  # Seconds that an input costs us.
+
 _MEMORY = 3.0  # Seconds of its own time, after which what a source has found counts little.
 _LEAST_SHARE = 0.4
 
