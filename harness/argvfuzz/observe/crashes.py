@@ -70,7 +70,9 @@ def crashed(status: int, report: str, err: str, symbolize: Symbolize) -> Failure
 
 def stopped(check: str, message: str, report: str, symbolize: Symbolize) -> Failure:
     """The failure of a program that had to be stopped, from the samples of its stack."""
-    samples = [stacks.own_frames(symbolize(it)) for it in stacks.addresses_in(report)]
+    addresses = stacks.addresses_in(report)
+    symbolize([it for sample in addresses for it in sample])  # One look-up serves all samples.
+    samples = [stacks.own_frames(symbolize(it)) for it in addresses]
     frames = stacks.lasting(samples)
     if not frames:
         return Failure(check, check, message, ())
