@@ -70,7 +70,7 @@ class Explorer:
 
     def suggestion(self) -> Input | None:
         """The next input, or nothing if it is the mutator's turn."""
-        for _ in range(_ATTEMPTS):
+        for attempt in range(1, _ATTEMPTS):
             self._answer(Result(), 1)  # A request that is still open has been passed over.
             self._start_tasks()
             scheduler = self._next_scheduler()
@@ -92,7 +92,8 @@ class Explorer:
             known = self._results.get(hash(data))
             watched = self._needs_watching(trial, hash(data))
             if known is not None and (known.hung or not watched):
-                self._answer(known, _RECALL_COST)
+                # Many in a row show tasks that have run out of new lines.
+                self._answer(known, min(1, _RECALL_COST * attempt))
             elif len(data) > LONGEST_INPUT or self._avoids(given.argv) or not self.allows(given):
                 self._answer(Result(failed=True), _RECALL_COST)
             else:
