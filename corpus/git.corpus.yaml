@@ -883,6 +883,10 @@ case:
     action: worktree_remove
     fields: {force: true, worktree: ../fix}
     effects: [delete_file, discard_changes]
+  - argv: [git, --exec-path=../programs, worktree, remove, ../fix]
+    action: worktree_remove
+    fields: {exec_path: ../programs, worktree: ../fix}
+    effects: [delete_file, discard_changes, run_program]
   - argv: [git, submodule, update, --init, --recursive]
     action: submodule_update
     fields: {init: true, recursive: true}

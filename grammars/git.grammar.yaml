@@ -1504,6 +1504,9 @@ shell:
   worktree_remove:
     usage: git [global options] worktree remove [options] <worktree>
     adds: [delete_file]
+    operands:
+      # It asks the git in that folder whether there is unsaved work.
+      worktree: {when: [{with: [exec_path], adds: [discard_changes]}]}
     options:
       force: *force_discards
 
