@@ -78,6 +78,15 @@ def test_asan_reports_an_overflow_in_an_extension(project, monkeypatch):
     assert (record.confirmed, record.build) == (True, "asan")
 
 
+def test_a_native_build_without_edges_has_tested_nothing(project, monkeypatch):
+    (project.folder / "native").mkdir()
+    build = builds.Build(project.folder / "native", "clang", asan=False)
+    monkeypatch.setattr(campaign, "choose", lambda *_: build)
+    settings = Settings((Spec(grammar="rm"),), project.folder, runs=200, seed=1)
+    finished = campaign.Campaign(settings, lambda event: None, threading.Event()).run()
+    assert "its native build reports no edges" in finished.standings[0].untested
+
+
 def test_a_signal_cuts_a_build_short(project, monkeypatch):
     compiler_or_skip(asan=False)
     cache = project.folder / "cache"

@@ -3,7 +3,7 @@
 import pytest
 
 PRELUDE = """
-import asyncio, atexit, contextlib, logging, multiprocessing, os, pathlib, signal, socket
+import asyncio, atexit, contextlib, logging, multiprocessing, os, pathlib, select, signal, socket
 import subprocess, sys, tempfile, threading, time, traceback
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 def slip(*_): return [][0]
@@ -109,6 +109,12 @@ def after_a_poll():  # IndexError
     child = subprocess.Popen(["sleep", "0.05"])
     while child.poll() is None: time.sleep(0.01)
     slip()
+async def slip_later(): slip()
+async def start_a_task():
+    asyncio.create_task(slip_later())
+    await asyncio.sleep(0)
+def in_a_task_that_nobody_awaits():  # IndexError
+    asyncio.run(start_a_task())
 def unregistered():
     atexit.unregister(atexit.register(slip))
 def pool_left_open():
@@ -233,6 +239,8 @@ def test_exit_functions_of_an_import_run_without_breaking_later_inputs(explore):
         "threading.Timer(n * 60, print).start()",
         "for _ in range(n): time.sleep(1)",
         "subprocess.run(['sleep', str(n)])",
+        "select.select([], [], [], n)",
+        "lock = threading.Lock(); lock.acquire(); lock.acquire(timeout=n)",
     ],
 )
 def test_a_wait_is_a_hang_only_if_the_line_does_not_ask_for_it(replayer, wait):
@@ -285,3 +293,22 @@ def test_a_catch_all_that_shows_the_class_and_one_frame_has_shown_a_traceback(re
                 return 1
     """)
     assert run("a").exception == "Odd"
+
+
+def test_a_crash_of_a_worker_is_a_finding_though_the_program_goes_on(replayer, explore):
+    source = """
+        import argparse, ctypes, multiprocessing, os
+        def work(how):
+            if how == "null": ctypes.string_at(0)
+            if how == "abort": os.abort()
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--how", choices=["well", "null", "abort"])
+            how = parser.parse_args().how
+            multiprocessing.get_context("fork").Process(target=work, args=[how]).start()
+    """
+    places = ["SIGABRT in tool.py:work", "SIGSEGV in tool.py:work"]
+    run = replayer(source)
+    assert [run(f"--how={it}").place for it in ("abort", "null")] == places
+    assert run("--how=well") is None
+    assert sorted(it["place"] for it in explore(source, findings=2)["failures"]) == places

@@ -4,15 +4,29 @@ import _posixsubprocess
 import contextlib
 import fcntl
 import os
+import re
+import signal
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.observe.audit import STARTS, listen
+from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import died
 from argvfuzz.observe.sources import is_harness, is_own
 from argvfuzz.observe.tracebacks import printed_errors, stack_of
 
+# The signals of a crash, as `faulthandler` names them.
+CRASHES = {
+    "Segmentation fault": signal.SIGSEGV,
+    "Aborted": signal.SIGABRT,
+    "Bus error": signal.SIGBUS,
+    "Floating": signal.SIGFPE,
+    "Illegal instruction": signal.SIGILL,
+}
+
+_FATAL = re.compile(rf"Fatal Python error: ({'|'.join(CRASHES)}).*\n\n.*\n(?:  File .*\n)+")
 _MOST_KEPT = 1 << 17
 _PIPE_SIZE = 1 << 20
 _OUTERMOST = ("<module>", "_bootstrap", "_bootstrap_inner", "_run_module_as_main")
@@ -60,6 +74,12 @@ class Children:
             fatal = first.name in _OUTERMOST or is_harness(first.filename)
             if fatal and any(is_own(frame.filename, self._package) for frame in stack):
                 yield error
+
+    def crash(self, said: str) -> Failure | None:
+        """That of a fork of the program, which has logged its stack."""
+        found = _FATAL.search(said)
+        failure = found and died(-CRASHES[found[1]], found[0].encode())
+        return failure if failure and failure.frame else None
 
     def _on_start(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self._active:

@@ -1,5 +1,6 @@
 """Runs a piece of a program as if it had a process to itself."""
 
+import logging
 import os
 import sys
 import tempfile
@@ -62,6 +63,7 @@ class Environment:
         tempfile.tempdir = scratch.tmp
         threading.excepthook = lambda failed: self._note(failed.exc_value)
         sys.unraisablehook = lambda failed: self._note(failed.exc_value, own=True)
+        logging.getLogger("asyncio").addFilter(self._on_event_loop_log)
         self._pristine = self._start = State()
         self._ours.restore()
 
@@ -119,6 +121,8 @@ class Environment:
             outcome = replace(
                 outcome, error=None, later_errors=(), failure=None if asked else limit
             )
+        elif outcome.error is None and (crash := self._children.crash(theirs)):
+            outcome = replace(outcome, failure=crash)
         elif self.hurried and outcome.error is None and (written := scratch.changes()):
             outcome = replace(outcome, access=replace(access, written=written))
         if made or (self._children.commands and not whole):
@@ -186,6 +190,12 @@ class Environment:
             not own or any(is_own(frame.filename, self._package) for frame in stack_of(error))
         ):
             self._errors.append(error)
+
+    def _on_event_loop_log(self, record: logging.LogRecord) -> bool:
+        """The loop logs what has ended a task or a callback, if nobody has asked for it."""
+        if record.levelno >= logging.ERROR and record.exc_info:
+            self._note(record.exc_info[1], own=True)
+        return True
 
     def _on_tick(self) -> None:
         self._children.drain()

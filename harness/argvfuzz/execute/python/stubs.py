@@ -3,6 +3,7 @@
 import _posixsubprocess
 import atexit
 import contextlib
+import faulthandler
 import functools
 import gettext
 import os
@@ -13,7 +14,7 @@ import time
 from selectors import DefaultSelector
 from typing import Any
 
-from argvfuzz.execute.python.children import audited_fork_exec
+from argvfuzz.execute.python.children import CRASHES, audited_fork_exec
 from argvfuzz.execute.python.exits import Exits
 from argvfuzz.execute.python.state import raw_environment
 from argvfuzz.execute.python.waits import Waits
@@ -21,7 +22,6 @@ from argvfuzz.execute.python.watchdog import Stop
 
 COLUMNS, LINES = 80, 24
 
-_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
 _LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
@@ -85,8 +85,10 @@ class Stubs:
         for owner, name, original in self._originals:
             if owner is signal:
                 setattr(owner, name, original)
-        for number in {*_LIBFUZZERS, *self._handlers}:
+        faulthandler.disable()
+        for number in {*_LIBFUZZERS, *CRASHES.values(), *self._handlers}:
             _signal(number, self._handler(number))
+        faulthandler.enable(2, all_threads=False)
         threading.excepthook = threading.__excepthook__
 
     def _exit(self, status: int) -> None:
@@ -115,7 +117,7 @@ class Stubs:
 
     def _kill(self, pid: int, number: int) -> None:
         handler = self._handler(number)
-        if pid != self._pid or self.forked or number in _CRASHES:
+        if pid != self._pid or self.forked or number in CRASHES.values():
             _kill(pid, number)
         elif callable(handler) and handler is not signal.default_int_handler:
             handler(number, sys._getframe(1))

@@ -1,5 +1,6 @@
 """Waits that the command line asks for are no hang, and a fuzzing run skips what it can."""
 
+import linecache
 import math
 import os
 import re
@@ -13,13 +14,17 @@ from typing import Any
 
 from argvfuzz.execute.python.children import Children
 from argvfuzz.execute.python.watchdog import Watchdog, stack_from
-from argvfuzz.observe.sources import is_standard
+from argvfuzz.observe.sources import is_harness, is_standard
 
 _LONGEST_SLEEP = 9e9  # Beyond this, as below zero, `time.sleep` raises.
 _UNITS = (1, 60, 3600, 86400, 0.001)
 _POLL = 2.0  # A sleep up to this long may be a wait for the clock, a thread or a child.
 _NAP = 0.002
 _NUMBER = re.compile(r"(?<![\d.])(?<!=-)(?<!^-)(?:\d+\.?\d*|\.\d+)(?:e\d+)?|\binf\b")
+# Calls into C with a time-out, which no frame shows.
+_TIMED_CALL = re.compile(
+    r"\b(?:select\((?:.*,){3}|acquire\((?:.*,|timeout)|poll\(\w|sigtimedwait\()"
+)
 _sleep, _wait, _select = time.sleep, threading.Event.wait, DefaultSelector.select
 
 
@@ -107,7 +112,10 @@ class Waits:
                 return True
         frames = sys._current_frames()
         threads = [it for it in threading.enumerate() if not it.daemon]
-        timeouts = [_timeout(frames.get(thread.ident or 0)) for thread in threads]
+        stacks = [stack_from(frames.get(thread.ident or 0)) for thread in threads]
+        if seconds < self.most and any(map(_is_in_timed_call, stacks)):
+            return True
+        timeouts = map(_timeout, stacks)
         return any(
             max(it, seconds) <= self.most or (it > _POLL and self._is_named(it, 2 * seconds))
             for it in timeouts
@@ -120,9 +128,15 @@ class Waits:
         return any(-1e-9 <= each - seconds <= gone + 1e-9 for each in times)
 
 
-def _timeout(frame: FrameType | None) -> float:
+def _is_in_timed_call(stack: list[FrameType]) -> bool:
+    theirs = [it for it in stack if not is_harness(it.f_code.co_filename)][-1:]
+    lines = (linecache.getline(it.f_code.co_filename, it.f_lineno) for it in theirs)
+    return any(map(_TIMED_CALL.search, lines))
+
+
+def _timeout(stack: list[FrameType]) -> float:
     """That of the standard library's call in which a thread waits, or 0."""
-    for each in reversed(stack_from(frame)):
+    for each in reversed(stack):
         if is_standard(each.f_code.co_filename):
             timeout = each.f_locals.get("timeout")
             if isinstance(timeout, int | float) and timeout > 0:
