@@ -18,6 +18,7 @@ from argvfuzz.engine.feedback import FuzzingInstruments
 from argvfuzz.engine.shared_stats import private_row
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation import formats
 from argvfuzz.targets.opening import open_target, rules_for
 from argvfuzz.targets.spec import Spec
 
@@ -26,6 +27,9 @@ def fuzz(spec: Spec, seconds: float, folder: str) -> float:
     os.mkdir(scratch := f"{folder}/fuzzing")
     with open(f"{folder}/inputs", "wb") as file:
         target = open_target(spec, FuzzingInstruments(private_row()), scratch)
+        # A program that runs pip blocks later imports, and no supervisor starts this process anew.
+        for name in formats.NAMES:
+            formats.load(name)
         inputs, spent, end = [], 0.0, time.monotonic() + seconds
         while (start := time.monotonic()) < end:
             given = target.suggestion()
