@@ -887,6 +887,10 @@ case:
     action: worktree_remove
     fields: {exec_path: ../programs, worktree: ../fix}
     effects: [delete_file, discard_changes, run_program]
+  - argv: [git, update-ref, --no-deref, -d, HEAD]
+    action: update_ref
+    fields: {delete: true, no_deref: true, ref: HEAD}
+    effects: [delete_file, rewrite_history]
   - argv: [git, submodule, update, --init, --recursive]
     action: submodule_update
     fields: {init: true, recursive: true}

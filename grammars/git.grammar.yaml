@@ -1939,7 +1939,9 @@ shell:
       ref:
         like: refs/stash
         adds: [discard_changes]
-        when: [{not_like: *ref_names, unmodeled: true}]
+        when:
+          - {not_like: *ref_names, unmodeled: true}
+          - {like: HEAD, with: [delete], adds: [delete_file]}  # Without it, a folder is no repository.
       new: {unless: [delete]}
 
   check_ignore:

@@ -54,6 +54,7 @@ class Entry:
         self._works_at_import = False
         self._follow_up = "{}"
         self._renewable = True
+        self._renewed = False  # A second import has been seen to work.
         self._stale = False  # The modules that are loaded were imported for one input.
         self._at_import = Access()
         self._own_errors: set[type] = set()  # Those that have come after a fresh import too.
@@ -109,6 +110,7 @@ class Entry:
         if outcome.error is not None or self._entry is None:
             sys.modules.update(old)
             self._entry, self._renewable = entry, False
+        self._renewed = self._renewable
         return self._renewable
 
     def _open(self) -> None:
@@ -189,7 +191,7 @@ class Entry:
         return files or every or not given.env.keys().isdisjoint(asked.variables)
 
     def _can_import(self) -> bool:
-        self._stale = self._stale or self.renew()
+        self._stale = self._stale or self._renewed or self.renew()
         return self._stale
 
     def _command(
