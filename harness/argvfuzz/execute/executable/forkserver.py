@@ -15,7 +15,7 @@ from argvfuzz.execute.executable.files import SERVER_VARIABLE
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
 from argvfuzz.execute.processes import SAMPLE_SIGNAL, out_of_reach
-from argvfuzz.execute.sandbox import Report, Sandbox
+from argvfuzz.execute.sandbox import Report, Sandbox, kernel
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.codec import encode
 from argvfuzz.inputs.input import Input, text_of
@@ -50,7 +50,7 @@ class ForkServer(Running):
         super().__init__(path, variables, scratch, sandbox)
         find_symbolizer()
         self._hurried = hurried
-        self._memory = out_of_reach(os.memfd_create("coverage"))
+        self._memory = out_of_reach(kernel.memory_file("coverage"))
         os.ftruncate(self._memory, _SIZE)
         self._shared = mmap.mmap(self._memory, _SIZE)
         self._header = memoryview(self._shared)[:_LOG].cast("I")

@@ -4,6 +4,8 @@ import os
 import sys
 import zlib
 
+from argvfuzz.execute.sandbox import kernel
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
@@ -49,7 +51,7 @@ def runtime(compiler: str, flavour: tuple[str, ...]) -> str:
             file.write(code)
         os.replace(file.name, path)
     except OSError:  # Packages are built with a home that doesn't exist.
-        descriptor = os.memfd_create("runtime", 0)
+        descriptor = kernel.memory_file("runtime", inherited=True)
         os.write(descriptor, code)
         return f"/proc/{os.getpid()}/fd/{descriptor}"
     return path

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child
 from argvfuzz.execute.executable.running import Exit, Running, Seen
-from argvfuzz.execute.sandbox import Report, Sandbox
+from argvfuzz.execute.sandbox import Report, Sandbox, kernel
 from argvfuzz.execute.scratch import Scratch
 from argvfuzz.inputs.input import Input, bytes_of, text_of
 from argvfuzz.observe.access import Access, path_of
@@ -51,7 +51,7 @@ class Spawner(Running):
             missing = isinstance(error, FileNotFoundError) and os.path.exists(self.path)
             cause = "its interpreter is missing" if missing else error.strerror
             raise UserError(f"{self.path} can't be started: {cause}.") from error
-        self._ended = os.pidfd_open(self._child.pid)
+        self._ended = kernel.call("pidfd_open", self._child.pid)
         return self._ended
 
     def _pid(self) -> int:

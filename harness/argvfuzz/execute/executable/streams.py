@@ -5,6 +5,7 @@ import fcntl
 import os
 
 from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.execute.sandbox import kernel
 
 _PIPE_SIZE = 1 << 20
 _KEPT = 1 << 17
@@ -12,7 +13,7 @@ _KEPT = 1 << 17
 
 class Stdin:
     def __init__(self) -> None:
-        self._file = out_of_reach(os.memfd_create("stdin"))
+        self._file = out_of_reach(kernel.memory_file("stdin"))
         self.theirs = out_of_reach(os.open(f"/proc/self/fd/{self._file}", os.O_RDONLY))
         self.is_empty = True
 

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from argvfuzz.execute.sandbox import kernel
+
 _MOST_KEPT = 1 << 17
 _FIRST_SPARE_DESCRIPTOR = 100
 
@@ -122,7 +124,7 @@ class Streams:
             text = self._texts[0]
             _Reader.__init__(text.buffer, self._devices[0])  # type: ignore[arg-type]
             _Text.__init__(text, text.buffer, "utf-8")
-        source = os.memfd_create("stdin") if stdin else os.open(os.devnull, os.O_RDONLY)
+        source = kernel.memory_file("stdin") if stdin else os.open(os.devnull, os.O_RDONLY)
         if stdin:
             os.pwrite(source, stdin, 0)
         os.dup2(source, 0)

@@ -1,4 +1,4 @@
-"""System calls that Python doesn't wrap."""
+"""System calls that Python doesn't wrap, or that a build for an old glibc, as conda's, lacks."""
 
 import ctypes
 import functools
@@ -51,6 +51,7 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "linkat": (265, 37),
     "lremovexattr": (198, 15),
     "lsetxattr": (189, 6),
+    "memfd_create": (319, 279),
     "mkdir": (83, None),
     "mkdirat": (258, 34),
     "mknod": (133, None),
@@ -65,6 +66,7 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "openat": (257, 56),
     "openat2": (437, 437),
     "perf_event_open": (298, 241),
+    "pidfd_open": (434, 434),
     "pidfd_send_signal": (424, 424),
     "prctl": (157, 167),
     "prlimit64": (302, 261),
@@ -113,6 +115,7 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
 
 SET_DEATH_SIGNAL, SET_DUMPABLE, SET_SUBREAPER, SET_NO_NEW_PRIVS = 1, 4, 36, 38  # For prctl.
 CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_FOWNER = 1 << 0, 1 << 1, 1 << 3
+_CLOSE_ON_EXEC = 1
 _CAPABILITY_VERSION_3 = 0x20080522
 
 
@@ -132,6 +135,10 @@ def call(name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> in
         code = ctypes.get_errno()
         raise OSError(code, f"{name}: {os.strerror(code)}")
     return result
+
+
+def memory_file(name: str, *, inherited: bool = False) -> int:
+    return call("memfd_create", name.encode(), 0 if inherited else _CLOSE_ON_EXEC)
 
 
 def drop_privileges(capabilities: int) -> None:

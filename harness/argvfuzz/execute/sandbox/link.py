@@ -7,6 +7,8 @@ import socket
 from collections.abc import Sequence
 from typing import Any
 
+from argvfuzz.execute.sandbox import kernel
+
 # The page's numbers. Reading them costs no system call, so a quiet input asks nothing.
 INPUT, FORKS, NEWS, EXCEEDED, LISTENING = range(5)  # INPUT is odd while one runs.
 LIMITS = (None, "disk", "processes")
@@ -15,7 +17,7 @@ _FIRST_READ = 1 << 14
 
 
 def new_page() -> int:
-    page = os.memfd_create("sandbox")
+    page = kernel.memory_file("sandbox")
     os.ftruncate(page, mmap.PAGESIZE)
     numbers(page)[INPUT] = 1
     return page

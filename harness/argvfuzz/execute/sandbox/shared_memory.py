@@ -3,6 +3,7 @@
 import errno
 import os
 
+from argvfuzz.execute.sandbox import kernel
 from argvfuzz.execute.sandbox.listener import Call
 
 _FOLDER = "/dev/shm/"
@@ -21,7 +22,7 @@ class SharedMemory:
     def open(self, call: Call, path: str, flags: int) -> int:
         if flags & os.O_CREAT and (flags & os.O_EXCL or path not in self._files):
             self._check_free(path)
-            self._files[path] = os.memfd_create("shm")
+            self._files[path] = kernel.memory_file("shm")
         copy = os.open(f"/proc/self/fd/{self._find(path)}", flags & (os.O_ACCMODE | os.O_TRUNC))
         try:
             return call.give(copy, flags)

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.execute.sandbox import kernel
 
 IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
 
@@ -56,7 +57,7 @@ def _find(program: str, env: Mapping[str, str]) -> str:
 
 
 def holding(data: bytes, stack: contextlib.ExitStack) -> int:
-    file = os.memfd_create("stdin")
+    file = kernel.memory_file("stdin")
     stack.callback(os.close, file)
     os.pwrite(file, data, 0)
     return file
@@ -64,7 +65,7 @@ def holding(data: bytes, stack: contextlib.ExitStack) -> int:
 
 def collect(pid: int, outputs: dict[int, bytearray], seconds: float, most: int) -> bool:
     """Read a program's pipes. Returns whether it ended within its time and output."""
-    process, events = os.pidfd_open(pid), select.poll()
+    process, events = kernel.call("pidfd_open", pid), select.poll()
     for source in (process, *outputs):  # In this order, all that it wrote is seen with its end.
         events.register(source, select.POLLIN)
     deadline = time.monotonic() + seconds
