@@ -54,3 +54,7 @@ case:
     action: unmodeled
   - argv: [cp]
     action: unmodeled
+  - argv: [cp, -rs, --remove-destination, ., ../other]
+    action: copy
+    fields: {recursive: true, symbolic_link: true, remove_destination: true, sources: [.], destination: ../other}
+    effects: [write_file, delete_file]

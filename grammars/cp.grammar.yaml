@@ -6,6 +6,7 @@ describes: GNU coreutils 9.1
 syntax: {abbreviations: true, last_wins: true, short_equals: keep}
 effects:
   write_file: Creates or changes a file
+  delete_file: Removes a file or folder
 shell:
   copy:
     usage: cp [options] [<sources>...] <destination>
@@ -48,11 +49,12 @@ shell:
       interactive: {flag: [-i, --interactive], cancels: [no_clobber]}
       no_clobber: {flag: [-n, --no-clobber], cancels: [interactive]}
       update: {flag: [-u, --update]}
-      remove_destination: {flag: --remove-destination}  # The copy takes its place: no deletion.
+      # If the copy then fails, nothing takes the place of what was removed.
+      remove_destination: {flag: --remove-destination, adds: [delete_file]}
       backup: {flag: --backup, value: optional}
       default_backup: {flag: -b}
       suffix: {flag: [-S, --suffix], value: required}
 
       verbose: {flag: [-v, --verbose]}
-      help: {flag: --help, removes: [write_file]}
-      version: {flag: --version, removes: [write_file]}
+      help: {flag: --help, removes: [write_file, delete_file]}
+      version: {flag: --version, removes: [write_file, delete_file]}

@@ -1,5 +1,6 @@
 """How a supervisor and its user talk: a page that both can see, and messages."""
 
+import array
 import marshal
 import mmap
 import os
@@ -30,7 +31,9 @@ def numbers(page: int) -> memoryview:
 def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
     body = marshal.dumps(message)
     data = len(body).to_bytes(4) + body
-    sent = socket.send_fds(channel, [data], descriptors) if descriptors else 0
+    # `socket.send_fds` imports a module. That would wait for the listener that is being sent.
+    rights = socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors)
+    sent = channel.sendmsg([data], [rights]) if descriptors else 0
     if sent < len(data):
         channel.sendall(data[sent:], socket.MSG_NOSIGNAL)
 
