@@ -69,7 +69,7 @@ class Sandbox:
     def start(
         self, argv: Sequence[str], env: Mapping[str, str], cwd: str, descriptors: Mapping[int, int]
     ) -> int:
-        """Start a program in a new session, and return its id. Raises OSError.
+        """Start a program in a new group, and return its id. Raises OSError.
 
         `descriptors` maps its numbers to ours; a stream that is left out is /dev/null. The program
         is looked up on the PATH of `env`. Every id is given to `stop` in the end.

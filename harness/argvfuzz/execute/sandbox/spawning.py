@@ -35,7 +35,7 @@ def spawn(
                 list(argv),
                 env,
                 file_actions=actions,
-                setsid=True,
+                setpgroup=0,
                 setsigdef=IGNORED_BY_PYTHON,
                 setsigmask=(),
             )
