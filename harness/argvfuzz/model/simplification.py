@@ -12,12 +12,17 @@ def _replacing(pattern: str) -> Callable[[str], str]:
     return partial(re.compile(pattern).sub, "x")
 
 
+def _lettering(pattern: str) -> Callable[[str], str]:
+    """Most characters get letters that differ, so that two members of a set stay two."""
+    return partial(re.compile(pattern).sub, lambda it: chr(ord("a") + ord(it[0]) % 26))
+
+
 _TRAITS: dict[str, Callable[[str], str]] = {
     "an empty value": _replacing(r"\A\Z"),
     "a value that begins with a dash": _replacing(r"\A-"),
-    "a byte that is not UTF-8": _replacing("[\udc80-\udcff]"),
+    "a byte that is not UTF-8": _lettering("[\udc80-\udcff]"),
     "white space or a control character": _replacing(r"[\s\x00-\x1f\x7f]"),
-    "a character outside ASCII": _replacing(r"[^\x00-\x7f]"),
+    "a character outside ASCII": _lettering(r"[^\x00-\x7f]"),
     "an upper-case letter": str.lower,
     "an = in a value": _replacing("="),
     "a slash or a backslash": _replacing(r"[/\\]"),

@@ -184,8 +184,6 @@ class Probe:
         ours = code.co_filename in (self.driver, __file__, _reflection["__file__"])
         if ours or _INSTRUMENTED not in owner.co_consts:
             return None
-        # Lines are too coarse: a comprehension or a conditional expression branches within one.
-        frame.f_trace_opcodes, frame.f_trace_lines = True, False
         branching = -1
 
         def trace(frame: Any, event: str, argument: Any) -> Any:
@@ -195,6 +193,9 @@ class Probe:
             branching = frame.f_lasti if _operation(code, frame.f_lasti) in _BRANCHES else -1
             return trace
 
+        # Lines are too coarse: a comprehension or a conditional expression branches within one.
+        # From Python 3.13, a frame gets events for opcodes only if it has its function by then.
+        frame.f_trace, frame.f_trace_opcodes, frame.f_trace_lines = trace, True, False
         return trace
 
     def plant_errors(self, callback: Callable[[bytes], Any], data: bytes) -> None:
