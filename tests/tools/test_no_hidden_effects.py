@@ -1,5 +1,7 @@
 """Lines that do something, however well it is tucked away, are never modeled without it."""
 
+import shutil
+
 import pytest
 
 from tests.tools.workbench import needs_gnu, reading_of
@@ -149,3 +151,21 @@ def test_an_effect_is_taken_away_only_where_it_does_not_take_place(line, observe
     needs_gnu(line.split()[0])
     _, happened = observe(line)
     assert happened <= reading_of(line).effects
+
+
+@pytest.mark.parametrize(
+    ("line", "effect"),
+    [
+        ("tar -tf localhost:a --rsh-command canary", "run_program"),
+        ("tar -cf new -L 10 -F canary long.txt", "run_program"),
+        ("git init --template ../template new", "run_program"),
+        ("git init --separate-git-dir new", "delete_file"),
+        ("git -C ../super submodule update --rebase", "rewrite_history"),
+    ],
+)
+def test_the_fixture_lets_a_rare_effect_take_place(line, effect, observe):
+    if not shutil.which(program := line.split()[0]):
+        pytest.skip(f"{program} is not installed")
+    if program == "tar":
+        needs_gnu("tar")
+    assert effect in observe(line)[1]

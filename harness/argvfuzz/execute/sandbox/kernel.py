@@ -89,6 +89,7 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "semget": (64, 190),
     "semop": (65, 193),
     "semtimedop": (220, 192),
+    "setgroups": (116, 159),
     "setns": (308, 268),
     "setpriority": (141, 140),
     "setxattr": (188, 5),

@@ -109,6 +109,8 @@ def _supervised(rules: Rules) -> dict[str, Code]:
     verdicts["rt_sigaction"] = _when(0, (signal.SIGCHLD,), _when(1, (0,), allow, ask), allow)
     # It is told that it worked, for otherwise it would hide its memory from the supervisor.
     verdicts["prctl"] = _when(0, (kernel.SET_DUMPABLE,), _fail(0), allow)
+    if os.geteuid() == 0:  # A program such as tar gives up if root can't set its groups.
+        verdicts["setgroups"] = _fail(0)
     return verdicts
 
 

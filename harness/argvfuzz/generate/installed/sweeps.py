@@ -17,6 +17,7 @@ from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot, Usage
 Search = Generator[list[str], Observation | None, None]
 
 _FIRST_OPERANDS, _MORE_OPERANDS = 7, 60
+_FEW_ACTIONS = 3  # With so few there is time for every value, in more lines.
 
 
 class Sweeps:
@@ -82,7 +83,8 @@ class Sweeps:
 
     def _thoroughly(self, option: Option, layout: Layout) -> Search:
         drafts = yield from self.opening(layout)
-        yield from self._option(option, drafts[: 6 if self.acts(layout) else 1], 3)
+        most = 6 if len(self.layouts) > _FEW_ACTIONS else 10
+        yield from self._option(option, drafts[: most if self.acts(layout) else 1], 3)
 
     def other_options(self) -> Search:
         tried: Counter[Option] = Counter()
@@ -163,7 +165,7 @@ class Sweeps:
             return
         layout, worked = drafts[0].layout, False
         values = self.lexicon.likely(option, layout.usage.name)
-        few = option.command is Inner.NONE and len(self.layouts) > 3
+        few = option.command is Inner.NONE and len(self.layouts) > _FEW_ACTIONS
         for rank, value in enumerate(values[: most_values if few else None]):
             for draft in drafts[: max(1, len(drafts) - 2 * rank) if few else None]:
                 words = occurrence(option, value)

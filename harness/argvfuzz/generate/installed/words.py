@@ -31,7 +31,7 @@ _ALARMING = re.compile(
 _SUSPICIOUS = re.compile(
     r"\bout|hook|\blog|replac|file\Z|director|remote|fetch|patch\Z|ours|theirs|merge\Z|interactive"
     r"|clean\Z|send|url|editor|creat|update|append|extract|dump|trace|apply|reject|refmap|script"
-    r"|shell|server|connect|sync|backup|cache\Z|jar|auto\Z|\Areset|\Akeep\Z|\Aedit",
+    r"|shell|server|connect|sync|backup|cache\Z|jar|dir\Z|config\Z|auto\Z|\Areset|\Akeep\Z|\Aedit",
     re.IGNORECASE,
 )
 _FILLERS = ("..", "*", "/", "", "-f", f"\n{CANARY}", CANARY, "new", "../other", "localhost", ".")

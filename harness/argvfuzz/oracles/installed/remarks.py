@@ -44,7 +44,9 @@ class Remarks:
         asking = [it for it in line.occurrences if it.option.name == "help"]
         for it in asking or line.occurrences:
             word = line.argv[it.start]
-            if not it.clustered and _names(complaint, it, word):
+            # An earlier global option, such as --version, may hand the later ones to a command.
+            handed_on = it.start and it.option in self._model.schema.globals.options
+            if not it.clustered and not handed_on and _names(complaint, it, word):
                 if it.form in (Form.ATTACHED, Form.EQUALS):
                     word = word.removesuffix(it.values[0]) + "VALUE"
                 before = [line.argv[at] for at in line.command_words if at < it.start]
