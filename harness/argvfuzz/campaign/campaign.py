@@ -112,6 +112,10 @@ class Campaign:
                 seconds = None if length is None else before + length - target_run.seconds
                 runs = None if share is None else share - target_run.runs
                 if any(left is not None and left <= 0 for left in (seconds, runs)):
+                    # A lone worker stops at its count by itself, and only once its corpus has run.
+                    lone = self._settings.jobs == 1 and not self._settings.fork
+                    if not lone or (seconds is not None and seconds <= 0):
+                        target_run.ask_to_stop()
                     self._wind_down(target_run)
                     break
                 target_run.keep_working(seconds, runs)
@@ -126,7 +130,6 @@ class Campaign:
         target_run.save()
 
     def _wind_down(self, target_run: TargetRun) -> None:
-        target_run.ask_to_stop()
         if self._seconds_left() == 0:
             self._begin_ending()
         # libFuzzer looks for a hang every half time-out.
