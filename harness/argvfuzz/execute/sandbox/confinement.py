@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import out_of_reach
@@ -50,6 +51,9 @@ def unsupervised() -> str | None:
     thread = threading.Thread(target=attempt)  # The filter ends with it.
     thread.start()
     thread.join()
+    # It may still hold a lock of AddressSanitizer's, on which a fork would then wait for ever.
+    while os.path.exists(f"/proc/self/task/{thread.native_id}"):
+        time.sleep(0.0001)
     if errors and errors[0].errno == errno.EBUSY:
         return (
             "another program already listens to this process's system calls, "
