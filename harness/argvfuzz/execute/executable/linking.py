@@ -4,8 +4,6 @@ import os
 import sys
 import zlib
 
-from argvfuzz.execute.sandbox import kernel
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
@@ -51,6 +49,8 @@ def runtime(compiler: str, flavour: tuple[str, ...]) -> str:
             file.write(code)
         os.replace(file.name, path)
     except OSError:  # Packages are built with a home that doesn't exist.
+        from argvfuzz.execute.sandbox import kernel
+
         descriptor = kernel.memory_file("runtime", inherited=True)
         os.write(descriptor, code)
         return f"/proc/{os.getpid()}/fd/{descriptor}"

@@ -31,9 +31,11 @@ def numbers(page: int) -> memoryview:
 def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
     body = marshal.dumps(message)
     data = len(body).to_bytes(4) + body
-    # `socket.send_fds` imports a module. That would wait for the listener that is being sent.
-    rights = socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors)
-    sent = channel.sendmsg([data], [rights]) if descriptors else 0
+    sent = 0
+    if descriptors:
+        # `socket.send_fds` imports a module. That would wait for the listener that is being sent.
+        rights = socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors)
+        sent = channel.sendmsg([data], [rights])
     if sent < len(data):
         channel.sendall(data[sent:], socket.MSG_NOSIGNAL)
 
