@@ -16,7 +16,7 @@ from toolgrammar import library
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 
 # Their help misstates a flag or leaves many out, and their manual puts that right.
-NEED_A_MANUAL = ("curl", "find", "xargs")
+NEED_A_MANUAL = ("bash", "curl", "find", "xargs")
 
 
 def differences(grammar):
