@@ -139,9 +139,13 @@ class Supervisor:
     def _exceed(self, limit: Limit) -> None:
         """Stop all that goes on. The first process lives, but can't write or fork any more."""
         if not self._page[link.EXCEEDED]:
-            self._page[link.EXCEEDED], self._page[link.NEWS] = link.LIMITS.index(limit), 1
+            # The order matters. A process whose write fails must find that there is news,
+            # and one that sees the limit passed must already be unable to write.
+            self._page[link.NEWS] = 1
             if limit == "disk":
                 self._limit_size(0)
+            self._page[link.EXCEEDED] = link.LIMITS.index(limit)
+            if limit == "disk":
                 self._ask_for_stacks()
             self._ended += self._family.end(() if self._becomes else self._kept)[0]
 
