@@ -40,8 +40,9 @@ def compiler_or_skip(asan):
 
 def test_the_native_build_fuzzes_in_fork_mode_and_is_cached(project, monkeypatch):
     compiler = shlex.join(compiler_or_skip(asan=False).command)
-    # Optimizing would take most of this test's time.
-    project.write("bin/clang", f'#!/bin/sh\nexec {compiler} "$@" -O0\n').chmod(0o755)
+    # Optimizing would take most of this test's time. Without it, zig adds a sanitizer of its own.
+    script = f'#!/bin/sh\nexec {compiler} "$@" -O0 -fno-sanitize=undefined\n'
+    project.write("bin/clang", script).chmod(0o755)
     monkeypatch.setenv("PATH", str(project.folder / "bin"), prepend=":")
     monkeypatch.setenv("XDG_CACHE_HOME", str(project.folder / "cache"))
     result = project.fuzz("find", "--build=native", "--runs=20000", "--", "-fork=1")
