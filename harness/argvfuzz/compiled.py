@@ -7,20 +7,12 @@ from importlib.util import spec_from_file_location
 
 VARIABLE = "ARGVFUZZ_NATIVE_BUILD"
 # The code under test, which gives coverage on either build. Loading a grammar is not fuzzed.
-READING_MODULES = tuple(
+ARGV_MODULES = tuple(
     f"toolgrammar.{name}"
-    for name in [
-        "awk_script",
-        "effects",
-        "patterns",
-        "reader",
-        "record",
-        "scanner",
-        "scopes",
-        "sed_script",
-        "slots",
-    ]
+    for name in ["effects", "patterns", "reader", "record", "scanner", "scopes", "slots"]
 )
+SCRIPT_MODULES = ("toolgrammar.awk_script", "toolgrammar.sed_script")
+READING_MODULES = (*ARGV_MODULES, *SCRIPT_MODULES)
 SHELL_MODULES = tuple(
     f"toolgrammar.shell.{name}"
     for name in ["braces", "builtins", "commands", "cursor", "redirections", "syntax", "words"]

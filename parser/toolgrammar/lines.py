@@ -6,7 +6,6 @@ from functools import lru_cache
 from toolgrammar.grammar import Grammar, Programs, as_list
 from toolgrammar.reader import program_name
 from toolgrammar.reading import Action, Cause, Unmodeled
-from toolgrammar.shell.commands import Commands
 from toolgrammar.shell.script import Script
 
 _programs = lru_cache(maxsize=16)(Programs)
@@ -21,4 +20,6 @@ def parse(argv: Sequence[str], grammars: Sequence[Grammar] = ()) -> Action | Unm
 
 def read(text: str, grammars: Sequence[Grammar] = ()) -> Script | Unmodeled:
     """Read a string as `bash -c` would. No string makes this raise."""
+    from toolgrammar.shell.commands import Commands  # One who reads only argvs never loads it.
+
     return Commands(_programs(tuple(grammars)).reader).read(text)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from argvfuzz.generate.values import AWKWARD_WORDS
-from argvfuzz.inputs.codec import MARK, decode, decode_input, encode, encode_input
+from argvfuzz.inputs.codec import MARK, decode, decode_input, decodes_to, encode, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import printable, shell_line
 
@@ -53,6 +53,19 @@ WHOLE = Input(
 def test_an_input_survives_its_bytes_and_its_json(given):
     assert decode_input(encode_input(given)) == given
     assert Input.from_parts(given.argv, given.parts()) == given
+
+
+@pytest.mark.parametrize(
+    ("given", "spared"),
+    [
+        (Input(["-a", "", "b"]), True),
+        (Input(["a\0b"]), False),
+        (Input(["\udcc3\udca9"]), False),
+        (Input(["a"], stdin=b""), False),
+    ],
+)
+def test_decoding_is_spared_only_where_it_changes_nothing(given, spared):
+    assert decodes_to(encode_input(given), given.argv) is spared
 
 
 def test_an_argv_alone_is_its_words():

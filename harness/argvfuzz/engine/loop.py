@@ -5,12 +5,13 @@ from posix import _exit  # A target replaces the one in `os`.
 from typing import Final
 from zlib import crc32
 
+from argvfuzz import compiled
 from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
 from argvfuzz.generate.mutator import ByteMutator, Mutator
-from argvfuzz.inputs.codec import MARK, decode_input, decodes_to_itself, encode_input
+from argvfuzz.inputs.codec import decode_input, decodes_to, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
-from argvfuzz.rng import Rng
+from argvfuzz.rng import NativeRng, Rng
 from argvfuzz.targets.protocol import Target
 
 CustomMutator = Callable[[bytes, int, int], bytes]
@@ -21,6 +22,7 @@ _RUNS_BETWEEN_FULL_CHECKS: Final = 100
 _SHORT_INPUT: Final = 32  # Bytes.
 _RECENT_INPUTS: Final = 64
 _MOST_DECODED: Final = 10_000
+_checksum: Final[Callable[[bytes], int]] = crc32  # The native build looks an import up each time.
 
 
 class Loop:
@@ -66,13 +68,10 @@ class Loop:
             return
         self.runs += 1
         self.row[RUNS] = self.runs
-        given = self.last_input
-        if given is None or data != self.last:
-            given = decode_input(data)
+        given = self._last() if data == self.last else decode_input(data)
         # A crash file is sampled first, so that it fails again just as it did.
-        failure = (
-            self.sample(given, crc32(data)) if self.has_full_checks or not self.thorough else None
-        )
+        sampled = self.has_full_checks or not self.thorough
+        failure = self.sample(given, _checksum(data)) if sampled else None
         if failure is not None:
             self._fail(given, [failure])
         elif self.thorough:
@@ -123,12 +122,15 @@ class Loop:
         size = len(data)
         if size > _SHORT_INPUT and self.rng.below(size) >= _SHORT_INPUT:
             return self.recent[self.rng.below(_RECENT_INPUTS)]
-        parent = self.last_input if data == self.last else self._member(data)
-        if parent is None:
-            parent = decode_input(data)
+        parent = self._last() if data == self.last else self._member(data)
         if size <= _SHORT_INPUT:
             self.recent[self.runs % _RECENT_INPUTS] = parent
         return parent
+
+    def _last(self) -> Input:
+        if self.last_input is None:
+            self.last_input = decode_input(self.last)
+        return self.last_input
 
     def _member(self, data: bytes) -> Input:
         given = self.decoded.get(data)
@@ -155,7 +157,7 @@ class Loop:
 
     def _mutator(self, seed: int) -> Mutator:
         if self.mutator is None:
-            self.rng = Rng(seed)
+            self.rng = NativeRng(seed) if compiled.active() else Rng(seed)
         elif self.runs < self.look_again:
             return self.mutator
         self.look_again = self.runs + 32
@@ -182,7 +184,7 @@ class Loop:
         # libFuzzer takes no empty mutant, and runs the empty input by itself.
         self.last = (data if len(data) <= max_size else data[:max_size]) or b"\0"
         # Decoding is saved where it gives the same words, which also keep their hashes.
-        same = self.last is data and not data.startswith(MARK) and decodes_to_itself(given.argv)
+        same = self.last is data and decodes_to(data, given.argv)
         self.last_input = given if same else None
         return self.last
 

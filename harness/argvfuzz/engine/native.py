@@ -9,10 +9,13 @@ import sys
 import sysconfig
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import Any
 
-from argvfuzz.compiled import READING_MODULES, SHELL_MODULES
+from argvfuzz.compiled import ARGV_MODULES, READING_MODULES, SCRIPT_MODULES, SHELL_MODULES
 from argvfuzz.engine.cache import cached
 from argvfuzz.engine.compilers import ASAN, COVERAGE, Compiler, Workshop
 from argvfuzz.execute.processes import python_module
@@ -35,6 +38,12 @@ _LOOP_PACKAGES = {
 _LOOP_MODULES = tuple(
     f"{package}.{name}" for package, names in _LOOP_PACKAGES.items() for name in names.split()
 )
+# libFuzzer scans the counters of every loaded library after each input, and most grammars never
+# load the second one.
+_LIBRARIES = {
+    "argvfuzz_native": (*ARGV_MODULES, *_LOOP_MODULES),
+    "argvfuzz_languages": (*SCRIPT_MODULES, *SHELL_MODULES),
+}
 # mypyc copies these modules' constants into the C.
 _INLINED_MODULES = ("argvfuzz.engine.shared_stats",)
 # Most of mypyc's branches count references or look for large integers. libFuzzer pays for each
@@ -117,12 +126,20 @@ def _fingerprint(packages: dict[str, Path], compiler: Compiler, asan: bool) -> s
     return f"{compiler.name}{'-asan' if asan else ''}-{digest.hexdigest()[:16]}"
 
 
+def _translate(workshop: Workshop, library: str) -> Any:
+    sources = map(_source, _LIBRARIES[library])
+    workshop.run([*python_module("argvfuzz.engine.translation"), library, *sources])
+    return json.loads((workshop.folder / f"{library}.json").read_text())
+
+
 def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
     work = workshop.folder
     for name, folder in packages.items():
         shutil.copytree(folder, work / name, ignore=shutil.ignore_patterns("__pycache__"))
-    modules = (*_TRACED_MODULES, *_LOOP_MODULES)
-    workshop.run([*python_module("argvfuzz.engine.translation"), *map(_source, modules)])
+    with ThreadPoolExecutor() as pool:
+        extensions = [
+            it for made in pool.map(partial(_translate, workshop), _LIBRARIES) for it in made
+        ]
     traced = tuple(f"__native_{module.replace('.', '___')}.c" for module in _TRACED_MODULES)
     (work / "uncounted.h").write_text(_UNCOUNTED_BRANCHES)
     (work / "uncounted.txt").write_text(
@@ -130,7 +147,7 @@ def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
     )
     uncounted = ["-include", "uncounted.h", "-fsanitize-coverage-ignorelist=uncounted.txt"]
     instrumented = [*COVERAGE, *(ASAN if asan else ()), *uncounted]
-    for extension in json.loads((work / "extensions.json").read_text()):
+    for extension in extensions:
         flags = [*extension["flags"], "-g0"]
         sources = {
             source: flags + instrumented if source.endswith(traced) else flags

@@ -1,4 +1,6 @@
-"""Has mypyc turn the named sources into C, and describes the extensions in `extensions.json`.
+"""Has mypyc turn the named sources into C, and describes the extensions in `LIBRARY.json`.
+
+    translation LIBRARY SOURCE...
 
 mypyc prints, exits and patches setuptools, so this runs as a process of its own.
 """
@@ -10,12 +12,13 @@ from pathlib import Path
 from mypyc.build import mypycify
 
 
-def translate(sources: list[str]) -> None:
+def translate(library: str, *sources: str) -> None:
     # One C file a module lets only the code under test be compiled with coverage.
     extensions = mypycify(
         ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *sources],
         multi_file=True,
-        group_name="argvfuzz_native",
+        group_name=library,
+        target_dir=library,
     )
     described = [
         {
@@ -25,8 +28,8 @@ def translate(sources: list[str]) -> None:
         }
         for extension in extensions
     ]
-    Path("extensions.json").write_text(json.dumps(described))
+    Path(f"{library}.json").write_text(json.dumps(described))
 
 
 if __name__ == "__main__":
-    translate(sys.argv[1:])
+    translate(*sys.argv[1:])

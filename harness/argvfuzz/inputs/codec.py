@@ -31,12 +31,13 @@ def encode(words: Sequence[str]) -> bytes:
     return text.encode() if text.isascii() else text.encode("utf-8", "surrogateescape")
 
 
-def decodes_to_itself(words: list[str]) -> bool:
-    """Whether the words surely come back from their bytes as they are."""
-    for word in words:  # noqa: SIM110 (a generator costs more than the tests)
-        if not word.isascii() or "\0" in word:
-            return False
-    return True
+def decodes_to(data: bytes, words: list[str]) -> bool:
+    """Whether the bytes that were made of an input surely give back these words, and no more."""
+    bits = ends = 0
+    for byte in data:  # Compiled, this is quicker than `isascii` and `count`.
+        bits |= byte
+        ends += byte == 0
+    return bits < 128 and ends == len(words)
 
 
 def decode_input(data: bytes) -> Input:

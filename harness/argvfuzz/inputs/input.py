@@ -7,6 +7,7 @@ from typing import Any, Final
 LONGEST_INPUT: Final = 1 << 16  # In bytes, of those that are generated with files.
 
 _NOTHING: Final[Mapping[str, Any]] = MappingProxyType({})
+_NO_COMMANDS: Final[Sequence[list[str]]] = ()
 
 
 class Input:
@@ -18,7 +19,7 @@ class Input:
         files: Mapping[str, bytes] = _NOTHING,
         stdin: bytes | None = None,
         env: Mapping[str, str] = _NOTHING,
-        before: Sequence[list[str]] = (),
+        before: Sequence[list[str]] = _NO_COMMANDS,
         script: str | None = None,
     ) -> None:
         self.argv = argv  # Without the program's name.
@@ -32,6 +33,8 @@ class Input:
     def plain(self) -> bool:
         """Whether it is an argv and no more."""
         absent = self.stdin is None and self.script is None
+        if self.files is _NOTHING and self.env is _NOTHING and self.before is _NO_COMMANDS:
+            return absent  # The same answer, which the native build then has without a call.
         return absent and not self.files and not self.env and not self.before
 
     def replace(self, **changes: Any) -> "Input":

@@ -36,15 +36,18 @@ class CheckedParser:
         self.model = model
         self.parse = parse
         self.most_seconds = 1.0
+        self._since = _clock()  # The end of the last parse, which spares a look at the clock.
 
     def read(self, argv: list[str]) -> Reading:
         """One parse, which raises nothing and is not slow."""
-        start = _clock()
+        start = self._since
         reading = self._call(argv)
-        if _clock() - start >= self.most_seconds:
+        self._since = _clock()
+        if self._since - start >= self.most_seconds:
             # The wall clock is cheap, but it counts a busy machine and one-time loading as well.
             start = process_time()
             self._call(argv)
+            self._since = _clock()
             if process_time() - start >= self.most_seconds:
                 message = f"one parse takes more than {self.most_seconds:g} s of CPU time"
                 raise Broken(Failure(SLOW_PARSE, "parse", message, tuple(argv)))
@@ -52,6 +55,7 @@ class CheckedParser:
 
     def check(self, argv: list[str]) -> Reading:
         """A reading that is declared, and that a second parse repeats."""
+        self._since = _clock()
         return self.vet(argv, self.read(argv))
 
     def vet(self, argv: list[str], reading: Reading) -> Reading:

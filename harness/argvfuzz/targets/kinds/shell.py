@@ -37,7 +37,7 @@ class ShellKind(Kind):
     def open(self, instruments: Instruments, scratch: str) -> Target:
         if not compiled.active():
             instruments.trace_imports(lambda module, path: module in compiled.SHELL_MODULES)
-        import toolgrammar
+        import toolgrammar.shell.commands
         from argvfuzz.targets.shell import ShellTarget
 
         return ShellTarget(toolgrammar.read, instruments, scratch)
