@@ -82,6 +82,11 @@ def test_the_end_of_a_child_does_not_break_a_fork(sh):
     assert (ran.status, ran.err) == (0, b"")
 
 
+def test_a_program_is_barred_for_one_input(sh):
+    turns = ["id"], [], ["id"], ["env"]
+    assert [sh("id", barred=names).status == 0 for names in turns] == [False, True, False, True]
+
+
 def test_no_process_outlives_its_input(sh):
     ran = sh("mkfifo up; (setsid sh -c 'echo $$ > up; exec sleep 60' &); cat up")
     assert ran.report.leftovers == 1

@@ -26,6 +26,7 @@ class Sandbox:
         self.rules, self.access = rules, access
         self._page, self._channel = page, channel
         self._forks = 0
+        self._barred: list[str] = []  # As the supervisor has them.
         self._terminal_ends: list[int] = []
 
     @property
@@ -56,7 +57,7 @@ class Sandbox:
         forks, self._forks = page[link.FORKS] - self._forks, page[link.FORKS]
         if forks > reaped or (self.rules.needs_programs and not page[link.LISTENING]):
             return self._report("end")
-        if page[link.NEWS]:
+        if page[link.NEWS] or page[link.BARRING]:
             return self._report("tell")
         return _QUIET if page[link.LISTENING] else _UNHEARD
 
@@ -98,9 +99,11 @@ class Sandbox:
         With `terminal` its stdout is one. It may not start programs whose names are `barred`.
         """
         self.begin()
-        if barred:
-            link.send(self._channel, ("bar", list(barred)))
+        if barred and list(barred) != self._barred:
+            self._barred = list(barred)
+            link.send(self._channel, ("bar", self._barred))
             link.receive(self._channel)
+        self._page[link.BARRING] = bool(barred)
         with contextlib.ExitStack() as ours:
             with contextlib.ExitStack() as theirs:
                 streams = {0: spawning.holding(stdin, theirs)} if stdin else {}
@@ -151,7 +154,7 @@ class Sandbox:
     def _report(self, request: str) -> Report:
         link.send(self._channel, (request,))
         (notes, exceeded, leftovers, complete), unreaped = link.receive(self._channel)[0]
-        self._forks = self._page[link.FORKS]
+        self._forks, self._page[link.BARRING] = self._page[link.FORKS], 0
         for pid in unreaped:
             with contextlib.suppress(ChildProcessError):
                 os.waitpid(pid, os.WNOHANG)

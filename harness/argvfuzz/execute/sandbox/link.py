@@ -11,7 +11,7 @@ from typing import Any
 from argvfuzz.execute.sandbox import kernel
 
 # The page's numbers. Reading them costs no system call, so a quiet input asks nothing.
-INPUT, FORKS, NEWS, EXCEEDED, LISTENING = range(5)  # INPUT is odd while one runs.
+INPUT, FORKS, NEWS, EXCEEDED, LISTENING, BARRING = range(6)  # INPUT is odd while one runs.
 LIMITS = (None, "disk", "processes")
 _MOST_DESCRIPTORS = 32
 _FIRST_READ = 1 << 14

@@ -40,7 +40,7 @@ class Supervisor:
         self._notes: dict[Note, None] = {}
         self._complete = True
         self._allowed: list[str] | None = None
-        self._barred: list[str] = []
+        self._barred: set[str] = set()
         self._kept = {(first, found.started) for found in [process(first)] if found}
         self._start = disk.measure(access.scratch, (), 1 << 30)
         self._most_alive = self._made = self._ended = self._forks_at_list = 0
@@ -70,9 +70,11 @@ class Supervisor:
 
     def request(self, name: str, programs: list[str] | None = None) -> Any:
         """Answer the `Sandbox` method of this name."""
+        if name == "bar":  # The list is kept, and counts for each input that sets BARRING.
+            self._barred = set(programs or ())
+            return None
         if programs is not None:
-            self._allowed, self._barred = (None, programs) if name == "bar" else (programs, [])
-            self._page[link.NEWS] = 1
+            self._allowed, self._page[link.NEWS] = programs, 1
             return None
         if name == "witness":
             return self._toggle_witness()
@@ -88,7 +90,6 @@ class Supervisor:
             self._limit_size(self._size_limit[0])
         report = list(map(tuple, self._notes)), exceeded, ended + self._ended, self._complete
         self._notes, self._complete, self._ended, self._allowed = {}, True, 0, None
-        self._barred = []
         self._page[link.NEWS] = self._page[link.EXCEEDED] = 0
         return report, [each.pid for each in unreaped if each.parent == self._first]
 
@@ -218,7 +219,8 @@ class Supervisor:
         if not real.startswith("/memfd:") and not self._access.may_read(real):
             self._note(Note("read", call.name, real, True, argv))
             return None
-        barred = {os.path.basename(path), os.path.basename(real)} & set(self._barred)
+        names = os.path.basename(path), os.path.basename(real)
+        barred = self._page[link.BARRING] and not self._barred.isdisjoint(names)
         refused = bool(barred) or (not self._becomes and self._signals.is_first(call.thread))
         refused |= self._allowed is not None and real not in self._allowed
         self._note(Note("program", call.name, real, refused, argv, env))
