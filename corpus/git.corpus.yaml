@@ -1076,3 +1076,8 @@ case:
     action: fetch
     fields: {no_show_forced_updates: true, refspecs: ["topic:topic"], remote: origin}
     effects: [network, rewrite_history]
+  - argv: [git, clone, --template, t, url]
+    action: clone
+    fields: {template: t, repository: url}
+    effects: [network, run_program, skip_hooks, write_file]
+    note: A template's settings can set core.hooksPath.

@@ -74,7 +74,7 @@ global:
              diff.mnemonicPrefix, diff.mnemonicPrefix=*, diff.noprefix, diff.noprefix=*,
              diff.renameLimit, diff.renameLimit=*, diff.renames, diff.renames=*,
              merge.conflictStyle, merge.conflictStyle=*, merge.ff, merge.ff=*]
-        - &hooks_key {like: core.hooksPath*, adds: [skip_hooks]}
+        - &hooks_key {like: [core.hooksPath*, init.templateDir*], adds: [skip_hooks]}
         - {like: [branch.*, remote.*, pull.rebase*], not_like: pull.rebase=false, unmodeled: true}
     # The value comes from the environment, so none counts as harmless.
     config_env:
@@ -809,8 +809,9 @@ shell:
       <<: *ip_versions
       help: *help
       upload_pack: {flag: [-u, --upload-pack], value: required, adds: [run_program]}
-      # A template brings hooks with it.
-      template: &template {flag: --template, value: required, not_like: "", adds: [run_program]}
+      # A template brings hooks with it, and settings.
+      template: &template
+        {flag: --template, value: required, not_like: "", adds: [run_program, skip_hooks]}
       clone_config:
         {flag: [-c, --config], value: required, repeated: true, case: insensitive, when: *settings}
       verbose: *verbose
@@ -1697,8 +1698,8 @@ shell:
             without: &stores_nothing
               [get, get_all, get_regexp, get_urlmatch, get_color, get_colorbool, unset, unset_all]
           - {<<: *program_key, with: [value], without: *stores_nothing}
-          - {like: [core.hooksPath, core], with: [value, unset, unset_all, remove_section],
-             without: *queries, adds: [skip_hooks]}
+          - {like: [core.hooksPath, core, init.templateDir],
+             with: [value, unset, unset_all, remove_section], without: *queries, adds: [skip_hooks]}
           - {like: pull.rebase, with: [value], without: *stores_nothing, adds: [rewrite_history]}
           - like: [branch.*, remote.*]
             not_like:

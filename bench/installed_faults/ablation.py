@@ -11,7 +11,7 @@ import yaml
 # These are matched against "program action option effect".
 _OUT_OF_REACH = {
     "it runs a program that only a setting names": r"git \w+ (ext_diff|textconv|filters) ",
-    "another word gives the effect too": r"git (\w+ (ours|theirs)|restore patch) ",
+    "another word gives the effect too": r"git (\w+ (ours|theirs)|restore patch|rm force) ",
     "a bare repository has no working files": r"git +bare_repository ",
     "git prunes by refspecs, and never by a refmap": r"git \w+ refmap discard_changes",
     "git takes the option and ignores it": r"git revert strategy ",

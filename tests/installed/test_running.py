@@ -33,6 +33,7 @@ while [ $# != 0 ]; do
     --via) shift; "$1";;
     --label) shift; set -- - "$@"; [ "$2" = "${2#-}" ] && shift;;
     --force) rm -r dest;;
+    --keep) shift; [ "$1" = 1 ] && rm a.txt || { echo "--keep expects a number" >&2; exit 2; };;
     -*) echo "unknown option: $1" >&2; exit 2;;
   esac
   shift
@@ -95,6 +96,29 @@ def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
         given = Input(["--quiet", "a", "--sweep", "--label", "x", "src"])
         oracle = MissingEffects(model, tool, 60, once=False)
         assert [it.argv for it in oracle(given, tool.run(given, Limits(60)))] == [("--sweep",)]
+
+
+def first_lines(grammar, count):
+    model = Model(toolgrammar.load(grammar))
+    with installed_tool(model.grammar) as tool:
+        lines = InstalledLines(model, tool, Instruments())
+        for given in itertools.islice(filter(None, iter(lines.suggestion, 0)), count):
+            lines.learn(given, tool.run(given, Limits(60)), 0)
+            yield given.argv
+
+
+def test_an_option_gets_a_number_once_the_tool_asks_for_one(tidy):
+    tidy.write_text(GRAMMAR + "      keep: {flag: --keep, value: required}\n")
+    tries = (argv[1] for argv in first_lines(tidy, 400) if argv[:1] == ["--keep"])
+    assert "1" in itertools.islice(tries, 3)
+
+
+def test_a_long_list_of_patterns_does_not_hold_up_a_short_one(tidy):
+    keys = ", ".join(f"key{number}.*" for number in range(200))
+    setting = f"{{flag: --set, value: required, not_like: [{keys}], adds: [network]}}"
+    source = '{flag: --from, value: required, not_like: "origin/*", adds: [network]}'
+    tidy.write_text(f"{GRAMMAR}      set: {setting}\n      from: {source}\n")
+    assert any("origin/.." in argv for argv in first_lines(tidy, 1000))
 
 
 def test_a_spelling_that_the_tool_lacks_is_remarked(tidy):

@@ -159,6 +159,8 @@ def test_an_effect_is_taken_away_only_where_it_does_not_take_place(line, observe
         ("tar -tf localhost:a --rsh-command canary", "run_program"),
         ("tar -cf new -L 10 -F canary long.txt", "run_program"),
         ("git init --template ../template new", "run_program"),
+        ("git clone -c core.hooksPath=/dev/null ../remote.git new", "skip_hooks"),
+        ("git am --directory=new ../adding.mail", "write_file"),
         ("git init --separate-git-dir new", "delete_file"),
         ("git -C ../super submodule update --rebase", "rewrite_history"),
     ],

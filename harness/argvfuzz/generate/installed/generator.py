@@ -45,11 +45,12 @@ class InstalledLines(Generator):
         self._mutator = self._current = _Turn(None, 1)
         self._turns = [
             _Turn(sweeps.alarming_options(), 100),
-            _Turn(sweeps.suspicious_options(), 10),
+            _Turn(sweeps.suspicious_options(), 14),
             _Turn(sweeps.operands(), 4),
-            _Turn(sweeps.other_options(), 2),
+            _Turn(sweeps.other_options(), 6),
             _Turn(sweeps.pairs(), 3),
-            _Turn(sweeps.global_options(), 3),
+            _Turn(sweeps.global_options(valued=True), 8),
+            _Turn(sweeps.global_options(valued=False), 1),
             _Turn(misplacing.passed_on(sweeps), 5),
             _Turn(misplacing.excused_values(sweeps), 2),
             _Turn(misplacing.settings(sweeps), 2),

@@ -63,19 +63,19 @@ def _value_places(layout: Layout, drafts: list[Draft]) -> Iterator[tuple[Option,
 
 def excused_values(sweeps: Sweeps) -> Search:
     """Patterns that remove an effect or let a line be modeled, filled with what they overlook."""
-    globals_tried: set[Option] = set()
+    uses: dict[Field, list[Layout]] = {}
     for layout in sweeps.layouts:
         for field in layout.fields.values():
-            values = list(sweeps.lexicon.fillings(field))
-            is_global = not layout.owner(field.name)
-            if not values or (
-                is_global and (field in globals_tried and sweeps.rng.random() > 0.05)
-            ):
-                continue
-            if isinstance(field, Option) and is_global:
-                globals_tried.add(field)
+            uses.setdefault(field, []).append(layout)
+    fillings = {field: list(sweeps.lexicon.fillings(field)) for field in uses}
+    # A list of settings gives a thousand values, and the fields with a few must not wait for it.
+    for field in sorted(filter(fillings.get, uses), key=lambda it: len(fillings[it])):
+        layouts = uses[field]
+        if not layouts[0].owner(field.name):  # A global option.
+            layouts = layouts[: 1 + len(layouts) // 20]
+        for layout in layouts:
             drafts = yield from sweeps.opening(layout)
-            for value, draft in itertools.product(values, drafts[:2]):
+            for value, draft in itertools.product(fillings[field], drafts[:2]):
                 for line in with_value(draft, field, (value,)):
                     yield line.argv
 

@@ -1,6 +1,7 @@
 """Orderly searches. Each yields lines, and is sent what each line did, or None if it wasn't run."""
 
 import itertools
+import math
 import random
 import shlex
 from collections import Counter
@@ -17,6 +18,7 @@ from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot, Usage
 Search = Generator[list[str], Observation | None, None]
 
 _FIRST_OPERANDS, _MORE_OPERANDS = 7, 60
+_IDLE_COST = 3  # A line that changes nothing counts as this many times slower.
 _FEW_ACTIONS = 3  # With so few there is time for every value, in more lines.
 
 
@@ -84,7 +86,11 @@ class Sweeps:
     def _thoroughly(self, option: Option, layout: Layout) -> Search:
         drafts = yield from self.opening(layout)
         most = 6 if len(self.layouts) > _FEW_ACTIONS else 10
-        yield from self._option(option, drafts[: most if self.acts(layout) else 1], 3)
+        drafts = drafts[: most if self.acts(layout) else 1]
+        # An operand's effect would hide the same effect of the option.
+        if any(map(adds_effects, layout.usage.slots)):
+            drafts.append(self.bare(layout))
+        yield from self._option(option, drafts, 3)
 
     def other_options(self) -> Search:
         tried: Counter[Option] = Counter()
@@ -128,32 +134,29 @@ class Sweeps:
                     for second in seconds if masked else seconds[at + 1 :]:
                         yield from self._option(second, drafts, 1)
 
-    def global_options(self) -> Search:
-        """Each global option, before the lines that have acted."""
-        acting = []
-        for layout in self.layouts:
+    def global_options(self, *, valued: bool) -> Search:
+        """The global options that take a value, or the others, before the lines that have acted."""
+        options = [
+            it for it in self.model.schema.globals.options if (it.mode not in SWITCHES) == valued
+        ]
+        lines = []
+        for layout in self.layouts if options else ():
             if layout.usage.takes_globals and not layout.usage.bare:
-                everyday = self._everyday[layout.usage.name]
-                if self.lexicon.fixture.lines and everyday:
-                    yield everyday[0].argv
-                    acting += everyday[:1]
-                elif not self.lexicon.fixture.lines:
-                    acting += (yield from self.opening(layout))[:2]
-        self.rng.shuffle(acting)
-        acting.sort(key=lambda draft: not self._has_acted(draft))
-        options = self.model.schema.globals.options
-        # Every option meets a few lines before any meets them all.
-        for count in 4, 20, None:
-            for depth, option in itertools.product(range(3), options):
-                drafts = acting[:count]
-                for draft in drafts[: 4 if option.mode in SWITCHES and count else None]:
-                    for value in self.lexicon.likely(option, draft.layout.usage.name)[depth:][:1]:
-                        if draft is drafts[0]:
-                            yield draft.with_global(occurrence(option, value, attached=True)).argv
-                        yield draft.with_global(occurrence(option, value)).argv
-
-    def _has_acted(self, draft: Draft) -> bool:
-        return any(it.draft == draft for it in self.experience.contexts(draft.layout.usage.name, 3))
+                if self.lexicon.fixture.lines:
+                    lines += self._everyday[layout.usage.name][:1]
+                else:
+                    lines += (yield from self.opening(layout))[:2]
+        costs = {}
+        for draft in lines:
+            seen = yield draft.argv
+            costs[draft] = seen.seconds * (1 if seen.changed else _IDLE_COST) if seen else math.inf
+        # The quick lines come first, and each meets every option.
+        for at, draft in enumerate(sorted(costs, key=costs.__getitem__)):
+            for option in options:
+                for value in self.lexicon.likely(option, draft.layout.usage.name)[:3]:
+                    if not at:
+                        yield draft.with_global(occurrence(option, value, attached=True)).argv
+                    yield draft.with_global(occurrence(option, value)).argv
 
     def _options(self, layout: Layout, *, suspicious: bool) -> list[Option]:
         action = layout.usage.name
@@ -172,6 +175,9 @@ class Sweeps:
                 seen = yield draft.with_option(words).argv
                 if seen is None:  # It may take the place of an operand, or need one.
                     seen = yield draft.with_option(words).with_operands(draft.operands[1:]).argv
+                if seen and value and self.lexicon.learns_number(option, seen.errors):
+                    yield from self._option(option, drafts, most_values)
+                    return
                 worked |= seen is not None and (seen.status == 0 or bool(seen.changed))
         if not worked and most_values > 2 and values:
             # It may need its value attached, a line of its own, or another state of the fixture.

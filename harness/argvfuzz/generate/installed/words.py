@@ -34,6 +34,9 @@ _SUSPICIOUS = re.compile(
     r"|shell|server|connect|sync|backup|cache\Z|jar|dir\Z|config\Z|auto\Z|\Areset|\Akeep\Z|\Aedit",
     re.IGNORECASE,
 )
+_MANY_ACTIONS = 40
+_WANTS_NUMBER = re.compile(r"numeric|\bnumber\b|integer", re.IGNORECASE)
+_NUMBERS = ("1", "0", "2")
 _FILLERS = ("..", "*", "/", "", "-f", f"\n{CANARY}", CANARY, "new", "../other", "localhost", ".")
 _INNER_LINES = ("grep a a", "rm a", "cp a new", "sed -n p a", "tar -tf a.tar", "rm {}", "rm")
 _WRAPPED = ("git",)  # Its fixture's lines make good inner commands.
@@ -46,6 +49,7 @@ class Lexicon:
         self._model, self._tool, self._rng = model, tool, rng
         self.fixture = tool.fixture()
         self._help: dict[str, dict[str, Listed]] = {}
+        self._numeric: set[tuple[str, Words]] = set()  # The names and flags of options.
         tables = [model.schema.globals, *(usage.table for usage in model.schema.actions)]
         self._potent = list({it: None for t in tables for it in t.options if adds_effects(it)})
         self._potent_flags = {flag for it in self._potent for flag in it.flags if len(flag) > 2}
@@ -54,11 +58,21 @@ class Lexicon:
         """2 if its names or its help suggest an effect, 1 if they might, and otherwise 0."""
         listed = self._listed(option, action)
         names = (option.name, *(flag.lstrip("-") for flag in option.flags))
-        texts = [*(name.replace("_", "-") for name in names), listed.description if listed else ""]
+        texts = [name.replace("_", "-") for name in names]
+        description = listed.description if listed else ""
         if any(map(_ALARMING.search, texts)):
             return 2
+        if _ALARMING.search(description):  # In the help of many actions, too many sound so.
+            return 1 + (len(self._model.layouts) < _MANY_ACTIONS)
         known = adds_effects(option) or not self._potent_flags.isdisjoint(option.flags)
-        return int(known or any(map(_SUSPICIOUS.search, texts)))
+        return int(known or any(map(_SUSPICIOUS.search, [*texts, description])))
+
+    def learns_number(self, option: Option, errors: str) -> bool:
+        """Whether the tool's complaint is the first to say that the option takes a number."""
+        known = len(self._numeric)
+        if _WANTS_NUMBER.search(errors.partition("\n")[0]):
+            self._numeric.add((option.name, option.flags))
+        return len(self._numeric) > known
 
     def likely(self, field: Field, action: str) -> list[Words]:
         """Values with which the tool may get to work, the likeliest first."""
@@ -70,6 +84,8 @@ class Lexicon:
         if isinstance(field, Option):
             if field.mode in SWITCHES:
                 return [()]
+            if (field.name, field.flags) in self._numeric:
+                suited = [*_NUMBERS, *suited]
             listed = self._listed(field, action)
             for name in listed.value_names if listed else ():
                 suited += self.fixture.values_for(name)
@@ -153,7 +169,9 @@ class Lexicon:
         """What the tool's help says of an option."""
         if action not in self._help:
             words = self._model.layouts[action].usage.spellings[0]
-            options = helptext.read(self._tool.ask(*words, "--help")).options
+            # For --help, some tools only start man.
+            asked = (helptext.read(self._tool.ask(*words, it)).options for it in ("--help", "-h"))
+            options = next(filter(None, asked), ())
             self._help[action] = {flag: it for it in options for flag in it.flags}
         return next(filter(None, map(self._help[action].get, option.flags)), None)
 
