@@ -117,7 +117,8 @@ def test_a_long_list_of_patterns_does_not_hold_up_a_short_one(tidy):
     keys = ", ".join(f"key{number}.*" for number in range(200))
     setting = f"{{flag: --set, value: required, not_like: [{keys}], adds: [network]}}"
     source = '{flag: --from, value: required, not_like: "origin/*", adds: [network]}'
-    tidy.write_text(f"{GRAMMAR}      set: {setting}\n      from: {source}\n")
+    grammar = GRAMMAR.replace("format: 2", "format: 3")
+    tidy.write_text(f"{grammar}      set: {setting}\n      from: {source}\n")
     assert any("origin/.." in argv for argv in first_lines(tidy, 1000))
 
 
