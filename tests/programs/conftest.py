@@ -21,7 +21,10 @@ def write(tmp_path):
 
     def write(source, target="tool:main", **settings):
         (tmp_path / "tool.py").write_text(textwrap.dedent(source))
-        return Spec(program=target, folder=str(tmp_path), **settings)
+        named = (
+            {"program_file": str(tmp_path / target)} if target == "tool.py" else {"program": target}
+        )
+        return Spec(**named, folder=str(tmp_path), **settings)
 
     return write
 

@@ -1,5 +1,7 @@
 """Small programs, each a function, and the error that each has to be blamed for."""
 
+import sys
+
 import pytest
 
 PRELUDE = """
@@ -188,6 +190,58 @@ def test_each_program_gets_its_verdict(replayer, source):
     failures = {name: run(name) for name in wanted}
     got = {name: (it.exception or it.check) if it else "" for name, it in failures.items()}
     assert got == wanted
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_script_s_fresh_workers_are_watched(replayer, method):
+    source = f"""
+        import ctypes, multiprocessing, sys
+        class Result: pass
+        def sound(): return Result()
+        def slip(): return [][0]
+        def crash(): ctypes.string_at(0)
+        if __name__ == "__main__":
+            multiprocessing.set_start_method("{method}")
+            if sys.argv[1:] == ["pool"]:
+                with multiprocessing.Pool(1) as pool: assert type(pool.apply(sound)) is Result
+            elif sys.argv[1:]:
+                multiprocessing.Process(target=globals()[sys.argv[1]]).start()
+    """
+    run = replayer(source, "tool.py", timeout=50)
+    assert run("pool") is None
+    assert [run(it).frame for it in ("slip", "crash")] == ["tool.py:slip", "tool.py:crash"]
+
+
+@pytest.mark.parametrize(
+    "once",
+    [
+        "multiprocessing.set_start_method('fork')",
+        pytest.param(
+            "loop = asyncio.get_event_loop(); loop.call_soon(int); loop.close()",
+            marks=pytest.mark.skipif(sys.version_info >= (3, 14), reason="it makes no loop"),
+        ),
+        "cProfile.Profile().enable()",
+        "os.closerange(3, 4096)",
+    ],
+)
+def test_what_a_process_can_do_once_works_for_each_input(replayer, once):
+    source = f"""
+        import asyncio, cProfile, multiprocessing, os, sys
+        def main():
+            {once}
+            assert sys.argv[1:] != ["fail"]
+    """
+    run = replayer(source)
+    assert [run(), run(), run("fail").exception] == [None, None, "AssertionError"]
+
+
+def test_a_script_s_first_input_meets_untouched_libraries(replayer):
+    source = """
+        import string, sys
+        if __name__ == "__main__":
+            print(sys.argv[1:], vars(string).pop("octdigits"))
+    """
+    assert replayer(source, "tool.py")() is None
 
 
 def test_two_bugs_in_workers_are_placed_there(replayer):

@@ -8,6 +8,7 @@ import re
 import signal
 import sys
 from collections.abc import Iterator
+from multiprocessing import context
 from typing import Any
 
 from argvfuzz.execute.processes import out_of_reach
@@ -26,11 +27,19 @@ CRASHES = {
     "Illegal instruction": signal.SIGILL,
 }
 
-_FATAL = re.compile(rf"Fatal Python error: ({'|'.join(CRASHES)}).*\n\n.*\n(?:  File .*\n)+")
+_OWN_STACK = r"(?:Stack|Current thread) .*\n(?:  File .*\n)+"
+_FATAL = re.compile(rf"Fatal Python error: ({'|'.join(CRASHES)}).*\n\n(?:.*\n)*?{_OWN_STACK}")
 _MOST_KEPT = 1 << 17
 _PIPE_SIZE = 1 << 20
 _OUTERMOST = ("<module>", "_bootstrap", "_bootstrap_inner", "_run_module_as_main")
 _fork_exec = _posixsubprocess.fork_exec
+
+
+def _prepare_workers() -> None:
+    """Let the workers of `multiprocessing` start in the sandbox, and tell where they crash."""
+    # A fork server is reached through a socket. A spawned worker is as fresh, and needs none.
+    context.ForkServerProcess._Popen = vars(context.SpawnProcess)["_Popen"]  # type: ignore[method-assign]
+    sys._xoptions["faulthandler"] = True  # A spawned interpreter is given these.
 
 
 def audited_fork_exec(*arguments: Any) -> int:
@@ -50,6 +59,7 @@ class Children:
         with contextlib.suppress(AttributeError, OSError):
             fcntl.fcntl(self._sink, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
         listen(STARTS, self._on_start)
+        _prepare_workers()
 
     def start(self) -> None:
         self.commands, self._active = [], True
@@ -76,7 +86,7 @@ class Children:
                 yield error
 
     def crash(self, said: str) -> Failure | None:
-        """That of a fork of the program, which has logged its stack."""
+        """That of a fork or a worker of the program, which has logged its stack."""
         found = _FATAL.search(said)
         failure = found and died(-CRASHES[found[1]], found[0].encode())
         return failure if failure and failure.frame else None

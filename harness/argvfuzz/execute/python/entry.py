@@ -53,6 +53,7 @@ class Entry:
         self._ways = [Convention()]
         self._works_at_import = False
         self._follow_up = "{}"
+        self._runs_to_trial = -1  # Until `_find_parsing` is called, if it has been put off.
         self._renewable = True
         self._renewed = False  # A second import has been seen to work.
         self._stale = False  # The modules that are loaded were imported for one input.
@@ -62,6 +63,9 @@ class Entry:
         self._open()
 
     def run(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
+        if self._runs_to_trial == 0:
+            self._find_parsing()
+        self._runs_to_trial -= 1
         exits = self._environment.exits
         if exits.worn and (exits.harmful or not self._environment.hurried):
             self.renew()
@@ -130,12 +134,19 @@ class Entry:
         self._ways = conventions(self._entry, self._name, self._location.program)
         if self._ways[0].parameter is not None:
             self._ways = [self._try(self._ways)]
-        elif (read_at_import or self._location.script) and len(self._ways) == 1:
-            # A script's first run may leave the parsing to a module that it imports.
-            for _ in range(2 if self._location.script else 1):
-                self._run(Input([]), _TRIAL_LIMITS, self._ways[0])
-            self._works_at_import = not self._argv.read
-            self.renew()
+        elif read_at_import and len(self._ways) == 1:
+            self._find_parsing()
+        elif self._location.script:
+            # A first input must meet a fresh process, as a trial may leave its mark on a library.
+            self._runs_to_trial = 1
+
+    def _find_parsing(self) -> None:
+        """Learn whether the words are read by each call, or only by an import."""
+        # A script's first run may leave the parsing to a module that it imports.
+        for _ in range(2 if self._location.script else 1):
+            self._run(Input([]), _TRIAL_LIMITS, self._ways[0])
+        self._works_at_import = not self._argv.read
+        self.renew()
 
     def _try(self, ways: list[Convention]) -> Convention:
         """Of two conventions, the one with the program's name if the first word has no effect."""

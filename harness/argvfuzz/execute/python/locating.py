@@ -54,7 +54,10 @@ class Location:
         loader = SourceFileLoader(self.module, self.script or "")
         module = module_from_spec(ModuleSpec(self.module, loader))
         module.__name__, module.__file__ = name, self.script
+        if self.module == _MAIN:  # As for any script. A new worker process then runs the file.
+            module.__spec__ = None
         ours, sys.modules[name] = sys.modules[_MAIN], module
+        sys.modules["__mp_main__"] = module  # Its name in such a worker, and in what that returns.
         try:
             exec(loader.get_code(self.module) or "", vars(module))
         finally:

@@ -4,12 +4,25 @@ import _csv
 import gc
 import locale
 import logging
+import multiprocessing.context
 import os
 import sys
 import tempfile
 import threading
 import warnings
 from collections.abc import Callable
+from typing import Any
+
+
+def _loop_policy() -> object:
+    """It holds the event loop, which a program may close. Few programs import asyncio."""
+    return getattr(sys.modules.get("asyncio.events"), "_event_loop_policy", None)
+
+
+def _set_loop_policy(policy: object) -> None:
+    if policy is not _loop_policy():
+        vars(sys.modules["asyncio.events"])["_event_loop_policy"] = policy
+
 
 _ATTRIBUTES = [
     *((sys, name) for name in ("argv", "path", "excepthook", "displayhook", "unraisablehook")),
@@ -20,11 +33,13 @@ _ATTRIBUTES = [
     (warnings, "showwarning"),
     (warnings, "formatwarning"),
     (logging, "raiseExceptions"),
+    (multiprocessing.context._default_context, "_actual_context"),
 ]
-_LIMITS: list[tuple[Callable[[], int], Callable[[int], object]]] = [
+_SETTINGS: list[tuple[Callable[[], Any], Callable[[Any], object]]] = [
     (sys.getrecursionlimit, sys.setrecursionlimit),
     (sys.get_int_max_str_digits, sys.set_int_max_str_digits),
     (_csv.field_size_limit, _csv.field_size_limit),
+    (_loop_policy, _set_loop_policy),
 ]
 _NEW_LOGGER: tuple[int, bool, bool, list[logging.Handler], list[object]]
 _NEW_LOGGER = (logging.NOTSET, True, False, [], [])
@@ -40,7 +55,7 @@ class State:
         self._raw_environment = raw_environment().copy()
         self._filters = list(warnings.filters)
         self._locale = locale.setlocale(locale.LC_ALL)
-        self._limits = [get() for get, _ in _LIMITS]
+        self._settings = [get() for get, _ in _SETTINGS]
         self._collecting = gc.isenabled()
         self._umask = os.umask(0o022)
         os.umask(self._umask)
@@ -67,8 +82,10 @@ class State:
             warnings.filters[:] = self._filters  # type: ignore[index]
         if locale.setlocale(locale.LC_ALL) != self._locale:
             locale.setlocale(locale.LC_ALL, self._locale)
-        for (_, put), limit in zip(_LIMITS, self._limits, strict=True):
-            put(limit)
+        for (_, put), value in zip(_SETTINGS, self._settings, strict=True):
+            put(value)
+        if sys.getprofile() is not None:
+            sys.setprofile(None)
         (gc.enable if self._collecting else gc.disable)()
         os.umask(self._umask)
         self._restore_logging()

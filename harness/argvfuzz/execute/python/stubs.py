@@ -22,10 +22,12 @@ from argvfuzz.execute.python.watchdog import Stop
 
 COLUMNS, LINES = 80, 24
 
+_WIDE_RANGE = 16
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
 _LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
 _kill, _exit, _fork, _signal, _find = os.kill, os._exit, os.fork, signal.signal, gettext.find
+_close_range = os.closerange
 
 
 class Stubs:
@@ -36,6 +38,7 @@ class Stubs:
         self._alarm_due: float | None = None
         self._table: list[tuple[object, str, object]] = [
             (os, "_exit", self._exit),
+            (os, "closerange", self._close_range),
             (os, "kill", self._kill),
             (os, "fork", _fork_patiently),
             (os, "get_terminal_size", lambda descriptor=1: os.terminal_size((COLUMNS, LINES))),
@@ -95,6 +98,11 @@ class Stubs:
         if self.forked:
             _exit(status)
         raise Stop(status)
+
+    def _close_range(self, low: int, high: int) -> None:
+        """A wide range means the descriptors that a program has inherited, which here are ours."""
+        if self.forked or high - low < _WIDE_RANGE:
+            _close_range(low, high)
 
     def _sleep_or_ring(self, seconds: float) -> None:
         if self._alarm_due is not None and isinstance(seconds, int | float):
