@@ -222,17 +222,57 @@ def test_a_script_s_fresh_workers_are_watched(replayer, method):
         ),
         "cProfile.Profile().enable()",
         "os.closerange(3, 4096)",
+        "for number in range(3, 300): close(number)",
+        "json.dumps = json.loads = None",
+        "threading.Thread(target=spin, daemon=True).start(); assert_alone()",
     ],
 )
 def test_what_a_process_can_do_once_works_for_each_input(replayer, once):
     source = f"""
-        import asyncio, cProfile, multiprocessing, os, sys
+        import asyncio, contextlib, cProfile, json, multiprocessing, os, sys, threading, time
+        def close(number):
+            with contextlib.suppress(OSError): os.close(number)
+        def spin():
+            while True: time.sleep(0.001)
+        def assert_alone():
+            while threading.active_count() > 3: time.sleep(0.001)
         def main():
             {once}
             assert sys.argv[1:] != ["fail"]
     """
     run = replayer(source)
-    assert [run(), run(), run("fail").exception] == [None, None, "AssertionError"]
+    assert [run() for _ in range(4)] == [None] * 4
+    assert run("fail").exception == "AssertionError"
+
+
+def test_a_thread_that_serves_all_calls_is_left_to_run(explore):
+    source = """
+        import queue, sys, threading
+        jobs, workers = queue.Queue(), []
+        def work():
+            while True: jobs.get(), jobs.task_done()
+        def main():
+            if not workers:
+                workers.append(threading.Thread(target=work, daemon=True))
+                workers[0].start()
+            jobs.put(sys.argv[1:])
+            jobs.join()
+    """
+    assert explore(source, runs=50)["failures"] == []
+
+
+def test_a_thread_that_is_blocked_for_good_holds_up_no_later_input(replayer):
+    source = """
+        import sys, threading
+        def main():
+            if sys.argv[1:]:
+                threading.Thread(target=threading.Semaphore(0).acquire).start()
+            else:
+                sys.settrace(lambda *_: None)
+                (lambda: None)()
+    """
+    run = replayer(source, timeout=0.2)
+    assert (run("block").check, run()) == ("timeout", None)
 
 
 def test_a_script_s_first_input_meets_untouched_libraries(replayer):

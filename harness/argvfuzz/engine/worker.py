@@ -2,10 +2,10 @@
 
 import collections
 import functools
-import json
 import os
 import sys
 import tempfile
+from json import dumps, load  # A target may replace those in `json`.
 from posix import _exit  # A target replaces the one in `os`.
 from typing import Any, NoReturn
 
@@ -54,7 +54,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         os.dup2(_SUPERVISORS_LOG, 2)
         argv.append(f"-max_total_time={max(_SHORTEST_JOB, flags.number('max_total_time'))}")
     with open(os.path.join(staging, JOB)) as file:
-        job = json.load(file)
+        job = load(file)
     hits: collections.Counter[Identity] = collections.Counter()
 
     def report(given: Input, failure: Failure) -> None:
@@ -88,7 +88,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
 
 def _note(notes: int, note: dict[str, Any]) -> None:
     # One write in append mode keeps the lines of several workers apart.
-    os.write(notes, json.dumps(note, default=repr).encode() + b"\n")
+    os.write(notes, dumps(note, default=repr).encode() + b"\n")
 
 
 def _give_up(notes: int, error: UserError) -> NoReturn:

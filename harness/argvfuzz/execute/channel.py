@@ -2,12 +2,12 @@
 
 import contextlib
 import faulthandler
-import json
 import os
 import resource
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from json import dumps, loads  # A target may replace those in `json`.
 from posix import _exit  # A target replaces the one in `os`.
 from typing import Any, NoReturn
 
@@ -51,7 +51,7 @@ class Channel:
         while not marked:
             line = self.child.ask(data, seconds, megabytes=megabytes)
             data, (_, marked, text) = b"", line.partition(_MARK)
-        message = self.secrets.hide_in(json.loads(text))
+        message = self.secrets.hide_in(loads(text))
         if isinstance(message, str):
             raise UserError(message)
         return message
@@ -67,7 +67,7 @@ def serve(answers: Callable[[Iterator[Any]], Iterator[object]]) -> NoReturn:
     dump_stacks_to(log)
     with open(requests, "rb") as lines, open(replies, "wb") as out:
         try:
-            for message in answers(json.loads(line[1:]) for line in lines):
+            for message in answers(loads(line[1:]) for line in lines):
                 out.write(_encoded(message))
                 out.flush()
         except UserError as error:
@@ -83,4 +83,4 @@ def dump_stacks_to(log: int) -> None:
 
 
 def _encoded(message: object) -> bytes:
-    return _MARK + json.dumps(message, default=repr).encode() + b"\n"
+    return _MARK + dumps(message, default=repr).encode() + b"\n"

@@ -1,11 +1,13 @@
 """What the interpreter does after `main`: it waits for threads, and calls the exit functions."""
 
+import contextlib
 import ctypes
 import sys
 import threading
 from collections.abc import Callable, Iterable
 from functools import partial
-from types import FrameType
+from types import CodeType, FrameType
+from weakref import WeakSet
 
 from argvfuzz.execute.python.watchdog import Overdue, Stop, stack_from
 from argvfuzz.observe.sources import is_own
@@ -29,8 +31,10 @@ class Exits:
         self.worn = False  # Something that the import made may have been shut down.
         self.harmful = False  # That has been seen to break a later input.
         self.every = 1  # Of so many inputs, one is followed by the import's functions.
+        self.stale: WeakSet[threading.Thread] = WeakSet()  # Each ends when it next sleeps.
         self._package = package
         self._functions: list[tuple[partial[object], str | None]] = []  # With their importers.
+        self._daemons: dict[CodeType, list[threading.Thread]] = {}  # The first of each function.
         self._count = 0
 
     @property
@@ -53,6 +57,8 @@ class Exits:
         """The program is going to be imported anew."""
         self._functions = [it for it in self._functions if it[1] in sys.modules]
         self.worn = False
+        while self._daemons:
+            self.stale.update(self._daemons.popitem()[1])
 
     def drop(self) -> None:
         """Be rid of the last input's own functions."""
@@ -72,6 +78,20 @@ class Exits:
                 except (Exception, SystemExit) as error:
                     errors += [error] if isinstance(error, Exception) else []
         self._end_workers()
+        self._end_daemons({*threads})
+
+    def _end_daemons(self, known: set[threading.Thread]) -> None:
+        """Those of the program that each call starts anew. Any other may serve the next call."""
+        started: dict[CodeType, list[threading.Thread]] = {}
+        for thread in {*threading.enumerate()} - known:
+            code = getattr(getattr(thread, "_target", None) or thread.run, "__code__", None)
+            if code is not None and is_own(code.co_filename, self._package):
+                started.setdefault(code, []).append(thread)
+        for code, threads in started.items():
+            if code in self._daemons:
+                self.stale.update([*self._daemons[code], *threads])
+                self.worn = True
+            self._daemons[code] = [] if code in self._daemons else threads
 
     def _end_workers(self) -> None:
         util = sys.modules.get("multiprocessing.util")
@@ -93,9 +113,12 @@ def _join_others(known: set[threading.Thread]) -> None:
             if isinstance(ending, Overdue):
                 frame = sys._current_frames().get(waited[0].ident or 0)
                 ending.stack = stack_from(frame) or ending.stack
-            for thread in waited:
-                number = ctypes.c_ulong(thread.ident or 0)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Stop))
+            # Until some thread has taken such an exception, Python 3.11 spins in traced code.
+            # One that is blocked never will, so this one takes the last.
+            with contextlib.suppress(Stop):
+                for thread in *waited, threading.current_thread():
+                    number = ctypes.c_ulong(thread.ident or 0)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Stop))
             raise
         finally:
             del vars(main)["is_alive"], vars(main)["join"]

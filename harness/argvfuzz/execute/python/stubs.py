@@ -3,6 +3,7 @@
 import _posixsubprocess
 import atexit
 import contextlib
+import errno
 import faulthandler
 import functools
 import gettext
@@ -22,22 +23,24 @@ from argvfuzz.execute.python.watchdog import Stop
 
 COLUMNS, LINES = 80, 24
 
-_WIDE_RANGE = 16
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
 _LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
 _kill, _exit, _fork, _signal, _find = os.kill, os._exit, os.fork, signal.signal, gettext.find
-_close_range = os.closerange
+_close, _close_range = os.close, os.closerange
 
 
 class Stubs:
     def __init__(self, exits: Exits, hurried: bool) -> None:
         self._pid = os.getpid()
+        self._descriptors = {it: _inode(it) for it in map(int, os.listdir("/dev/fd")) if it > 2}
+        self._stale = exits.stale
         self._waits: Waits
         self._handlers: dict[int, Any] = {}
         self._alarm_due: float | None = None
         self._table: list[tuple[object, str, object]] = [
             (os, "_exit", self._exit),
+            (os, "close", self._close),
             (os, "closerange", self._close_range),
             (os, "kill", self._kill),
             (os, "fork", _fork_patiently),
@@ -100,11 +103,25 @@ class Stubs:
         raise Stop(status)
 
     def _close_range(self, low: int, high: int) -> None:
-        """A wide range means the descriptors that a program has inherited, which here are ours."""
-        if self.forked or high - low < _WIDE_RANGE:
-            _close_range(low, high)
+        for ours in sorted(filter(self._is_ours, self._descriptors)):
+            if low <= ours < high:
+                _close_range(low, ours)
+                low = ours + 1
+        _close_range(low, high)
+
+    def _close(self, descriptor: int) -> None:
+        if self._is_ours(descriptor):
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        _close(descriptor)
+
+    def _is_ours(self, descriptor: int) -> bool:
+        """A program that closes all that it may have inherited must leave the fuzzer's open."""
+        known = self._descriptors.get(descriptor)
+        return known is not None and not self.forked and known == _inode(descriptor)
 
     def _sleep_or_ring(self, seconds: float) -> None:
+        if threading.current_thread() in self._stale:
+            raise Stop
         if self._alarm_due is not None and isinstance(seconds, int | float):
             self._alarm_due -= seconds
             self.ring_if_due()
@@ -131,6 +148,13 @@ class Stubs:
             handler(number, sys._getframe(1))
         elif handler != signal.SIG_IGN and number not in _HARMLESS:
             raise Stop
+
+
+def _inode(descriptor: int) -> int | None:
+    try:
+        return os.fstat(descriptor).st_ino
+    except OSError:
+        return None
 
 
 def _fork_patiently() -> int:
