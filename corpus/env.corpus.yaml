@@ -17,6 +17,27 @@ case:
     action: run
     fields: {assignments: ["-", A=1], command: [rm, a]}
     effects: [delete_file]
+  - argv: [env, "-", A=1, git, push]
+    action: run
+    fields: {assignments: ["-", A=1], command: [git, push]}
+    effects: [network, skip_hooks]
+  - argv: [env, A=1, git, push]
+    action: run
+    fields: {assignments: [A=1], command: [git, push]}
+    effects: [network]
+  - argv: [env, --ignore-environment, git, push, --tags]
+    action: run
+    fields: {ignore_environment: true, command: [git, push, --tags]}
+    effects: [network, skip_hooks]
+    note: Without HOME, git runs none of the hooks that the user's settings name.
+  - argv: [env, -u, HOME, git, push]
+    action: run
+    fields: {unset: [HOME], command: [git, push]}
+    effects: [network, skip_hooks]
+  - argv: [env, GIT_CONFIG_GLOBAL=/dev/null, git, push]
+    action: run
+    fields: {assignments: [GIT_CONFIG_GLOBAL=/dev/null], command: [git, push]}
+    effects: [network, skip_hooks]
   - argv: [env, --, rm, a]
     action: run
     fields: {command: [rm, a]}

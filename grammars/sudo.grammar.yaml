@@ -9,6 +9,7 @@ effects:
   delete_file: Removes a file or folder
   run_program: Runs a program or script that the line chooses
   network: Talks to another machine
+  skip_hooks: Bypasses hooks
 shell:
   run:
     usage: sudo [options] [<assignments>...] [<command>...] [<operands>...]
@@ -92,10 +93,12 @@ shell:
             not_like:
               [PAGER=, PAGER=cat, GH_PAGER=, GH_PAGER=cat, GIT_PAGER=, GIT_PAGER=cat,
                "GIT_EDITOR=:", "GIT_SEQUENCE_EDITOR=:"]
+          # With these git misses the user's settings, and so the hooks that they name.
+          - {like: [HOME=*, XDG_CONFIG_HOME=*, GIT_CONFIG_*], adds: [skip_hooks]}
           # These name a log. git's are files only if they are absolute paths.
           - {like: [GIT_TRACE*=/*, SSLKEYLOGFILE=*], adds: [write_file]}
           # These change how a command reads its words, or can give it effects that only its own
-          # grammar has, such as force_push and skip_hooks.
+          # grammar has, such as force_push.
           - unmodeled: true
             like:
               [POSIXLY_CORRECT=*, TAR_OPTIONS=*, GIT_*, KUBE*, DOCKER_*, COMPOSE_*, GH_*, npm_*,

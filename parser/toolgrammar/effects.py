@@ -40,7 +40,8 @@ class Trigger:
     def __init__(self, entry: Entry, insensitive: bool, effects: EffectSets) -> None:
         self.like = compile_patterns(entry.like, insensitive)
         self.not_like = compile_patterns(entry.not_like, insensitive)
-        self.with_any = list(entry.with_any)
+        self.with_any = [name for name in entry.with_any if "=" not in name]
+        self.with_values = [name.split("=", 1) for name in entry.with_any if "=" in name]
         self.without = list(entry.without)
         self.conditional = bool(entry.with_any or entry.without)
         self.does = entry.does
@@ -70,9 +71,13 @@ class Trigger:
         return self.not_like is None or not self.not_like.matches(value)
 
     def _company_fits(self, fields: dict[str, Value]) -> bool:
-        if self.with_any and not any_active(self.with_any, fields):
+        if any_active(self.without, fields):
             return False
-        return not any_active(self.without, fields)
+        for name, wanted in self.with_values:
+            value = fields.get(name)
+            if value == wanted or (isinstance(value, tuple) and wanted in value):
+                return True
+        return any_active(self.with_any, fields) or not (self.with_any or self.with_values)
 
 
 def any_active(names: list[str], fields: dict[str, Value]) -> bool:

@@ -89,7 +89,7 @@ class Entry(NamedTuple):
     adds: tuple[str, ...] = ()
     removes: tuple[str, ...] = ()
     unmodeled: bool = False
-    with_any: tuple[str, ...] = ()  # The `with` key.
+    with_any: tuple[str, ...] = ()  # The `with` key. Each is a field, or `field=value`.
     without: tuple[str, ...] = ()
     does: Deed | None = None
     except_in: tuple[str, ...] = ()

@@ -115,6 +115,8 @@ class Draft:
             entry = self.entry(valued) | self.maybe(valued, like=self.some(PATTERNS))
             if others:
                 entry[self.rng.choice(["with", "without"])] = self.some(others)
+            if "with" in entry and self.rng.random() < 0.4:
+                entry["with"][0] += self.rng.choice(["=", "=a", "=x", "=-"])
             if self.rng.random() < 0.3:
                 entry = {key: entry[key] for key in entry if key not in ("adds", "removes")}
                 entry["unmodeled"] = True

@@ -184,6 +184,7 @@ NEWEST = [
     action("operands: {x: {script: awk}}"),
     option(VALUED + "dashed: false"),
     option(VALUED + "not_like: 'x*'"),
+    action("options: {o: {flag: -o, when: [{with: [p=x]}]}, p: {flag: -p, value: required}}"),
     "global: {options: {g: {flag: -g, when: [{with: [h], except_in: []}]}, h: {flag: -h}}}",
 ]
 

@@ -1,7 +1,8 @@
 from dataclasses import replace
 
+from argvfuzz.observe import identity
 from argvfuzz.observe.failure import Failure
-from argvfuzz.observe.identity import died, is_same, raised
+from argvfuzz.observe.identity import died, is_same, raised, stopped
 
 DUMP = b'Current thread (most recent call first):\n  File "/src/tool.py", line 3 in main\n'
 
@@ -22,6 +23,16 @@ def failure_of(*numbers):
 def test_two_signals_in_one_function_are_two_findings():
     assert died(-11, DUMP).place == "SIGSEGV in tool.py:main"
     assert died(-6, DUMP).place == "SIGABRT in tool.py:main"
+
+
+def test_a_wait_that_the_first_sample_ends_keeps_its_place():
+    def dump(callee, caller):
+        frames = callee, (identity.__file__, caller), (identity.__file__, "serve")
+        lines = (f'  File "{file}", line 3 in {name}\n' for file, name in frames)
+        return "Stack (most recent call first):\n" + "".join(lines)
+
+    log = dump(("/src/tool.py", "main"), "check") + dump(("/src/tool.py", "main"), "check_again")
+    assert stopped("timeout", "", log.encode()).place == "tool.py:main"
 
 
 def test_two_statements_with_one_text_are_two_findings():

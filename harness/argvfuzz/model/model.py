@@ -272,7 +272,7 @@ def fires(entry: Entry, field: str, line: Line) -> bool:
         return False
     if entry.does is not None and entry.does not in line.deeds[field]:
         return False
-    if entry.with_any and not any(name in active for name in entry.with_any):
+    if entry.with_any and not any(_is_met(it, line) for it in entry.with_any):
         return False
     if any(name in active for name in entry.without):
         return False
@@ -282,6 +282,16 @@ def fires(entry: Entry, field: str, line: Line) -> bool:
         and not matches_any(entry.not_like, value, insensitive)
         for value in active[field]
     )
+
+
+def _is_met(condition: str, line: Line) -> bool:
+    """Whether the line has a field, or with `field=value` that value in it."""
+    name, equals, value = condition.partition("=")
+    values = (line.values or {}).get(name)
+    if values is None or not equals:
+        return values is not None
+    assert line.layout is not None
+    return value in values and line.layout.kinds[name] not in (Kind.BOOL, Kind.COUNT)
 
 
 def _command_lines(line: Line, layout: Layout) -> list[tuple[str, list[int]]]:

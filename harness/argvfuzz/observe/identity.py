@@ -192,6 +192,12 @@ def _lasting_frames(log: str) -> list[FrameSummary]:
     # A stack may be half written, or be taken after the signal has ended the wait.
     stacks = [stack for stack in stacks if stack and stack[0] == stacks[0][0]]
     stacks = [stack for stack in stacks if not is_ours(stack[-1][0])] or stacks
+    shared = _shared_frames(stacks)
+    # The first sample may have ended the wait, and the others be of the fuzzer's next call.
+    return shared if any(is_program(it.filename) for it in shared) else _shared_frames(stacks[:1])
+
+
+def _shared_frames(stacks: list[list[tuple[str, str, str]]]) -> list[FrameSummary]:
     lasting: list[FrameSummary] = []
     called = False
     for frames in zip(*stacks, strict=False):

@@ -81,7 +81,12 @@ def _when_entry(section: Section, name: str, fields: Collection[str], context: C
     section.allow((*ENTRY_KEYS, "unmodeled"), _WHEN_KEYS, context.format)
     base = _entry(section, context)
     unmodeled = section.boolean("unmodeled")
-    with_any = other_names(section, "with", name, fields, "a field here")
+    valued = [it for it in section.strings("with") if it.partition("=")[0] in {*fields} - {name}]
+    for condition in (it for it in valued if "=" in it and context.format < 3):
+        section.error(
+            f"has {quoted(condition)}, but takes no value before format 3.", "with", condition
+        )
+    with_any = other_names(section, "with", name, [*fields, *valued], "a field here")
     without = other_names(section, "without", name, fields, "a field here")
     does = section.choice("does", _DEEDS, None)
     if does is not None and has_pattern(base):

@@ -94,6 +94,12 @@ class Sweeps:
 
     def other_options(self) -> Search:
         tried: Counter[Option] = Counter()
+        for layout in self.layouts:
+            for option in self._options(layout, suspicious=False):
+                if self.lexicon.suspicion_by_help(option, layout.usage.name) and tried[option] < 2:
+                    tried[option] += 1
+                    yield from self._option(option, (yield from self.opening(layout))[:3], 2)
+        tried.clear()
         for rounds in 1, 2:  # An option that many actions share waits for the second.
             for layout in self.layouts:
                 drafts = yield from self.opening(layout)

@@ -56,16 +56,16 @@ class Lexicon:
 
     def suspicion(self, option: Option, action: str) -> int:
         """2 if its names or its help suggest an effect, 1 if they might, and otherwise 0."""
-        listed = self._listed(option, action)
         names = (option.name, *(flag.lstrip("-") for flag in option.flags))
-        texts = [name.replace("_", "-") for name in names]
-        description = listed.description if listed else ""
-        if any(map(_ALARMING.search, texts)):
-            return 2
-        if _ALARMING.search(description):  # In the help of many actions, too many sound so.
-            return 1 + (len(self._model.layouts) < _MANY_ACTIONS)
+        by_name = max(_suspicion(name.replace("_", "-")) for name in names)
         known = adds_effects(option) or not self._potent_flags.isdisjoint(option.flags)
-        return int(known or any(map(_SUSPICIOUS.search, [*texts, description])))
+        # In the help of many actions, too many options sound so for all of them to go first.
+        few = len(self._model.layouts) < _MANY_ACTIONS
+        return max(by_name, known, self.suspicion_by_help(option, action) if few else 0)
+
+    def suspicion_by_help(self, option: Option, action: str) -> int:
+        listed = self._listed(option, action)
+        return _suspicion(listed.description) if listed else 0
 
     def learns_number(self, option: Option, errors: str) -> bool:
         """Whether the tool's complaint is the first to say that the option takes a number."""
@@ -174,6 +174,10 @@ class Lexicon:
             options = next(filter(None, asked), ())
             self._help[action] = {flag: it for it in options for flag in it.flags}
         return next(filter(None, map(self._help[action].get, option.flags)), None)
+
+
+def _suspicion(text: str) -> int:
+    return 2 if _ALARMING.search(text) else 1 if _SUSPICIOUS.search(text) else 0
 
 
 def adds_effects(field: Field) -> bool:

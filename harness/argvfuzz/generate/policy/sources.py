@@ -156,8 +156,8 @@ def _accompanied(
     lines = witnesses.value([layout], name, scripts)
     for argv in lines if scripts else holding(witnesses, layout, name, pattern):
         yield argv
-        for other in entry.with_any[:2]:
-            for company in itertools.islice(holding(witnesses, layout, other, ""), 2):
+        for other, _, value in (it.partition("=") for it in entry.with_any[:2]):
+            for company in itertools.islice(holding(witnesses, layout, other, value), 2):
                 words = company[len(layout.usage.spellings[0]) :]
                 yield from (argv + words[:length] for length in range(1, len(words) + 1))
 
