@@ -149,9 +149,11 @@ def _make(workshop: Workshop, packages: dict[str, Path], asan: bool) -> Path:
     instrumented = [*COVERAGE, *(ASAN if asan else ()), *uncounted]
     for extension in extensions:
         flags = [*extension["flags"], "-g0"]
-        sources = {
-            source: flags + instrumented if source.endswith(traced) else flags
-            for source in extension["sources"]
-        }
+        sources = {it: flags + instrumented for it in extension["sources"] if it.endswith(traced)}
+        # In one file, the loop's small functions and those of mypyc's library can be inlined.
+        others = [it for it in extension["sources"] if it not in sources]
+        whole = f"{extension['name']}.c"
+        (work / whole).write_text("".join(f'#include "{it}"\n' for it in others))
+        sources[whole] = flags
         workshop.compile_extension(extension["name"], sources)
     return work / "native"
