@@ -147,6 +147,9 @@ def main() -> int:
         met.append(taken_away(count, 60, options.grammar or list(ABLATED), options.seed))
     if "speed" in parts:
         met += [speed(program, 60 if options.full else 15) for program in PLAIN]
+        with installed_tool(toolgrammar.load("git")) as tool:
+            share = peers.share_on_everyday_lines(tool)
+        print(f"git's everyday lines: {share:.2f} of the rate of the same lines in a plain loop")
     return 0 if all(met) else 1
 
 

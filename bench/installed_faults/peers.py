@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import shlex
 import subprocess
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from argvfuzz.execute.installed.tool import InstalledTool
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
+from argvfuzz.observe.snapshot import Snapshot
 from argvfuzz.oracles.installed.missing_effects import MissingEffects
 
 
@@ -39,3 +41,22 @@ def plain_rate(argv: list[str], folder: str, seconds: float) -> float:
         subprocess.run(argv, cwd=folder, capture_output=True, env={"PATH": os.defpath}, check=True)
         count += 1
     return count / (time.monotonic() - start)
+
+
+def share_on_everyday_lines(tool: InstalledTool) -> float:
+    """The time that the fixture's own lines take when just started, over that of observing them.
+
+    Only the second pays for the sandbox, the observers and the resets.
+    """
+    fixture = tool.fixture()
+    fresh, plain, observed = Snapshot(str(fixture.folder.parent)), 0.0, 0.0
+    for words in map(shlex.split, fixture.lines):
+        start = time.monotonic()
+        if tool.observe(words) is None:
+            continue
+        middle = time.monotonic()
+        options = {"cwd": fixture.folder, "env": fixture.env, "input": fixture.stdin}
+        subprocess.run([tool.grammar.program, *words], capture_output=True, **options)
+        plain, observed = plain + time.monotonic() - middle, observed + middle - start
+        fresh.restore(fresh.changes(None))
+    return plain / observed
