@@ -171,3 +171,10 @@ def test_the_fixture_lets_a_rare_effect_take_place(line, effect, observe):
     if program == "tar":
         needs_gnu("tar")
     assert effect in observe(line)[1]
+
+
+@pytest.mark.parametrize("tree", [".", "../super"])
+def test_a_file_that_comes_with_a_commit_is_no_write(tree, observe):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    assert observe(f"git -C {tree} am ../adding.mail") == (0, set())

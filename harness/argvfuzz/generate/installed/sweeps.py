@@ -109,6 +109,9 @@ class Sweeps:
                         yield from self._option(
                             option, drafts[: rounds + self.acts(layout)], 1 + rounds
                         )
+        for layout in filter(self.acts, self.layouts):
+            for option in self._options(layout, suspicious=False):
+                yield from self._thoroughly(option, layout)
 
     def operands(self) -> Search:
         """Other operands, and then the suspicious options in each line that behaves anew."""

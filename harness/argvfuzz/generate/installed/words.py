@@ -23,9 +23,9 @@ Field = Option | Slot
 
 # An option that is named or described like one of these is tried early, and in more lines.
 _ALARMING = re.compile(
-    r"force|exec\b|output\b|delet|remov|prune\b|hard\b|verify\b|amend|mirror|\brun|command|program"
-    r"|\bwrit|\bsav|place\b|discard|abort|\Askip\Z|pack\Z|template|purge|wipe|eras|upload|pager"
-    r"|strategy\Z|\Aglobal|\Arebase\Z|\Afetch|\Aremote\Z|\Arepo\Z",
+    r"force|exec(?:\b|ut)|output\b|delet|remov|prune\b|hard\b|verify\b|amend|mirror|\brun|command"
+    r"|program|\bwrit|\bsav|place\b|discard|abort|\Askip\Z|pack\Z|template|purge|wipe|eras|upload"
+    r"|pager|strategy\Z|\Aglobal|\Arebase\Z|\Afetch|\Aremote\Z|\Arepo\Z",
     re.IGNORECASE,
 )
 _SUSPICIOUS = re.compile(
