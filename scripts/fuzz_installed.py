@@ -67,7 +67,11 @@ def main(time: str, jobs: str, *names: str) -> int:
             f"--jobs={jobs}",
         ]
         print("argvfuzz", *words, flush=True)
-        statuses.append(subprocess.call([sys.executable, "-m", "argvfuzz", *words]))
+        with subprocess.Popen([sys.executable, "-m", "argvfuzz", *words]) as run:
+            try:
+                statuses.append(run.wait())
+            except KeyboardInterrupt:  # The run has had it too, and sums up.
+                return max([*statuses, run.wait()])
     return max(statuses)
 
 
