@@ -69,6 +69,13 @@ def test_cxx(tmp_path):
     )
 
 
+@needs("clang")
+def test_a_thread_from_before_main_is_there_for_each_input(tmp_path):
+    overflow = ("sanitizer", "heap-buffer-overflow", "pool.cc:measure")
+    program = build("pool.cc", tmp_path / "pool", "-pthread")
+    assert_endings(program, {"first": None, "past": overflow, "last": None})
+
+
 @needs_rust
 def test_rust(tmp_path):
     assert_endings(

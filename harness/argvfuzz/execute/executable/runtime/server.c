@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,25 +159,38 @@ static int call_main(int argc, char **argv, char **envp)
     return __real_main(argc, kept_words = words ? words : argv, envp);
 }
 
-/* Returns only in a child. */
-static struct request *serve(int requests, int replies, int memory)
+static struct shared *attach(int memory)
 {
-    int both = PROT_READ | PROT_WRITE, status = 0;
+    int both = PROT_READ | PROT_WRITE;
     struct shared *shared = mmap(NULL, sizeof *shared, both, MAP_SHARED, memory, 0);
-    /* A request of nothing but empty words needs a pointer for each of its bytes. */
-    struct request *request = mmap(NULL, 10 * LONGEST_REQUEST, both,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (shared == MAP_FAILED || request == MAP_FAILED)
+    if (shared == MAP_FAILED)
         __real__exit(126);
-    close(memory);
-    char *folder = getcwd(NULL, 0);
     argvfuzz_prepare_hooks();
     argvfuzz_prepare_stacks();
     atexit(at_exit);
-    fflush(NULL);
     for (size_t i = 0; i < module_count; i++)
         for (volatile uint8_t *counter = modules[i].start; counter < modules[i].end; counter++)
             *counter = 0;
+    return shared;
+}
+
+static int has_threads(void)
+{
+    struct stat tasks; /* It has a link for each thread, and two more. */
+    return !stat("/proc/self/task", &tasks) && tasks.st_nlink > 3;
+}
+
+/* Returns only in a child. */
+static struct request *serve(int requests, int replies, struct shared *shared)
+{
+    int status = 0;
+    /* A request of nothing but empty words needs a pointer for each of its bytes. */
+    struct request *request = mmap(NULL, 10 * LONGEST_REQUEST, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (request == MAP_FAILED)
+        __real__exit(126);
+    char *folder = getcwd(NULL, 0);
+    fflush(NULL);
     shared->edges = edges;
     while (syscall(SYS_write, replies, &status, sizeof status) == sizeof status
            && receive(requests, request, sizeof *request) && request->size <= LONGEST_REQUEST
@@ -213,13 +227,34 @@ static struct request *serve(int requests, int replies, int memory)
 int __wrap_main(int argc, char **argv, char **envp)
 {
     const char *descriptors = getenv(SERVER_VARIABLE);
-    int requests, replies, memory;
+    int requests, replies, memory, tracing;
+    if (descriptors && sscanf(descriptors, "child %d,%d", &memory, &tracing) == 2) {
+        unsetenv(SERVER_VARIABLE);
+        argvfuzz_shared = attach(memory);
+        argvfuzz_tracing = tracing;
+        close(memory);
+        return call_main(argc, argv, environ);
+    }
     if (!descriptors || sscanf(descriptors, "%d,%d,%d", &requests, &replies, &memory) != 3)
         return call_main(argc, argv, envp);
-    struct request *request = serve(requests, replies, memory);
+    /* A fork lacks the threads that were started before `main`, so it must start anew. */
+    int starts_anew = has_threads();
+    struct shared *shared = attach(memory);
+    if (!starts_anew)
+        close(memory);
+    struct request *request = serve(requests, replies, shared);
     char **words = (char **)(request->text + (request->size + 7) / 8 * 8);
     words[0] = argv[0];
     environ = words + request->words + 2;
     split(split(request->text, request->words, words + 1), request->variables, environ);
+    if (starts_anew) {
+        char variable[sizeof SERVER_VARIABLE + 32];
+        snprintf(variable, sizeof variable, "%s=child %d,%d", SERVER_VARIABLE, memory,
+                 argvfuzz_tracing);
+        environ[request->variables] = variable;
+        environ[request->variables + 1] = NULL;
+        syscall(SYS_execve, "/proc/self/exe", words, environ);
+        __real__exit(126);
+    }
     return call_main(request->words + 1, words, environ);
 }
