@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import textwrap
 
 import pytest
 
@@ -65,6 +66,21 @@ def test_an_input_that_ends_its_worker_is_a_finding(project, fault, check, flags
     result = project.fuzz(*target, "--fail-fast", "--time=40", "--", *flags)
     [finding] = result["findings"]
     assert (finding["check"], finding["argv"], finding["confirmed"]) == (check, ["list"], True)
+
+
+def test_a_slow_but_sound_program_leaves_no_file(project):
+    source = """
+        import argparse, time
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--slow", action="store_true")
+            until = time.process_time() + 0.6 * parser.parse_args().slow
+            while time.process_time() < until: pass
+    """
+    project.write("slow.py", textwrap.dedent(source))
+    result = project.fuzz("slow:main", "--runs=60", "--timeout=30")
+    assert result["findings"] == []
+    assert not list(project.folder.glob("crashes/*/*"))
 
 
 def test_findings_that_come_faster_than_they_are_shrunk_are_each_shown_once(project):
