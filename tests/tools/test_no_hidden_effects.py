@@ -178,3 +178,9 @@ def test_a_file_that_comes_with_a_commit_is_no_write(tree, observe):
     if not shutil.which("git"):
         pytest.skip("git is not installed")
     assert observe(f"git -C {tree} am ../adding.mail") == (0, set())
+
+
+def test_a_conflict_that_is_made_anew_discards_its_resolution(observe):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    assert observe("git -C ../applying restore --source topic -m .")[1] == {"discard_changes"}
