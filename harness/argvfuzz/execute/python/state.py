@@ -84,8 +84,7 @@ class State:
             locale.setlocale(locale.LC_ALL, self._locale)
         for (_, put), value in zip(_SETTINGS, self._settings, strict=True):
             put(value)
-        if sys.getprofile() is not None:
-            sys.setprofile(None)
+        _stop_profiling()
         (gc.enable if self._collecting else gc.disable)()
         os.umask(self._umask)
         self._restore_logging()
@@ -106,6 +105,14 @@ def raw_environment() -> dict[bytes, bytes]:
     """Comparing this takes a microsecond; decoding `os.environ` takes a hundred."""
     data: dict[bytes, bytes] = os.environb._data  # type: ignore[attr-defined]
     return data
+
+
+def _stop_profiling() -> None:
+    if sys.getprofile() is not None:
+        sys.setprofile(None)
+    if sys.version_info >= (3, 12) and sys.monitoring.get_tool(sys.monitoring.PROFILER_ID):
+        sys.monitoring.set_events(sys.monitoring.PROFILER_ID, 0)
+        sys.monitoring.free_tool_id(sys.monitoring.PROFILER_ID)
 
 
 def _loggers() -> list[logging.Logger]:
