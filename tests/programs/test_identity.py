@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from argvfuzz.observe import identity
-from argvfuzz.observe.failure import Failure
-from argvfuzz.observe.identity import died, is_same, raised, stopped
+from argvfuzz.observe.failure import Failure, Identity
+from argvfuzz.observe.identity import are_one, died, is_same, raised, stopped
 
 DUMP = b'Current thread (most recent call first):\n  File "/src/tool.py", line 3 in main\n'
 
@@ -33,6 +33,12 @@ def test_a_wait_that_the_first_sample_ends_keeps_its_place():
 
     log = dump(("/src/tool.py", "main"), "check") + dump(("/src/tool.py", "main"), "check_again")
     assert stopped("timeout", "", log.encode()).place == "tool.py:main"
+
+
+def test_running_out_of_memory_without_a_stack_is_no_second_finding():
+    here, there, nowhere = (Identity("out-of-memory", it) for it in ("a.py:f", "a.py:g", ""))
+    assert [are_one(here, it) for it in (here, nowhere, there)] == [True, True, False]
+    assert not are_one(Identity("timeout", "a.py:f"), Identity("timeout", ""))
 
 
 def test_two_statements_with_one_text_are_two_findings():

@@ -17,6 +17,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line, with_program
 from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
+from argvfuzz.observe.identity import are_one
 from argvfuzz.store import findings
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
@@ -171,7 +172,7 @@ class Triage:
             if record is None:
                 return self._pass(saved) if earlier else self._doubt(saved)
             identity = record.failure.identity
-            if identity in self._confirmed:
+            if any(are_one(identity, known) for known in self._confirmed):
                 return None if settled else self._discard(saved)
             if doubtful := self._unconfirmed.pop(identity, None):
                 self._discard(doubtful)

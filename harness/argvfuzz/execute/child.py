@@ -136,7 +136,7 @@ class Child:
             if self._poll() is None:
                 os.kill(self.pid, SAMPLE_SIGNAL)
                 self.wait(0.01)
-        for _ in range(10):  # On a busy machine it may not have had a turn yet.
+        for _ in range(50):  # It may not have had a turn yet, or be waiting for fresh memory.
             if not self.log:
                 self.wait(_TICK)
 

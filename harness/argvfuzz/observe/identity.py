@@ -124,6 +124,12 @@ def died(status: int, log: bytes | bytearray) -> Failure:
     return Failure(SIGNAL, place, message, (), frame=last.frame, traceback=trace)
 
 
+def are_one(first: Identity, second: Identity) -> bool:
+    """Whether to count two as one finding. A process that runs out of memory may give no stack."""
+    unplaced = first.check == second.check == MEMORY and not (first.place and second.place)
+    return first == second or unplaced
+
+
 def is_same(stored: Failure, failure: Failure) -> bool:
     """Whether a failure is the stored one, whose place may say less than today's does."""
     if stored.identity == failure.identity:
