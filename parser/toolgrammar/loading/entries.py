@@ -77,16 +77,26 @@ def _entry(section: Section, context: Context) -> Entry:
     return entry
 
 
+def _company(
+    section: Section, name: str, fields: Collection[str], context: Context
+) -> tuple[str, ...]:
+    """The `with` key: other fields, each with or without a value."""
+    valued = []
+    for condition in section.strings("with"):
+        field, equals, _ = condition.partition("=")
+        if equals and field in fields and field != name:
+            valued.append(condition)
+            if context.format < 3:
+                message = f"has {quoted(condition)}, but takes no value before format 3."
+                section.error(message, "with", condition)
+    return other_names(section, "with", name, [*fields, *valued], "a field here")
+
+
 def _when_entry(section: Section, name: str, fields: Collection[str], context: Context) -> Entry:
     section.allow((*ENTRY_KEYS, "unmodeled"), _WHEN_KEYS, context.format)
     base = _entry(section, context)
     unmodeled = section.boolean("unmodeled")
-    valued = [it for it in section.strings("with") if it.partition("=")[0] in {*fields} - {name}]
-    for condition in (it for it in valued if "=" in it and context.format < 3):
-        section.error(
-            f"has {quoted(condition)}, but takes no value before format 3.", "with", condition
-        )
-    with_any = other_names(section, "with", name, [*fields, *valued], "a field here")
+    with_any = _company(section, name, fields, context)
     without = other_names(section, "without", name, fields, "a field here")
     does = section.choice("does", _DEEDS, None)
     if does is not None and has_pattern(base):
