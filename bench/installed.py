@@ -15,7 +15,7 @@ import psutil
 
 import toolgrammar
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.installed.tool import installed_tool
+from argvfuzz.execute.tools.tool import installed_tool
 from bench._runs import ARGVFUZZ
 from bench.installed_faults import peers
 from bench.installed_faults.ablation import Ablation, ablated, ablations, can_take_place

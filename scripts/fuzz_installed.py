@@ -13,8 +13,8 @@ from collections.abc import Iterator
 import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.installed.scene import NEVER_RUN
-from argvfuzz.execute.installed.tool import installed_tool
+from argvfuzz.execute.tools.scene import NEVER_RUN
+from argvfuzz.execute.tools.tool import installed_tool
 
 FIRST = ("git", "sed", "tar", "find", "env", "awk", "curl")  # For a run that has no time for all.
 SECONDS_A_TOOL = 2.5

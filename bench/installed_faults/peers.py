@@ -8,12 +8,12 @@ import subprocess
 import time
 from collections.abc import Iterator
 
-from argvfuzz.execute.installed.tool import InstalledTool
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
 from argvfuzz.observe.snapshot import Snapshot
-from argvfuzz.oracles.installed.missing_effects import MissingEffects
+from argvfuzz.oracles.effects.missing_effects import MissingEffects
 
 
 def random_words(tool: InstalledTool, seconds: float) -> Iterator[tuple[list[str], str]]:

@@ -16,7 +16,7 @@ import time
 
 from argvfuzz.engine.feedback import FuzzingInstruments
 from argvfuzz.engine.shared_stats import private_row
-from argvfuzz.execute.scratch import Scratch
+from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation import formats
 from argvfuzz.targets.opening import open_target, rules_for
@@ -50,7 +50,7 @@ def loop(spec: Spec, seconds: float, folder: str) -> float:
         inputs = [Input.from_parts(*each) for each in pickle.load(file)]
     os.mkdir(parent := f"{folder}/looping")
     confine(rules_for(spec, parent))
-    scratch, spent = Scratch(parent), 0.0
+    scratch, spent = Workspace(parent), 0.0
     os.environ.update(HOME=scratch.home, TMPDIR=scratch.tmp)
     sys.path[:0] = spec.path
     module, _, name = spec.name.partition(":")

@@ -18,7 +18,7 @@ class Counting(Executor):
         self._flag = flag
 
     def run(self, given, limits):
-        return Outcome(answer=given.argv.count(self._flag))
+        return Outcome(out=str(given.argv.count(self._flag)))
 
 
 class CounterKind(Kind):
@@ -38,7 +38,7 @@ class CounterKind(Kind):
             largest = int(file.read())
 
         def overflow(given, outcome):
-            if outcome.answer > largest:
+            if int(outcome.out) > largest:
                 yield Failure("overflow", "the count", "it counts too far", tuple(given.argv))
 
         flag = self.spec[STEP]

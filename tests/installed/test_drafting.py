@@ -6,8 +6,8 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.installed import compare
-from argvfuzz.installed.drafting import draft_from_help
+from argvfuzz.toolhelp import compare
+from argvfuzz.toolhelp.drafting import draft_from_help
 from tests.project import needs_atheris, needs_sandbox
 
 pytestmark = needs_sandbox

@@ -11,7 +11,7 @@ import toolgrammar
 from argvfuzz.cli.check import command as check
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.installed import compare, tool
+from argvfuzz.toolhelp import compare, tool
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 

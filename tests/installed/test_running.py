@@ -10,15 +10,15 @@ import pytest
 import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.installed import guard
-from argvfuzz.execute.installed.tool import installed_tool, may_run
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.tools import guard
+from argvfuzz.execute.tools.tool import installed_tool, may_run
 from argvfuzz.generate.installed.generator import InstalledLines
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.oracles.installed.missing_effects import MissingEffects
-from argvfuzz.oracles.installed.remarks import Remarks, summary
+from argvfuzz.oracles.effects.missing_effects import MissingEffects
+from argvfuzz.oracles.effects.remarks import Remarks, summary
 from tests.project import needs_atheris
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unsupervised()), reason=str(sandbox.unsupervised()))

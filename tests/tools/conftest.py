@@ -5,9 +5,9 @@ import shlex
 import pytest
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.installed.fixture import Recipe
-from argvfuzz.execute.installed.fixtures import git, sed, tar
-from argvfuzz.execute.installed.scene import Scene
+from argvfuzz.execute.tools.fixture import Recipe
+from argvfuzz.execute.tools.fixtures import git, sed, tar
+from argvfuzz.execute.tools.scene import Scene
 
 
 def _files(fixture):

@@ -14,10 +14,10 @@ from argvfuzz.campaign.settings import Settings
 from argvfuzz.cli.options import Seconds
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import counted, printable, shell_line
-from argvfuzz.installed.draft import Draft
-from argvfuzz.installed.drafting import draft_from_help
 from argvfuzz.store.files import require_writable, write_atomically
 from argvfuzz.targets.naming import against_its_tool
+from argvfuzz.toolhelp.draft import Draft
+from argvfuzz.toolhelp.drafting import draft_from_help
 
 _ROUNDS = 3
 _HEADING = (

@@ -22,9 +22,12 @@ class Outcome:
     hung: bool = False  # It was cut short at its time limit.
     refusals: tuple[Refusal, ...] = ()  # By the sandbox, handled or not.
     ending: Ending | None = None  # Where the executor knows better than `ending_for` does.
-    answer: object = None  # What the target was asked for, such as a verdict.
+    answer: object = None
+    allowed: bool | None = None  # Whether a policy let the line through, if it answered.
     coverage: int = 0  # A bit for each block that ran.
     fresh: int = 0  # Those that had never run.
+    novel: bool = False  # Some edge of an executable ran a number of times that it never had.
+    log: bytes = b""  # Of a traced executable, for `runtime_log.entries`.
     traced: bool = False  # It was watched closely, which is slow.
     access: Access = field(default_factory=Access)
 

@@ -31,13 +31,6 @@ class Entry(NamedTuple):
     second: bytes
 
 
-class Watched(NamedTuple):
-    """What an executor of executables tells beyond the rest of an outcome."""
-
-    is_new: bool  # Some edge has run a number of times that it never had.
-    log: bytes = b""
-
-
 def entries(log: bytes) -> Iterator[Entry]:
     at = 0
     while at + _ENTRY.size <= len(log):

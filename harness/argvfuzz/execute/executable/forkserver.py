@@ -16,11 +16,11 @@ from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
 from argvfuzz.execute.processes import SAMPLE_SIGNAL, out_of_reach
 from argvfuzz.execute.sandbox import Report, Sandbox, kernel
-from argvfuzz.execute.scratch import Scratch
+from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.codec import encode
 from argvfuzz.inputs.input import Input, text_of
 from argvfuzz.observe.access import Access
-from argvfuzz.observe.runtime_log import Tag, Watched, entries
+from argvfuzz.observe.runtime_log import Tag, entries
 
 # `struct shared` in runtime/runtime.h.
 _EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW, _MICROSECONDS = range(7)
@@ -42,7 +42,7 @@ class ForkServer(Running):
         self,
         path: str,
         variables: Mapping[str, str],
-        scratch: Scratch,
+        scratch: Workspace,
         sandbox: Sandbox,
         *,
         hurried: bool,
@@ -165,7 +165,8 @@ class ForkServer(Running):
         return Seen(
             int.from_bytes(shared[_EDGE_BITS : _EDGE_BITS + (self._edges + 7) // 8], "little"),
             access,
-            Watched(bool(header[_IS_NEW]), log if self._traced else b""),
+            bool(header[_IS_NEW]),
+            log if self._traced else b"",
             os.fsdecode(self._report()),
         )
 

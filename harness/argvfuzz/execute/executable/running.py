@@ -23,13 +23,12 @@ from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.refusals import limit_failure, refusal_for, refusals_in
 from argvfuzz.execute.sandbox import Report, Sandbox
-from argvfuzz.execute.scratch import Scratch
+from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe import crashes
 from argvfuzz.observe.access import Access, name_of
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import MEMORY, TIMEOUT, Failure
-from argvfuzz.observe.runtime_log import Watched
 
 LARGEST_ALLOCATION_MB = MEMORY_LIMIT_MB // 2
 
@@ -56,7 +55,8 @@ class Seen(NamedTuple):
 
     coverage: int
     access: Access
-    watched: Watched
+    novel: bool
+    log: bytes = b""
     report: str = ""  # The sanitizer's, and stacks.
 
 
@@ -64,7 +64,7 @@ class Running(Executor):
     counters: memoryview  # For the engine: how often each edge ran in the last input.
 
     def __init__(
-        self, path: str, variables: Mapping[str, str], scratch: Scratch, sandbox: Sandbox
+        self, path: str, variables: Mapping[str, str], scratch: Workspace, sandbox: Sandbox
     ) -> None:
         self.path = path
         self.wants_comparisons: Callable[[Input], bool] = lambda given: False
@@ -158,7 +158,8 @@ class Running(Executor):
             hung=stop in (TIMEOUT, _EXCUSED),
             refusals=refusals,
             ending=counted,
-            answer=seen.watched,
+            novel=seen.novel,
+            log=seen.log,
             coverage=coverage,
             fresh=fresh,
             traced=traced,

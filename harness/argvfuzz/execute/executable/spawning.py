@@ -9,10 +9,9 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.sandbox import Report, Sandbox, kernel
-from argvfuzz.execute.scratch import Scratch
+from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input, bytes_of, text_of
 from argvfuzz.observe.access import Access, path_of
-from argvfuzz.observe.runtime_log import Watched
 
 _FEATURES = 1 << 13
 _WORD = re.compile(r"(?<![\w/.\\])[A-Za-z][a-z]{2,}\b")
@@ -26,7 +25,7 @@ class Spawner(Running):
         self,
         path: str,
         variables: Mapping[str, str],
-        scratch: Scratch,
+        scratch: Workspace,
         sandbox: Sandbox,
         texts: Iterable[str],
     ) -> None:
@@ -78,7 +77,7 @@ class Spawner(Running):
             index = zlib.crc32(bytes_of(feature)) % _FEATURES
             self.counters[index] = 1
             coverage |= 1 << index
-        return Seen(coverage, access, Watched(bool(coverage & ~self._covered)))
+        return Seen(coverage, access, bool(coverage & ~self._covered))
 
     def _features(
         self, given: Input, ending: Exit, access: Access, report: Report

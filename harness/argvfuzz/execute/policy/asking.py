@@ -13,8 +13,8 @@ from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.blame import is_caused_by
 from argvfuzz.execute.refusals import Refusals, Refused
-from argvfuzz.execute.scratch import empty
 from argvfuzz.execute.timeouts import Timeouts
+from argvfuzz.execute.workspace import empty
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import DISK, Failure
@@ -171,7 +171,7 @@ class Asker(Executor):
         self._answers[key] = result
         through = result.decision not in self._stopping
         ending = Ending.ALLOWED if through else Ending.DENIED
-        return outcome(answer=through, ending=ending, fresh=self._policy.fresh_blocks())
+        return outcome(allowed=through, ending=ending, fresh=self._policy.fresh_blocks())
 
     def _watched(self, request: Request, limits: Limits) -> tuple[Answer | NoVerdict, Refused]:
         result: Answer | NoVerdict

@@ -25,7 +25,7 @@ from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog
 from argvfuzz.execute.refusals import Refusals, Refused
 from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.sandbox.rules import PROCESS_LIMIT
-from argvfuzz.execute.scratch import Scratch
+from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.catch_all import Handlers, is_crash, uncaught
 from argvfuzz.observe.ending import Ending
@@ -41,7 +41,7 @@ class Environment:
         self.exits = Exits(package)
         self._package = package
         self._box = sandbox.current()
-        self._scratch = scratch = Scratch(folder, samples)
+        self._scratch = scratch = Workspace(folder, samples)
         self._log = AccessLog(scratch.work, scratch.home)
         self._handlers = Handlers()
         self._streams = Streams(self._handlers.on_write)

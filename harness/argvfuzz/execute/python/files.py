@@ -7,14 +7,14 @@ from typing import Any
 
 from argvfuzz.execute.python.exits import importer
 from argvfuzz.execute.python.watchdog import Stop
-from argvfuzz.execute.scratch import Scratch
+from argvfuzz.execute.workspace import Workspace
 from argvfuzz.observe.audit import CHANGES, WRITING, listen
 
 _MOST_FOLDERS_OUTSIDE = 300
 
 
 class FileEvents:
-    def __init__(self, scratch: Scratch) -> None:
+    def __init__(self, scratch: Workspace) -> None:
         self._scratch = scratch
         self.tried = False  # Whether the last input has tried to change a file.
         self._pid = os.getpid()

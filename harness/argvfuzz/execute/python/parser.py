@@ -13,7 +13,7 @@ from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.blame import is_caused_by
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.execute.refusals import Refusals
-from argvfuzz.execute.scratch import empty
+from argvfuzz.execute.workspace import empty
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
 from argvfuzz.observe.ending import Ending

@@ -20,7 +20,7 @@ from argvfuzz.generate.mutator import Mutator
 from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input, text_of
 from argvfuzz.mutation.mutators import VALUE_MUTATORS
-from argvfuzz.observe.runtime_log import Tag, Watched, entries
+from argvfuzz.observe.runtime_log import Tag, entries
 from argvfuzz.rng import Rng
 
 _BATCH = 8
@@ -29,7 +29,7 @@ _MOST_READ = 4
 _MOST_WAITING = 2000
 _RUNS_BETWEEN_VOCABULARIES = 500
 _UTF8 = {"LANG": "C.UTF-8"}  # To load a locale is slow, so few inputs have one.
-_PASSED_OVER = Outcome(status=1, answer=Watched(False))
+_PASSED_OVER = Outcome(status=1)
 
 
 class ExecutableGenerator(Generator):
@@ -104,19 +104,18 @@ class ExecutableGenerator(Generator):
         return self.suggestion()
 
     def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
-        watched, own = outcome.answer, self._own_try(given)
+        own = self._own_try(given)
         self._runs += 1
         self._newest = None
         gain = 0.0
         if outcome.failure and not outcome.hung and outcome.failure.identity not in self._failures:
             self._failures.add(outcome.failure.identity)
             gain = 3
-        if isinstance(watched, Watched):
-            if watched.log and self._survey is None:
-                self._learn_log(given.argv, watched.log)
-            if watched.is_new and outcome.coverage:
-                self._keep(given, outcome)
-                gain = 1 if outcome.fresh else 0.15
+        if outcome.log and self._survey is None:
+            self._learn_log(given.argv, outcome.log)
+        if outcome.novel and outcome.coverage:
+            self._keep(given, outcome)
+            gain = 1 if outcome.fresh else 0.15
         if own is None or (outcome.fresh and self._survey is None):
             self._exploration.learn(given, outcome, salt)
         if self._running is not None and (own or self._running is self._explorer):
@@ -190,7 +189,7 @@ class ExecutableGenerator(Generator):
         best = max(texts, key=lambda way: options.richness(texts[way]))
         self._help = texts[best]
         for outcome in answers.values():
-            self._learn_log([], outcome.answer.log if isinstance(outcome.answer, Watched) else b"")
+            self._learn_log([], outcome.log)
         tokens = self._operators.tokens
         self._exploration.learn_flags(best, options.flags_in(self._strings, tokens))
         self._exploration.learn_words(tokens)
@@ -251,8 +250,7 @@ class ExecutableGenerator(Generator):
             seeds = [self._untraced.pop()]
             for seed in seeds:
                 outcome = yield Try(seed.given, traced=True)
-                log = outcome.answer.log if isinstance(outcome.answer, Watched) else b""
-                for given, makes_way in self._solver.attempts(seed, entries(log)):
+                for given, makes_way in self._solver.attempts(seed, entries(outcome.log)):
                     if makes_way and seed is seeds[0]:
                         seeds.append(Seed(given, {}))
                     else:

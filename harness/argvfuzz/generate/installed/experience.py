@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from typing import NamedTuple
 
-from argvfuzz.execute.installed.tool import Observation
+from argvfuzz.execute.tools.tool import Observation
 from argvfuzz.generate.installed.drafts import Draft
 
 UNKNOWN_FLAG = re.compile(

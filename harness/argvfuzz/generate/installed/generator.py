@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.installed.tool import InstalledTool, Observation
+from argvfuzz.execute.tools.tool import InstalledTool, Observation
 from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
 from argvfuzz.generate.installed import misplacing

@@ -7,7 +7,7 @@ import shlex
 from collections import Counter
 from collections.abc import Generator, Iterator
 
-from argvfuzz.execute.installed.tool import Observation
+from argvfuzz.execute.tools.tool import Observation
 from argvfuzz.generate.installed.drafts import Draft, Words, draft_of, occurrence
 from argvfuzz.generate.installed.experience import Experience
 from argvfuzz.generate.installed.words import Lexicon, adds_effects, removes_effects

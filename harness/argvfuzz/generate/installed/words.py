@@ -7,8 +7,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from argvfuzz.execute.installed.fixture import HERE, URL
-from argvfuzz.execute.installed.tool import InstalledTool
+from argvfuzz.execute.tools.fixture import HERE, URL
+from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.generate import helptext
 from argvfuzz.generate.grammar.examples import patterns
 from argvfuzz.generate.grammar.scripts import compose

@@ -95,13 +95,13 @@ class PolicyLines(Generator):
         return self._slow or (given.script is None and self._input(words) is None)
 
     def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
-        if not isinstance(outcome.answer, bool):
+        if outcome.allowed is None:
             return
         if self._slow:
-            self._asked[given.script] = outcome.answer
+            self._asked[given.script] = outcome.allowed
         if self._last or given.script is None:
             made = self._last[1] if self._last else self._grammars.head + given.argv
-            self._learn(made, outcome.answer, bool(outcome.fresh))
+            self._learn(made, outcome.allowed, bool(outcome.fresh))
 
     def _learn(self, made: Made, allowed: bool, novel: bool) -> None:
         if isinstance(made, Recipe):

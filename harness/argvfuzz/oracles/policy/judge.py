@@ -37,13 +37,15 @@ class PolicyJudge:
 
     def sample(self, given: Input, outcome: Outcome) -> Iterable[Failure]:
         """Leaves out what is unlikely to be news."""
-        return filter(None, self._judge(given, outcome.answer, thorough=False))
+        return filter(None, self._judge(given, outcome.allowed, thorough=False))
 
     def failures(self, given: Input, outcome: Outcome) -> Iterable[Failure]:
-        return filter(None, self._judge(given, outcome.answer, thorough=True))
+        return filter(None, self._judge(given, outcome.allowed, thorough=True))
 
-    def _judge(self, given: Input, allowed: object, thorough: bool) -> Iterator[Failure | None]:
-        if not isinstance(allowed, bool) or (self._forbidden and not allowed):
+    def _judge(
+        self, given: Input, allowed: bool | None, thorough: bool
+    ) -> Iterator[Failure | None]:
+        if allowed is None or (self._forbidden and not allowed):
             return
         words = self._trial.grammars.head + given.argv
         script = given.script if self._trial.bash else None

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.installed.fixture import Fixture
-from argvfuzz.execute.installed.tool import InstalledTool
+from argvfuzz.execute.tools.fixture import Fixture
+from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.generate.policy.grammars import ProgramLine
 from argvfuzz.generate.policy.sensible import missing_slots, places, with_operand
 from argvfuzz.generate.policy.sources import sources_of

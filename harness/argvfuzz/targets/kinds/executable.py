@@ -103,8 +103,8 @@ class ExecutableKind(Kind):
         from argvfuzz.execute.executable.forkserver import ForkServer
         from argvfuzz.execute.executable.spawning import Spawner
         from argvfuzz.execute.samples import load_samples
-        from argvfuzz.execute.scratch import Scratch
         from argvfuzz.execute.timeouts import Timeouts
+        from argvfuzz.execute.workspace import Workspace
         from argvfuzz.generate.generator import Generator
         from argvfuzz.generate.vocabulary import Vocabulary
         from argvfuzz.targets.pipeline import Pipeline
@@ -115,7 +115,7 @@ class ExecutableKind(Kind):
         box.finish()
         samples = load_samples(spec[SAMPLES])
         strings = files.strings_of(path) if instruments.fuzzing else []
-        place = (path, spec.variables(), Scratch(scratch, samples, keeps_open=True), box)
+        place = (path, spec.variables(), Workspace(scratch, samples, keeps_open=True), box)
         if files.has_runtime(path):
             executor: Running = ForkServer(*place, hurried=instruments.fuzzing)
         else:

@@ -27,7 +27,7 @@ class InstalledKind(OfGrammar):
 
     @classmethod
     def gather(cls, specs: Sequence[Spec], options: Spec) -> Sequence[Spec]:
-        from argvfuzz.execute.installed.tool import require, require_supervisor
+        from argvfuzz.execute.tools.tool import require, require_supervisor
 
         require_supervisor()
         for spec in specs:
@@ -54,7 +54,7 @@ class InstalledKind(OfGrammar):
         return False
 
     def summary(self, remarks: Iterable[str]) -> Iterable[str]:
-        from argvfuzz.oracles.installed.remarks import summary
+        from argvfuzz.oracles.effects.remarks import summary
 
         return summary(self.grammar().schema, remarks)
 
@@ -64,14 +64,14 @@ class InstalledKind(OfGrammar):
         return super().with_project_settings()
 
     def open(self, instruments: Instruments, scratch: str) -> Target:
-        from argvfuzz.execute.installed.tool import InstalledTool
         from argvfuzz.execute.timeouts import Timeouts
+        from argvfuzz.execute.tools.tool import InstalledTool
         from argvfuzz.generate.generator import Generator
         from argvfuzz.generate.installed.generator import InstalledLines
         from argvfuzz.generate.vocabulary import Vocabulary
         from argvfuzz.model.model import Model
-        from argvfuzz.oracles.installed.missing_effects import MissingEffects
-        from argvfuzz.oracles.installed.remarks import Remarks, other_version
+        from argvfuzz.oracles.effects.missing_effects import MissingEffects
+        from argvfuzz.oracles.effects.remarks import Remarks, other_version
         from argvfuzz.oracles.oracle import Oracle
         from argvfuzz.targets.pipeline import Pipeline
 

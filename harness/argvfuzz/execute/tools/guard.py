@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.installed.fixture import HERE
 from argvfuzz.execute.sandbox import Sandbox, unsupervised
+from argvfuzz.execute.tools.fixture import HERE
 from argvfuzz.execute.variables import inherited
 
 MOST_STEPS_UP = 3  # A fixture lies deeper than this in the scratch folder.

@@ -6,8 +6,8 @@ from dataclasses import replace
 from argvfuzz.generate import helptext
 from argvfuzz.generate.helptext import options as layout
 from argvfuzz.generate.helptext.options import Listed
-from argvfuzz.installed.description import Description, Extent, Help, from_text
-from argvfuzz.installed.tool import Tool
+from argvfuzz.toolhelp.description import Description, Extent, Help, from_text
+from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import SWITCHES, Mode
 
 # These hand the flags that they don't know to the revision parser, which lists none of its own.

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.installed.tool import InstalledTool, Observation
+from argvfuzz.execute.tools.tool import InstalledTool, Observation
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import chunks, reduce
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY
 from argvfuzz.observe.failure import Failure
-from argvfuzz.oracles.installed.parts import Part, parts
+from argvfuzz.oracles.effects.parts import Part, parts
 from toolgrammar.schema import Option
 
 MISSING_EFFECT = "missing-effect"

@@ -12,11 +12,11 @@ from pathlib import Path
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.inputs.quoting import printable
-from argvfuzz.installed.audit import Audit
-from argvfuzz.installed.description import Description, Help
-from argvfuzz.installed.git import GitHelp
-from argvfuzz.installed.scope import CommandOptions, scopes
-from argvfuzz.installed.tool import Tool
+from argvfuzz.toolhelp.audit import Audit
+from argvfuzz.toolhelp.description import Description, Help
+from argvfuzz.toolhelp.git import GitHelp
+from argvfuzz.toolhelp.scope import CommandOptions, scopes
+from argvfuzz.toolhelp.tool import Tool
 from toolgrammar import Grammar
 
 

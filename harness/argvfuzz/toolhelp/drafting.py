@@ -11,9 +11,9 @@ from argvfuzz.errors import UserError
 from argvfuzz.generate.helptext import HelpText
 from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.generate.helptext.usage import Positional
-from argvfuzz.installed.comparison import help_of, title_of
-from argvfuzz.installed.description import Help
-from argvfuzz.installed.draft import Draft, Field, Table, name_for
+from argvfuzz.toolhelp.comparison import help_of, title_of
+from argvfuzz.toolhelp.description import Help
+from argvfuzz.toolhelp.draft import Draft, Field, Table, name_for
 from toolgrammar.schema import SWITCHES, Mode
 
 _DEEPEST = 3

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.installed.fixture import Fixture, Recipe
-from argvfuzz.execute.installed.guard import MOST_STEPS_UP
 from argvfuzz.execute.sandbox import Note, Ran, Sandbox
+from argvfuzz.execute.tools.fixture import Fixture, Recipe
+from argvfuzz.execute.tools.guard import MOST_STEPS_UP
 from argvfuzz.observe.effects import CANARY, REMOTE_SHELLS, Run, file_effects, split_changes
 from argvfuzz.observe.snapshot import Changes, Snapshot
 

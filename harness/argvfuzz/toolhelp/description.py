@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from argvfuzz.generate import helptext
 from argvfuzz.generate.helptext.options import Listed, rows
-from argvfuzz.installed.tool import Tool
+from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import Mode
 
 

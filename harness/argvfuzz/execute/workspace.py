@@ -17,7 +17,7 @@ _LARGEST_CHANGE = 1 << 16
 _SETTLED_NANOSECONDS = 50_000_000
 
 
-class Scratch:
+class Workspace:
     def __init__(
         self, parent: str, samples: Samples | None = None, *, keeps_open: bool = False
     ) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.installed.tool import InstalledTool, Observation
+from argvfuzz.execute.tools.tool import InstalledTool, Observation
 from argvfuzz.generate.installed.experience import UNKNOWN_FLAG
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
@@ -12,7 +12,7 @@ from argvfuzz.model.line import Form, Line, Occurrence
 from argvfuzz.model.model import Model
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.oracles.installed.parts import parts
+from argvfuzz.oracles.effects.parts import parts
 from toolgrammar.schema import Schema
 
 _OBSERVED, _UNKNOWN = "observed ", "unknown "

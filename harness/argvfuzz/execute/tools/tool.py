@@ -12,10 +12,10 @@ from typing import NamedTuple
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Executor, Outcome
-from argvfuzz.execute.installed import guard
-from argvfuzz.execute.installed.fixture import Fixture, Recipe, recipe_for
-from argvfuzz.execute.installed.scene import NEVER_RUN, Scene
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.tools import guard
+from argvfuzz.execute.tools.fixture import Fixture, Recipe, recipe_for
+from argvfuzz.execute.tools.scene import NEVER_RUN, Scene
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from toolgrammar import Action, Grammar

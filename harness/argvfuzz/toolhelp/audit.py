@@ -7,9 +7,9 @@ from functools import cached_property
 
 from argvfuzz.generate.helptext import options as layout
 from argvfuzz.generate.helptext.options import Listed
-from argvfuzz.installed.description import Description, Extent
-from argvfuzz.installed.scope import CommandOptions
-from argvfuzz.installed.tool import Tool
+from argvfuzz.toolhelp.description import Description, Extent
+from argvfuzz.toolhelp.scope import CommandOptions
+from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import SWITCHES, Mode, Option
 
 
