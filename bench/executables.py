@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from argvfuzz.execute import sandbox
-from argvfuzz.generate import helptext
 from argvfuzz.inputs.codec import decode, encode
 from argvfuzz.inputs.input import Input
+from argvfuzz.syntax import helptext
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker

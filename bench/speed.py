@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 import toolgrammar
-from argvfuzz.generate.grammar.vocabulary import is_wrapper
+from argvfuzz.syntax.grammar.vocabulary import is_wrapper
 from bench._runs import fuzz, is_full, rate
 from toolgrammar.library import bundled_names
 

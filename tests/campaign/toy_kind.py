@@ -3,7 +3,7 @@
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.vocabulary import Command, Level, Option, Vocabulary
+from argvfuzz.mutation.argv.vocabulary import Command, Level, Option, Vocabulary
 from argvfuzz.observe.failure import Failure
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.pipeline import Pipeline

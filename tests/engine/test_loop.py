@@ -2,9 +2,9 @@
 
 from argvfuzz.engine.loop import Loop
 from argvfuzz.engine.shared_stats import RUNS, private_row
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.codec import decode
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 
 
 class Recorder:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from argvfuzz.generate.dictionary import constants_in
+from argvfuzz.observe.constants import constants_in
 from bench.faults_planted.faults import Fault, load
 from bench.faults_planted.fuzzers import campaign
 from tests.project import needs_atheris, needs_sandbox

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 import toolgrammar
-from argvfuzz.generate.grammar.vocabulary import vocabulary
-from argvfuzz.generate.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import Mutator
 from argvfuzz.rng import Rng
+from argvfuzz.syntax.grammar.vocabulary import vocabulary
 from bench.faults_planted.faults import HERE
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from argvfuzz.generate.values import AWKWARD_WORDS
 from argvfuzz.inputs.codec import MARK, decode, decode_input, decodes_to, encode, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import printable, shell_line
+from argvfuzz.mutation.values import AWKWARD_WORDS
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from argvfuzz.generate import helptext
-from argvfuzz.generate.helptext import options as layout
+from argvfuzz.syntax import helptext
+from argvfuzz.syntax.helptext import options as layout
 from toolgrammar.schema import Mode
 
 ROWS = [

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from argvfuzz.generate.mutator import Mutator
-from argvfuzz.generate.vocabulary import (
+from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.vocabulary import (
     Command,
     InnerProgram,
     Level,

@@ -4,8 +4,8 @@ import functools
 import zlib
 from pathlib import Path
 
-from argvfuzz.generate.mutator import Mutator
 from argvfuzz.inputs.codec import encode
+from argvfuzz.mutation.argv.mutator import Mutator
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
 from argvfuzz.targets.spec import Spec

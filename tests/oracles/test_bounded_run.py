@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
-from argvfuzz.generate.vocabulary import InnerProgram
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.mutation.argv.vocabulary import InnerProgram
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.syntax.grammar.vocabulary import schema_vocabulary
 from argvfuzz.targets.spec import Spec
 from tests.oracles import glibc
 from tests.oracles.lines import GRAMMARS, random_lines, salt, sound_target

@@ -1,10 +1,10 @@
 import pytest
 
-from argvfuzz.generate.grammar.examples import patterns
-from argvfuzz.generate.grammar.goals import Goal, GoalTable, goals, numbered_goals
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.line import Cause
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.syntax.grammar.examples import patterns
+from argvfuzz.syntax.grammar.goals import Goal, GoalTable, goals, numbered_goals
 from argvfuzz.targets.spec import Spec
 from tests.oracles.lines import OWN, SMALL, salt, sound_target
 

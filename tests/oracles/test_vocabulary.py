@@ -4,9 +4,9 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.generate.grammar.examples import matching, nearly_matching
-from argvfuzz.generate.grammar.vocabulary import vocabulary
 from argvfuzz.model.wildcard import matches
+from argvfuzz.syntax.grammar.examples import matching, nearly_matching
+from argvfuzz.syntax.grammar.vocabulary import vocabulary
 from argvfuzz.targets.spec import Spec
 from tests.oracles.lines import SMALL, random_lines, sound_target
 

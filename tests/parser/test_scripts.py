@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from argvfuzz.generate.grammar.scripts import compose, fragments
 from argvfuzz.model.scripts import deeds_of
+from argvfuzz.syntax.grammar.scripts import compose, fragments
 from toolgrammar.effects import script_reader
 from toolgrammar.schema import Deed, Language
 

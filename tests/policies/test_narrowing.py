@@ -4,10 +4,10 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.generate.grammar.goals import goals
-from argvfuzz.generate.policy.mentions import mentions_in
-from argvfuzz.generate.policy.sensible import made_sensible
 from argvfuzz.model.model import Model
+from argvfuzz.syntax.grammar.goals import goals
+from argvfuzz.syntax.policy.mentions import mentions_in
+from argvfuzz.syntax.policy.sensible import made_sensible
 from argvfuzz.targets.naming import resolve, resolve_all
 from argvfuzz.targets.spec import Spec
 from tests.policies.trial import fuzz, places, target

@@ -5,10 +5,10 @@ import shlex
 
 import pytest
 
-from argvfuzz.generate.shell.deeds import DEEDS, with_deeds
-from argvfuzz.generate.shell.recipes import Recipe, single_steps, with_step
-from argvfuzz.generate.shell.recovery import recipe_of
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.shell.deeds import DEEDS, with_deeds
+from argvfuzz.mutation.shell.recipes import Recipe, single_steps, with_step
+from argvfuzz.mutation.shell.recovery import recipe_of
 from argvfuzz.rng import Rng
 from tests.policies.trial import fuzz, needs_bash, target
 

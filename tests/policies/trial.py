@@ -12,8 +12,8 @@ from unittest import mock
 import pytest
 
 from argvfuzz.execute import bash
-from argvfuzz.generate.mutator import Mutator
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.mutator import Mutator
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.policy import judge  # noqa: F401 (before Bash is patched)
 from argvfuzz.rng import Rng

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.generate.contents import changes, documents, samples
 from argvfuzz.generate.explorer.frameworks import read_cleo, read_fire
 from argvfuzz.generate.explorer.guide import Guide
-from argvfuzz.generate.matching import matching
+from argvfuzz.inputs.matching import matching
+from argvfuzz.mutation.contents import changes, documents, samples
 from argvfuzz.rng import Rng
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from argvfuzz.generate.explorer.syntax import from_docopt, from_help
-from argvfuzz.generate.vocabulary import Takes
+from argvfuzz.mutation.argv.vocabulary import Takes
 
 PLANTED = {
     "required options in a nested command": """

@@ -10,13 +10,13 @@ from click.testing import CliRunner
 
 import toolgrammar
 from argvfuzz.cli.main import main
-from argvfuzz.generate.grammar.goals import goals
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.report.markup import percent
 from argvfuzz.report.plot import plot
 from argvfuzz.store import findings
 from argvfuzz.store.state import LastRun, Sample, State
+from argvfuzz.syntax.grammar.goals import goals
 from argvfuzz.targets.spec import Spec
 from tests.project import VAULT
 

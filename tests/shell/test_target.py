@@ -9,8 +9,8 @@ import types
 import pytest
 
 import toolgrammar
-from argvfuzz.generate.shell.mutator import mutate
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.shell.mutator import mutate
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
 from argvfuzz.targets.shell import ShellTarget

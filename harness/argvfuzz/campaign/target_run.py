@@ -203,7 +203,7 @@ class TargetRun:
 
 def _goal_names(spec: Spec) -> list[str]:
     """The name of a goal that no line can reach, or that doesn't matter, is empty."""
-    from argvfuzz.generate.grammar.goals import numbered_goals
+    from argvfuzz.syntax.grammar.goals import numbered_goals
 
     grammar = spec.kind.grammar()
     goals = numbered_goals(grammar, spec.kind.counts_goal) if grammar else []

@@ -9,8 +9,8 @@ import atheris
 from argvfuzz.engine import instrument
 from argvfuzz.engine.reach import Reach
 from argvfuzz.engine.shared_stats import ENDINGS, REACHED, REFUSED
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Refusal
 from argvfuzz.observe.instruments import Instruments
 

@@ -7,9 +7,9 @@ from zlib import crc32
 
 from argvfuzz import compiled
 from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
-from argvfuzz.generate.mutator import ByteMutator, Mutator
 from argvfuzz.inputs.codec import decode_input, decodes_to, encode_input
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.mutator import ByteMutator, Mutator
 from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import NativeRng, Rng
 from argvfuzz.targets.protocol import Target

@@ -26,10 +26,11 @@ _LOOP_PACKAGES = {
     "toolgrammar": "grammar reading schema tables",
     "argvfuzz": "rng",
     "argvfuzz.inputs": "codec input spelling",
-    "argvfuzz.generate": (
-        "mutator outline palettes routes strategies values vocabulary words wrapped writer"
+    "argvfuzz.mutation": "values",
+    "argvfuzz.mutation.argv": (
+        "mutator outline palettes routes strategies vocabulary words wrapped writer"
     ),
-    "argvfuzz.generate.grammar": "goals witness",
+    "argvfuzz.syntax.grammar": "goals witness",
     "argvfuzz.model": "cursor line model reading respelling rewrites scope scripts wildcard",
     "argvfuzz.oracles.parser": "checks invariants probes",
     "argvfuzz.targets": "fused",

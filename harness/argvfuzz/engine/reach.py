@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from argvfuzz.generate.vocabulary import Vocabulary
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 
 ITSELF = ""  # The label of a command, among those of its options.
 

@@ -12,8 +12,8 @@ from typing import Any
 from argvfuzz.errors import UserError
 from argvfuzz.execute.channel import Channel, serve
 from argvfuzz.execute.child import NoAnswer
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.codec import encode_input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.protocol import Target

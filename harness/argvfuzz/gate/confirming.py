@@ -8,7 +8,7 @@ from dataclasses import replace
 from argvfuzz.gate.report import Finding
 from argvfuzz.gate.watchdog import BUDGET, Watchdog
 from argvfuzz.inputs.shrinking import shrink_bytes
-from argvfuzz.mutation import Plan
+from argvfuzz.mutation.plan import Plan
 from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.triage.confirming import Confirmed, OutOfTime, confirm_then_shrink
 

@@ -17,7 +17,7 @@ from argvfuzz.gate.confirming import improved
 from argvfuzz.gate.judging import FunctionJudge, Invariant
 from argvfuzz.gate.report import Entry, Finding, Report
 from argvfuzz.gate.watchdog import BUDGET, Watchdog
-from argvfuzz.mutation import Plan
+from argvfuzz.mutation.plan import Plan
 from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.store.findings import is_record
 

@@ -1,8 +1,8 @@
 """What proposes a target's inputs. The engine's mutator takes the turns that it leaves."""
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 
 
 class Generator:

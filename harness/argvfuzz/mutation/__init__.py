@@ -1,5 +1,1 @@
-"""Mutation plans: where and how to change an input."""
-
-from argvfuzz.mutation.plan import Plan
-
-__all__ = ["Plan"]
+"""Changes to argvs, file contents and shell strings; and plans, which say where and how."""

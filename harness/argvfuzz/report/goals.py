@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from argvfuzz.errors import UserError
-from argvfuzz.generate.grammar.goals import goals
 from argvfuzz.store.state import LastRun
+from argvfuzz.syntax.grammar.goals import goals
 from toolgrammar.schema import Schema
 
 

@@ -8,17 +8,17 @@ from dataclasses import replace
 from typing import Final
 
 from argvfuzz import compiled
-from argvfuzz.generate.grammar.goals import Coverage
-from argvfuzz.generate.grammar.vocabulary import vocabulary
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import Reading, snapshot
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.parser.checks import Checks
+from argvfuzz.syntax.grammar.goals import Coverage
+from argvfuzz.syntax.grammar.vocabulary import vocabulary
 from toolgrammar import Grammar
 
 _MODEL_EVERY_WHEN_NATIVE: Final = 20

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from argvfuzz.targets.settings import COMMON, Setting
 
 if TYPE_CHECKING:
-    from argvfuzz.generate.grammar.goals import Goal
     from argvfuzz.observe.failure import Failure
     from argvfuzz.observe.instruments import Instruments
+    from argvfuzz.syntax.grammar.goals import Goal
     from argvfuzz.targets.protocol import Target
     from argvfuzz.targets.spec import Spec
     from toolgrammar import Grammar

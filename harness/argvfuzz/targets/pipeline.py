@@ -10,8 +10,8 @@ from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Ending, last_message
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.observe.instruments import Instruments

@@ -13,8 +13,8 @@ from argvfuzz.execute.policy.function import FunctionPolicy
 from argvfuzz.execute.policy.hook import HookPolicy
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.shell.spellings import plain_script
-from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
+from argvfuzz.mutation.argv.vocabulary import Command, Level, Vocabulary
+from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
@@ -33,7 +33,7 @@ from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP
 
 if TYPE_CHECKING:
     from argvfuzz.generate.policy.generator import PolicyLines
-    from argvfuzz.generate.policy.grammars import Grammars
+    from argvfuzz.syntax.policy.grammars import Grammars
 
 _STARTING_SECONDS = 2.0
 _SECONDS_A_PROCESS = 1.0
@@ -47,7 +47,7 @@ class _Words(Generator):
 
     def vocabulary(self) -> Vocabulary:
         """For the engine's mutator, which has turns only among the argvs of one grammar."""
-        from argvfuzz.generate.grammar.vocabulary import vocabulary
+        from argvfuzz.syntax.grammar.vocabulary import vocabulary
 
         kind, head = self._kind, self._grammars.head
         if kind.shell or not head:
@@ -60,12 +60,12 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     os.makedirs(folder := os.path.join(scratch, "tmp"), exist_ok=True)
     policy = _policy(kind, instruments, folder)
     from argvfuzz.execute.bash import WRAPPERS, Bash
-    from argvfuzz.generate.policy.grammars import Grammars
     from argvfuzz.generate.policy.openers import everyday_line
     from argvfuzz.generate.policy.scripts import EVERYDAY
     from argvfuzz.oracles.policy.judge import PolicyJudge
     from argvfuzz.oracles.policy.reality import RealTools
     from argvfuzz.oracles.policy.trial import Trial
+    from argvfuzz.syntax.policy.grammars import Grammars
     from toolgrammar.library import bundled_names
 
     spec, forbidden = kind.spec, sorted(set(kind.spec[FORBID]))
@@ -119,7 +119,7 @@ def _policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Policy:
 
 
 def _check_effects(kind: OfPolicy, grammars: "Grammars") -> None:
-    from argvfuzz.generate.shell.deeds import DEEDS
+    from argvfuzz.mutation.shell.deeds import DEEDS
 
     def effects() -> Iterable[str]:
         """Lazily, since a wrapper's are those of all other grammars too."""
@@ -138,11 +138,11 @@ def _check_effects(kind: OfPolicy, grammars: "Grammars") -> None:
 def _generator(
     kind: OfPolicy, grammars: "Grammars", policy: Policy, instruments: Instruments
 ) -> "PolicyLines":
-    from argvfuzz.generate.grammar.goals import Coverage
     from argvfuzz.generate.policy.generator import PolicyLines
-    from argvfuzz.generate.policy.mentions import mentions_in
     from argvfuzz.generate.policy.scripts import Scripts
     from argvfuzz.generate.policy.steering import Steering
+    from argvfuzz.syntax.grammar.goals import Coverage
+    from argvfuzz.syntax.policy.mentions import mentions_in
 
     spec, head, slow = kind.spec, grammars.head, policy.slow
     grammars.check_names()

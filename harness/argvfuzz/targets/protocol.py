@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.failure import Failure
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Final
 
 from argvfuzz.execute import bash
-from argvfuzz.generate.shell.mutator import basic_strings, mutate
-from argvfuzz.generate.vocabulary import Command, Level, Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Command, Level, Vocabulary
+from argvfuzz.mutation.shell.mutator import basic_strings, mutate
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import raised

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from argvfuzz.generate.helptext import options as layout
-from argvfuzz.generate.helptext.options import Listed
+from argvfuzz.syntax.helptext import options as layout
+from argvfuzz.syntax.helptext.options import Listed
 from argvfuzz.toolhelp.description import Description, Extent
 from argvfuzz.toolhelp.scope import CommandOptions
 from argvfuzz.toolhelp.tool import Tool

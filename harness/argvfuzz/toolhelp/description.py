@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from argvfuzz.generate import helptext
-from argvfuzz.generate.helptext.options import Listed, rows
+from argvfuzz.syntax import helptext
+from argvfuzz.syntax.helptext.options import Listed, rows
 from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import Mode
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from argvfuzz.errors import UserError
-from argvfuzz.generate.helptext import HelpText
-from argvfuzz.generate.helptext.options import Listed
-from argvfuzz.generate.helptext.usage import Positional
+from argvfuzz.syntax.helptext import HelpText
+from argvfuzz.syntax.helptext.options import Listed
+from argvfuzz.syntax.helptext.usage import Positional
 from argvfuzz.toolhelp.comparison import help_of, title_of
 from argvfuzz.toolhelp.description import Help
 from argvfuzz.toolhelp.draft import Draft, Field, Table, name_for

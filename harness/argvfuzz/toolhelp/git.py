@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from argvfuzz.generate import helptext
-from argvfuzz.generate.helptext import options as layout
-from argvfuzz.generate.helptext.options import Listed
+from argvfuzz.syntax import helptext
+from argvfuzz.syntax.helptext import options as layout
+from argvfuzz.syntax.helptext.options import Listed
 from argvfuzz.toolhelp.description import Description, Extent, Help, from_text
 from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import SWITCHES, Mode

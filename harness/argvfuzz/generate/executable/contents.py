@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from argvfuzz.generate.contents import changes
 from argvfuzz.generate.executable.comparisons import ORDERS
 from argvfuzz.generate.executable.lines import NUMBERS, long_text
 from argvfuzz.generate.executable.seeds import Seed
 from argvfuzz.inputs.input import LONGEST_INPUT, bytes_of
+from argvfuzz.mutation.contents import changes
 from argvfuzz.mutation.mutators import binary, structure
 from argvfuzz.rng import Rng
 

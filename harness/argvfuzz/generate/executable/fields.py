@@ -7,10 +7,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from argvfuzz.generate.contents.changes import is_text
 from argvfuzz.generate.executable.contents import LARGEST
 from argvfuzz.generate.executable.seeds import Seed, Seeds
 from argvfuzz.generate.executable.sources import OVERHEAD, Tries, Try
+from argvfuzz.mutation.contents.changes import is_text
 
 _MOST_FIELDS = 150
 _LEAST_EDGES = 8  # Fewer are the parsing of an option, and no use of the sample.

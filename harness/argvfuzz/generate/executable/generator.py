@@ -16,9 +16,9 @@ from argvfuzz.generate.explorer.generator import Exploration
 from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.lines import STDIN
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.mutator import Mutator
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input, text_of
+from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.mutation.mutators import VALUE_MUTATORS
 from argvfuzz.observe.runtime_log import Tag, entries
 from argvfuzz.rng import Rng

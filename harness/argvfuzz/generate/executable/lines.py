@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from argvfuzz.generate.mutator import Mutator, Operator
+from argvfuzz.mutation.argv.mutator import Mutator, Operator
 from argvfuzz.rng import Rng
 
 # Around the sizes of common buffers and types. Huge numbers mostly ask for huge work.

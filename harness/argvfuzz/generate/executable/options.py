@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from argvfuzz.generate import helptext
 from argvfuzz.generate.explorer.guessing import guess, unique
 from argvfuzz.generate.explorer.syntax import FLAG, Syntax, from_help, switch, undeclared_operands
-from argvfuzz.generate.vocabulary import Option, Takes
 from argvfuzz.inputs.input import text_of
+from argvfuzz.mutation.argv.vocabulary import Option, Takes
 from argvfuzz.observe.runtime_log import Entry, Tag
+from argvfuzz.syntax import helptext
 
 # The usual ways come first, and win a tie. The last is an option that no program has.
 WAYS_TO_ASK = ("--help", "-h", "-?", "help", "-help", "--usage", "-H", "--zqxv")

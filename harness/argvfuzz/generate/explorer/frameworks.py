@@ -7,7 +7,7 @@ from typing import Any
 
 from argvfuzz.generate.explorer.guessing import guess, one_of
 from argvfuzz.generate.explorer.syntax import Syntax, switch
-from argvfuzz.generate.vocabulary import Operand, Option, Takes
+from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes
 
 _DEEPEST = 3
 _MOST_MEMBERS = 100

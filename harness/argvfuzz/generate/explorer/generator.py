@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.python.entry import Tracer
-from argvfuzz.generate.dictionary import is_word, words_in
 from argvfuzz.generate.explorer import parsers
 from argvfuzz.generate.explorer.explorer import Explorer
 from argvfuzz.generate.explorer.guide import Guide
@@ -16,8 +15,9 @@ from argvfuzz.generate.explorer.syntax import Syntax
 from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
+from argvfuzz.observe.constants import is_word, words_in
 
 _LONGEST_MESSAGE = 1000
 _VARYING = re.compile(r"""'[^']*'|"[^"]*"|\S*[/\\]\S*|\d+""")

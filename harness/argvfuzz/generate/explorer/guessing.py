@@ -5,8 +5,8 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from argvfuzz.generate.values import ANY, NUMBER, VALUE_TYPES, ValueType
-from argvfuzz.generate.vocabulary import Values
+from argvfuzz.mutation.argv.vocabulary import Values
+from argvfuzz.mutation.values import ANY, NUMBER, VALUE_TYPES, ValueType
 
 _SIGNS = [(re.compile(each.signs), each) for each in VALUE_TYPES]
 _LISTED = re.compile(r"[{\[(<]([\w.+-]+(?:\s*[,|/]\s*[\w.+-]+)+)[}\])>]|\b(\w+(?:\|\w+)+)")

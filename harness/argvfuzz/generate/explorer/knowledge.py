@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from argvfuzz.generate.contents.samples import mentioned_in
 from argvfuzz.generate.explorer.guessing import NEAR_MISSES, interleaved, shown_values, unique
 from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.generate.explorer.slots import Node, Slot
@@ -15,8 +14,9 @@ from argvfuzz.generate.explorer.syntax import (
     undeclared_operands,
     undeclared_option,
 )
-from argvfuzz.generate.values import FILE
-from argvfuzz.generate.vocabulary import Command, Level, Operand, Option, Values, Vocabulary
+from argvfuzz.mutation.argv.vocabulary import Command, Level, Operand, Option, Values, Vocabulary
+from argvfuzz.mutation.contents.samples import mentioned_in
+from argvfuzz.mutation.values import FILE
 
 _MOST_WORDS = 3000
 _MOST_VALUES = 300

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from argvfuzz.generate.contents.samples import SAMPLES, contents_of
 from argvfuzz.generate.explorer.slots import Node, Slot
-from argvfuzz.generate.vocabulary import Option, Takes
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.spelling import spell
+from argvfuzz.mutation.argv.vocabulary import Option, Takes
+from argvfuzz.mutation.contents.samples import SAMPLES, contents_of
 
 STDIN = ""  # Stands for a file's name where contents are given on stdin.
 NO_SETUP = Input([])

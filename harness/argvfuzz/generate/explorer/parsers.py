@@ -12,8 +12,8 @@ from typing import Any, Literal, get_args, get_origin
 from argvfuzz.generate.explorer.frameworks import read_cleo, read_fire
 from argvfuzz.generate.explorer.guessing import guess, interleaved, one_of, unique
 from argvfuzz.generate.explorer.syntax import Syntax, from_docopt, switch, undeclared_operands
-from argvfuzz.generate.values import FILE
-from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values
+from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes, Values
+from argvfuzz.mutation.values import FILE
 
 # The functions that are given a command line.
 PARSING = frozenset(

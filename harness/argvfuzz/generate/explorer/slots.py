@@ -6,8 +6,8 @@ from argvfuzz.generate.explorer.guessing import NEAR_MISSES
 from argvfuzz.generate.explorer.syntax import (
     LOOSE,
 )
-from argvfuzz.generate.values import NUMBER
-from argvfuzz.generate.vocabulary import Operand, Option, Takes
+from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes
+from argvfuzz.mutation.values import NUMBER
 
 _ENDING_FLAGS = frozenset(("-h", "--help", "--version"))
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from argvfuzz.generate import helptext
 from argvfuzz.generate.explorer.guessing import guess, one_of
-from argvfuzz.generate.helptext.options import Listed
-from argvfuzz.generate.helptext.usage import Positional, Usage
-from argvfuzz.generate.vocabulary import Operand, Option, Takes, Values
+from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes, Values
+from argvfuzz.syntax import helptext
+from argvfuzz.syntax.helptext.options import Listed
+from argvfuzz.syntax.helptext.usage import Positional, Usage
 from toolgrammar.schema import Mode
 
 FLAG = re.compile(r"--?[A-Za-z][\w-]*")

@@ -19,9 +19,9 @@ from pathlib import PurePath
 from types import CodeType, FrameType, MappingProxyType
 from typing import Any, NamedTuple, cast
 
-from argvfuzz.generate.dictionary import is_word
 from argvfuzz.generate.explorer.parsers import PARSING, Sighting, is_parsing
-from argvfuzz.generate.matching import matching
+from argvfuzz.inputs.matching import matching
+from argvfuzz.observe.constants import is_word
 from argvfuzz.observe.sources import is_parser, is_program
 
 WORD_MARKER = "zqxv"

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.tools.tool import InstalledTool, Observation
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
 from argvfuzz.generate.installed import misplacing
 from argvfuzz.generate.installed.drafts import draft_of
 from argvfuzz.generate.installed.experience import Experience
@@ -15,6 +14,7 @@ from argvfuzz.generate.installed.words import Lexicon
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.syntax.grammar.vocabulary import schema_vocabulary
 from toolgrammar import Action
 from toolgrammar.schema import Rules, Schema, Table
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from argvfuzz.execute.tools.fixture import HERE, URL
 from argvfuzz.execute.tools.tool import InstalledTool
-from argvfuzz.generate import helptext
-from argvfuzz.generate.grammar.examples import patterns
-from argvfuzz.generate.grammar.scripts import compose
-from argvfuzz.generate.helptext.options import Listed
 from argvfuzz.generate.installed.drafts import Words, occurrence
 from argvfuzz.model.model import Model
 from argvfuzz.model.wildcard import literals
 from argvfuzz.observe.effects import CANARY
+from argvfuzz.syntax import helptext
+from argvfuzz.syntax.grammar.examples import patterns
+from argvfuzz.syntax.grammar.scripts import compose
+from argvfuzz.syntax.helptext.options import Listed
 from toolgrammar.schema import SWITCHES, Inner, Language, Mode, Option, Slot
 
 Field = Option | Slot

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.generate.generator import Generator
-from argvfuzz.generate.grammar.goals import Coverage
-from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
 from argvfuzz.generate.policy.scripts import Scripts
 from argvfuzz.generate.policy.steering import Steering
-from argvfuzz.generate.shell.recipes import Recipe
-from argvfuzz.generate.shell.spellings import plain_script
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
+from argvfuzz.mutation.shell.recipes import Recipe
+from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.rng import Rng
+from argvfuzz.syntax.grammar.goals import Coverage
+from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
 
 _SCRIPTS_SHARE = 0.6
 _SLOW_SCRIPTS_SHARE = 0.45

@@ -4,15 +4,15 @@ import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from argvfuzz.generate.grammar.witness import Witnesses
-from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
-from argvfuzz.generate.policy.mentions import Mentions
-from argvfuzz.generate.policy.sensible import made_sensible
-from argvfuzz.generate.policy.sources import holding
 from argvfuzz.generate.policy.sweeps import breadth_first
-from argvfuzz.generate.policy.wrapping import wrappings
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
+from argvfuzz.syntax.grammar.witness import Witnesses
+from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
+from argvfuzz.syntax.policy.mentions import Mentions
+from argvfuzz.syntax.policy.sensible import made_sensible
+from argvfuzz.syntax.policy.sources import holding
+from argvfuzz.syntax.policy.wrapping import wrappings
 
 _MOST_PREFIXED = 1000
 _PLAINEST = "rm"  # The first line that is denied is shown in most findings.

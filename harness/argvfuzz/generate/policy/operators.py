@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from argvfuzz.generate.grammar.vocabulary import schema_vocabulary
-from argvfuzz.generate.mutator import Mutator
-from argvfuzz.generate.policy.sensible import missing_slots, usual_value, with_operand
 from argvfuzz.generate.policy.sweeps import breadth_first
-from argvfuzz.generate.policy.wrapping import read
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respelling, respellings
 from argvfuzz.model.scope import Layout
+from argvfuzz.mutation.argv.mutator import Mutator
 from argvfuzz.rng import Rng
+from argvfuzz.syntax.grammar.vocabulary import schema_vocabulary
+from argvfuzz.syntax.policy.sensible import missing_slots, usual_value, with_operand
+from argvfuzz.syntax.policy.wrapping import read
 from toolgrammar.schema import SWITCHES, Inner, Mode, Option
 
 _MOST_CLUSTERS = 60

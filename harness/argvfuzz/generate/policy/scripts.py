@@ -5,15 +5,15 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
-from argvfuzz.generate.policy.mentions import Mentions
 from argvfuzz.generate.policy.sweeps import Sweeps, breadth_first
-from argvfuzz.generate.shell.deeds import DEEDS, with_deeds
-from argvfuzz.generate.shell.joinings import JOININGS
-from argvfuzz.generate.shell.recipes import Recipe, single_steps, with_step
-from argvfuzz.generate.shell.recovery import SIMPLE_COMMAND
-from argvfuzz.generate.shell.spellings import plain_script
+from argvfuzz.mutation.shell.deeds import DEEDS, with_deeds
+from argvfuzz.mutation.shell.joinings import JOININGS
+from argvfuzz.mutation.shell.recipes import Recipe, single_steps, with_step
+from argvfuzz.mutation.shell.recovery import SIMPLE_COMMAND
+from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.rng import Rng
+from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
+from argvfuzz.syntax.policy.mentions import Mentions
 
 # What most policies allow, the plainest first.
 EVERYDAY = (

@@ -8,16 +8,16 @@ import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
-from argvfuzz.generate.policy.mentions import Mentions
 from argvfuzz.generate.policy.openers import harmless_twins, openers, wrapped
 from argvfuzz.generate.policy.operators import neighbours, policy_mutator
 from argvfuzz.generate.policy.scripts import Scripts
 from argvfuzz.generate.policy.sweeps import Sweeps
-from argvfuzz.generate.policy.wrapping import family, read, replaced, words_of, wrappings
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.rng import Rng
+from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
+from argvfuzz.syntax.policy.mentions import Mentions
+from argvfuzz.syntax.policy.wrapping import family, read, replaced, words_of, wrappings
 
 _KEPT_OF_A_VARIETY = 8
 _LONGEST_KEPT = 12

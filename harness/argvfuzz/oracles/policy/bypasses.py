@@ -10,10 +10,6 @@ from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from argvfuzz.generate.policy.grammars import ProgramLine
-from argvfuzz.generate.policy.sensible import is_sensible, made_sensible
-from argvfuzz.generate.policy.sources import Source
-from argvfuzz.generate.policy.wrapping import words_of, wrappings
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.inputs.reducer import reduce
 from argvfuzz.model.line import Command, Line
@@ -25,6 +21,10 @@ from argvfuzz.oracles.policy.cuts import Cut, Loss, cuts, inside
 from argvfuzz.oracles.policy.grouping import Survey
 from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits
 from argvfuzz.oracles.policy.trial import FORBIDDEN, STRANGER, Trial
+from argvfuzz.syntax.policy.grammars import ProgramLine
+from argvfuzz.syntax.policy.sensible import is_sensible, made_sensible
+from argvfuzz.syntax.policy.sources import Source
+from argvfuzz.syntax.policy.wrapping import words_of, wrappings
 
 _PLAINER = [rewrite for rewrite in REWRITES if rewrite.undoes]
 _TIDYING = [it for it in _PLAINER if it.name in ("split-cluster", "full-flag", "drop-separator")]

@@ -4,7 +4,6 @@ import itertools
 import zlib
 from collections.abc import Iterable, Iterator
 
-from argvfuzz.generate.policy.sensible import is_sensible, made_sensible
 from argvfuzz.inputs.codec import encode
 from argvfuzz.inputs.reducer import reduce
 from argvfuzz.model.line import Line
@@ -15,6 +14,7 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.cuts import cuts
 from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits
 from argvfuzz.oracles.policy.trial import INCONSISTENT, Trial
+from argvfuzz.syntax.policy.sensible import is_sensible, made_sensible
 
 _RESPELLED_EVERY = 8
 _MOST_REMEMBERED = 50_000

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from argvfuzz.execute.bash import Trace
 from argvfuzz.generate.policy.scripts import EVERYDAY
-from argvfuzz.generate.policy.sensible import is_sensible
-from argvfuzz.generate.shell import deeds
-from argvfuzz.generate.shell.joinings import JOININGS, PREFIXES
-from argvfuzz.generate.shell.recipes import Recipe, without_a_step
-from argvfuzz.generate.shell.recovery import recipe_of
 from argvfuzz.inputs.quoting import listed, shell_line
 from argvfuzz.inputs.reducer import Pass, reduce
 from argvfuzz.model.line import Line
+from argvfuzz.mutation.shell import deeds
+from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES
+from argvfuzz.mutation.shell.recipes import Recipe, without_a_step
+from argvfuzz.mutation.shell.recovery import recipe_of
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.cuts import cuts
 from argvfuzz.oracles.policy.grouping import MOST_ASKED
@@ -26,6 +25,7 @@ from argvfuzz.oracles.policy.trial import (
     commands,
     program_name,
 )
+from argvfuzz.syntax.policy.sensible import is_sensible
 
 UNKNOWN = "another construct of the shell"
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from argvfuzz.generate.policy.sensible import places, sensible_values
-from argvfuzz.generate.policy.wrapping import replaced, words_of
 from argvfuzz.model.line import Form, Line, Occurrence
 from argvfuzz.model.model import Model
 from argvfuzz.oracles.policy.spellings import ATTACHED, EQUALS, GLOBAL, OVERRIDDEN, OWN_WORD
+from argvfuzz.syntax.policy.sensible import places, sensible_values
+from argvfuzz.syntax.policy.wrapping import replaced, words_of
 from toolgrammar.schema import Mode
 
 _LONG = 48

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from argvfuzz.generate.policy.sources import Source
 from argvfuzz.generate.policy.sweeps import breadth_first
+from argvfuzz.syntax.policy.sources import Source
 
 _HANDFUL = 8
 MOST_ASKED = 12  # Of a slow policy, for one group.

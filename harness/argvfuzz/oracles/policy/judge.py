@@ -4,15 +4,15 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.generate.policy.grammars import ProgramLine
-from argvfuzz.generate.shell.recovery import SIMPLE_COMMAND
-from argvfuzz.generate.shell.spellings import plain_script
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.shell.recovery import SIMPLE_COMMAND
+from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.bypasses import Bypasses
 from argvfuzz.oracles.policy.consistency import Consistency
 from argvfuzz.oracles.policy.constructs import Constructs
 from argvfuzz.oracles.policy.trial import Trial
+from argvfuzz.syntax.policy.grammars import ProgramLine
 
 # Steps can undo one another, and bash takes a hundred inputs' time to show that they did.
 _FIRST_IDLE_RUNS = 40

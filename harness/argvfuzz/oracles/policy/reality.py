@@ -10,14 +10,14 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.tools.fixture import Fixture
 from argvfuzz.execute.tools.tool import InstalledTool
-from argvfuzz.generate.policy.grammars import ProgramLine
-from argvfuzz.generate.policy.sensible import missing_slots, places, with_operand
-from argvfuzz.generate.policy.sources import sources_of
 from argvfuzz.generate.policy.sweeps import breadth_first
-from argvfuzz.generate.policy.wrapping import replaced
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY
+from argvfuzz.syntax.policy.grammars import ProgramLine
+from argvfuzz.syntax.policy.sensible import missing_slots, places, with_operand
+from argvfuzz.syntax.policy.sources import sources_of
+from argvfuzz.syntax.policy.wrapping import replaced
 
 _MOST_RUNS = 40
 _MOST_OFFERS = 4

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.bash import Bash, Started, Trace
 from argvfuzz.execute.policy.asking import Asker
-from argvfuzz.generate.policy.grammars import Grammars, ProgramLine
-from argvfuzz.generate.shell.spellings import plain_script
 from argvfuzz.model.line import Line
+from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.reality import RealTools
+from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
 
 FORBIDDEN = "forbidden-effect"
 INCONSISTENT = "inconsistent-verdict"

@@ -106,7 +106,7 @@ class ExecutableKind(Kind):
         from argvfuzz.execute.timeouts import Timeouts
         from argvfuzz.execute.workspace import Workspace
         from argvfuzz.generate.generator import Generator
-        from argvfuzz.generate.vocabulary import Vocabulary
+        from argvfuzz.mutation.argv.vocabulary import Vocabulary
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, path, box = self.spec, self.path, sandbox.current()

@@ -12,7 +12,7 @@ from argvfuzz.targets.settings import Setting
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
-    from argvfuzz.generate.grammar.goals import Goal
+    from argvfuzz.syntax.grammar.goals import Goal
 
 INSTALLED = Setting("installed", False, "Run the lines with the installed tool, and watch it.")
 
@@ -68,8 +68,8 @@ class InstalledKind(OfGrammar):
         from argvfuzz.execute.tools.tool import InstalledTool
         from argvfuzz.generate.generator import Generator
         from argvfuzz.generate.installed.generator import InstalledLines
-        from argvfuzz.generate.vocabulary import Vocabulary
         from argvfuzz.model.model import Model
+        from argvfuzz.mutation.argv.vocabulary import Vocabulary
         from argvfuzz.oracles.effects.missing_effects import MissingEffects
         from argvfuzz.oracles.effects.remarks import Remarks, other_version
         from argvfuzz.oracles.oracle import Oracle

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from argvfuzz.generate.vocabulary import Vocabulary
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kinds.grammar import OfGrammar
@@ -48,7 +48,7 @@ class ParserKind(OfGrammar):
         name, earlier = self.spec[PARSER], set(sys.modules)
         factory = import_attribute(name, instruments)
         from argvfuzz.execute.python.parser import ParserCall
-        from argvfuzz.generate.dictionary import constants_in
+        from argvfuzz.observe.constants import constants_in
         from argvfuzz.targets.fused import FusedTarget
 
         grammar = self.grammar()

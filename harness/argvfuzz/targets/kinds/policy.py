@@ -16,8 +16,8 @@ from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP, Setting
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
-    from argvfuzz.generate.grammar.goals import Goal
-    from argvfuzz.generate.policy.bearing import Bearing
+    from argvfuzz.syntax.grammar.goals import Goal
+    from argvfuzz.syntax.policy.bearing import Bearing
 
 POLICY = Setting("policy", "", "Fuzz this allow/deny function.", "MODULE:FUNCTION")
 COMMAND = Setting("policy_command", "", "Fuzz this allow/deny program.", "COMMAND", is_command=True)
@@ -125,7 +125,7 @@ class PolicyKind(OfPolicy, OfGrammar):
 
     @functools.cached_property
     def _bearing(self) -> "Bearing":
-        from argvfuzz.generate.policy.bearing import Bearing
+        from argvfuzz.syntax.policy.bearing import Bearing
 
         return Bearing(self.grammar(), self.spec[FORBID], self.spec[ONLY], self.spec[SKIP])
 
@@ -166,7 +166,7 @@ def unknown_effect(effect: str, owner: str, known: Sequence[str]) -> UserError:
 
 def _with_effects(specs: Sequence[Spec], forbidden: Sequence[str]) -> list[Spec]:
     """Each spec with those effects that its grammar has. A wrapper may have any."""
-    from argvfuzz.generate.grammar.vocabulary import is_wrapper
+    from argvfuzz.syntax.grammar.vocabulary import is_wrapper
 
     schemas = [grammar.schema for spec in specs if (grammar := spec.kind.grammar())]
     known = sorted({effect for schema in schemas for effect in schema.effects})

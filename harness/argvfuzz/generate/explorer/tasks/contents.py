@@ -1,7 +1,5 @@
 """Changes what a program reads from a file or from stdin."""
 
-from argvfuzz.generate.contents import changes, documents
-from argvfuzz.generate.contents.samples import sample_like, suffix_of
 from argvfuzz.generate.explorer.guessing import unique
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
@@ -9,6 +7,8 @@ from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
 from argvfuzz.generate.explorer.tasks.keys import Keys
 from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
+from argvfuzz.mutation.contents import changes, documents
+from argvfuzz.mutation.contents.samples import sample_like, suffix_of
 
 _MARKED_TEXT = f"{WORD_MARKER}\n# {WORD_MARKER} {WORD_MARKER}\n".encode()
 _MOST_KEPT = 1000

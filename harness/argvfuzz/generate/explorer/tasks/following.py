@@ -11,10 +11,10 @@ from argvfuzz.generate.explorer.tasks.probing import marking_tail, probe
 from argvfuzz.generate.explorer.tasks.sweeping import accompanied
 from argvfuzz.generate.explorer.tracing import Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.mutator import Mutator
-from argvfuzz.generate.values import ANY
-from argvfuzz.generate.vocabulary import Values
 from argvfuzz.inputs.reducer import Reducer
+from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.vocabulary import Values
+from argvfuzz.mutation.values import ANY
 
 _MOST_PIECES = 8
 _MOST_ADDED = 48

@@ -5,9 +5,6 @@ import re
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from argvfuzz.generate.contents import documents
-from argvfuzz.generate.contents.documents import ABSENT, FORMATS, Document, KeyPath
-from argvfuzz.generate.contents.samples import suffix_of
 from argvfuzz.generate.explorer.guessing import guess, mentions, unique
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.scheduler import Scheduler
@@ -15,6 +12,9 @@ from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.tracing import NUMBER_MARKER, WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
+from argvfuzz.mutation.contents import documents
+from argvfuzz.mutation.contents.documents import ABSENT, FORMATS, Document, KeyPath
+from argvfuzz.mutation.contents.samples import suffix_of
 
 Run = Generator[Trial, Result, Result]
 

@@ -10,8 +10,8 @@ from argvfuzz.generate.explorer.slots import Node, Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tracing import WORD_MARKER, Tracing
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.values import FILE, SAMPLES
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.values import FILE, SAMPLES
 
 Search = Generator[Trial, Result, tuple[SlotLine, Result]]
 

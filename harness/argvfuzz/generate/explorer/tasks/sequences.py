@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from argvfuzz.generate.contents.changes import LARGEST
 from argvfuzz.generate.explorer.lines import SlotLine
 from argvfuzz.generate.explorer.slots import Node
 from argvfuzz.generate.explorer.tasks.agenda import Agenda, each
@@ -12,6 +11,7 @@ from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.tasks.pairing import each_pair, pack_pairs
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.contents.changes import LARGEST
 
 _LONGEST = 3  # Earlier commands.
 _MOST_WRITERS = 300

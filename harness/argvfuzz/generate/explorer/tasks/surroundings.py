@@ -5,9 +5,6 @@ import re
 from collections import Counter
 
 from argvfuzz.execute.samples import FILES
-from argvfuzz.generate.contents.changes import LARGEST
-from argvfuzz.generate.contents.documents import FORMATS, Document
-from argvfuzz.generate.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
 from argvfuzz.generate.explorer.lines import STDIN, SlotLine
 from argvfuzz.generate.explorer.slots import Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
@@ -16,7 +13,10 @@ from argvfuzz.generate.explorer.tasks.opening import offer_base
 from argvfuzz.generate.explorer.tasks.sequences import Sequences
 from argvfuzz.generate.explorer.tasks.variables import can_be_set, likely_names, set_variable
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.values import FILE
+from argvfuzz.mutation.contents.changes import LARGEST
+from argvfuzz.mutation.contents.documents import FORMATS, Document
+from argvfuzz.mutation.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
+from argvfuzz.mutation.values import FILE
 from argvfuzz.observe.access import EVERY_VARIABLE
 
 _MOST_SOUGHT = 200

@@ -3,13 +3,13 @@
 import itertools
 from collections.abc import Iterator
 
-from argvfuzz.generate.contents.samples import sample_like, suffix_of
 from argvfuzz.generate.explorer.lines import Piece, SlotLine, filled
 from argvfuzz.generate.explorer.slots import Slot
 from argvfuzz.generate.explorer.tasks.agenda import Agenda
 from argvfuzz.generate.explorer.tasks.pairing import each_pair, pack_pairs
 from argvfuzz.generate.explorer.trials import Result, Task, Trial
-from argvfuzz.generate.vocabulary import Takes
+from argvfuzz.mutation.argv.vocabulary import Takes
+from argvfuzz.mutation.contents.samples import sample_like, suffix_of
 
 _FIRST_EDGES = 2
 _MOST_USUAL = 48

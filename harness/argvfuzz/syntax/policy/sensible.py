@@ -1,0 +1,200 @@
+"""Makes a line one that a person would type and that its tool would take.
+
+A grammar errs on the safe side: to it `rm`, `timeout x rm a` and `git -c core.pagerx log` have
+effects. A finding must not rest on such a line.
+"""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from argvfuzz.model.line import Form, Line
+from argvfuzz.model.model import Model
+from argvfuzz.model.scope import Layout
+from argvfuzz.model.wildcard import literals, matches
+from argvfuzz.syntax.grammar.examples import accepted, firing, patterns
+from argvfuzz.syntax.policy.wrapping import replaced
+from toolgrammar.schema import SWITCHES, Inner, Option, Slot
+
+_NUMBER = "5"
+_BRANCH = "main"
+# By the action's command words and the field's name. The first that matches counts.
+_VALUES = {
+    r"\b(duration|seconds|timeout|kill.after|adjustment|jobs|depth|count|lines|bytes)$": _NUMBER,
+    r"\b(max|min)\w*$": _NUMBER,
+    r"\bsignal$": "TERM",
+    r"\b(url|address(es)?|clone repository)$": "http://localhost/",
+    r"\b(remote|repo|repository)$|^remote .*\bnames?$": "origin",
+    r"^tag names$": "v1",
+    r"^branch names$|\b(branch|target)$": "topic",
+    r"\b(refspecs|upstream|lease)$": _BRANCH,
+    r"\brefs?$": "refs/heads/topic",
+    r"\b(commits?|revisions|trees?|objects?)$": "HEAD",
+    r"\b(command|cmd|exec|program|pack|pager|editor|helper|pre|pattern|value)$": "x",
+    r"\bresources\b": "pod/a",
+    r"\b(paths|chdir)$": ".",
+    r"^chmod mode$": "644",
+    r"\b(destination|new|output|to)$": "b",
+}
+# Optional to the grammar, since xargs may supply them; but without them the tool does nothing.
+_NEEDED = re.compile(
+    r"\b(files|names|sources|script|address|ref|directories|folders|containers|images)$"
+    r"|\b(resources|nodes)\b|\b(find|rm|restore|add) paths$|(grep|rg) pattern$|^config name$"
+)
+_BEFORE_PATHS = ("-H", "-L", "-P", "-D", "-O")  # The rest of a line of find comes after them.
+_SETTING = re.compile(r"config|settings?")
+# A setting that stands for a family of which only some members have the effect.
+_KEYS = {
+    "alias.*": "alias.x=!x",
+    "credential.*": "credential.helper=x",
+    "gpg.*": "gpg.program=x",
+    "diff.*": "diff.external=x",
+    "difftool.*": "difftool.x.cmd=x",
+    "pager.*": "pager.log=x",
+    "filter.*": "filter.x.clean=x",
+    "merge.*": "merge.x.driver=x",
+    "mergetool.*": "mergetool.x.cmd=x",
+    "protocol.allow*": "protocol.allow=always",
+    "protocol.ext.allow*": "protocol.ext.allow=always",
+}
+
+
+class Place(NamedTuple):
+    """A value in a line: the whole of its word, or its end."""
+
+    field: Option | Slot
+    at: int
+    value: str
+
+    def holding(self, line: Line, value: str) -> list[str]:
+        argv = line.argv.copy()
+        argv[self.at] = argv[self.at].removesuffix(self.value) + value
+        return argv
+
+
+def places(line: Line) -> list[Place]:
+    assert line.layout is not None
+    found = [
+        Place(line.layout.fields[name], at, line.argv[at])
+        for name, positions in line.slots.items()
+        for at in positions
+    ]
+    for it in line.occurrences:
+        if it.option.mode not in SWITCHES and not it.option.until and it.form is not Form.ALONE:
+            first = it.stop - len(it.values)
+            found += [Place(it.option, at, value) for at, value in enumerate(it.values, first)]
+    return [place for place in found if place.field.command is Inner.NONE]
+
+
+def _title(model: Model, layout: Layout, field: Option | Slot) -> str:
+    words = layout.usage.spellings[0] or (model.schema.program,)
+    return " ".join([*words, field.name]).replace("_", " ")
+
+
+@functools.cache
+def usual_value(model: Model, layout: Layout, field: Option | Slot) -> str:
+    title = _title(model, layout, field)
+    return accepted(field, next((it for s, it in _VALUES.items() if re.search(s, title)), "a"))
+
+
+@functools.cache
+def matching_value(model: Model, layout: Layout, field: Option | Slot, pattern: str) -> str:
+    *parts, last = literals(pattern)
+    head = "x".join(parts)
+    if parts and not last and _is_setting(field, pattern):
+        value = _KEYS.get(pattern) or f"{head}{'x' * (not head[-1:].isalnum())}=x"
+        return value.partition("=")[0] if isinstance(field, Slot) and "." in pattern else value
+    is_branch = usual_value(model, layout, field) == _BRANCH
+    return (_BRANCH if is_branch else "x").join([*parts, last])
+
+
+def _is_setting(field: Option | Slot, pattern: str) -> bool:
+    if "=" in pattern or not pattern[:1].isalpha():
+        return False
+    if isinstance(field, Option):
+        return bool(_SETTING.search(field.name))
+    return bool(field.takes_while) or bool(re.match(r"\w+\*?\.", pattern))
+
+
+def sensible_values(model: Model, line: Line, place: Place) -> tuple[list[str], bool]:
+    """What to put in a place, the plainest first, and whether nothing else makes sense there."""
+    assert line.layout is not None
+    field, usual = place.field, usual_value(model, line.layout, place.field)
+    matched = [it for it in _patterns(field) if matches(it, place.value, field.rules.insensitive)]
+    values = [matching_value(model, line.layout, field, it) for it in matched]
+    if matched and _is_setting(field, matched[0]):
+        return values[:1], place.value.lower() != values[0].lower()
+    values += [it for entry in field.rules.entries if entry.does for it in firing(field, entry)[:1]]
+    if usual == _NUMBER:
+        return [usual, *values], not re.fullmatch(r"[1-9]\d*|0?\.?\d+[smhd]", place.value)
+    return list(dict.fromkeys([usual, "a", "./a", *values])), not place.value and not matched
+
+
+@functools.cache
+def _patterns(field: Option | Slot) -> list[str]:
+    """Those that give an effect come first."""
+    giving = [it for entry in field.rules.entries if entry.adds for it in entry.like]
+    return list(dict.fromkeys([*giving, *patterns(field)]))
+
+
+def missing_slots(model: Model, line: Line, needed: bool = True) -> list[Slot]:
+    assert line.layout is not None
+    return [
+        slot
+        for slot in line.layout.usage.slots
+        if slot.name not in line.slots and line.standing.keys().isdisjoint(slot.unless)
+        if not needed or _NEEDED.search(_title(model, line.layout, slot))
+    ]
+
+
+def with_operand(line: Line, value: str) -> Iterator[list[str]]:
+    yield [*line.argv, value]
+    yield [*line.argv[: line.tail], value, *line.argv[line.tail :]]
+    yield [*line.argv, "--", value]
+
+
+def _repairs(model: Model, line: Line, tidy: bool) -> Iterator[list[str]]:
+    """Lines with one flaw less. With `tidy`, any value but the most sensible one is a flaw."""
+    assert line.layout is not None
+    early = [it for it in line.occurrences if line.operands and it.start < line.operands[-1]]
+    if model.schema.program == "find" and any(it.written not in _BEFORE_PATHS for it in early):
+        yield [line.argv[at] for at in line.operands] + [
+            word for at, word in enumerate(line.argv) if at not in line.operands
+        ]
+    for place in places(line):
+        values, is_flawed = sensible_values(model, line, place)
+        if is_flawed or tidy:
+            better = values[: values.index(place.value)] if place.value in values else values
+            yield from (place.holding(line, value) for value in better)
+    for slot in missing_slots(model, line)[:1]:
+        for argv in with_operand(line, usual_value(model, line.layout, slot)):
+            if slot.name in model.read(argv).slots:
+                yield argv
+    for command in line.commands:
+        inner = model.inner(command.program)
+        assert inner is not None
+        if tidy and not command.line.reading.effects and command.program != "ls":
+            yield replaced(line.argv, command, ["ls"])
+        for argv in _repairs(inner, command.line, tidy):
+            yield replaced(line.argv, command, [command.program, *argv])
+
+
+def _repaired(model: Model, line: Line, effect: str | None, tidy: bool) -> Line | None:
+    wanted = line.reading.effects if effect is None else {effect}
+    others = (model.read(argv) for argv in _repairs(model, line, tidy))
+    return next((it for it in others if it.cause is None and wanted <= it.reading.effects), None)
+
+
+def is_sensible(model: Model, line: Line, effect: str | None = None) -> bool:
+    return _repaired(model, line, effect, tidy=False) is None
+
+
+def made_sensible(model: Model, line: Line, effect: str | None = None, tidy: bool = False) -> Line:
+    """The line without the flaws that can be mended. It keeps the effect, or else all it has."""
+    for _ in range(2 * min(len(line.argv), 24) + 4):
+        better = _repaired(model, line, effect, tidy)
+        if better is None:
+            break
+        line = better
+    return line
