@@ -3,15 +3,18 @@
 python scripts/check_install.py [--full] [PYTHON...]
 
 The Pythons take turns at the wheel and the git URL; with --full, each gets both. The git URL
-gives the last commit, and the wheel the working tree. It needs a package index.
+gives the last commit, and the wheel the working tree. uv and pipx each install the wheel as a
+tool. It needs a package index.
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -19,6 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VERSIONS = ("3.11", "3.12", "3.13")
+INSTALLERS = {"uv": ("tool", "install"), "pipx": ("install",)}
 
 # Its name is that of a source root of the checkout, and must not matter.
 PARSER = """\
@@ -109,6 +113,35 @@ def use(python: str, source: str, work: Path, *, atheris: bool = True) -> None:
         argvfuzz("run", "./tool", "--fail-fast", "--time=60", status=1, says="tool -z")
 
 
+def use_as_tool(installer: str, python: str, wheel: str, work: Path) -> None:
+    """uv and pipx keep the venv to themselves, and link its commands into another folder."""
+    folder = Path(tempfile.mkdtemp(dir=work))
+    commands, here = folder / "commands", partial(run, cwd=folder)
+    here(python, "-m", "venv", "installer")
+    here("installer/bin/pip", "install", installer)
+    places = {
+        "UV_TOOL_DIR": folder / "tools",
+        "UV_TOOL_BIN_DIR": commands,
+        "UV_CACHE_DIR": folder / "cache",
+        "PIPX_HOME": folder / "tools",
+        "PIPX_BIN_DIR": commands,
+        "PIPX_MAN_DIR": folder / "man",
+    }
+    variables = [f"{name}={place}" for name, place in places.items()]
+    program = folder / "installer/bin" / installer
+    here("env", *variables, program, *INSTALLERS[installer], "--python", python, wheel)
+    entry_points = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+    if missing := {*entry_points, "argvfuzz-c++"} - {*os.listdir(commands)}:
+        raise Broken(f"it did not install {', '.join(sorted(missing))}")
+    (folder / "parser.py").write_text(PARSER)
+    fuzz = partial(here, commands / "argvfuzz", "run", "--fail-fast", "--time=60", status=1)
+    fuzz("parser:main", says="ZeroDivision")
+    if shutil.which("clang"):
+        (folder / "tool.cc").write_text(C_PROGRAM)
+        here(commands / "argvfuzz-c++", "tool.cc", "-o", "tool")
+        fuzz("./tool", says="tool -z")
+
+
 def dependencies_elsewhere(python: Path) -> list[str]:
     """What pip would install on a Mac, for which Atheris has no wheel."""
     code = """if True:
@@ -162,6 +195,10 @@ def main() -> None:
         }
         name, python = found.popitem()
         checks[f"{name}, without Atheris"] = partial(use, python, wheel, work, atheris=False)
+        for installer in INSTALLERS:
+            checks[f"{name}, with {installer}"] = partial(
+                use_as_tool, installer, python, wheel, work
+            )
         sys.exit(not all(list(pool.map(attempt, checks, checks.values()))))
 
 

@@ -1,5 +1,7 @@
 """Line coverage, from a replay in a confined process."""
 
+import sys
+
 import pytest
 
 from argvfuzz.errors import UserError
@@ -86,3 +88,17 @@ def test_a_run_is_reported_with_its_lines_until_its_target_is_gone(project):
     source.unlink()
     assert project.run("report").returncode == 0
     assert "policy:allows can't be imported" in page.read_text()
+
+
+def test_a_program_in_site_packages_is_measured(project):
+    site = "venv/lib/python{}.{}/site-packages".format(*sys.version_info)
+    project.write("venv/pyvenv.cfg", "home = /usr/bin")
+    project.write(f"{site}/tool/__init__.py", PROGRAM)
+    spec = Spec(program="tool:main", path=(str(project.folder / site),))
+    assert missed(measure(spec, inputs(project, "a"), 100)) == {"tool/__init__.py": ['print("b")']}
+
+
+def test_a_package_that_is_installed_beside_argvfuzz_is_measured(project):
+    coverage = measure(Spec(program="pygments.cmdline:main"), inputs(project, "-V"), 100)
+    [file] = [it for it in coverage.files if it.name == "pygments/cmdline.py"]
+    assert file.reached > len(file.at_import) > 0

@@ -6,6 +6,7 @@ Each note is sent at once, so what was noted outlasts a hang or a crash.
 import contextlib
 import os
 import sys
+import sysconfig
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -28,10 +29,9 @@ def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
     job, scratch = next(requests), sys.argv[1]
     spec, inputs = Spec.from_json(job["target"], "/"), job["inputs"]
     named = job["name"].partition(":")[0].partition(".")[0]
-    omit = [] if named == "argvfuzz" else [os.path.join(os.path.dirname(argvfuzz.__file__), "*")]
-    standard = named in sys.stdlib_module_names
-    # All that runs is measured, as the target may be a wrapper around another package.
-    meter = coverage.Coverage(data_file=None, config_file=False, cover_pylib=standard, omit=omit)
+    # All that runs is measured, as the target may be a wrapper around another package. Unless it
+    # is told to include them, coverage.py leaves out installed packages.
+    meter = coverage.Coverage(data_file=None, config_file=False, include="*", omit=_omitted(named))
     meter.start()
     target = open_target(spec, Instruments(), scratch, readable=[*{*map(os.path.dirname, inputs)}])
     noted: dict[str, set[int]] = {}
@@ -55,6 +55,19 @@ def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
             yield new_lines(index + 1)
             last = time.monotonic()
     yield new_lines(len(inputs))
+
+
+def _omitted(named: str) -> list[str]:
+    """Patterns for our own code and the standard library, unless the target is part of them."""
+    patterns = [
+        os.path.join(it.__path__[0], "*") for it in (argvfuzz, coverage) if it.__name__ != named
+    ]
+    if named not in sys.stdlib_module_names:
+        # site-packages may lie in the standard library's folder, so its entries are named singly.
+        for entry in os.scandir(sysconfig.get_path("stdlib")):
+            if entry.name.removesuffix(".py") in sys.stdlib_module_names:
+                patterns.append(os.path.join(entry, "*") if entry.is_dir() else entry.path)
+    return patterns
 
 
 def _package(name: str) -> str:
