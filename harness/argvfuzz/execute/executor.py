@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
+from argvfuzz.observe.crashes import Panic, SanitizerReport
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import PassedLimit
+from argvfuzz.observe.stacks import Frame, own_frames
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,11 @@ class Outcome:
     seconds: float = 0.0  # Of work and waiting.
     error: BaseException | None = None  # What would have ended a Python call in a traceback.
     later_errors: tuple[BaseException, ...] = ()  # Those of its threads, children and exit.
-    failure: Failure | None = None  # An ending that needs no oracle, such as a child's death.
+    signal: int | None = None  # That of a crash, such as SIGSEGV, in any process of the program.
+    sanitizer: SanitizerReport | None = None
+    panic: Panic | None = None  # What another language's runtime ended the program with.
+    limit: PassedLimit | None = None
+    stack: tuple[Frame, ...] = ()  # Where the signal, report, panic or limit caught it.
     hung: bool = False  # It was cut short at its time limit.
     refusals: tuple[Refusal, ...] = ()  # By the sandbox, handled or not.
     ending: Ending | None = None  # Where the executor knows better than `ending_for` does.
@@ -31,10 +37,21 @@ class Outcome:
     traced: bool = False  # It was watched closely, which is slow.
     access: Access = field(default_factory=Access)
 
+    @property
+    def broke(self) -> bool:
+        """Whether it did not come to an orderly end. An oracle says whether that is a fault."""
+        return self.error is not None or any((self.signal, self.sanitizer, self.panic, self.limit))
+
+    @property
+    def breakage(self) -> tuple[object, ...]:
+        """Roughly how and where an executable broke, so that a search can tell what is news."""
+        kinds = (it and it[0] for it in (self.sanitizer, self.panic, self.limit))
+        return self.signal, *kinds, *(frame.name for frame in own_frames(self.stack)[:1])
+
     def ending_for(self, given: Input) -> Ending:
         if self.ending is not None:
             return self.ending
-        if self.error is not None or self.failure is not None or self.hung:
+        if self.broke or self.hung:
             return Ending.ACCEPTED
         if self.refusals and self.status:
             return Ending.REFUSED

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
 from argvfuzz.observe.audit import CHANGES, STARTS, WRITING, Listener, listen
 from argvfuzz.observe.ending import Refusal
-from argvfuzz.observe.failure import DISK, PROCESSES, Failure, frame_name, is_ours
+from argvfuzz.observe.failure import DISK, PROCESSES, PassedLimit, is_ours
+from argvfuzz.observe.identity import caller_name
 from argvfuzz.observe.sources import is_program
+from argvfuzz.observe.stacks import Frame, callers, live_frame
 
 _FAMILIES = {-1: "AF_INET", 1: "AF_UNIX", 2: "AF_INET", 10: "AF_INET6"}
 _MOST_SITES = 100
@@ -28,7 +30,8 @@ class Refused(NamedTuple):
     refusals: tuple[Refusal, ...] = ()
     sites: tuple[Site, ...] = ()  # Where Python code made each call, as far as that is known.
     attempts: int = 0
-    limit: Failure | None = None  # For the limit that it passed.
+    limit: PassedLimit | None = None
+    stack: tuple[Frame, ...] = ()  # Of the call that passed the limit.
     report: Report = Report()
 
 
@@ -45,13 +48,13 @@ def refusals_in(report: Report) -> list[Note]:
     return [note for note in report.refusals if note.subject != "AF_UNIX"]
 
 
-def limit_failure(box: Sandbox, report: Report, place: str) -> Failure | None:
+def passed_limit(box: Sandbox, report: Report) -> PassedLimit | None:
     rules = box.rules
     if report.exceeded == "disk":
         message = f"it wrote more than {rules.disk_mb} MB, or more than {rules.files:,} files"
-        return Failure(DISK, place, message, ())
+        return PassedLimit(DISK, message)
     if report.exceeded == "processes":
-        return Failure(PROCESSES, place, f"it had more than {rules.processes} processes", ())
+        return PassedLimit(PROCESSES, f"it had more than {rules.processes} processes")
     return None
 
 
@@ -106,18 +109,20 @@ class Refusals:
             if note.subject not in known:
                 site = sites.get(note.subject) or sites.get(note.act)
                 found[note] = site or started
-        refusals = dict.fromkeys(refusal_for(note, _place(site)) for note, site in found.items())
+        refusals = dict.fromkeys(
+            refusal_for(note, caller_name(_stack(site))) for note, site in found.items()
+        )
+        limit = passed_limit(box, report)
         last = sites.get("write", started) if report.exceeded == "disk" else started
-        limit = limit_failure(box, report, _place(last))
-        return Refused(tuple(refusals), tuple(found.values()), attempts, limit, report)
+        stack = _stack(last) if limit else ()
+        return Refused(tuple(refusals), tuple(found.values()), attempts, limit, stack, report)
 
     def _note(self, key: str) -> Site:
-        frame: FrameType | None = sys._getframe(2)
-        site = []
-        while frame is not None:
-            if is_program(frame.f_code.co_filename) and not is_ours(frame.f_code.co_filename):
-                site.append((frame, frame.f_lineno))
-            frame = frame.f_back
+        site = [
+            (frame, frame.f_lineno)
+            for frame in callers(sys._getframe(2))
+            if is_program(frame.f_code.co_filename) and not is_ours(frame.f_code.co_filename)
+        ]
         if len(self._sites) < _MOST_SITES or key in self._sites:
             self._sites[key] = tuple(site)
         return tuple(site)
@@ -189,8 +194,5 @@ def _is_hidden(box: Sandbox, path: str) -> bool:
     return not box.access.may_read(path) and os.access(path, os.R_OK)
 
 
-def _place(site: Site) -> str:
-    """The innermost function outside installed libraries, if there is one."""
-    codes = [frame.f_code for frame, _ in site]
-    own = [code for code in codes if "-packages" not in code.co_filename] or codes
-    return frame_name(own[0].co_filename, own[0].co_name) if own else ""
+def _stack(site: Site) -> tuple[Frame, ...]:
+    return tuple(live_frame(frame, line) for frame, line in site)

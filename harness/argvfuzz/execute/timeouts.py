@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
+from argvfuzz.observe.ending import Ending
 
 _SHORTEST_LIMIT = 0.25
 _LIMIT = 25  # In multiples of a usual input's time.
@@ -71,8 +72,9 @@ class Timeouts:
             return
         seconds, traits = outcome.seconds, _traits(argv)
         self._seconds += seconds
-        # A failure that the executor sees itself may have cost it a child.
-        if outcome.hung or seconds > max(0 if outcome.failure else 0.03, self._usual * _SLOW):
+        # A crash, or a policy's silence, may have cost the executor a child.
+        costly = outcome.broke and (outcome.error is None or outcome.ending is Ending.DENIED)
+        if outcome.hung or seconds > max(0 if costly else 0.03, self._usual * _SLOW):
             self._slow_seconds += seconds
             self._slow_runs.update(traits)
         self._runs.update(traits)

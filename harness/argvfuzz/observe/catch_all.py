@@ -16,6 +16,7 @@ from types import CodeType, FrameType
 from argvfuzz.observe.failure import ACCIDENT, is_ours
 from argvfuzz.observe.identity import nature_of
 from argvfuzz.observe.sources import is_parser, is_program
+from argvfuzz.observe.stacks import callers
 from argvfuzz.observe.syntax import path_to
 from argvfuzz.observe.tracebacks import stack_of
 
@@ -43,12 +44,7 @@ class Handlers:
             return
         if len(self._told) >= _MOST_TOLD:
             del self._told[next(iter(self._told))]
-        frame: FrameType | None = sys._getframe(1)
-        stack = []
-        while frame is not None:
-            stack.append((frame, frame.f_lineno))
-            frame = frame.f_back
-        self._told[id(error)] = error, stack
+        self._told[id(error)] = error, [(it, it.f_lineno) for it in callers(sys._getframe(1))]
 
     def endings(self, exit: BaseException | None, status: int) -> Iterator[BaseException]:
         """The exceptions whose handlers ended the program, and those that led to them."""
@@ -76,7 +72,7 @@ def uncaught(
 def is_crash(error: BaseException, said: str, package: str) -> bool:
     """Whether the user saw at least a frame of its traceback, or else it is an accident."""
     if re.search(r'Traceback|Stack trace|[Ff]ile "', said):
-        lines = ((os.path.basename(it.filename), it.lineno) for it in stack_of(error))
+        lines = ((os.path.basename(it.file), it.line) for it in stack_of(error))
         places = (rf"{re.escape(file)}\W+(line )?{line}\b" for file, line in lines)
         if re.search("|".join(places), said) and type(error).__name__ in said:
             return True
@@ -156,10 +152,10 @@ def _ends(error: BaseException, stack: Stack, status: int, said_last: bool) -> b
         returns = any(isinstance(node, ast.Return) for node in nodes)
         if any(map(_says_failed, nodes)) or (returns and said_last):
             return True
-    callers = stack[frames.index(catcher) :]
+    outer = stack[frames.index(catcher) :]
     return all(
         _is_last(path_to(frame.f_code.co_filename, line))
-        for frame, line in callers
+        for frame, line in outer
         if is_program(frame.f_code.co_filename) and not is_parser(frame.f_code.co_filename)
         if not is_ours(frame.f_code.co_filename)
     )

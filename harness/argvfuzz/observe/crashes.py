@@ -1,160 +1,142 @@
-"""Says which fault ended an executable: its kind, and the innermost frame of its own source.
+"""Reads how an executable crashed, from what a sanitizer or a language's runtime has recorded.
 
-`report` is what our runtime has recorded. Stderr can hold any fuzzed text, so it counts only
-together with the status that such an ending has.
+Stderr can hold any text. It counts only for a runtime that has no other place to report to, if the
+program has that runtime and ends with the status that such an ending has.
 """
 
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from argvfuzz.observe import stacks
-from argvfuzz.observe.failure import EXCEPTION, MEMORY, SIGNAL, Failure
-from argvfuzz.observe.stacks import Frame, Symbolize
+from argvfuzz.observe import stack_texts, stacks
+from argvfuzz.observe.stack_texts import Symbolize
+from argvfuzz.observe.stacks import Frame
 
-SANITIZER = "sanitizer"
+RUST, GO, NODE = "Rust", "Go", "Node"
 
-# Any other signal is sent by someone on purpose.
-_FATAL = {
-    -signal.Signals[f"SIG{name}"]: name for name in ("SEGV", "BUS", "ILL", "FPE", "ABRT", "TRAP")
+# By a sanitizer's names for them. Any other signal is sent by someone on purpose.
+CRASH_SIGNALS = {
+    name: signal.Signals[f"SIG{name}"] for name in ("SEGV", "BUS", "ILL", "FPE", "ABRT", "TRAP")
 }
-_OVERFLOW = "stack-overflow"
 _RUST_STATUS, _GO_STATUS = 101, 2
-_LONGEST_MESSAGE = 300
-_DEEP = 80  # Frames. Without a sanitizer, that is how a stack's overflow shows.
 
 _SANITIZER = re.compile(r"(?s)==\d+== ?ERROR: (\w+Sanitizer): .*?\nSUMMARY: \1: ([\w-]+)")
-_ASSERTION = re.compile(r"(?m)([^\s:]+):\d+: (.+): (Assertion [`'].*' failed)\.$")
+_RECORDED_SIGNAL = re.compile(r"(?m)^SIGNAL (\d+)$")
 _UNCAUGHT = re.compile(
     r"terminate called after throwing an instance of '(.+)'\n(?: +what\(\): +(.*))?"
 )
-_REFUSED = re.compile(r"failed to allocate (0x[0-9a-f]+) bytes")
 _RUST_PANIC = re.compile(r"(?m)^thread '.*' (?:\(\d+\) )?panicked at (.+?):\d+:\d+:\n(.*)")
-_RUST_MEMORY = re.compile(r"(?m)^memory allocation of \d+ bytes failed$")
 _GO_PANIC = re.compile(
     r"(?ms)^(panic|fatal error): ([^\n]*).*?^goroutine \d+ [^\n]*:\n(.*?)(\n\n|\Z)"
 )
 _NODE_TRAILER = re.compile(r"\nNode\.js v[\d.]+\n\Z")
 _NODE_ERROR = re.compile(r"(?m)^(?:Uncaught )?\[?(\w*(?:Error|Exception))(?: \[\w+\])?(?::.*)?$")
+# How these runtimes spell EACCES and EPERM.
+_DENIAL = re.compile(r"(?i)permission ?denied|operation not permitted|\bEACCES\b|\bEPERM\b")
 
 
-class _Fault(NamedTuple):
-    check: str
-    kind: str
+class SanitizerReport(NamedTuple):
+    kind: str  # Such as heap-buffer-overflow, or SEGV.
+    access: str  # Such as "READ of size 1", or nothing.
+    text: str
+
+
+class Panic(NamedTuple):
+    kind: str  # "panic", Go's "fatal error", or the class of an exception.
     message: str
-    frames: Sequence[Frame]
-    recurs: bool = False
-    text: str = ""  # In place of a listing of the frames.
 
 
-def crashed(status: int, report: str, err: str, symbolize: Symbolize) -> Failure | None:
-    """The failure, if any, of a program that ended with this status, or minus this signal."""
-    if not status and not report:
+class Crash(NamedTuple):
+    stack: tuple[Frame, ...] = ()
+    signal: int | None = None
+    sanitizer: SanitizerReport | None = None
+    panic: Panic | None = None
+
+
+def crash_of(
+    status: int, record: str, err: str, symbolize: Symbolize, has_runtime: Callable[[str], bool]
+) -> Crash | None:
+    """That of a program with this status, or minus this signal.
+
+    `record` is what our runtime and the sanitizer have written where the program doesn't write.
+    """
+    if not status and not record:
         return None
-    sanitized = _SANITIZER.search(report) or (status and _SANITIZER.search(err))
-    if sanitized:
-        fault: _Fault | None = _sanitizer(sanitized, err, symbolize)
-    elif status == _RUST_STATUS or (status in _FATAL and _RUST_PANIC.search(err)):
-        fault = _rust_panic(report, err, symbolize)
-    elif status in _FATAL:
-        frames = _recorded(report, "SIGNAL", symbolize)
-        overflowed = "has overflowed its stack" in err or len(frames) > _DEEP
-        fault = _signal(_FATAL[status], frames, err)._replace(recurs=overflowed)
-    elif status == _GO_STATUS:
-        fault = _go_panic(err)
-    else:
-        fault = _node_exception(err) if status and _NODE_TRAILER.search(err[-40:]) else None
-    return _failure(fault) if fault else None
+    sanitized, recorded = _SANITIZER.search(record), _RECORDED_SIGNAL.search(record)
+    # What ends a handler of the program's own is not the fault that started it.
+    if sanitized and not (recorded and sanitized[2] in CRASH_SIGNALS):
+        return _sanitizer(sanitized, symbolize)
+    number = int(recorded[1]) if recorded else -status
+    is_fatal = number in CRASH_SIGNALS.values()
+    panicked = status == _RUST_STATUS or (is_fatal and _RUST_PANIC.search(err))
+    if panicked and has_runtime(RUST) and (crash := _rust_panic(record, err, symbolize)):
+        return crash
+    if is_fatal:
+        return Crash(tuple(_recorded(record, "SIGNAL", symbolize)), number)
+    if status == _GO_STATUS and (found := _GO_PANIC.search(err)) and has_runtime(GO):
+        return Crash(tuple(stack_texts.go_frames(found[3])), panic=Panic(found[1], found[2]))
+    if status and _NODE_TRAILER.search(err[-40:]) and has_runtime(NODE):
+        return _node_exception(err)
+    return None
 
 
-def stopped(check: str, message: str, report: str, symbolize: Symbolize) -> Failure:
-    """The failure of a program that had to be stopped, from the samples of its stack."""
-    addresses = stacks.addresses_in(report)
+def looping_stack(record: str, symbolize: Symbolize) -> tuple[Frame, ...]:
+    """The program's own calls that are in every sample of its stack."""
+    addresses = stack_texts.addresses_in(record)
     symbolize([it for sample in addresses for it in sample])  # One look-up serves all samples.
     samples = [stacks.own_frames(symbolize(it)) for it in addresses]
-    frames = stacks.lasting(samples)
-    if not frames:
-        return Failure(check, check, message, ())
-    name = frames[0].name
-    return Failure(
-        check, name, f"{message}, in {name}", (), frame=name, traceback=stacks.listing(frames)
-    )
+    return tuple(stacks.lasting(samples, lambda frame: frame.name))
 
 
-def _failure(fault: _Fault) -> Failure:
-    own = stacks.own_frames(fault.frames)
-    blamed = stacks.recurring(own) if fault.recurs else next(iter(own), None)
-    place = f"{fault.kind} in {blamed.name}" if blamed else fault.kind
-    detail = fault.message[:_LONGEST_MESSAGE]
-    return Failure(
-        *(fault.check, place, f"{place}: {detail}" if detail else place, ()),
-        exception=fault.kind,
-        frame=blamed.name if blamed else None,
-        traceback=fault.text or stacks.listing(fault.frames) or None,
-    )
+def uncaught_in(err: str) -> str:
+    """The C++ exception for which the runtime has aborted, if any."""
+    found = _UNCAUGHT.search(err)
+    return f"uncaught {found[1]}" + (f" ({found[2]})" if found[2] else "") if found else ""
 
 
-def _sanitizer(found: re.Match[str], err: str, symbolize: Symbolize) -> _Fault:
-    kind, addresses = found[2], stacks.addresses_in(found[0])
-    frames = symbolize(addresses[0]) if addresses else []
-    if kind in _FATAL.values():
-        return _signal(kind, frames, err)
+def carries_denial(crash: Crash, err: str) -> bool:
+    """Whether the error that ended the program is the one that a refused call gets."""
+    if crash.panic is not None:
+        return bool(_DENIAL.search(crash.panic.message))
+    return crash.signal == signal.SIGABRT and bool(_DENIAL.search(uncaught_in(err)))
+
+
+def _sanitizer(found: re.Match[str], symbolize: Symbolize) -> Crash:
+    kind, addresses = found[2], stack_texts.addresses_in(found[0])
+    stack = tuple(symbolize(addresses[0]) if addresses else ())
     # Addresses and process ids would make each report of one fault differ.
     body = found[0].partition("\n")[2].rpartition("SUMMARY")[0]
-    text = re.sub(r"0x[0-9a-f]{9,}", "0x…", stacks.with_names(body, symbolize))
+    text = re.sub(r"0x[0-9a-f]{9,}", "0x…", stack_texts.with_names(body, symbolize))
     text = re.sub(r"\n\n+", "\n", re.sub(r"(?m)^(==\d+==|HINT: | +\(longjmp).*\n", "", text))
     access = re.search(r"(READ|WRITE) of size \d+", body)
-    return _Fault(SANITIZER, kind, access[0] if access else "", frames, kind == _OVERFLOW, text)
+    report = SanitizerReport(kind, access[0] if access else "", text)
+    return Crash(stack, CRASH_SIGNALS.get(kind), report)
 
 
-def _signal(name: str, frames: Sequence[Frame], err: str) -> _Fault:
-    message = signal.strsignal(signal.Signals[f"SIG{name}"]) or ""
-    if name == "ABRT" and (found := _ASSERTION.search(err)):
-        message = found[3]
-        frames = frames or [stacks.compiled_frame("", found[2], found[1], 0)]
-    elif name == "ABRT" and (found := _UNCAUGHT.search(err)):
-        message = f"uncaught {found[1]}" + (f" ({found[2]})" if found[2] else "")
-    elif name == "ABRT" and (found := _RUST_MEMORY.search(err)):
-        return _Fault(MEMORY, "SIGABRT", found[0], frames or stacks.rust_frames(err))
-    elif found := _REFUSED.search(err):
-        message += f", after an allocation of {int(found[1], 16):,} bytes was refused"
-    return _Fault(SIGNAL, f"SIG{name}", message, frames)
-
-
-def _recorded(report: str, title: str, symbolize: Symbolize) -> list[Frame]:
-    addresses = stacks.addresses_in(report.partition(f"{title}\n")[2])
+def _recorded(record: str, title: str, symbolize: Symbolize) -> list[Frame]:
+    addresses = stack_texts.addresses_in(record.partition(title)[2])
     return symbolize(addresses[0]) if addresses else []
 
 
-def _rust_panic(report: str, err: str, symbolize: Symbolize) -> _Fault | None:
+def _rust_panic(record: str, err: str, symbolize: Symbolize) -> Crash | None:
     """The first panic is the cause of any others."""
     found = _RUST_PANIC.search(err)
-    frames = _recorded(report, "PANIC", symbolize) or _recorded(report, "SIGNAL", symbolize)
+    frames = _recorded(record, "PANIC", symbolize) or _recorded(record, "SIGNAL", symbolize)
     if found and not stacks.own_frames(frames):
-        frames = stacks.rust_frames(err[found.end() :].partition("\nthread '")[0])
+        frames = stack_texts.rust_frames(err[found.end() :].partition("\nthread '")[0])
     if found and not stacks.own_frames(frames):
-        frames = [stacks.compiled_frame("", "?", found[1], 0)._replace(function="?")]
-    return _Fault(EXCEPTION, "panic", found[2] if found else "", frames) if frames else None
+        frames = [stack_texts.compiled_frame("", "?", found[1], 0)._replace(function="?")]
+    return Crash(tuple(frames), panic=Panic("panic", found[2] if found else "")) if frames else None
 
 
-def _go_panic(err: str) -> _Fault | None:
-    found = _GO_PANIC.search(err)
-    if found is None:
-        return None
-    check = MEMORY if "out of memory" in found[2] and found[1] != "panic" else EXCEPTION
-    return _Fault(
-        check, found[1], found[2], stacks.go_frames(found[3]), found[2] == "stack overflow"
-    )
-
-
-def _node_exception(err: str) -> _Fault:
+def _node_exception(err: str) -> Crash:
     # The statement that threw comes first, with a line of carets below it.
     carets = list(re.finditer(r"(?m)^[ \t]*\^+$", err))
     text = err[carets[-1].end() :] if carets else err
-    found, frames = _NODE_ERROR.search(text), stacks.node_frames(text)
+    found, frames = _NODE_ERROR.search(text), stack_texts.node_frames(text)
     if not frames and (thrown := re.search(r"(?m)^(?:file://)?(/.+):(\d+)$", err)):
         frames = [Frame("?", thrown[1], int(thrown[2]))]
     kind = found[1] if found else "exception"
     message = found[0].partition(": ")[2] if found else text.strip().partition("\n")[0]
-    return _Fault(EXCEPTION, kind, message, frames, message == "Maximum call stack size exceeded")
+    return Crash(tuple(frames), panic=Panic(kind, message))

@@ -29,6 +29,11 @@ class Identity(NamedTuple):
     place: str
 
 
+class PassedLimit(NamedTuple):
+    check: str  # TIMEOUT, MEMORY, DISK or PROCESSES.
+    message: str
+
+
 @dataclass(frozen=True)
 class Failure:
     check: str

@@ -10,6 +10,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from traceback import FrameSummary
 from types import FrameType
 
@@ -23,10 +24,12 @@ from argvfuzz.observe.failure import (
     UNHANDLED,
     Failure,
     Identity,
-    frame_name,
+    PassedLimit,
     is_ours,
 )
-from argvfuzz.observe.sources import is_harness, is_own, is_parser, is_program
+from argvfuzz.observe.sources import is_harness, is_own, is_parser
+from argvfuzz.observe.stack_texts import dumped_stacks
+from argvfuzz.observe.stacks import Frame, lasting_in_target, live_frame, preferred, recurring
 from argvfuzz.observe.syntax import path_to
 from argvfuzz.observe.tracebacks import stack_of
 
@@ -38,8 +41,7 @@ _ACCIDENTAL_VALUE = r"values to unpack|is (an )?empty|not in list|closed file|mu
 _MOST_FRAMES = 30
 _LONGEST_MESSAGE = 500
 _LONGEST_STATEMENT = 80
-_DUMPED_FRAME = r'(?m)^  File "(.*)", line (\d+|\?+) in (.*)$'
-_SANITIZER_SUMMARY = r"(?m)^SUMMARY: (\w+: ([\w-]+))(?:.* in (\S+))?"
+_SANITIZER_SUMMARY = r"(?ms)^==\d+== ?ERROR: .*?^SUMMARY: (\w+: ([\w-]+))(?:[^\n]* in (\S+))?"
 
 # Each gets the exception behind a failure, for a debugger.
 watchers: list[Callable[[BaseException], object]] = []
@@ -54,74 +56,94 @@ def raised(error: BaseException, argv: Sequence[str] = (), package: str | None =
         watcher(error)
     stack = stack_of(error)
     between = is_ours if package is None else is_harness
-    frames = [frame for frame in stack if not between(frame.filename)] or stack
-    shown = [it for it in frames[:-1] if package is None or _is_shown(it)] + frames[-1:]
+    frames = preferred(stack, lambda frame: not between(frame.file))
+    shown = frames[:1] + [it for it in frames[1:] if package is None or _is_shown(it)]
     message = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_MESSAGE]
     if isinstance(error, MemoryError) and package is not None:
-        check, place = MEMORY, _name(_blamed(frames))
+        check, place = MEMORY, _blamed(frames).name
     else:
         check, place = EXCEPTION, _place(error, frames, package)
     return Failure(
         *(check, place, message, tuple(argv)),
         exception=type(error).__name__,
-        frame=_name(frames[-1]),
-        traceback=_listing(shown) + message,
+        frame=frames[0].name,
+        traceback=_traceback(shown) + message,
         nature=nature_of(error, package),
     )
 
 
 def nature_of(error: BaseException, package: str | None) -> str:
     """Whether the target slipped, let through what it was told of, or raised the error itself."""
-    for last in [it for it in stack_of(error) if not is_harness(it.filename)][-1:]:
-        if is_own(last.filename, package) and re.search(r"(^|[:;] *)raise\b", last.line or ""):
+    for last in [it for it in stack_of(error) if not is_harness(it.file)][:1]:
+        if is_own(last.file, package) and re.search(r"(^|[:;] *)raise\b", _source(last)):
             return DELIBERATE
     slipped = isinstance(error, ValueError) and re.search(_ACCIDENTAL_VALUE, str(error))
     return ACCIDENT if slipped or isinstance(error, _ACCIDENTS) else UNHANDLED
 
 
 def hung(stack: Sequence[FrameType], seconds: float, argv: Sequence[str] = ()) -> Failure:
-    """The failure for calls that never returned, outermost first."""
-    calls = [FrameSummary(it.f_code.co_filename, it.f_lineno, it.f_code.co_name) for it in stack]
-    frames: list[FrameSummary] = []
-    for frame in reversed(calls):
-        if frames and is_harness(frame.filename):
+    """The failure for calls that never returned."""
+    calls = [live_frame(it) for it in stack]
+    frames: list[Frame] = []
+    for frame in calls:
+        if frames and is_harness(frame.file):
             break
         if _is_shown(frame):
-            frames.insert(0, frame)
+            frames.append(frame)
     frames = frames or calls
-    place = _name(frames[-1])
+    place = frames[0].name
     message = f"Still running after {seconds:.3g} seconds, in {place}"
-    return Failure(TIMEOUT, place, message, tuple(argv), traceback=_listing(frames) + message)
+    return Failure(TIMEOUT, place, message, tuple(argv), traceback=_traceback(frames) + message)
+
+
+def exceeded(limit: PassedLimit, stack: Sequence[Frame], argv: Sequence[str] = ()) -> Failure:
+    """The failure for a limit of the sandbox that these calls of Python code have passed."""
+    return Failure(limit.check, caller_name(stack), limit.message, tuple(argv))
+
+
+def caller_name(stack: Sequence[Frame]) -> str:
+    """That of the innermost function outside installed libraries, if there is one."""
+    return preferred(stack, lambda frame: "-packages" not in frame.file)[0].name if stack else ""
 
 
 def stopped(check: str, message: str, log: bytes | bytearray) -> Failure:
     """The failure for a process that had to be stopped, from the stacks that it has logged."""
-    frames = _lasting_frames(log.decode(errors="replace"))
-    own = [frame for frame in frames if is_program(frame.filename)] or frames
-    place = _name(own[-1]) if own else ""
-    return Failure(
-        check, place, message, (), frame=place or None, traceback=_listing(frames) or None
-    )
+    return _caught_in(logged_stack(log.decode(errors="replace")), check, message)
 
 
 def died(status: int, log: bytes | bytearray) -> Failure:
     """The failure for a process that ended by itself, with this status or minus this signal."""
-    last, text = stopped(SIGNAL, "", log), log.decode(errors="replace")
-    where, trace = last.place, last.traceback
-    if report := re.search(_SANITIZER_SUMMARY, text):
-        cause, message, where, trace = (
-            report[2],
-            report[1],
-            report[3] or where,
-            text[: report.end()],
-        )
-    elif status >= 0:
+    text = log.decode(errors="replace")
+    failure = ended(status, logged_stack(text))
+    # A sanitizer ends the process with a failing status, or aborts it.
+    report = (status > 0 or status == -signal.SIGABRT) and re.search(_SANITIZER_SUMMARY, text)
+    if not report:
+        return failure
+    where = report[3] or failure.frame
+    place = f"{report[2]} in {where}" if where else report[2]
+    return replace(failure, place=place, message=report[1], traceback=text[: report.end()])
+
+
+def ended(status: int, stack: Sequence[Frame]) -> Failure:
+    """The failure for a Python process that ended here, with this status or minus this signal."""
+    if status >= 0:
         cause, message = f"status {status}", f"the process ended with status {status}"
     else:
         cause = next((one.name for one in signal.Signals if one == -status), f"signal {-status}")
         message = f"the process was killed by {cause} ({signal.strsignal(-status)})"
-    place = f"{cause} in {where}" if where else cause
-    return Failure(SIGNAL, place, message, (), frame=last.frame, traceback=trace)
+    failure = _caught_in(stack, SIGNAL, message)
+    return replace(failure, place=f"{cause} in {failure.place}" if failure.place else cause)
+
+
+def logged_stack(log: str) -> list[Frame]:
+    """The target's calls that are on every stack in a log."""
+    return lasting_in_target(dumped_stacks(log))
+
+
+def _caught_in(stack: Sequence[Frame], check: str, message: str) -> Failure:
+    place = preferred(stack, lambda frame: not frame.is_system)[0].name if stack else ""
+    trace = _traceback(stack) or None
+    return Failure(check, place, message, (), frame=place or None, traceback=trace)
 
 
 def are_one(first: Identity, second: Identity) -> bool:
@@ -143,30 +165,28 @@ def is_same(stored: Failure, failure: Failure) -> bool:
     )
 
 
-def _place(error: BaseException, frames: list[FrameSummary], package: str | None) -> str:
+def _place(error: BaseException, frames: list[Frame], package: str | None) -> str:
     kind = type(error)
-    if isinstance(error, RecursionError):
-        # Where a runaway recursion ends is chance; the function that recurs is not.
-        names = [_name(frame) for frame in frames]
-        return f"{kind.__name__} in {max(sorted(set(names)), key=names.count)}"
+    if isinstance(error, RecursionError) and (again := recurring(frames, whole=True)):
+        return f"{kind.__name__} in {again.name}"
     library = _package(kind)
     if isinstance(error, OSError | UnicodeError):
         # Which subclass depends on the path or the encoding, not on the bug.
         kind = OSError if isinstance(error, OSError) else UnicodeError
     elif package is not None and library not in (package, *sys.stdlib_module_names):
         # A library that rejects a value does so in many places and with many classes.
-        callers = [frame for frame in frames if f"/{library}/" not in frame.filename]
+        callers = [frame for frame in frames if f"/{library}/" not in frame.file]
         if any(map(_is_shown, callers)):
             frames = callers
             kind = [base for base in kind.__mro__ if _package(base) == library][-1]
-    frame = frames[-1] if package is None else _blamed(frames)
-    statement = _statement(frame.filename, frame.lineno or 0)
-    return f"{kind.__name__} in {_name(frame)}: {statement}{_which_key(error, frame)}"
+    frame = frames[0] if package is None else _blamed(frames)
+    statement = _statement(frame.file, frame.line)
+    return f"{kind.__name__} in {frame.name}: {statement}{_which_key(error, frame)}"
 
 
-def _which_key(error: BaseException, frame: FrameSummary) -> str:
+def _which_key(error: BaseException, frame: Frame) -> str:
     """A statement that spells out several keys can lack each, and one must not hide another."""
-    keys = re.findall(r"""\[['"]([\w.-]+)['"]\]""", frame.line or "")
+    keys = re.findall(r"""\[['"]([\w.-]+)['"]\]""", _source(frame))
     key = error.args[0] if isinstance(error, KeyError) and error.args else None
     return f" #{keys.index(key) + 1}" if type(key) is str and key in keys and len(keys) > 1 else ""
 
@@ -188,53 +208,24 @@ def _function(filename: str, line: int) -> str:
     return "".join(getattr(node, "name", "") for node in path_to(filename, line)[:1])
 
 
-def _lasting_frames(log: str) -> list[FrameSummary]:
-    """The target's calls that are on every logged stack, outermost first.
-
-    A loop is caught in a different callee each time; the function that loops is always there.
-    """
-    dumps = log.split("(most recent call first)")[1:]
-    stacks = [re.findall(_DUMPED_FRAME, dump)[::-1] for dump in dumps]
-    # A stack may be half written, or be taken after the signal has ended the wait.
-    stacks = [stack for stack in stacks if stack and stack[0] == stacks[0][0]]
-    stacks = [stack for stack in stacks if not is_ours(stack[-1][0])] or stacks
-    shared = _shared_frames(stacks)
-    # The first sample may have ended the wait, and the others be of the fuzzer's next call.
-    return shared if any(is_program(it.filename) for it in shared) else _shared_frames(stacks[:1])
+def _is_shown(frame: Frame) -> bool:
+    return not frame.is_system and not is_parser(frame.file)
 
 
-def _shared_frames(stacks: list[list[tuple[str, str, str]]]) -> list[FrameSummary]:
-    lasting: list[FrameSummary] = []
-    called = False
-    for frames in zip(*stacks, strict=False):
-        if len({(file, name) for file, _, name in frames}) > 1:
-            break
-        file, line, name = frames[0]
-        if not is_ours(file):
-            lasting.append(FrameSummary(file, int(line.strip("?") or 0), name))
-        elif not called:  # What has called the fuzzer is not the target.
-            lasting, called = [], True
-    return [frame for frame in lasting if "runpy" not in frame.filename]
-
-
-def _is_shown(frame: FrameSummary) -> bool:
-    return is_program(frame.filename) and not is_parser(frame.filename)
-
-
-def _blamed(frames: list[FrameSummary]) -> FrameSummary:
+def _blamed(frames: list[Frame]) -> Frame:
     """The innermost frame outside the standard library, whose parsers count as the program's."""
-    for frame in reversed(frames):
-        if is_program(frame.filename) or is_parser(frame.filename):
-            return frame
-    return frames[-1]
+    return preferred(frames, lambda frame: not frame.is_system or is_parser(frame.file))[0]
 
 
-def _name(frame: FrameSummary) -> str:
-    return frame_name(frame.filename, frame.name)
+def _source(frame: Frame) -> str:
+    return linecache.getline(frame.file, frame.line).strip()
 
 
-def _listing(frames: list[FrameSummary]) -> str:
-    return "".join(traceback.format_list(frames[-_MOST_FRAMES:]))
+def _traceback(frames: Sequence[Frame]) -> str:
+    shown = reversed(frames[:_MOST_FRAMES])
+    return "".join(
+        traceback.format_list([FrameSummary(it.file, it.line, it.function) for it in shown])
+    )
 
 
 def _package(kind: type) -> str:

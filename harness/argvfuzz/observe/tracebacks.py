@@ -4,37 +4,34 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
-from traceback import FrameSummary
 from typing import Any
+
+from argvfuzz.observe.stacks import Frame, live_frame, python_frame
 
 _TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?: .*\n)+)([\w.<>]+)(?:: (.*))?$"
 _FRAME = r'(?m)^  File "(.*)", line (\d+), in (.*)$'
 _CHAINED = r"(?:\n(?!Traceback|\n).*)*\n\n(During handling of|The above exception was)"
 
 
-def stack_of(error: BaseException) -> list[FrameSummary]:
-    """Outermost first. A pool raises a worker's error again, with the worker's frames as text."""
-    stack = [
-        FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name, lookup_line=False)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-    ]
+def stack_of(error: BaseException) -> list[Frame]:
+    """A pool raises a worker's error again, with the worker's frames as text."""
+    stack = [live_frame(frame, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     if type(error.__cause__).__name__.endswith("RemoteTraceback"):
         error = next(printed_errors(str(error.__cause__)), error)
-    return [*stack, *getattr(type(error), "printed_frames", ())]
+    return [*stack, *getattr(type(error), "printed_frames", ())][::-1]
 
 
 def printed_errors(text: str) -> Iterator[BaseException]:
     """A stand-in for the error of each traceback in the text, but for those that led to another."""
     for found in re.finditer(_TRACEBACK, text):
         frames = [
-            FrameSummary(file, int(line), name, lookup_line=False)
-            for file, line, name in re.findall(_FRAME, found[1])
+            python_frame(name, file, int(line)) for file, line, name in re.findall(_FRAME, found[1])
         ]
         if frames and not re.match(_CHAINED, text[found.end() :]):
             yield _stand_in(found[2], found[3] or "", frames)
 
 
-def _stand_in(name: str, message: str, frames: list[FrameSummary]) -> BaseException:
+def _stand_in(name: str, message: str, frames: list[Frame]) -> BaseException:
     module, _, bare = name.rpartition(".")
     known = getattr(sys.modules.get(module or "builtins"), bare, None)
     usable = isinstance(known, type) and issubclass(known, BaseException)

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from types import FrameType
 from typing import Any
 
@@ -14,7 +15,7 @@ from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.catch_all import uncaught
 from argvfuzz.observe.failure import EXCEPTION, Failure, Identity
-from argvfuzz.observe.identity import hung, raised
+from argvfuzz.observe.identity import ended, exceeded, hung, raised
 
 _TRACING_SLOWDOWN = 4
 _MOST_SEEN = 2000
@@ -67,6 +68,10 @@ class Judge:
         self._asked_by: dict[Identity, set[str]] = {}
 
     def __call__(self, given: Input, outcome: Outcome) -> list[Failure]:
+        if outcome.limit is not None:
+            return [exceeded(outcome.limit, outcome.stack, given.argv)]
+        if outcome.signal is not None:
+            return [replace(ended(-outcome.signal, outcome.stack), argv=tuple(given.argv))]
         first = outcome.error or self._told_later(given, outcome)
         errors = [it for it in (first, *outcome.later_errors) if it and not self._is_expected(it)]
         failures = [self._failure(error, given.argv) for error in errors]

@@ -97,10 +97,7 @@ class Pipeline:
     ) -> tuple[Outcome, list[Failure]]:
         self._used = True
         outcome = self.executor.run(given, limits)
-        if outcome.failure is not None:
-            found = [replace(outcome.failure, argv=tuple(given.argv))]
-        else:
-            found = [failure for oracle in oracles for failure in oracle(given, outcome)]
+        found = [failure for oracle in oracles for failure in oracle(given, outcome)]
         if not found:
             return outcome, found
         used = dict.fromkeys((*outcome.access.read, *outcome.access.listed))

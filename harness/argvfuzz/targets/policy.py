@@ -17,6 +17,7 @@ from argvfuzz.mutation.argv.vocabulary import Command, Level, Vocabulary
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.oracles.policy.unanswered import unanswered
 from argvfuzz.rng import Rng
 from argvfuzz.targets.kinds.policy import (
     COMMAND,
@@ -104,7 +105,8 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
         Trial(grammars, asker, bash, tools), forbidden, lines.add_gap if lines else bool
     )
     generator = lines or _Words(kind, grammars)
-    return Pipeline(generator, asker, [judge.sample], timeouts, instruments, [judge.failures])
+    sampling, full = [unanswered, judge.sample], [unanswered, judge.failures]
+    return Pipeline(generator, asker, sampling, timeouts, instruments, full)
 
 
 def _policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Policy:

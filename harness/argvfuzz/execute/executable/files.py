@@ -1,5 +1,6 @@
 """What an executable's file tells without being run."""
 
+import functools
 import mmap
 import os
 import re
@@ -7,10 +8,12 @@ import struct
 from collections.abc import Iterator
 
 from argvfuzz.errors import UserError
+from argvfuzz.observe.crashes import GO, NODE, RUST
 
 SERVER_VARIABLE = "ARGVFUZZ_FORK_SERVER_1"
 
 _ELF = b"\x7fELF\2\1"  # 64 bits, little-endian.
+_MARKS = {RUST: [b"RUST_BACKTRACE"], GO: [b"GOTRACEBACK"], NODE: [b"NODE_OPTIONS", b"libnode.so"]}
 _SECTION = struct.Struct("<I20xQQ")
 _STRING = re.compile(rb"[\t\n\x20-\x7e]{2,}")
 # The sanitizer pads the strings of the program, and not its own.
@@ -46,6 +49,15 @@ def strings_of(path: str) -> list[str]:
 
 def is_script(path: str) -> bool:
     return _mapped(behind_wrapper(path))[:2] == b"#!"
+
+
+@functools.cache
+def has_language(path: str, language: str) -> bool:
+    """Whether the runtime of Rust, Go or Node is in a program, or is a script's interpreter."""
+    data = _mapped(behind_wrapper(path))
+    if data[:2] == b"#!":
+        return language == NODE and b"node" in data[:200].partition(b"\n")[0]
+    return data[:4] == _ELF[:4] and any(data.find(mark) >= 0 for mark in _MARKS[language])
 
 
 def _constants(data: mmap.mmap | bytes) -> Iterator[bytes]:

@@ -1,8 +1,7 @@
-"""What both executors of executables do: prepare the folder, keep the limits, judge the ending."""
+"""What both executors of executables do: reset the folder, keep the limits, read the ending."""
 
 import contextlib
 import os
-import re
 import select
 import signal
 import time
@@ -16,32 +15,31 @@ from argvfuzz.execute.executable.activity import (
     is_asked_to_wait,
     runs_another_program,
 )
-from argvfuzz.execute.executable.files import is_script
-from argvfuzz.execute.executable.streams import Output, Stdin
+from argvfuzz.execute.executable.files import has_language, is_script
+from argvfuzz.execute.executable.streams import Output, SanitizerLog, Stdin
 from argvfuzz.execute.executable.symbolizer import Symbolizer
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
-from argvfuzz.execute.refusals import limit_failure, refusal_for, refusals_in
-from argvfuzz.execute.sandbox import Report, Sandbox
+from argvfuzz.execute.refusals import passed_limit, refusal_for, refusals_in
+from argvfuzz.execute.sandbox import Note, Report, Sandbox
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe import crashes
 from argvfuzz.observe.access import Access, name_of
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
-from argvfuzz.observe.failure import MEMORY, TIMEOUT, Failure
+from argvfuzz.observe.failure import MEMORY, TIMEOUT, PassedLimit
 
 LARGEST_ALLOCATION_MB = MEMORY_LIMIT_MB // 2
 
 _KEPT_VARIABLES = ("PATH", "USER", "LOGNAME", "TZ", "LD_LIBRARY_PATH")
 _SANITIZER_OPTIONS = (
-    "detect_leaks=0:symbolize=0:print_legend=0:detect_stack_use_after_return=0:handle_segv=2"
-    ":handle_sigbus=2:handle_sigfpe=2:handle_sigill=2:handle_abort=2:handle_sigtrap=1"
+    "detect_leaks=0:symbolize=0:print_legend=0:detect_stack_use_after_return=0:handle_segv=1"
+    ":handle_sigbus=1:handle_sigfpe=1:handle_sigill=1:handle_abort=2:handle_sigtrap=1"
     f":allocator_may_return_null=1:max_allocation_size_mb={LARGEST_ALLOCATION_MB}"
 )
 _TICK = 0.01
 _MOST_SAMPLES = 16
 _EXCUSED = "excused"
-_REFUSAL = re.compile(r"(?i)permission ?denied|not permitted|EACCES|EPERM")
 
 
 class Exit(NamedTuple):
@@ -57,7 +55,7 @@ class Seen(NamedTuple):
     access: Access
     novel: bool
     log: bytes = b""
-    report: str = ""  # The sanitizer's, and stacks.
+    record: str = ""  # The sanitizer's report, and stacks.
 
 
 class Running(Executor):
@@ -78,6 +76,9 @@ class Running(Executor):
             "ASAN_OPTIONS": _SANITIZER_OPTIONS,
             **variables,
         }
+        self._sanitizer_log = SanitizerLog(sandbox.rules.scratch)
+        for name in "ASAN_OPTIONS", "UBSAN_OPTIONS":
+            self._variables[name] = f"{self._variables.get(name, '')}:{self._sanitizer_log.option}"
         self._stdin, self._out, self._err = Stdin(), Output(), Output()
         self._symbolize = Symbolizer()
         self._is_script = is_script(path)
@@ -94,7 +95,7 @@ class Running(Executor):
         traced = self.wants_comparisons(given)
         for argv in given.before:
             earlier = self._run(Input(argv, env=given.env), limits, traced=False)
-            if earlier.failure or earlier.hung:
+            if earlier.broke or earlier.hung:
                 return Outcome(status=1, seconds=earlier.seconds)  # It fails by itself too.
         outcome = self._run(given, limits, traced)
         if outcome.fresh and self._scratch.touched:
@@ -138,23 +139,36 @@ class Running(Executor):
         changed = not report.complete or bool(report.notes and report.changed)
         self._scratch.note(changed or bool(report.exceeded), all_seen=True)
         self._stdin.is_empty &= not report.notes  # It may have written to /dev/stdin.
-        ending = Exit(status, self._out.take(), self._err.take())
+        logged = self._sanitizer_log.take() if changed else ""
+        ending = Exit(status, self._out.take(), self._err.take() + logged)
         seen = self._seen(given, ending, report)
-        failure = self._failure(stop, ending, seen.report, report, limits)
-        refusals = _refusals(report) if report.notes else ()
+        record = seen.record + logged
+        limit = self._passed_limit(stop, report, limits)
+        crash = None
+        if not (stop or limit) or "SUMMARY" in record:
+            crash, limit = self._crash(ending, record, report), None
+        stack = crashes.looping_stack(record, self._symbolize) if limit else ()
+        refusals = _refusals(refusals_in(report)) if report.notes else ()
         counted = None
-        if failure and failure.check != crashes.SANITIZER and _REFUSAL.search(failure.message):
-            failure, counted = None, Ending.REFUSED
-        elif (
-            status > 0 and not failure and not refusals and (seen.access.read or seen.access.stdin)
+        if (
+            crash
+            and (refusals or not report.complete)
+            and crashes.carries_denial(crash, ending.err)
         ):
+            counted = Ending.REFUSED
+        elif status > 0 and not crash and not refusals and (seen.access.read or seen.access.stdin):
             counted = ending_of(given.argv, status, ending.out, ending.err, parsed=True)
-        coverage = 0 if failure or stop else seen.coverage
+        coverage = 0 if crash or limit or stop else seen.coverage
         fresh = coverage & ~self._covered
         self._covered |= fresh
+        crash = crash or crashes.Crash(stack)
         return Outcome(
             *(status, ending.out, ending.err, seconds),
-            failure=failure,
+            signal=crash.signal,
+            sanitizer=crash.sanitizer,
+            panic=crash.panic,
+            limit=limit,
+            stack=crash.stack,
             hung=stop in (TIMEOUT, _EXCUSED),
             refusals=refusals,
             ending=counted,
@@ -166,20 +180,24 @@ class Running(Executor):
             access=seen.access,
         )
 
-    def _failure(
-        self, stop: str | None, ending: Exit, stacks: str, report: Report, limits: Limits
-    ) -> Failure | None:
-        if not (stop or report.exceeded) or "SUMMARY" in stacks:
-            return crashes.crashed(ending.status, stacks, ending.err, self._symbolize)
-        if limit := limit_failure(self._sandbox, report, ""):
-            check, message = limit.check, limit.message
-        elif stop == TIMEOUT:
-            check, message = TIMEOUT, f"it was still running after {limits.seconds:.3g} s"
-        elif stop == MEMORY:
-            check, message = MEMORY, f"it used more than {MEMORY_LIMIT_MB} MB"
-        else:
-            return None
-        return crashes.stopped(check, message, stacks, self._symbolize)
+    def _crash(self, ending: Exit, record: str, report: Report) -> crashes.Crash | None:
+        def has_runtime(language: str) -> bool:
+            if self._is_script and not report.complete:  # What it has started is not known.
+                return True
+            started = (it.subject for it in report.notes if it.act == "program")
+            paths = [path for path in (self.path, *started) if os.path.isfile(path)]
+            return any(has_language(path, language) for path in paths)
+
+        return crashes.crash_of(ending.status, record, ending.err, self._symbolize, has_runtime)
+
+    def _passed_limit(self, stop: str | None, report: Report, limits: Limits) -> PassedLimit | None:
+        if report.exceeded:
+            return passed_limit(self._sandbox, report)
+        if stop == TIMEOUT:
+            return PassedLimit(TIMEOUT, f"it was still running after {limits.seconds:.3g} s")
+        if stop == MEMORY:
+            return PassedLimit(MEMORY, f"it used more than {MEMORY_LIMIT_MB} MB")
+        return None
 
     def _watch(self, ended: int, given: Input, limits: Limits) -> str | None:
         """Wait for the program's end, or else end it and say why."""
@@ -232,9 +250,9 @@ class Running(Executor):
         return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _refusals(report: Report) -> tuple[Refusal, ...]:
+def _refusals(notes: Iterable[Note]) -> tuple[Refusal, ...]:
     """An executable never runs outside the sandbox, so no option allows more than a read."""
     return tuple(
         refusal_for(note) if note.act == "read" else refusal_for(note)._replace(option="")
-        for note in refusals_in(report)
+        for note in notes
     )

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import glob
 import os
 
 from argvfuzz.execute.processes import out_of_reach
@@ -55,3 +56,20 @@ class Output:
         text = self._kept.decode(errors="replace")
         self._kept.clear()
         return text
+
+
+class SanitizerLog:
+    """Where a sanitizer reports in place of stderr, so that no program's words pass for its own."""
+
+    def __init__(self, folder: str) -> None:
+        self._prefix = os.path.join(os.path.realpath(folder), "sanitizer-log")
+        self.option = f'log_path="{self._prefix}"'
+
+    def take(self) -> str:
+        """What all processes have logged, each in a file of its own."""
+        text = b""
+        for path in sorted(glob.glob(f"{glob.escape(self._prefix)}.*")):
+            with contextlib.suppress(OSError), open(path, "rb") as file:
+                os.unlink(path)
+                text += file.read(_KEPT)
+        return text.decode(errors="replace")

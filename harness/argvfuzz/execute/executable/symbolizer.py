@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import child
-from argvfuzz.observe.stacks import Address, Frame, compiled_frame
+from argvfuzz.observe.stack_texts import Address, compiled_frame
+from argvfuzz.observe.stacks import Frame
 
 _PATIENCE = 60.0
 _PLACE = re.compile(r"(.*?):(\d+|\?)")

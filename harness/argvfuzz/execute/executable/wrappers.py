@@ -11,6 +11,7 @@ from argvfuzz.execute.executable.linking import Flavour, find_program, give_up, 
 _WRAPPED = (
     *("main", "_exit", "_Exit", "getopt", "__posix_getopt", "getopt_long", "getopt_long_only"),
     *("argp_parse", "stat", "stat64", "lstat", "lstat64", "opendir", "read"),
+    *("exit", "sigaction", "signal", "__sysv_signal"),
 )
 _WRAPPED_IN_RUST = (*_WRAPPED, "memcmp", "bcmp", "_Unwind_RaiseException")
 # As built-ins these would be expanded in place, where no hook sees them.

@@ -18,6 +18,7 @@ from argvfuzz.execute.workspace import empty
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import DISK, Failure
+from argvfuzz.observe.identity import exceeded
 
 BAD_ANSWER = "bad-answer"
 NO_ANSWER = "no-answer"
@@ -162,12 +163,13 @@ class Asker(Executor):
         self._answers[key := _key(request)] = None
         script = request if isinstance(request, str) else None
         if refused.limit is not None:
-            return outcome(failure=replace(refused.limit, script=script), ending=Ending.DENIED)
+            result = NoVerdict(replace(exceeded(refused.limit, refused.stack), script=script))
+            return outcome(error=result, limit=refused.limit, ending=Ending.DENIED)
         if isinstance(result, NoVerdict):
             if is_caused_by(refused, result.error) if result.error else refused.refusals:
                 return outcome(err=result.failure.message, ending=Ending.REFUSED)
-            failure = replace(result.failure, script=script)
-            return outcome(failure=failure, hung=result.hung, ending=Ending.DENIED)
+            result.failure = replace(result.failure, script=script)
+            return outcome(error=result, hung=result.hung, ending=Ending.DENIED)
         self._answers[key] = result
         through = result.decision not in self._stopping
         ending = Ending.ALLOWED if through else Ending.DENIED

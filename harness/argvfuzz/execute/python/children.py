@@ -13,9 +13,9 @@ from typing import Any
 
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.observe.audit import STARTS, listen
-from argvfuzz.observe.failure import Failure
-from argvfuzz.observe.identity import died
+from argvfuzz.observe.identity import logged_stack
 from argvfuzz.observe.sources import is_harness, is_own
+from argvfuzz.observe.stacks import Frame
 from argvfuzz.observe.tracebacks import printed_errors, stack_of
 
 # The signals of a crash, as `faulthandler` names them.
@@ -80,16 +80,16 @@ class Children:
     def errors(self, said: str) -> Iterator[BaseException]:
         """Those that ended one of them, in the program's own code."""
         for error in printed_errors(said):
-            first, *_ = stack = stack_of(error)
-            fatal = first.name in _OUTERMOST or is_harness(first.filename)
-            if fatal and any(is_own(frame.filename, self._package) for frame in stack):
+            *_, first = stack = stack_of(error)
+            fatal = first.function in _OUTERMOST or is_harness(first.file)
+            if fatal and any(is_own(frame.file, self._package) for frame in stack):
                 yield error
 
-    def crash(self, said: str) -> Failure | None:
-        """That of a fork or a worker of the program, which has logged its stack."""
+    def crash(self, said: str) -> tuple[int, tuple[Frame, ...]] | None:
+        """The signal and the stack that a fork or a worker of the program has logged."""
         found = _FATAL.search(said)
-        failure = found and died(-CRASHES[found[1]], found[0].encode())
-        return failure if failure and failure.frame else None
+        stack = logged_stack(found[0]) if found else []
+        return (CRASHES[found[1]], tuple(stack)) if found and stack else None
 
     def _on_start(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self._active:

@@ -117,12 +117,11 @@ class Environment:
         outcome = Outcome(end.status, out, err + theirs, seconds, access=access)
         outcome = self._judged(outcome, end, refused, [*self._children.errors(theirs)])
         if (limit := refused.limit) is not None:
-            asked = limit.check == PROCESSES and waits.most >= PROCESS_LIMIT / 2
-            outcome = replace(
-                outcome, error=None, later_errors=(), failure=None if asked else limit
-            )
+            outcome = replace(outcome, error=None, later_errors=())
+            if limit.check != PROCESSES or waits.most < PROCESS_LIMIT / 2:  # Or it was asked for.
+                outcome = replace(outcome, limit=limit, stack=refused.stack)
         elif outcome.error is None and (crash := self._children.crash(theirs)):
-            outcome = replace(outcome, failure=crash)
+            outcome = replace(outcome, signal=crash[0], stack=crash[1])
         elif self.hurried and outcome.error is None and (written := scratch.changes()):
             outcome = replace(outcome, access=replace(access, written=written))
         if made or (self._children.commands and not whole):
@@ -187,7 +186,7 @@ class Environment:
 
     def _note(self, error: BaseException | None, own: bool = False) -> None:
         if isinstance(error, Exception) and (
-            not own or any(is_own(frame.filename, self._package) for frame in stack_of(error))
+            not own or any(is_own(frame.file, self._package) for frame in stack_of(error))
         ):
             self._errors.append(error)
 

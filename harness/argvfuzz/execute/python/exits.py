@@ -6,21 +6,20 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from functools import partial
-from types import CodeType, FrameType
+from types import CodeType
 from weakref import WeakSet
 
-from argvfuzz.execute.python.watchdog import Overdue, Stop, stack_from
+from argvfuzz.execute.python.watchdog import Overdue, Stop
 from argvfuzz.observe.sources import is_own
+from argvfuzz.observe.stacks import callers
 
 
 def importer() -> str | None:
     """The module whose import has led to the present call, if one has."""
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None:
+    for frame in callers(sys._getframe(1)):
         name = frame.f_globals.get("__name__") if frame.f_code.co_name == "<module>" else None
         if name != "__main__" and name in sys.modules:
             return str(name)
-        frame = frame.f_back
     return None
 
 
@@ -112,7 +111,7 @@ def _join_others(known: set[threading.Thread]) -> None:
         except (Overdue, Stop) as ending:
             if isinstance(ending, Overdue):
                 frame = sys._current_frames().get(waited[0].ident or 0)
-                ending.stack = stack_from(frame) or ending.stack
+                ending.stack = list(callers(frame)) or ending.stack
             # Until some thread has taken such an exception, Python 3.11 spins in traced code.
             # One that is blocked never will, so this one takes the last.
             with contextlib.suppress(Stop):

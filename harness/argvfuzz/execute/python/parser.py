@@ -4,7 +4,6 @@ import reprlib
 import sys
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from types import CodeType
 
 from argvfuzz.errors import UserError
@@ -18,7 +17,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure
-from argvfuzz.observe.identity import raised
+from argvfuzz.observe.identity import exceeded, raised
 from argvfuzz.observe.instruments import Instruments
 
 _DEEPEST = 20
@@ -63,7 +62,7 @@ class ParserCall:
         if refused.limit is not None:
             if box := sandbox.current():
                 empty(box.rules.scratch)
-            return [replace(refused.limit, argv=tuple(given.argv))]
+            return [exceeded(refused.limit, refused.stack, given.argv)]
         if refused.refusals:
             self._instruments.refused(given, refused.refusals)
             if self._error is not None and is_caused_by(refused, self._error):

@@ -79,7 +79,7 @@ class ProgramCall(Executor):
     def _ending(self, given: Input, outcome: Outcome) -> Ending:
         if outcome.ending is not None:
             return outcome.ending
-        if outcome.error is not None or outcome.failure is not None:
+        if outcome.broke:
             return Ending.ACCEPTED
         parsed = self._blocks.parser_ran()
         if not parsed and not self._entry.saw_words:

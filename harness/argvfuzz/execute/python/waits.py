@@ -13,8 +13,9 @@ from types import FrameType
 from typing import Any
 
 from argvfuzz.execute.python.children import Children
-from argvfuzz.execute.python.watchdog import Watchdog, stack_from
+from argvfuzz.execute.python.watchdog import Watchdog
 from argvfuzz.observe.sources import is_harness, is_standard
+from argvfuzz.observe.stacks import callers
 
 _LONGEST_SLEEP = 9e9  # Beyond this, as below zero, `time.sleep` raises.
 _UNITS = (1, 60, 3600, 86400, 0.001)
@@ -112,7 +113,7 @@ class Waits:
                 return True
         frames = sys._current_frames()
         threads = [it for it in threading.enumerate() if not it.daemon]
-        stacks = [stack_from(frames.get(thread.ident or 0)) for thread in threads]
+        stacks = [list(callers(frames.get(thread.ident or 0))) for thread in threads]
         if seconds < self.most and any(map(_is_in_timed_call, stacks)):
             return True
         timeouts = map(_timeout, stacks)
@@ -129,14 +130,14 @@ class Waits:
 
 
 def _is_in_timed_call(stack: list[FrameType]) -> bool:
-    theirs = [it for it in stack if not is_harness(it.f_code.co_filename)][-1:]
+    theirs = [it for it in stack if not is_harness(it.f_code.co_filename)][:1]
     lines = (linecache.getline(it.f_code.co_filename, it.f_lineno) for it in theirs)
     return any(map(_TIMED_CALL.search, lines))
 
 
 def _timeout(stack: list[FrameType]) -> float:
     """That of the standard library's call in which a thread waits, or 0."""
-    for each in reversed(stack):
+    for each in stack:
         if is_standard(each.f_code.co_filename):
             timeout = each.f_locals.get("timeout")
             if isinstance(timeout, int | float) and timeout > 0:

@@ -15,6 +15,7 @@ from typing import Any
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.sandbox import kernel
 from argvfuzz.observe.sources import is_harness
+from argvfuzz.observe.stacks import callers, lasting
 
 _TICK = 0.02
 _LONGEST_BLOCK = 0.2
@@ -33,7 +34,7 @@ class Overdue(BaseException):
     """Ends an input that has used up its time."""
 
     def __init__(self, stack: list[FrameType]) -> None:
-        self.stack = stack  # The calls that never returned, outermost first.
+        self.stack = stack  # The calls that never returned.
 
 
 class _Timer:
@@ -114,9 +115,7 @@ class Watchdog:
     def _spend(self, share: float, frame: FrameType) -> None:
         self._spent += share
         if self._spent > 0.25:
-            stack = stack_from(frame)
-            lasting = set(stack if self._stack is None else self._stack)
-            self._stack = [frame for frame in stack if frame in lasting]
+            self._stack = lasting([list(callers(frame)), self._stack or []])
             if self._spent > 1 and share < 1 and self._limits.progressing():
                 self._spent, self._stack = 0.0, None
             elif self._spent > 1:
@@ -142,20 +141,12 @@ class Watchdog:
         worked, self._last_cpu = cpu - self._last_cpu, cpu
         self.on_tick()
         # An import that is cut short can leave a module broken for all later inputs.
-        importing = any(f.f_code.co_name == "_find_and_load" for f in stack_from(frame))
+        importing = any(f.f_code.co_name == "_find_and_load" for f in callers(frame))
         seconds = max(passed, worked) if worked < _IDLE_SECONDS else worked
         self.waited += seconds - worked
         if not importing and cpu - self._first_cpu > self._limits.utmost:
             seconds = math.inf
         self._spend(seconds / (10 if importing else 1) / self._limits.seconds, frame)
-
-
-def stack_from(frame: FrameType | None) -> list[FrameType]:
-    frames = []
-    while frame is not None:
-        frames.append(frame)
-        frame = frame.f_back
-    return frames[::-1]
 
 
 class _DataLimit:

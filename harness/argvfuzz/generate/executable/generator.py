@@ -108,8 +108,8 @@ class ExecutableGenerator(Generator):
         self._runs += 1
         self._newest = None
         gain = 0.0
-        if outcome.failure and not outcome.hung and outcome.failure.identity not in self._failures:
-            self._failures.add(outcome.failure.identity)
+        if outcome.broke and not outcome.hung and outcome.breakage not in self._failures:
+            self._failures.add(outcome.breakage)
             gain = 3
         if outcome.log and self._survey is None:
             self._learn_log(given.argv, outcome.log)

@@ -101,7 +101,7 @@ class Exploration(Generator):
             fresh=outcome.fresh,
             status=outcome.status,
             ending=_ending(given, outcome),
-            failed=outcome.error is not None or outcome.failure is not None,
+            failed=outcome.broke,
             seconds=outcome.seconds,
             access=outcome.access,
         )

@@ -107,6 +107,7 @@ class ExecutableKind(Kind):
         from argvfuzz.execute.workspace import Workspace
         from argvfuzz.generate.generator import Generator
         from argvfuzz.mutation.argv.vocabulary import Vocabulary
+        from argvfuzz.oracles.executable import crashed
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, path, box = self.spec, self.path, sandbox.current()
@@ -125,7 +126,7 @@ class ExecutableKind(Kind):
         generator = Generator(Vocabulary(self.name, ()))
         if instruments.fuzzing:
             generator = self._generator(executor, timeouts, samples, strings, instruments)
-        return Pipeline(generator, executor, [], timeouts, instruments)
+        return Pipeline(generator, executor, [crashed], timeouts, instruments)
 
     def _generator(
         self,

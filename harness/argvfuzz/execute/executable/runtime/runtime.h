@@ -40,6 +40,10 @@ INTERNAL void argvfuzz_log(enum tag tag, int detail, uint32_t site, const void *
                            size_t first_size, const void *second, size_t second_size);
 INTERNAL void argvfuzz_prepare_hooks(void);
 INTERNAL void argvfuzz_prepare_stacks(void);
+/* Records a crash, if the stack has this return address of a call of the signal's handler. */
+INTERNAL void argvfuzz_report_handled(int number, const void *handler_call);
+/* The process is ending in failure. That is a crash if a handler for a fault is ending it. */
+INTERNAL void argvfuzz_failing(void);
 
 /* The library's own strlen is the sanitizer's, which would report the program's fault as ours. */
 static inline size_t length_of(const char *text, size_t most)

@@ -32,6 +32,7 @@ static size_t module_count, edges;
 static char **volatile kept_words; /* So that they are no leak, if the user looks for leaks. */
 
 int __real_main(int, char **, char **);
+void __real_exit(int) __attribute__((noreturn));
 void __real__exit(int) __attribute__((noreturn));
 
 /* Leaks are no findings, and a failed allocation is the program's to handle. Wide red zones catch
@@ -87,8 +88,17 @@ static void publish_counters(void)
         argvfuzz_shared->read_stdin = 1;
 }
 
+void __wrap_exit(int status)
+{
+    if (status)
+        argvfuzz_failing();
+    __real_exit(status);
+}
+
 void __wrap__exit(int status)
 {
+    if (status)
+        argvfuzz_failing();
     if (argvfuzz_shared)
         publish_counters();
     __real__exit(status);

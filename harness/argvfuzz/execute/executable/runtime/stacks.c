@@ -16,6 +16,7 @@ enum { BELOW_HANDLER = 3 }; /* report_stack, the handler, and the way back from 
 
 static char program[4096];
 
+int __real_sigaction(int, const struct sigaction *, struct sigaction *);
 WEAK void __asan_set_error_report_callback(void (*)(const char *));
 
 static uint32_t append(uint32_t at, const char *text)
@@ -27,19 +28,18 @@ static uint32_t append(uint32_t at, const char *text)
 
 static void report(const char *text)
 {
+    argvfuzz_failing();
     if (argvfuzz_shared)
         argvfuzz_shared->report_size = append(argvfuzz_shared->report_size, text);
 }
 
 /* `exact` is the depth of the frame that a signal stopped. Each other has a return address, which
  * is one past its call. */
-static __attribute__((noinline)) void report_stack(const char *title, int exact)
+static void report_frames(const char *title, void **frames, int count, int exact)
 {
-    void *frames[MOST_FRAMES];
     char line[sizeof program + 64];
     if (!argvfuzz_shared)
         return;
-    int count = backtrace(frames, MOST_FRAMES);
     uint32_t at = append(argvfuzz_shared->report_size, title);
     for (int i = 0; i < count; i++) {
         Dl_info symbol;
@@ -55,6 +55,24 @@ static __attribute__((noinline)) void report_stack(const char *title, int exact)
     argvfuzz_shared->report_size = at;
 }
 
+static __attribute__((noinline)) void report_stack(const char *title, int exact)
+{
+    void *frames[MOST_FRAMES];
+    report_frames(title, frames, backtrace(frames, MOST_FRAMES), exact);
+}
+
+void argvfuzz_report_handled(int number, const void *handler_call)
+{
+    void *frames[MOST_FRAMES];
+    char title[32];
+    int count = backtrace(frames, MOST_FRAMES);
+    snprintf(title, sizeof title, "SIGNAL %d\n", number);
+    /* After that frame comes the way back from the signal, and then the fault. */
+    for (int i = 0; i + 2 < count; i++)
+        if (frames[i] == handler_call)
+            report_frames(title, frames + i + 2, count - i - 2, 0);
+}
+
 static void on_sample(int number)
 {
     int saved = errno;
@@ -65,7 +83,12 @@ static void on_sample(int number)
 
 static void on_fatal_signal(int number)
 {
-    report_stack("SIGNAL\n", BELOW_HANDLER);
+    char title[32];
+    argvfuzz_failing();
+    snprintf(title, sizeof title, "SIGNAL %d\n", number);
+    report_stack(title, BELOW_HANDLER);
+    struct sigaction fatal = {.sa_handler = SIG_DFL}; /* A program's handler may have called us. */
+    __real_sigaction(number, &fatal, NULL);
     raise(number);
 }
 
@@ -86,7 +109,7 @@ void argvfuzz_prepare_stacks(void)
     backtrace(&frame, 1); /* Its first call loads a library, which no signal handler may. */
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         program[0] = 0;
-    sigaction(SIGURG, &action, NULL);
+    __real_sigaction(SIGURG, &action, NULL);
     if (__asan_set_error_report_callback) {
         __asan_set_error_report_callback(report);
         return;
@@ -96,5 +119,5 @@ void argvfuzz_prepare_stacks(void)
     sigaltstack(&stack, NULL);
     action = (struct sigaction){.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK | SA_RESETHAND};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
-        sigaction(fatal[i], &action, NULL);
+        __real_sigaction(fatal[i], &action, NULL);
 }

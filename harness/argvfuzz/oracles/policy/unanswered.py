@@ -1,0 +1,14 @@
+"""A policy that gives no answer has a fault."""
+
+from dataclasses import replace
+
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.policy.asking import NoVerdict
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import Failure
+
+
+def unanswered(given: Input, outcome: Outcome) -> list[Failure]:
+    if isinstance(outcome.error, NoVerdict):
+        return [replace(outcome.error.failure, argv=tuple(given.argv))]
+    return []
