@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import re
 import shutil
 import statistics
@@ -19,8 +18,8 @@ from argvfuzz.syntax import helptext
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
+from bench._cache import CACHE, confined, debian_source, explain
 from bench._runs import ARGVFUZZ
-from bench.programs import CACHE
 
 Case = dict[str, Any]
 
@@ -37,34 +36,6 @@ class Result(NamedTuple):
     rate: float
 
 
-def confined(argv: list[str], folder: Path, *writable: Path, **variables: str) -> str:
-    """What the command printed. It is an error if it fails."""
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    rules = sandbox.Rules(
-        str(folder), tuple(map(str, writable)), (str(CACHE), str(SHIMS)), disk_mb=999, files=99_999
-    )
-    done = subprocess.run(
-        sandbox.command(argv, rules),
-        cwd=folder,
-        env={"PATH": path, "HOME": str(folder), "TMPDIR": str(folder), **variables},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    text = (done.stdout + done.stderr).decode(errors="replace")
-    if done.returncode:
-        raise subprocess.CalledProcessError(done.returncode, argv, text)
-    return text
-
-
-def source(case: Case) -> Path:
-    folder = CACHE / "debian" / case["package"]
-    if not any(folder.glob("*/")):
-        folder.mkdir(parents=True, exist_ok=True)
-        command = ["apt-get", "source", case["package"]]
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
-    return next(it for it in folder.iterdir() if it.is_dir())
-
-
 def built(case: Case, way: str) -> Path:
     """The program. A tree that is already built is only linked again."""
     folder = CACHE / way / case["package"]
@@ -74,7 +45,7 @@ def built(case: Case, way: str) -> Path:
         command = command.rpartition("&& ")[2]
     else:
         shutil.rmtree(folder, ignore_errors=True)
-        shutil.copytree(source(case), folder, symlinks=True)
+        shutil.copytree(debian_source(case["package"]), folder, symlinks=True)
     compiler = folder / "afl-cc"
     if way != "argvfuzz":
         shim = f"-Wl,--wrap=main -Xlinker {CACHE / 'argv.o'}" * (way == "afl-argv")
@@ -89,7 +60,7 @@ def built(case: Case, way: str) -> Path:
 def with_samples(case: Case, folder: Path) -> Path:
     folder.mkdir()
     for name, path in case["samples"].items():
-        shutil.copy(source(case) / path, folder / name)
+        shutil.copy(debian_source(case["package"]) / path, folder / name)
     return folder
 
 
@@ -198,5 +169,4 @@ if __name__ == "__main__":
     try:
         main()
     except subprocess.CalledProcessError as error:
-        hint = " It needs a deb-src entry." if error.cmd[0] == "apt-get" else ""
-        sys.exit(f"{' '.join(map(str, error.cmd))} failed.{hint}\n{(error.output or '')[-3000:]}")
+        sys.exit(explain(error))

@@ -2,11 +2,10 @@
 
 import argparse
 import contextlib
-import hashlib
 import json
 import math
-import os
 import re
+import shutil
 import signal
 import statistics
 import subprocess
@@ -20,30 +19,16 @@ from rich.console import Console
 from rich.table import Table
 
 from argvfuzz.execute import sandbox
+from bench._cache import explain, installed, source_distribution
 
 Case = dict[str, Any]
 
 PEER = Path(__file__).parent / "programs_peers" / "peer.py"
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "argvfuzz" / "bench"
 TOOLS = ("argvfuzz", "atheris", "hypothesis")
 # Each file of cases, with argvfuzz's seconds for one and the share that it must find.
 SUITES = {"bugs.json": (30, 1.0), "deeper.json": (60, 7 / 8)}
 GRACE = 30  # Seconds for starting, and for confirming the last finding.
 QUIET = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-
-
-def installed(pins: list[str]) -> list[str]:
-    """The import path that holds these releases."""
-    if not pins:
-        return []
-    folder = CACHE / hashlib.sha256(repr((sorted(pins), sys.version)).encode()).hexdigest()[:16]
-    if not folder.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=CACHE) as staging:
-            pip = [sys.executable, "-m", "pip", "install", "--target", f"{staging}/site", *pins]
-            subprocess.run(pip, check=True, capture_output=True, text=True)
-            os.rename(f"{staging}/site", folder)
-    return [str(folder)]
 
 
 def is_the_bug(case: Case, failure: dict[str, Any]) -> bool:
@@ -66,7 +51,8 @@ def has_found(case: Case, folder: str) -> bool:
 
 
 def by_argvfuzz(case: Case, path: list[str], seed: int, seconds: int, folder: str) -> float:
-    line = [sys.executable, "-m", "argvfuzz", "run", case["target"], f"--time={seconds}"]
+    # With -P, a project's own modules can't stand in for those that argvfuzz imports.
+    line = [sys.executable, "-P", "-m", "argvfuzz", "run", case["target"], f"--time={seconds}"]
     line += [f"--seed={seed}", *(f"--path={entry}" for entry in path)]
     started = time.monotonic()
     with subprocess.Popen(line, cwd=folder, stdout=subprocess.DEVNULL, **QUIET) as run:
@@ -89,6 +75,8 @@ def by_peer(peer: str, case: Case, path: list[str], seed: int, seconds: int, fol
 
 def time_to_bug(tool: str, case: Case, path: list[str], seed: int, seconds: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
+        if "project" in case:
+            shutil.copytree(source_distribution(case["project"]), folder, dirs_exist_ok=True)
         if tool == "argvfuzz":
             return by_argvfuzz(case, path, seed, seconds, folder)
         return by_peer(tool, case, path, seed, seconds, folder)
@@ -144,7 +132,7 @@ def main() -> int:
     try:
         return int(False in [run_suite(file, options) for file in options.files])
     except subprocess.CalledProcessError as error:
-        print(f"Skipped: pip can't install a case's programs.\n{error.stderr}")
+        print(f"Skipped: pip can't install a case's programs.\n{explain(error)}")
         return 0
 
 

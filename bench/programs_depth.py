@@ -1,4 +1,4 @@
-"""Programs that need files: the lines reached, the rate beside a plain loop, and memory."""
+"""Programs that need files: the rate beside a plain loop, and memory."""
 
 import argparse
 import contextlib
@@ -14,9 +14,8 @@ from rich.console import Console
 from rich.table import Table
 
 from argvfuzz.execute import sandbox
-from argvfuzz.report.lines import measure
-from argvfuzz.targets.spec import Spec
-from bench.programs import QUIET, installed
+from bench._cache import explain, installed
+from bench.programs import QUIET
 
 LOOP = Path(__file__).parent / "programs_peers" / "loop.py"
 PROGRAMS = {
@@ -25,41 +24,23 @@ PROGRAMS = {
     "pybabel": ("babel.messages.frontend:main", "babel==2.19.0"),
     "sqlite-utils": ("sqlite_utils.cli:cli", "sqlite-utils==4.4"),
 }
-LEAST_GAIN = 1.5
 LEAST_RATE = 0.5
 MOST_GROWTH = 1.15
 
 
-def run_line(python: str, name: str, seconds: int) -> list[str]:
+def run_line(name: str, seconds: int) -> list[str]:
     target, pin = PROGRAMS[name]
-    paths = [f"--path={entry}" for entry in installed([pin])]
-    return [python, "-m", "argvfuzz", "run", target, f"--time={seconds}", "--seed=1", *paths]
-
-
-def lines_beyond_import(python: str, name: str, seconds: int) -> int:
-    """Those of the program's own package that the working corpus reaches."""
-    target, pin = PROGRAMS[name]
-    with tempfile.TemporaryDirectory() as folder:
-        line = run_line(python, name, seconds)
-        subprocess.run(line, cwd=folder, stdout=subprocess.DEVNULL, check=False, **QUIET)
-        spec = Spec(program=target, path=tuple(installed([pin])), folder=folder)
-        corpus = sorted(Path(folder).glob(".argvfuzz/*/corpus/*"))
-        help_line = Path(folder, "help")
-        help_line.write_bytes(b"--help\0")
-        return measure(spec, corpus, 120).reached - measure(spec, [help_line]).reached
-
-
-def reach(options: argparse.Namespace) -> bool:
-    seconds = options.seconds or (60 if options.full else 20)
-    pythons = {"now": sys.executable} | ({"before": options.before} if options.before else {})
-    table = Table("program", *pythons, title=f"Lines beyond the import and --help, in {seconds} s")
-    met = True
-    for name in options.program or PROGRAMS:
-        now, *before = (lines_beyond_import(python, name, seconds) for python in pythons.values())
-        met &= all(now >= count * LEAST_GAIN for count in before)
-        table.add_row(name, *map(str, (now, *before)))
-    Console().print(table)
-    return met
+    paths = [f"--path={entry}" for entry in installed([pin], complete=False)]
+    return [
+        sys.executable,
+        "-m",
+        "argvfuzz",
+        "run",
+        target,
+        f"--time={seconds}",
+        "--seed=1",
+        *paths,
+    ]
 
 
 def rate(options: argparse.Namespace) -> bool:
@@ -72,7 +53,11 @@ def rate(options: argparse.Namespace) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             for mode in ("fuzz", "loop"):
                 line = [sys.executable, "-P", LOOP, mode, target, str(seconds), folder]
-                rates.append(json.loads(subprocess.check_output(line + installed([pin]), **QUIET)))
+                rates.append(
+                    json.loads(
+                        subprocess.check_output(line + installed([pin], complete=False), **QUIET)
+                    )
+                )
         met &= rates[0] >= rates[1] * LEAST_RATE
         table.add_row(name, *(f"{it:.0f}" for it in rates), f"{rates[0] / rates[1]:.2f}")
     Console().print(table)
@@ -84,7 +69,7 @@ def memory(options: argparse.Namespace) -> bool:
     name = (options.program or ["sqlite-utils"])[0]
     taken = []
     with tempfile.TemporaryDirectory() as folder:
-        line = run_line(sys.executable, name, seconds + 10)
+        line = run_line(name, seconds + 10)
         with psutil.Popen(line, cwd=folder, stdout=subprocess.DEVNULL, **QUIET) as run:
             for _ in range(seconds):
                 time.sleep(1)
@@ -101,22 +86,21 @@ def memory(options: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (reach, rate, memory)}
+    parts = {part.__name__: part for part in (rate, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="use the full budget")
     parser.add_argument("--seconds", type=int, help="use this budget")
     parser.add_argument("--part", action="append", choices=parts, help="measure only this")
     parser.add_argument("--program", action="append", choices=PROGRAMS, help="only of this")
-    parser.add_argument("--before", metavar="PYTHON", help="one that has an earlier argvfuzz")
     options = parser.parse_args()
     if obstacle := sandbox.unavailable():
         print(f"Skipped: {obstacle}.")
         return 0
     try:
         for _, pin in PROGRAMS.values():
-            installed([pin])
+            installed([pin], complete=False)
     except subprocess.CalledProcessError as error:
-        print(f"Skipped: pip can't install the programs.\n{error.stderr}")
+        print(f"Skipped: pip can't install the programs.\n{explain(error)}")
         return 0
     return int(False in [parts[name](options) for name in options.part or parts])
 

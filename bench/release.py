@@ -1,23 +1,21 @@
 """Inputs a second on Python programs and policies, beside release 0.1.0 from git's history."""
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
+from bench._cache import unpack_revision
 from bench._runs import ARGVFUZZ, is_full, rate
 
 RELEASE = "f646282"
 LEAST_SHARE = 0.8
 
-ROOT = Path(__file__).parent.parent
 SOURCES = {
     "plain.py": """
 import argparse
@@ -77,15 +75,9 @@ def measure(words: list[str], seconds: int, seed: int, environment: dict[str, st
 
 def main() -> int:
     seconds, seeds = (20, (1, 2, 3)) if is_full(__doc__) else (6, (1,))
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        sys.exit(f"This needs the commit {RELEASE}. In a shallow clone: git fetch --unshallow")
     table, missed = Table("target", "inputs a second", "0.1.0", "share", "target"), False
-    with (
-        tempfile.TemporaryDirectory() as old,
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar,
-    ):
-        tar.extractall(old, filter="data")
+    with tempfile.TemporaryDirectory() as old:
+        unpack_revision(RELEASE, old)
         theirs = {**os.environ, "PYTHONPATH": f"{old}/harness{os.pathsep}{old}/parser"}
         for name, words in TARGETS.items():
             ours, peer = (

@@ -56,8 +56,23 @@ def ablations(file: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def ablated(file: Path, action: str, name: str, effect: str) -> Ablation:
+    (fault,) = ablated_together(file, [(action, name, effect)])
+    return fault
+
+
+def ablated_together(file: Path, places: list[tuple[str, str, str]]) -> list[Ablation]:
+    """All share one text, which lacks every one of the effects."""
     grammar = _load(file)
-    option = _tables(grammar)[action][name]
+    flags = [_take_away(_tables(grammar)[action][name], effect) for action, name, effect in places]
+    text = yaml.dump(grammar, Dumper=_Dumper)
+    return [
+        Ablation(grammar["program"], action, name, its_flags, effect, text)
+        for (action, name, effect), its_flags in zip(places, flags, strict=True)
+    ]
+
+
+def _take_away(option: dict[str, Any], effect: str) -> tuple[str, ...]:
+    """Returns the option's flags."""
     for entry in option, *option.get("when", ()):
         if effect in entry.get("adds", ()):
             entry["adds"].remove(effect)
@@ -70,9 +85,7 @@ def ablated(file: Path, action: str, name: str, effect: str) -> Ablation:
         option.pop(key, None)
     if not option.keys() & {"when", "like", "not_like"}:
         option.pop("case", None)
-    flags = option["flag"] if isinstance(option["flag"], list) else [option["flag"]]
-    text = yaml.dump(grammar, Dumper=_Dumper)
-    return Ablation(grammar["program"], action, name, tuple(flags), effect, text)
+    return tuple(option["flag"]) if isinstance(option["flag"], list) else (option["flag"],)
 
 
 def _tables(grammar: Any) -> dict[str, Any]:
