@@ -232,7 +232,9 @@ class Tool(Case):
             if effect == fault.effect
             if fault.action in ("", *cause) and not {fault.option, *fault.flags}.isdisjoint(cause)
         ]
-        return Score(self._replay(target, left.corpus, [])["reached"], sorted(set(found)))
+        # Here a finding is a line that works, and it may be kept out of the working corpus.
+        reached = self._replay(target, [*left.corpus, *left.findings], [])["reached"]
+        return Score(reached, sorted(set(found)))
 
     def _whole_grammar(self) -> Path:
         return Version.at(METER).source / f"grammars/{self.name}.grammar.yaml"

@@ -13,6 +13,7 @@ from pathlib import Path
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.inputs.codec import decode_input
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
@@ -53,7 +54,7 @@ class Edges:
 
 
 class Fields:
-    """The actions, and each one's options and slots, on lines with which a real tool succeeds."""
+    """The actions, and each one's options and slots, on lines that succeed or have an effect."""
 
     def __init__(self, job):
         import toolgrammar
@@ -67,7 +68,7 @@ class Fields:
             fields = {(reading.action, name) for name in ("", *reading.fields)}
             if not fields <= self._reached:
                 outcome = run(given)
-                if outcome.answer is not None and not outcome.status and not outcome.hung:
+                if outcome.answer is not None and outcome.ending is Ending.ACCEPTED:
                     self._reached |= fields
 
     def count(self):
