@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from argvfuzz.campaign.schedule import next_turn
-from argvfuzz.engine.staging import unit_name
+from argvfuzz.engine.loading import unit_name
 from tests.project import VAULT, needs_atheris, needs_sandbox, wait_for
 
 pytestmark = [needs_atheris, needs_sandbox]

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import math
+import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from argvfuzz.campaign.events import Finished, Notice, Progress, Reporter, Stand
 from argvfuzz.campaign.schedule import next_turn
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.target_run import TargetRun
-from argvfuzz.campaign.triage import Clock
+from argvfuzz.campaign.triage import Clock, Lanes
 from argvfuzz.campaign.zygotes import Zygotes
 from argvfuzz.engine.builds import Build, choose
 from argvfuzz.errors import Cancelled
@@ -27,6 +28,11 @@ _SHRINKING_AFTERWARDS = 10.0
 # A run ends within ten seconds of its time. These leave some of that for starting and ending.
 _OVERTIME = 7.5
 _LAST_STEPS = 1.5  # Of the overtime, for saving what is being shrunk.
+_HANGS_AT_ONCE = min(8, os.cpu_count() or 1)  # Each may keep a core busy.
+# In all, for first turns that are too short to get a line past the target's parser.
+_EXTRA_TIME = 1.5
+_STUCK = 1.0  # A worker that takes longer than this to stop may be in a hang.
+_ABORTING = 0.5  # For libFuzzer to save the input of such a worker.
 
 
 class Campaign:
@@ -39,10 +45,13 @@ class Campaign:
         self._over = math.inf  # When all that is left has to stop.
         self._target_runs: list[TargetRun] = []
         self._next_progress = 0.0
+        self._extra_time = _EXTRA_TIME
 
     def run(self) -> Finished:
         with contextlib.ExitStack() as stack:
-            executor = stack.enter_context(ThreadPoolExecutor(1))
+            lanes = Lanes(
+                *(stack.enter_context(ThreadPoolExecutor(n)) for n in (1, _HANGS_AT_ONCE))
+            )
             # On an error too, triage must let go before its thread is joined.
             stack.callback(self._clock.stop.set)
             kinds = {spec.kind.compiled: spec for spec in self._settings.specs}
@@ -53,7 +62,7 @@ class Campaign:
             }
             for spec in self._settings.specs:
                 build, parents = builds[spec.kind.compiled], zygotes.get(type(spec.kind))
-                target_run = TargetRun(spec, build, self._settings, executor, self._clock, parents)
+                target_run = TargetRun(spec, build, self._settings, lanes, self._clock, parents)
                 self._target_runs.append(stack.enter_context(contextlib.closing(target_run)))
             for target_run in self._target_runs:
                 target_run.triage.recheck()
@@ -97,8 +106,10 @@ class Campaign:
             kinds = [type(spec.kind) for spec in self._settings.specs]
             alike = kinds.count(type(target_run.spec.kind))
             self._report(Started(target_run.standing(), flags, target_run.crashes, alike))
+        target_run.allow_loading(length)
         began = time.monotonic()
         before, runs_before, saved = target_run.seconds, target_run.runs, began
+        extra = 0.0
         try:
             while not self._must_stop():
                 now = time.monotonic()
@@ -110,13 +121,15 @@ class Campaign:
                     if now - saved > STARTUP_LIMIT:
                         raise target_run.start_error(f"no input ran in {STARTUP_LIMIT:g} s")
                 seconds = None if length is None else before + length - target_run.seconds
+                if seconds is not None and seconds <= 0 and not before and not target_run.is_tested:
+                    seconds = min(_SHORT_TICK, seconds + self._extra_time)
+                    extra = target_run.seconds - (length or 0)
                 runs = None if share is None else share - target_run.runs
                 if any(left is not None and left <= 0 for left in (seconds, runs)):
                     # A lone worker stops at its count by itself, and only once its corpus has run.
                     lone = self._settings.jobs == 1 and not self._settings.fork
-                    if not lone or (seconds is not None and seconds <= 0):
-                        target_run.ask_to_stop()
-                    self._wind_down(target_run)
+                    asked = not lone or (seconds is not None and seconds <= 0)
+                    self._wind_down(target_run, asked)
                     break
                 target_run.keep_working(seconds, runs)
                 starting = target_run.runs == runs_before and now - saved < 1
@@ -126,21 +139,34 @@ class Campaign:
                     saved = now
         finally:
             target_run.stop()
+        self._extra_time -= extra
         target_run.poll()
         target_run.save()
 
-    def _wind_down(self, target_run: TargetRun) -> None:
-        if self._seconds_left() == 0:
+    def _wind_down(self, target_run: TargetRun, ask: bool) -> None:
+        if ask:
+            target_run.ask_to_stop()
+        if self._seconds_left() == 0 and all(it.seconds for it in self._target_runs):
             self._begin_ending()
         # libFuzzer looks for a hang every half time-out.
-        give_up = time.monotonic() + 1.5 * target_run.spec.kind.input_seconds + 2
-        give_up = min(give_up, self._over - _LAST_STEPS)
+        patience = 1.5 * target_run.spec.kind.input_seconds + 2
+        patience = min(patience, self._over - _LAST_STEPS - time.monotonic())
+        self._await_workers(target_run, patience)
+        if ask and target_run.working and patience > _STUCK and not self._must_stop():
+            target_run.abort()
+            self._await_workers(target_run, _ABORTING)
+
+    def _await_workers(self, target_run: TargetRun, seconds: float) -> None:
+        give_up = time.monotonic() + seconds
         while target_run.working and time.monotonic() < give_up and not self._must_stop():
             self._tick(target_run, _SHORT_TICK)
 
     def _tick(self, current: TargetRun, seconds: float = _TICK) -> None:
         time.sleep(seconds)
-        if self._cancel.is_set() or time.monotonic() > self._over:
+        # What an earlier run had no time to settle gets all that it needs.
+        overdue = time.monotonic() > self._over
+        overdue = overdue and not any(it.triage.owes_verdict for it in self._target_runs)
+        if self._cancel.is_set() or overdue:
             self._clock.stop.set()
         current.poll()
         for target_run in self._target_runs:
@@ -169,9 +195,7 @@ class Campaign:
         for target_run in self._target_runs:
             if not self._must_stop() and (left := self._over - time.monotonic()) > 1:
                 target_run.merge_corpus(left, self._cancel)
-        finished = Finished(standings, unreached, self._settings.seed, self._cancel.is_set())
-        self._report(finished)
-        return finished
+        return Finished(standings, unreached, self._settings.seed, self._cancel.is_set())
 
     def _standings(self) -> tuple[Standing, ...]:
         return tuple(target_run.standing() for target_run in self._target_runs)

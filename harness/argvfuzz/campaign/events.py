@@ -6,6 +6,7 @@ from pathlib import Path
 
 from argvfuzz.campaign.tally import RefusedCall
 from argvfuzz.engine.builds import Build
+from argvfuzz.inputs.quoting import counted
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
@@ -16,6 +17,7 @@ class Standing:
     """Where one target stands."""
 
     spec: Spec
+    label: str  # Tells it from the run's other targets.
     program: str
     build: Build
     log: Path
@@ -33,7 +35,15 @@ class Standing:
     always_fails: bool
     findings: tuple[Finding, ...]
     unrepeatable: tuple[Finding, ...]  # Kept, but not counted as findings.
+    suspected: tuple[Finding, ...]  # They may hang, and the run ended too soon to tell.
     mended: tuple[Acceptance, ...]  # Accepted findings that no longer fail.
+
+    @property
+    def unsettled(self) -> str | None:
+        if not self.suspected:
+            return None
+        inputs = counted(len(self.suspected), "input")
+        return f"{self.label} may hang on {inputs}. The next run settles that first."
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,7 @@ class Finished:
     unreached: tuple[tuple[str, ...], ...]  # For each standing, its goals that no input reached.
     seed: int
     interrupted: bool
+    unsaved: str | None = None  # Why a report of the run could not be written.
 
     @property
     def findings(self) -> list[Finding]:
@@ -84,9 +95,14 @@ class Finished:
 
     @property
     def error(self) -> str | None:
-        """Why the run could not do its job. One that the user has stopped is not held to it."""
-        causes = [standing.untested for standing in self.standings if standing.untested]
-        return "\n".join(causes) if causes and not self.interrupted else None
+        """Why the run could not do its job. Findings are a result, however early it stops."""
+        causes = [self.unsaved]
+        found = any(finding.accepted is None for finding in self.findings)
+        for standing in self.standings:
+            cut_short = self.interrupted or not standing.runs
+            causes += [None if found and cut_short else standing.untested]
+            causes += [None if found else standing.unsettled]
+        return "\n".join(filter(None, causes)) or None
 
 
 Event = Notice | Rechecked | Started | Progress | Found | Finished

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import os
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,10 +62,20 @@ class Settings:
     def time_limit(self) -> float | None:
         return self.seconds or (None if self.runs else DEFAULT_SECONDS)
 
-    def crashes(self, spec: Spec) -> Path:
+    def crashes(self, slug: str) -> Path:
         if self.crashes_prefix is None:
-            return self.project / "crashes" / spec.slug
-        return Path(self.crashes_prefix + spec.slug)
+            return self.project / "crashes" / slug
+        return Path(self.crashes_prefix + slug)
+
+    def label(self, spec: Spec) -> str:
+        """The target's name, with where it is if another target of the run has that name too."""
+        if sum(other.name == spec.name for other in self.specs) == 1:
+            return spec.name
+        subject = spec[spec.kind.subject]
+        if isinstance(subject, str) and os.path.isabs(subject):
+            inside = Path(subject).is_relative_to(spec.folder)
+            return os.path.relpath(subject, spec.folder) if inside else subject
+        return f"{spec.name} ({spec.kind.noun})"
 
     def libfuzzer_flags(self, spec: Spec, seconds: float | None, artifact_prefix: str) -> Flags:
         flags = Flags()

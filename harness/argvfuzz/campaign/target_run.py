@@ -2,31 +2,41 @@
 
 import datetime
 import threading
-from concurrent.futures import Executor
 
 from argvfuzz.campaign.corpus import WorkingCorpus
 from argvfuzz.campaign.events import Standing
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.tally import Tally
-from argvfuzz.campaign.triage import Clock, Triage
+from argvfuzz.campaign.triage import Clock, Lanes, Triage
 from argvfuzz.campaign.worker_pool import WorkerPool
 from argvfuzz.campaign.zygotes import Zygotes
 from argvfuzz.engine.builds import Build
 from argvfuzz.engine.flags import Flags
-from argvfuzz.engine.shared_stats import FAILED, NO_GOAL, REACHED, REFUSED, RUNS, STOP
+from argvfuzz.engine.shared_stats import (
+    FAILED,
+    JOBS,
+    LOADING_LEFT,
+    NO_GOAL,
+    REACHED,
+    REFUSED,
+    RUNS,
+    STOP,
+)
 from argvfuzz.engine.staging import Staging
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode_input
-from argvfuzz.inputs.quoting import shell_line, with_program
-from argvfuzz.observe.failure import Failure
-from argvfuzz.store import accepted
+from argvfuzz.inputs.quoting import counted, shell_line, with_program
+from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.store.corpora import cases_of
 from argvfuzz.store.files import require_writable
-from argvfuzz.store.state import LastRun, Sample, State
+from argvfuzz.store.state import LastRun, Sample, State, working_corpus
 from argvfuzz.targets.spec import Spec
 
 _MOST_SAMPLES = 400
 _MOST_FALSE_STARTS = 3
+# Of a run's time, for running the stored corpus. A merge at the end runs it once more.
+_LOADING_SHARE = 1 / 3
+_UNLIMITED = 1 << 62
 
 
 class TargetRun:
@@ -35,7 +45,7 @@ class TargetRun:
         spec: Spec,
         build: Build,
         settings: Settings,
-        executor: Executor,
+        lanes: Lanes,
         clock: Clock,
         zygotes: Zygotes | None,
     ) -> None:
@@ -44,17 +54,20 @@ class TargetRun:
         self._settings = settings
         self._program, self._goals = spec.kind.program, _goal_names(spec)
         self._state = State(settings.project, spec.slug)
-        self.crashes = settings.crashes(spec)
+        self._label = settings.label(spec)
+        self.crashes = settings.crashes(spec.slug)
         require_writable(self.crashes, "findings")
-        entries = accepted.load(settings.project, spec.slug)
-        self.triage = Triage(spec, build, self.crashes, entries, executor, clock)
+        self.triage = Triage(spec, build, settings, lanes, clock)
         seeds = cases_of(spec, settings.project) if spec.kind.foreign else []
         self._staging = Staging(spec, build, settings.plan, len(self._goals))
         for index, goal in enumerate(self._goals):
             if not goal:
                 self._staging.stats.goals[index] = NO_GOAL
-        self._pool = WorkerPool(self._staging, zygotes)
-        self._corpus = WorkingCorpus(self._state.corpus, self._staging, seeds)
+        self._pool = WorkerPool(self._staging, zygotes, settings.fork)
+        source = working_corpus(settings.project, spec)
+        self._corpus = WorkingCorpus(self._state, source, self._staging, seeds, self.flags(None))
+        self._staging.stats.header[JOBS] = settings.jobs
+        self._aborted = False
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._tally = Tally(self._staging.stats)
         self._timeline = [Sample()]
@@ -74,6 +87,19 @@ class TargetRun:
     def working(self) -> bool:
         return len(self._pool) > 0
 
+    @property
+    def is_tested(self) -> bool:
+        """Whether it has run long enough for a verdict."""
+        return self._pool.has_loaded and self._untested() is None
+
+    def allow_loading(self, turn: float | None) -> None:
+        """Add the share of a turn of so many seconds to the time for the stored corpus."""
+        header = self._staging.stats.header
+        if turn is None:
+            header[LOADING_LEFT] = _UNLIMITED
+        else:
+            header[LOADING_LEFT] += int(turn * _LOADING_SHARE * 1e6)
+
     def flags(self, seconds: float | None) -> Flags:
         return self._settings.libfuzzer_flags(self.spec, seconds, self._staging.artifact_prefix)
 
@@ -81,6 +107,7 @@ class TargetRun:
         """Start the workers that are missing, for the time and the inputs that are left."""
         settings = self._settings
         self._staging.stats.header[STOP] = 0
+        self._aborted = False
         while len(self._pool) < (1 if settings.fork else settings.jobs):
             flags = self.flags(seconds)
             if runs is not None and not settings.fork:
@@ -89,11 +116,16 @@ class TargetRun:
                 flags["seed"] = str((settings.seed + 1_000_003 * self._launches) % 2**31 or 2**30)
             self._launches += 1
             self._runs_at_launch = self.runs
-            self._pool.start([*flags.words(), str(self._staging.corpus)])
+            self._pool.start([*self._corpus.arguments(), *flags.words()])
 
     def ask_to_stop(self) -> None:
         """Workers end once their current input has, so that a hang under way is still caught."""
         self._staging.stats.header[STOP] = 1
+
+    def abort(self) -> None:
+        """End the workers that don't stop when asked. What they are running may hang."""
+        self._aborted = True
+        self._pool.abort()
 
     def stop(self) -> None:
         self._pool.end()
@@ -110,12 +142,14 @@ class TargetRun:
             if "failure" in note:
                 given = decode_input(bytes.fromhex(note["input"]))
                 self.triage.offer(given, Failure.from_json(note["failure"]))
+            elif "loaded" in note:
+                self._corpus.loaded(note["input"])
             else:
                 self._tally.add(note)
         for check, data in self._staging.fatal_inputs():
             self._fatal += 1
             self._false_starts = 0
-            given = decode_input(data)
+            given, check = decode_input(data), TIMEOUT if self._aborted else check
             self.triage.offer(given, Failure(check, "", "it ended a worker", tuple(given.argv)))
         if any(statuses) and not self._staging.stats.header[STOP]:
             self._false_starts = self._false_starts + 1 if self.runs == self._runs_at_launch else 0
@@ -142,6 +176,7 @@ class TargetRun:
 
     def merge_corpus(self, most_seconds: float, cancel: threading.Event) -> None:
         self._staging.stats.header[STOP] = 0
+        self.allow_loading(None)
         limit = min(most_seconds, 5 + self.seconds / 10)
         self._corpus.merge(self._pool, self.flags(None), limit, cancel)
 
@@ -158,6 +193,7 @@ class TargetRun:
         stats, sample = self._staging.stats, self._sample()
         return Standing(
             spec=self.spec,
+            label=self._label,
             program=self._program,
             build=self._build,
             log=self._state.log,
@@ -170,21 +206,31 @@ class TargetRun:
             refusals=stats.total(REFUSED),
             lines=self._tally.lines(),
             refused_calls=self._tally.refused_calls,
-            remarks=tuple(self.spec.kind.summary(self._tally.remarks)),
+            remarks=(*self.spec.kind.summary(self._tally.remarks), *self._corpus_remarks()),
             untested=self._untested(),
             always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
             findings=self.triage.findings,
             unrepeatable=self.triage.unrepeatable,
+            suspected=self.triage.suspected,
             mended=self.triage.mended,
         )
 
+    def _corpus_remarks(self) -> list[str]:
+        # Among many short turns that is the rule, and no news.
+        if not self._corpus.unloaded or not self.runs or len(self._settings.specs) > 1:
+            return []
+        inputs = counted(self._corpus.unloaded, "input")
+        return [f"There was no time for {inputs} of the working corpus. Later runs take turns."]
+
     def _untested(self) -> str | None:
-        if any(it.accepted is None for it in self.triage.findings) or not self.runs:
+        if any(it.accepted is None for it in self.triage.findings):
             return None
-        cause = self._tally.idleness()
-        if self.spec.kind.compiled and self._build.kind == "native" and not self._pool.edges:
+        cause = self._tally.idleness() if self.runs else "the run stopped before its first input."
+        # libFuzzer first reports edges once it has loaded the corpus.
+        native = self.spec.kind.compiled and self._build.kind == "native"
+        if native and self._pool.has_loaded and not self._pool.edges:
             cause = "its native build reports no edges. Try --build python, or another compiler."
-        return cause and f"{self.spec.name} was not tested: {cause}"
+        return cause and f"{self._label} was not tested: {cause}"
 
     def _sample(self) -> Sample:
         reached = bytes(self._staging.stats.goals).count(REACHED)

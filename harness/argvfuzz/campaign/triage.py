@@ -6,31 +6,37 @@ import dataclasses
 import math
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
 from pathlib import Path
+from typing import NamedTuple
 
 from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
+from argvfuzz.campaign.rechecking import doubt_about, excused_as_in, own_spec
+from argvfuzz.campaign.settings import Settings
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import shell_line, with_program
 from argvfuzz.inputs.shrinking import shrink_input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.observe.identity import are_one
-from argvfuzz.store import findings
+from argvfuzz.store import accepted, findings
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
+from argvfuzz.store.state import State
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink, failures_again
 
 MOST_FINDINGS = 100
 
-_UNSAVED = ".unsaved"
 _MOST_ATTEMPTS = 4  # At confirming one identity.
 _BACKLOG = 2  # Failures that may wait to be confirmed while another is shrunk.
 _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
+
+# Ever better versions of a finding, and at the end whether there was one.
+Steps = Generator[tuple[Input, Record], None, bool]
 
 
 @dataclasses.dataclass
@@ -41,41 +47,54 @@ class Clock:
     deadline: float = math.inf  # For shrinking. It is set when the fuzzing is over.
 
 
+class Lanes(NamedTuple):
+    """Where the slow steps run. A hang takes seconds to confirm, and holds up no other finding."""
+
+    failures: Executor  # It has one thread.
+    hangs: Executor
+
+
 class Triage:
-    """`offer` and `collect` belong to the supervisor's thread; the slow steps run on `executor`."""
+    """`offer` and `collect` belong to the supervisor's thread; the slow steps run in `lanes`."""
 
     def __init__(
-        self,
-        spec: Spec,
-        build: Build,
-        folder: Path,
-        accepted: Sequence[Acceptance],
-        executor: Executor,
-        clock: Clock,
+        self, spec: Spec, build: Build, settings: Settings, lanes: Lanes, clock: Clock
     ) -> None:
         self._spec = spec
         self._build = build
-        self._folder = folder
-        self._accepted = {entry.identity: entry for entry in accepted}
-        self._executor = executor
+        self._project = settings.project
+        self._folder = settings.crashes(spec.slug)
+        self._shared_folder = settings.crashes(spec.shared_slug)
+        self._state = State(settings.project, spec.slug)
+        self._accepted = {it.identity: it for it in accepted.load(settings.project, spec)}
+        self._lanes = lanes
         self._clock = clock
+        self._filing = threading.RLock()  # For a change to the findings, which both lanes make.
         self._confirmed: dict[Identity, Finding] = {}
         self._unconfirmed: dict[Identity, Finding] = {}
+        self._unsettled: list[Finding] = []  # Suspected hangs that the run had no time for.
+        self._owed: set[Path] = set()  # Those of earlier runs, until they are settled.
+        self._passed: set[Identity] = set()  # Earlier findings that pass with their own options.
         self._attempts: collections.Counter[Identity] = collections.Counter()
         self._pending: dict[Future[None], Identity] = {}
-        # A hang takes seconds to confirm, so it lets the other findings go first.
+        # While the fuzzing needs the cores, suspected hangs wait for one another.
         self._suspected: list[Finding] = []
         # Those whose shrinking has given way to the confirming of others, and if they are earlier.
         self._unshrunk: collections.deque[tuple[Identity, bool]] = collections.deque()
+        self._gave_way: set[Identity] = set()
         self._events: collections.deque[Event] = collections.deque()
         self._lasting = Checker(spec, Build().environment(), clock.stop)
 
     def close(self) -> None:
-        self._executor.submit(self._lasting.restart)
+        self._lanes.failures.submit(self._lasting.restart)
 
     @property
     def busy(self) -> bool:
         return bool(self._pending or self._suspected or self._unshrunk)
+
+    @property
+    def owes_verdict(self) -> bool:
+        return bool(self._owed)
 
     @property
     def has_confirmed(self) -> bool:
@@ -85,47 +104,57 @@ class Triage:
     @property
     def findings(self) -> tuple[Finding, ...]:
         doubtful = [f for f in list(self._unconfirmed.values()) if f not in self.unrepeatable]
-        return tuple(map(self._marked, [*self._confirmed.values(), *doubtful]))
+        return tuple(map(self._marked, [*list(self._confirmed.values()), *doubtful]))
 
     @property
     def unrepeatable(self) -> tuple[Finding, ...]:
         """A program that fails only after other inputs shows leaked state, not a user's bug."""
-        return tuple(
-            it
-            for it in list(self._unconfirmed.values())
-            if (it.record.confirmed is False and self._spec.kind.runs_once)
-            # A worker's timer is short, so a hang counts only once it is confirmed.
-            or (it.record.confirmed is None and it.record.failure.check == TIMEOUT)
-        )
+        doubtful = list(self._unconfirmed.values()) if self._spec.kind.runs_once else ()
+        return tuple(it for it in doubtful if it.record.confirmed is False)
+
+    @property
+    def suspected(self) -> tuple[Finding, ...]:
+        known = {*self._confirmed, *self._accepted}
+        return tuple(it for it in self._unsettled if it.record.failure.identity not in known)
 
     @property
     def mended(self) -> tuple[Acceptance, ...]:
         """The accepted findings that no longer fail."""
-        failing = {*self._confirmed, *self._unconfirmed, *self._pending.values()}
-        return tuple(entry for identity, entry in self._accepted.items() if identity not in failing)
+        passing = self._passed - {*self._confirmed, *self._unconfirmed, *self._pending.values()}
+        return tuple(entry for identity, entry in self._accepted.items() if identity in passing)
 
     def recheck(self) -> None:
-        """Try earlier and accepted findings again. Those that still fail are this run's too."""
-        for path in findings.inputs_in(self._folder):
+        """Try suspected, earlier and accepted findings. Those that fail are this run's too."""
+        tried = set()
+        for folder in dict.fromkeys([self._state.suspected, self._folder, self._shared_folder]):
+            for saved in self._stored_in(folder):
+                tried.add(saved.record.failure.identity)
+                if _is_suspicion(saved):
+                    self._owed.add(saved.path)
+                self._submit(saved, earlier=True)
+        for identity, entry in self._accepted.items():
+            if identity not in tried:
+                record = Record(entry.spec(self._project) or self._spec, entry.as_failure(), None)
+                self._submit(findings.save(self._folder, entry.input, record), earlier=True)
+
+    def _stored_in(self, folder: Path) -> Iterator[Finding]:
+        for path in findings.inputs_in(folder):
             try:
-                saved = findings.load_input(path)
+                given, record = findings.read_input(path), findings.load_record(path)
             except UserError as error:
                 self._events.append(Notice(str(error)))
                 continue
-            if saved.record is not None:
-                self._submit(Finding(path, saved.input, saved.record), earlier=True)
-        for identity, entry in self._accepted.items():
-            if identity not in self._pending.values():
-                record = Record(self._spec, entry.as_failure(), None)
-                self._submit(findings.save(self._folder, entry.input, record), earlier=True)
+            if record is not None and self._spec.is_same_target(record.spec):
+                yield Finding(path, given, record)
 
     def offer(self, given: Input, failure: Failure) -> None:
-        identity = failure.identity
+        identity, hangs = failure.identity, failure.check == TIMEOUT
         suspected = [it.record.failure.identity for it in self._suspected]
         waiting = [*self._pending.values(), *suspected].count(identity)
         if failure.place:
-            known = identity in self._confirmed or self._attempts[identity] >= _MOST_ATTEMPTS
-            if known or waiting:
+            # Lines that were only slow in a place don't rule out a hang there.
+            given_up = self._attempts[identity] >= _MOST_ATTEMPTS and not hangs
+            if identity in self._confirmed or given_up or waiting:
                 return
         elif waiting >= _MOST_UNEXPLAINED:
             return
@@ -133,9 +162,11 @@ class Triage:
             return
         self._attempts[identity] += 1
         record = Record(self._spec, failure, None, self._build.name, shrunk=False)
-        given = failure.shown_by(given) if failure.shrunk else given
-        if _is_suspicion(failure):
-            self._suspected.append(Finding(self._folder / _UNSAVED, given, record))
+        if failure.shrunk and (shown := failure.shown_by(given)) != given:
+            given, record = shown, dataclasses.replace(record, original=given)
+        if hangs:  # A worker cuts off lines that are only slow, so this is no finding yet.
+            self._state.create()
+            self._suspected.append(findings.save(self._state.suspected, given, record))
         else:
             self._submit(findings.save(self._folder, given, record), earlier=False)
 
@@ -143,17 +174,26 @@ class Triage:
         for future in [future for future in self._pending if future.done()]:
             del self._pending[future]
             future.result()
-        if self._suspected and not self._pending:
+        ending = self._clock.deadline < math.inf
+        while self._suspected and (ending or not self._under_way(hangs=True)):
             self._submit(self._suspected.pop(0), earlier=False)
-        elif self._unshrunk and not self._pending:
-            identity, earlier = self._unshrunk.popleft()
-            self._pending[self._executor.submit(self._finish, identity, earlier)] = identity
+        for identity, earlier in list(self._unshrunk):
+            if not self._under_way(hangs=identity.check == TIMEOUT):
+                self._unshrunk.remove((identity, earlier))
+                self._start(self._finish, identity, identity, earlier)
         while self._events:
             emit(self._events.popleft())
 
+    def _under_way(self, *, hangs: bool) -> int:
+        """How many findings are in one of the lanes."""
+        return sum((it.check == TIMEOUT) == hangs for it in list(self._pending.values()))
+
     def _submit(self, saved: Finding, earlier: bool) -> None:
-        future = self._executor.submit(self._examine, saved, earlier)
-        self._pending[future] = saved.record.failure.identity
+        self._start(self._examine, saved.record.failure.identity, saved, earlier)
+
+    def _start(self, step: Callable[..., None], identity: Identity, *arguments: object) -> None:
+        lane = self._lanes.hangs if identity.check == TIMEOUT else self._lanes.failures
+        self._pending[lane.submit(step, *arguments)] = identity
 
     def _marked(self, finding: Finding) -> Finding:
         entry = self._accepted.get(finding.record.failure.identity)
@@ -162,33 +202,50 @@ class Triage:
     def _examine(self, saved: Finding, earlier: bool) -> None:
         # The files of an earlier finding may be committed, so they stay as they are.
         settled = earlier and saved.record.confirmed is not None and saved.record.shrunk
-        with contextlib.closing(self._steps(saved, gives_way=True)) as steps:
+        suspicion, doubts = _is_suspicion(saved), list[str]()
+        steps = self._steps_again(saved, doubts) if earlier else self._steps(saved, self._spec)
+        with contextlib.closing(steps):
             try:
-                if not earlier and self._is_known_hang(saved):
+                if suspicion and self._is_known_hang(saved):
                     return self._discard(saved)
                 _, record = next(steps, (None, None))
+                if record is None:
+                    return self._pass(saved, doubts) if earlier else self._doubt(saved)
+                identity = record.failure.identity
+                if not self._file(saved, record, settled):
+                    return None
             except Cancelled:
                 return self._leave(saved)
-            if record is None:
-                return self._pass(saved) if earlier else self._doubt(saved)
-            identity = record.failure.identity
+            finally:
+                self._owed.discard(saved.path)
+            if not settled:
+                self._improve(identity, steps)
+        if identity in self._gave_way and self._may_shrink():
+            return self._unshrunk.append((identity, earlier))
+        return self._tell(identity, earlier and not suspicion)
+
+    def _file(self, saved: Finding, record: Record, settled: bool) -> bool:
+        """Count a confirmed failure as a finding, unless it is one already."""
+        identity = record.failure.identity
+        with self._filing:
             if any(are_one(identity, known) for known in self._confirmed):
-                return None if settled else self._discard(saved)
+                if not settled:
+                    self._discard(saved)
+                return False
             if doubtful := self._unconfirmed.pop(identity, None):
                 self._discard(doubtful)
             if settled:
-                record = dataclasses.replace(record, shrunk=True)
+                record = dataclasses.replace(record, shrunk=True, original=saved.record.original)
                 self._confirmed[identity] = dataclasses.replace(saved, record=record)
             else:
-                self._confirmed[identity] = findings.replace(saved, record)
-                self._improve(identity, steps)
-        if self._confirmed[identity].record.shrunk or not self._may_shrink():
-            return self._tell(identity, earlier)
-        return self._unshrunk.append((identity, earlier))
+                folder = self._folder if _is_suspicion(saved) else None
+                self._confirmed[identity] = findings.replace(saved, record, folder=folder)
+        return True
 
     def _finish(self, identity: Identity, earlier: bool) -> None:
         if self._may_shrink():
-            steps = self._steps(self._confirmed[identity], gives_way=False)
+            saved = self._confirmed[identity]
+            steps = self._steps(saved, saved.record.spec, gives_way=False)
             with contextlib.closing(steps):
                 self._improve(identity, steps)
         self._tell(identity, earlier)
@@ -208,42 +265,52 @@ class Triage:
                     self._confirmed[identity] = better
 
     def _leave(self, untried: Finding) -> None:
-        """The next run has the time to confirm it. A line that may only be slow is not kept."""
-        if untried.path.name != _UNSAVED:
-            self._unconfirmed.setdefault(untried.record.failure.identity, untried)
-        else:
-            line = shell_line(with_program(self._spec.kind.program, untried.input.argv))
-            self._events.append(Notice(f"The run ended before it could tell if this hangs: {line}"))
+        """The next run has the time to confirm it."""
+        with self._filing:
+            if _is_suspicion(untried):
+                self._unsettled.append(untried)
+            else:
+                self._unconfirmed.setdefault(untried.record.failure.identity, untried)
 
-    def _pass(self, earlier: Finding) -> None:
-        if earlier.record.confirmed:
-            self._events.append(Rechecked(earlier, fails=False))
-        elif earlier.record.confirmed is None:  # It never was a finding.
+    def _pass(self, earlier: Finding, doubts: list[str]) -> None:
+        record = earlier.record
+        entry = self._accepted.get(record.failure.identity)
+        # An accepted line with the shared name alone may be another target's.
+        ours = record.confirmed or not entry or entry.options or entry.target == self._spec.slug
+        if ours and not doubts:
+            self._passed.add(record.failure.identity)
+        if record.confirmed is None:  # It never was a finding.
             self._discard(earlier)
+        elif doubts:
+            self._events.append(Notice(f"Not known to be fixed: {earlier.path}: {doubts[0]}"))
+        elif record.confirmed:
+            self._events.append(Rechecked(earlier, fails=False))
 
     def _doubt(self, saved: Finding) -> None:
-        claimed = saved.record.failure
-        if claimed.identity in self._unconfirmed or _is_suspicion(claimed):
-            self._discard(saved)
-        else:
-            record = dataclasses.replace(saved.record, confirmed=False)
-            self._unconfirmed[claimed.identity] = findings.replace(saved, record)
+        identity = saved.record.failure.identity
+        with self._filing:
+            if identity in self._unconfirmed or _is_suspicion(saved):
+                self._discard(saved)
+            else:
+                record = dataclasses.replace(saved.record, confirmed=False)
+                self._unconfirmed[identity] = findings.replace(saved, record)
 
     def _discard(self, finding: Finding) -> None:
-        kept = [*self._confirmed.values(), *self._unconfirmed.values()]
-        if all(other.path != finding.path for other in kept):
-            findings.remove(finding)
+        with self._filing:
+            kept = [*self._confirmed.values(), *self._unconfirmed.values()]
+            if all(other.path != finding.path for other in kept):
+                findings.remove(finding)
 
-    def _checker(self, build: Build) -> Checker:
+    def _checker(self, spec: Spec, build: Build) -> Checker:
         if self._clock.stop.is_set():
             raise Cancelled
-        return Checker(self._spec, build.environment(), self._clock.stop)
+        return Checker(spec, build.environment(), self._clock.stop)
 
     def _is_known_hang(self, saved: Finding) -> bool:
-        hangs = {identity for identity in self._confirmed if identity.check == TIMEOUT}
-        if saved.record.failure.check != TIMEOUT or not hangs:
+        hangs = {identity for identity in list(self._confirmed) if identity.check == TIMEOUT}
+        if not hangs:
             return False
-        with self._checker(Build()) as checker:
+        with self._checker(self._spec, Build()) as checker:
             return any(f.identity in hangs for f in checker.failures(saved.input, BRIEF_TIMEOUT))
 
     def _judged(self, saved: Finding) -> Confirmed[Input] | None:
@@ -258,41 +325,78 @@ class Triage:
             return Confirmed(shown, failure) if failure.shrunk and stays else None
         return None
 
+    def _steps_again(self, saved: Finding, doubts: list[str]) -> Steps:
+        """Those of an earlier finding: with its own options, and then with this run's.
+
+        If there are none, `doubts` gains each reason why it may still not be fixed.
+        """
+        record = saved.record
+        try:
+            own = own_spec(record, self._spec)
+            lenient = excused_as_in(self._spec, own)
+            if lenient != self._spec and (yield from self._steps(saved, lenient, doubts=doubts)):
+                return True
+            if own != lenient:
+                with self._checker(own, Build()) as checker:
+                    if failures_again(saved.input, record.failure, checker):
+                        doubts.append("it still fails, in a way that this run's options allow.")
+        except UserError as error:
+            doubts.append(f"it can't be tried with its own options. {error}")
+            lenient = None
+        doubts += filter(None, [doubt_about(record, self._spec, self._build)])
+        ours = doubts if lenient == self._spec else None
+        return (yield from self._steps(saved, self._spec, doubts=ours))
+
     def _steps(
-        self, saved: Finding, *, gives_way: bool
-    ) -> Generator[tuple[Input, Record], None, None]:
+        self, saved: Finding, spec: Spec, *, gives_way: bool = True, doubts: list[str] | None = None
+    ) -> Steps:
         """It confirmed, then shrunk: on plain Python, which all can replay, if it shows there."""
         claimed, whole = saved.record.failure, True
-        if claimed.shrunk and (judged := self._judged(saved)):
-            yield saved.input, Record(self._spec, judged.failure, True)
-            yield judged.given, Record(self._spec, judged.failure, True)
-            return
+        hangs = claimed.check == TIMEOUT
+        lasting = claimed.shrunk and spec == self._spec and not hangs
+        if lasting and (judged := self._judged(saved)):
+            yield saved.input, Record(spec, judged.failure, True)
+            yield judged.given, Record(spec, judged.failure, True)
+            return True
         step: Confirmed[Input] | None = None
 
         def may_go_on() -> bool:
-            nonlocal whole
             # At the end, each finding is confirmed before time goes into shrinking any.
             most = 0 if self._clock.deadline < math.inf else _BACKLOG
-            waited_for = len(self._pending) + len(self._suspected) - 1 > most
-            whole = whole and self._may_shrink() and not (gives_way and waited_for)
-            return whole
+            waiting = self._under_way(hangs=hangs) - 1 + len(self._suspected) * hangs
+            if step and gives_way and waiting > most:
+                self._gave_way.add(step.failure.identity)
+                return False
+            return self._may_shrink()
+
+        def cut_short() -> None:
+            nonlocal whole
+            whole = False
 
         # One that was steady and now passes has been fixed.
         by_chance = saved.record.confirmed is None or claimed.frequency is not None
         for build in dict.fromkeys([Build(), self._build]):
-            with self._checker(build) as checker:
+            with self._checker(spec, build) as checker:
                 for step in confirm_then_shrink(
-                    saved.input, claimed, checker, _shrink, may_go_on, by_chance=by_chance
+                    saved.input,
+                    claimed,
+                    checker,
+                    _shrink,
+                    may_go_on,
+                    by_chance=by_chance,
+                    cut_short=cut_short,
                 ):
-                    yield step.given, Record(self._spec, step.failure, True, build.name, False)
+                    yield step.given, Record(spec, step.failure, True, build.name, False)
             if step is not None:
-                yield step.given, Record(self._spec, step.failure, True, build.name, whole)
-                return
+                yield step.given, Record(spec, step.failure, True, build.name, whole)
+                return True
+            if doubts is not None and checker.ending is Ending.REFUSED:
+                doubts.append(f"the sandbox refused {checker.said}")
+        return False
 
 
-def _is_suspicion(failure: Failure) -> bool:
-    """A worker cuts off inputs that are only slow, so a hang is saved only once confirmed."""
-    return failure.check == TIMEOUT
+def _is_suspicion(saved: Finding) -> bool:
+    return saved.record.failure.check == TIMEOUT and saved.record.confirmed is None
 
 
 def _shrink(first: Confirmed[Input], still_fails: Callable[[Input], bool]) -> Iterator[Input]:

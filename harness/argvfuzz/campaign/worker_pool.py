@@ -1,11 +1,15 @@
 """The libFuzzer processes of one target, and what they print."""
 
+import contextlib
 import re
+import signal
 import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from subprocess import DEVNULL
+
+import psutil
 
 from argvfuzz.campaign.zygotes import Forked, Zygotes
 from argvfuzz.engine.staging import Staging
@@ -18,13 +22,15 @@ _TAIL = 3000
 
 
 class WorkerPool:
-    def __init__(self, staging: Staging, zygotes: Zygotes | None) -> None:
+    def __init__(self, staging: Staging, zygotes: Zygotes | None, forks: bool) -> None:
+        self._forks = forks
         self._zygotes = zygotes
         self._staging = staging
         self._log: Path | None = None
         self._unlogged = b""
         self._logged = 0
         self._workers: list[Child | Forked] = []
+        self.has_loaded = False  # Whether a worker has got through the corpus, and said so.
         self.edges = 0
         self.features = 0
         self.useful_inputs = 0  # Those of the corpus that libFuzzer holds on to.
@@ -74,6 +80,16 @@ class WorkerPool:
         self.end()
         return statuses == [0]
 
+    def abort(self) -> None:
+        """Have libFuzzer save the input that each worker is running, as it does for a crash."""
+        for worker in self._workers:
+            with contextlib.suppress(psutil.Error):
+                first = psutil.Process(worker.pid)
+                # A zygote and the parent of -fork run no input themselves.
+                delegates = isinstance(worker, Forked) or self._forks
+                for process in first.children(recursive=True) if delegates else [first]:
+                    process.send_signal(signal.SIGABRT)
+
     def end(self) -> None:
         while self._workers:
             self._workers.pop().end()
@@ -82,6 +98,7 @@ class WorkerPool:
         if not output:
             return
         self.tail = (self.tail + output)[-_TAIL:]
+        self.has_loaded |= b"\tINITED" in output
         for edges, features, useful in _STATUS.findall(output):
             self.edges = max(self.edges, int(edges))
             self.features = max(self.features, int(features))

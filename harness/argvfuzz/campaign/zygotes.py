@@ -32,11 +32,11 @@ class Zygotes:
 
 
 class Forked:
-    """A worker, with the methods of `Child` that a pool uses. It shares its zygote's log."""
+    """A worker, with what a pool uses of `Child`. `pid` and `log` are its zygote's."""
 
     def __init__(self, parent: Child, request: bytes, idle: list[Child]) -> None:
         self._parent, self._request, self._idle = parent, request, idle
-        self.log = parent.log
+        self.pid, self.log = parent.pid, parent.log
         self._status: int | None = None
         self.wait(0)
 

@@ -33,10 +33,12 @@ def command(files: tuple[Path, ...], reason: str | None) -> None:
             raise UserError(
                 f"{saved.path}: no record says which fault this is. A run of its target writes one."
             )
-        slug, identity = saved.record.spec.slug, _identity(saved, saved.record.failure)
-        earlier = [it for it in accepted.load(saved.project, slug) if it.identity == identity]
+        spec, identity = saved.record.spec, _identity(saved, saved.record.failure)
+        earlier = [it for it in accepted.load(saved.project, spec) if it.identity == identity]
         why = earlier[0].reason if reason is None and earlier else reason or ""
-        projects.setdefault(saved.project, []).append(Acceptance(slug, identity, why, saved.input))
+        options = spec.as_json(str(saved.project))
+        entry = Acceptance(spec.slug, identity, why, saved.input, options=options)
+        projects.setdefault(saved.project, []).append(entry)
     for project, entries in projects.items():
         accepted.add(project, entries)
         lines = [f"Accepted in {it.target}: {': '.join(it.identity)}" for it in entries]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -30,15 +30,32 @@ def as_junit(finished: Finished) -> str:
 
 def as_sarif(finished: Finished) -> str:
     findings = [finding for group in ranked(finished.findings) for finding in group.findings]
+    return _sarif(findings, finished.error)
+
+
+def failed_junit(error: str) -> str:
+    """For a run that has no result."""
+    return junit([Suite("argvfuzz", 0, [Result("fuzzing", "error", error)])])
+
+
+def failed_sarif(error: str) -> str:
+    return _sarif([], error)
+
+
+def _sarif(findings: Sequence[Finding], error: str | None) -> str:
     checks = dict.fromkeys(finding.record.failure.check for finding in findings)
     driver = {
         "name": "argvfuzz",
         "version": metadata.version("argvfuzz"),
         "rules": [{"id": it, "shortDescription": {"text": f"The {it} check"}} for it in checks],
     }
+    invocation: dict[str, object] = {"executionSuccessful": error is None}
+    if error is not None:
+        said = {"level": "error", "message": {"text": _literal(printable(error))}}
+        invocation["toolExecutionNotifications"] = [said]
     run = {
         "tool": {"driver": driver},
-        "invocations": [{"executionSuccessful": finished.error is None}],
+        "invocations": [invocation],
         "results": [_result(finding) for finding in findings],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -53,8 +70,9 @@ def _results(standing: Standing) -> Iterator[Result]:
             yield Result(name, "failure", headline(failure), failure.check, finding_text(finding))
         else:
             yield Result(name, "skipped", f"accepted: {finding.accepted}")
-    if standing.untested or not standing.findings:
-        yield Result("fuzzing", standing.untested and "error", standing.untested or "")
+    error = standing.untested or standing.unsettled
+    if error or not standing.findings:
+        yield Result("fuzzing", error and "error", error or "")
 
 
 def _result(finding: Finding) -> dict[str, Any]:

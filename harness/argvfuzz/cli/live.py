@@ -46,7 +46,7 @@ class LiveReporter(PlainReporter):
         then, runs_then = self._recent[0]
         rate = (runs - runs_then) / (seconds - then) if seconds > then else 0
         found = sum(len(standing.findings) for standing in everyone)
-        rows = {"target": Text(printable(current.spec.name), "bold")}
+        rows = {"target": Text(printable(current.label), "bold")}
         if event.seconds_left is not None:
             rows["time left"] = Text(_clock(event.seconds_left))
         rows["inputs"] = Text(f"{runs:,} ({rate:,.0f}/s)" if current.runs else "starting")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from argvfuzz.cli.overview import OVERVIEW, VERBS
+from argvfuzz.cli.streams import echo_aside, explained, give_up_if_full
 from argvfuzz.errors import UserError
 
 
@@ -41,8 +42,9 @@ class Verbs(click.Group):
         except (UserError, GrammarError) as error:
             message = str(error)
         except OSError as error:
-            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        click.echo(printable(message), err=True)
+            message = explained(error)
+            give_up_if_full(sys.stdout)
+        echo_aside(printable(message))
         if as_json:
             _echo_json(message)
         sys.exit(2)
@@ -51,7 +53,10 @@ class Verbs(click.Group):
 def _echo_json(error: str) -> None:
     import json
 
-    click.echo(json.dumps({"error": error}, indent=2))
+    try:
+        click.echo(json.dumps({"error": error}, indent=2))
+    except OSError:
+        give_up_if_full(sys.stdout)
 
 
 @click.group("argvfuzz", cls=Verbs, context_settings={"help_option_names": ["-h", "--help"]})

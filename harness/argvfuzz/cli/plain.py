@@ -7,6 +7,7 @@ import click
 
 from argvfuzz.campaign.events import Event, Finished, Found, Notice, Progress, Rechecked, Started
 from argvfuzz.cli.showing import finding_text, shown_path
+from argvfuzz.cli.streams import echo_aside
 from argvfuzz.cli.summary import figures, summary_json, summary_text
 from argvfuzz.inputs.quoting import printable, shell_line
 from argvfuzz.store.findings import Finding
@@ -50,7 +51,10 @@ class PlainReporter:
                     click.echo(json.dumps(summary_json(event), indent=2))
 
     def say(self, text: str, result: bool = True) -> None:
-        click.echo(text, err=self._as_json or not result)
+        if result and not self._as_json:
+            click.echo(text)
+        else:
+            echo_aside(text)
 
     def progress(self, event: Progress) -> None:
         if time.monotonic() >= self._next_line:

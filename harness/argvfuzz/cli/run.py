@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,13 @@ import click
 
 from argvfuzz.campaign.campaign import Campaign
 from argvfuzz.campaign.settings import DEFAULT_SECONDS, Settings
-from argvfuzz.cli.ci_files import as_junit, as_sarif
 from argvfuzz.cli.options import Seconds, module_option, target_options
 from argvfuzz.cli.plain import PlainReporter
+from argvfuzz.cli.reports import Reports
+from argvfuzz.cli.streams import echo_aside
 from argvfuzz.engine.flags import Flags
 from argvfuzz.engine.shared_stats import MOST_WORKERS
 from argvfuzz.inputs.quoting import printable
-from argvfuzz.store.files import require_writable, write_atomically
 from argvfuzz.targets.naming import resolve_all
 from argvfuzz.targets.project import project_settings
 from argvfuzz.targets.spec import Spec
@@ -76,31 +76,35 @@ def command(
     TARGET is a bundled grammar's name, a grammar file, a console script, a Python file,
     module:attribute, or an executable. Several targets share the time.
     """
-    targets = [word for word in words if not word.startswith("-")] + modules
-    specs = {spec.slug: spec for spec in resolve_all(targets, options)}
-    if not specs:
-        raise click.UsageError("Missing argument 'TARGET'.")
-    settings = Settings(tuple(specs.values()), plan=plan and os.path.abspath(plan), **given)
-    if seed is not None:
-        settings = dataclasses.replace(settings, seed=seed)
-    settings = settings.with_flags(Flags.parse(word for word in words if word.startswith("-")))
-    first = settings.specs[0]
-    named = project_settings(first.folder, first.name)
-    files = {
-        Path(path): render
-        for key, option, render in (("junit", junit, as_junit), ("sarif", sarif, as_sarif))
-        for path in ([option] if option else named.get(key, ())[-1:])
-    }
-    for path in files:
-        require_writable(path.parent, "this report")
+    reports = Reports(junit, sarif)
     with _cancelled_by_signals() as cancel, contextlib.closing(_reporter(as_json)) as reporter:
-        finished = Campaign(settings, reporter, cancel).run()
-    for path, render in files.items():
-        write_atomically(path, render(finished).encode())
+        with reports.noting_errors():
+            settings = _settings(words, modules, options, plan, given)
+            if seed is not None:
+                settings = dataclasses.replace(settings, seed=seed)
+            first = settings.specs[0]
+            reports.add_defaults(project_settings(first.folder, first.name))
+            finished = Campaign(settings, reporter, cancel).run()
+        finished = reports.write(finished)
+        reporter(finished)
     if finished.error:
-        click.echo(printable(finished.error), err=True)
+        echo_aside(printable(finished.error))
         sys.exit(2)
     sys.exit(any(finding.accepted is None for finding in finished.findings))
+
+
+def _settings(
+    words: Sequence[str], modules: list[str], options: Spec, plan: str | None, given: dict[str, Any]
+) -> Settings:
+    targets = [word for word in words if not word.startswith("-")] + modules
+    specs: list[Spec] = []
+    for spec in resolve_all(targets, options):
+        if not any(spec.slug == it.slug and spec.is_same_target(it) for it in specs):
+            specs.append(spec)
+    if not specs:
+        raise click.UsageError("Missing argument 'TARGET'.")
+    settings = Settings(tuple(specs), plan=plan and os.path.abspath(plan), **given)
+    return settings.with_flags(Flags.parse(word for word in words if word.startswith("-")))
 
 
 def _reporter(as_json: bool) -> PlainReporter:

@@ -25,7 +25,7 @@ def figures(standing: Standing) -> str:
         *([f"grammar {standing.goals_reached:,}/{standing.goals:,}"] if standing.goals else []),
         counted(len(standing.findings), "finding"),
     ]
-    return f"{standing.spec.name}: {', '.join(parts)}"
+    return f"{standing.label}: {', '.join(parts)}"
 
 
 def summary_text(finished: Finished) -> str:
@@ -42,14 +42,16 @@ def summary_text(finished: Finished) -> str:
         lines += _table(standings)
     for standing in standings:
         if notes := list(_notes(standing)):
-            lines += notes if len(standings) == 1 else [f"{standing.spec.name}:", *notes]
+            lines += notes if len(standings) == 1 else [f"{standing.label}:", *notes]
     lines += _unreached(finished)
     lines += _ranking(finished.findings)
     accepted = sum(finding.accepted is not None for finding in finished.findings)
     found = counted(len(finished.findings) - accepted, "finding")
     found += f" and {accepted:,} accepted" if accepted else ""
-    ending = "Interrupted" if finished.interrupted else "Done"
-    ending = "Not tested" if finished.error else ending
+    suspected = sum(len(standing.suspected) for standing in standings)
+    found += f", {counted(suspected, 'suspected hang')}" if suspected else ""
+    untested = finished.error and any(standing.untested for standing in standings)
+    ending = "Interrupted" if finished.interrupted else "Not tested" if untested else "Done"
     lines.append(f"{ending}: {found}, seed {finished.seed}.")
     return printable("\n".join(lines))
 
@@ -68,7 +70,7 @@ def summary_json(finished: Finished) -> dict[str, Any]:
 def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> dict[str, Any]:
     groups = ranked(finding for standing in standings for finding in standing.findings)
     return {
-        "target": " ".join(standing.spec.name for standing in standings),
+        "target": " ".join(standing.label for standing in standings),
         "build": standings[0].build.kind,
         "asan": standings[0].build.asan,
         "runs": sum(standing.runs for standing in standings),
@@ -97,6 +99,7 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
         "findings": [finding_json(finding) for group in groups for finding in group.findings],
         "mended": [entry.as_json() for standing in standings for entry in standing.mended],
         "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
+        "suspected": [finding_json(f) for standing in standings for f in standing.suspected],
     }
 
 
@@ -111,7 +114,7 @@ def _table(standings: Sequence[Standing]) -> list[str]:
         counts = [it.runs, *(it.lines.get(name, 0) for name in endings), it.edges]
         goals = f"{it.goals_reached:,}/{it.goals:,}" if it.goals else "-"
         numbers = [f"{it.seconds:.1f}", *(f"{count:,}" for count in counts)]
-        rows.append([it.spec.name, *numbers, goals, str(len(it.findings))])
+        rows.append([it.label, *numbers, goals, str(len(it.findings))])
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]
 
@@ -130,11 +133,9 @@ def _notes(standing: Standing) -> Iterator[str]:
     if (more := len(standing.refused_calls) - _MOST_REFUSALS) > 0:
         yield f"    and {more} more, which --json lists"
     for finding in standing.unrepeatable:
-        untried = finding.record.confirmed is None
-        why = (
-            "until the next run confirms it" if untried else "as it did not fail in a fresh process"
-        )
-        yield f"  Not a finding, {why}: {shown_path(finding.path)}"
+        yield f"  Not a finding, as it did not fail in a fresh process: {shown_path(finding.path)}"
+    for finding in standing.suspected:
+        yield f"  The run ended before it could tell if this hangs: {shown_path(finding.path)}"
     for entry in standing.mended:
         yield f"  Accepted, but it no longer fails: {': '.join(entry.identity)}"
         yield f"    Remove line {entry.line} of {ACCEPTED}."
@@ -167,7 +168,7 @@ def _cut(text: str) -> str:
 def _unreached(finished: Finished) -> Iterator[str]:
     several = len(finished.standings) > 1
     goals = [
-        f"{standing.spec.name} {goal}" if several else goal
+        f"{standing.label} {goal}" if several else goal
         for standing, unreached in zip(finished.standings, finished.unreached, strict=True)
         for goal in unreached
         if standing.runs

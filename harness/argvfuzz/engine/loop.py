@@ -50,6 +50,7 @@ class Loop:
         self.mutator: Mutator | None = None
         self.plan: CustomMutator | None = None
         self.avoided: set[bytes] = set()  # Inputs that have ended a worker.
+        self.loads: Callable[[bytes], bool] = lambda data: True  # Asked until the first mutant.
         self.has_full_checks = True  # Whether `failures` checks more than `sample` does.
         self.prefers_short = False  # Whether an input's cost goes by its length.
         self.recent = [Input([])] * _RECENT_INPUTS
@@ -65,6 +66,8 @@ class Loop:
         if self.header[STOP]:
             _exit(0)
         if self.avoided and data in self.avoided:
+            return
+        if not self.last and not self.loads(data):
             return
         self.runs += 1
         self.row[RUNS] = self.runs

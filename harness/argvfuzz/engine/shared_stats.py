@@ -17,6 +17,8 @@ MOST_WORKERS: Final = 512
 # The header's words.
 STOP: Final = 0
 SEEDS_TRIED: Final = 1
+LOADING_LEFT: Final = 2  # The microseconds that may still go into running the stored corpus.
+JOBS: Final = 3
 # The words of a worker's own row. A row is a cache line, so that workers don't slow one another.
 RUNS: Final = 0
 FAILED: Final = 1

@@ -1,6 +1,5 @@
 """The temporary folder through which a supervisor and one target's workers talk."""
 
-import hashlib
 import json
 import os
 import re
@@ -12,6 +11,7 @@ from typing import Any
 from argvfuzz.engine import worker
 from argvfuzz.engine.builds import Build
 from argvfuzz.engine.launcher import LAUNCHER, run_folder, write_launcher
+from argvfuzz.engine.loading import unit_name
 from argvfuzz.engine.shared_stats import SharedStats
 from argvfuzz.execute.processes import python_module
 from argvfuzz.observe.failure import MEMORY, SIGNAL, TIMEOUT
@@ -32,6 +32,8 @@ class Staging:
         (self.folder / worker.JOB).write_text(json.dumps(job))
         self.launcher = self.folder / LAUNCHER
         self.corpus = self.folder / worker.CORPUS
+        self.later = self.folder / "later"  # Stored inputs to load after those of `corpus`.
+        self.later.mkdir()
         self.temporary = self.folder / worker.TEMPORARY
         self.artifact_prefix = f"{self.folder / worker.ARTIFACTS}/"
         self.stats = SharedStats.create(str(self.folder / worker.STATS), goals)
@@ -62,8 +64,3 @@ class Staging:
                     (self.folder / worker.AVOID / path.name).write_bytes(data)
                     path.unlink()
                     yield _CHECKS[match[1]], data
-
-
-def unit_name(data: bytes) -> str:
-    """libFuzzer's name for an input."""
-    return hashlib.sha1(data, usedforsecurity=False).hexdigest()

@@ -34,6 +34,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     compiled.activate()
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags, paths_in
+    from argvfuzz.engine.loading import Loading
     from argvfuzz.engine.shared_stats import STOP, SharedStats, private_row
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.inputs.input import Input
@@ -78,6 +79,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     from argvfuzz.engine import fuzzing
 
     loop = fuzzing.make_loop(spec, target, report, header, row)
+    loop.loads = Loading(stats.header, functools.partial(_note, notes), merging)
     if job["plan"]:
         loop.plan = fuzzing.plan_mutator(job["plan"], spec, functools.partial(_give_up, notes))
     for entry in os.scandir(os.path.join(staging, AVOID)):

@@ -32,7 +32,7 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
     if reason := spec.kind.stays_here:
         raise UserError(f"{spec.name} can't be exported: {reason}.")
     # ClusterFuzz runs no fuzzer with another character in its name.
-    name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.slug}_fuzzer").lstrip("_")
+    name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.shared_slug}_fuzzer").lstrip("_")
     found = survey(spec)
     bundle = Bundle(Path(spec.folder), out, name)
     # What the target may only read stays on this machine.

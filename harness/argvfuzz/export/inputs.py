@@ -10,7 +10,7 @@ from argvfuzz.export.packing import local_path_in
 from argvfuzz.inputs.codec import decode_input, encode, encode_input
 from argvfuzz.inputs.input import Input, text_of
 from argvfuzz.store.corpora import cases_of
-from argvfuzz.store.state import State, stored_inputs
+from argvfuzz.store.state import stored_inputs, working_corpus
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 
@@ -21,7 +21,7 @@ _SCRATCH = "/argvfuzz-"  # Begins the name of each run's temporary folder.
 
 def seed_corpus(spec: Spec, project: Path, seeds: list[list[str]]) -> bytes:
     """The working corpus and the target's own seeds, as a zip file."""
-    working = stored_inputs(State(project, spec.slug).corpus)
+    working = stored_inputs(working_corpus(project, spec))
     inputs = [Input([]), *map(decode_input, working), *map(Input, seeds)]
     inputs += cases_of(spec, project) if spec.kind.foreign else []
     inputs = [given for given in inputs if all(_travels(word, spec) for word in _texts(given))]

@@ -67,11 +67,7 @@ def _dossier(project: Path, slug: str) -> Dossier:
         with dossier.remarking("A finding is left out"):
             dossier.findings.append(_saved(path, dossier))
     with dossier.remarking("No finding is shown as accepted"):
-        reasons = {entry.identity: entry.reason for entry in accepted.load(project, slug)}
-        dossier.findings = [
-            replace(it, accepted=reasons.get(it.record.failure.identity)) if it.record else it
-            for it in dossier.findings
-        ]
+        dossier.findings = [replace(it, accepted=_reason(it, project)) for it in dossier.findings]
     run = dossier.run
     spec = run.spec if run else next((it.record.spec for it in dossier.findings if it.record), None)
     dossier.spec, dossier.program = spec, spec.name if spec else slug
@@ -84,6 +80,14 @@ def _dossier(project: Path, slug: str) -> Dossier:
         with dossier.remarking("There is no line coverage"):
             dossier.lines = measure(spec, corpus)
     return dossier
+
+
+def _reason(saved: Saved, project: Path) -> str | None:
+    """Why the finding is accepted, if it is."""
+    if saved.record is None:
+        return None
+    identity, entries = saved.record.failure.identity, accepted.load(project, saved.record.spec)
+    return next((entry.reason for entry in entries if entry.identity == identity), None)
 
 
 def _checked_run(state: State) -> LastRun | None:

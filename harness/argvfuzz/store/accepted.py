@@ -4,7 +4,7 @@ A line stands alone and their order means nothing, so two branches' lines merge 
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure, Identity
 from argvfuzz.store.files import locked, write_atomically
+from argvfuzz.targets.spec import Spec
 
 NAME = "argvfuzz-accepted.jsonl"
 
@@ -24,19 +25,38 @@ class Acceptance:
     reason: str
     input: Input  # Shows whether it still fails, also where `crashes/` is not kept.
     line: int = 0
+    # The finding's target with its options, as a record has it. A line need not have one.
+    options: Mapping[str, Any] | None = None
+
+    def spec(self, project: Path) -> Spec | None:
+        try:
+            return None if self.options is None else Spec.from_json(self.options, str(project))
+        except UserError as error:
+            raise UserError(f"{project / NAME}:{self.line}: {error}") from None
+
+    def is_of(self, spec: Spec, project: Path) -> bool:
+        """A line without options stands for every target of its name."""
+        if not self.target.startswith(spec.shared_slug):
+            return False
+        if stored := self.spec(project):
+            return spec.is_same_target(stored)
+        return self.target in (spec.slug, spec.shared_slug)
 
     def as_failure(self) -> Failure:
         return Failure(*self.identity, "", tuple(self.input.argv))
 
     def as_json(self) -> dict[str, Any]:
         said = {"target": self.target, **self.identity._asdict(), "reason": self.reason}
-        return said | {"argv": self.input.argv, **self.input.parts()}
+        options = {"options": self.options} if self.options else {}
+        return said | {"argv": self.input.argv, **self.input.parts()} | options
 
 
-def load(project: Path, target: str | None = None) -> list[Acceptance]:
+def load(project: Path, target: Spec | None = None) -> list[Acceptance]:
     path = project / NAME
     entries = [_entry(path, number, line) for number, line in enumerate(_lines(path), 1)]
-    return [entry for entry in entries if entry and target in (None, entry.target)]
+    return [
+        entry for entry in entries if entry and (target is None or entry.is_of(target, project))
+    ]
 
 
 def add(project: Path, entries: Iterable[Acceptance]) -> None:
@@ -78,10 +98,11 @@ def _entry(path: Path, number: int, line: str) -> Acceptance | None:
         texts = data["target"], data["check"], data["place"], data.get("reason") or ""
         "".join([*texts, *data["argv"]])
         given = Input.from_parts(data["argv"], data)
+        options = {**data["options"]} if "options" in data else None
     except KeyError as error:
         raise UserError(f"{path}:{number}: this entry has no {error}.") from None
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         merging = line.startswith(("<<<<<<<", "=======", ">>>>>>>"))
         cause = "a merge is unfinished. Keep the lines of both sides" if merging else error
         raise UserError(f"{path}:{number}: this is not an accepted finding: {cause}.") from None
-    return Acceptance(texts[0], Identity(*texts[1:3]), texts[3], given, number)
+    return Acceptance(texts[0], Identity(*texts[1:3]), texts[3], given, number, options)

@@ -42,7 +42,7 @@ def corpus_for(spec: Spec, project: Path, *, inside_project: bool = False) -> Pa
         if wanted and path.exists() and is_writable(path) and _is_corpus_of(path, spec):
             return path
     for number in count(1):  # Two targets can share a name.
-        stem = spec.slug if number == 1 else f"{spec.slug}-{number}"
+        stem = spec.shared_slug if number == 1 else f"{spec.shared_slug}-{number}"
         paths = [project / "corpus" / (stem + suffix) for suffix in SUFFIXES]
         existing = [path for path in paths if path.exists()]
         if ours := [path for path in existing if _is_corpus_of(path, spec)]:
@@ -87,4 +87,9 @@ def _is_corpus_of(path: Path, spec: Spec) -> bool:
     corpus = load_corpus(path)
     if corpus.target is None:
         return not needs_target(path, spec)
-    return corpus_spec(corpus).kind.essence() == spec.kind.essence()
+    theirs = corpus_spec(corpus)
+    if theirs.kind.essence() != spec.kind.essence():
+        return False
+    # One module under two import paths is two targets.
+    both_placed = len(theirs.kind.origins) == len(spec.kind.origins)
+    return not both_placed or theirs.shared_slug != spec.shared_slug or spec.is_same_target(theirs)

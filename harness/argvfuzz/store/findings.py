@@ -1,5 +1,6 @@
 """A finding on disk: the input, as libFuzzer would save it, and a JSON record beside it."""
 
+import dataclasses
 import hashlib
 import json
 import os
@@ -11,6 +12,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import MARK, decode_input, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import MEMORY, TIMEOUT, Failure
+from argvfuzz.store import state
 from argvfuzz.store.files import write_atomically
 from argvfuzz.targets.naming import resolve, target_of_folder
 from argvfuzz.targets.spec import Spec
@@ -29,7 +31,8 @@ class Record:
     failure: Failure
     confirmed: bool | None  # Whether it failed again in a fresh process. None: not tried.
     build: str = "python"  # What shows the failure: "python", "native" or "asan".
-    shrunk: bool = True  # False if its run ended first.
+    shrunk: bool = True  # False if its time ran out first.
+    original: Input | None = None  # The input as it was first found, if it has been shrunk since.
 
 
 @dataclass(frozen=True)
@@ -74,14 +77,20 @@ def save(folder: Path, given: Input, record: Record) -> Finding:
         **({} if record.shrunk else {"shrunk": False}),
         "failure": failure.as_json(),
     }
+    if original := record.original:
+        document["original"] = {"argv": original.argv, **original.parts()}
     write_atomically(path, data)
     write_atomically(_record_path(path), json.dumps(document, indent=2).encode() + b"\n")
     return Finding(path, given, record)
 
 
-def replace(finding: Finding, record: Record, given: Input | None = None) -> Finding:
+def replace(
+    finding: Finding, record: Record, given: Input | None = None, folder: Path | None = None
+) -> Finding:
     """Save a better version of a finding, and only then remove the old one."""
-    better = save(finding.path.parent, given or finding.input, record)
+    given, original = given or finding.input, finding.record.original or finding.input
+    record = dataclasses.replace(record, original=None if original == given else original)
+    better = save(folder or finding.path.parent, given, record)
     if better.path != finding.path:
         remove(finding)
     return better
@@ -101,7 +110,7 @@ def load_input(path: Path, target: str | None = None, options: Spec | None = Non
     if path.suffix == ".json" and is_record(path):
         path = path.with_suffix("")
     given = read_input(path)
-    record = _load_record(path)
+    record = load_record(path)
     folder = path.absolute().parent.name
     spec: Spec | None
     plain = options in (None, Spec())
@@ -141,10 +150,12 @@ def _record_path(path: Path) -> Path:
 
 def _project_of(path: Path) -> Path:
     crashes = Path(os.path.abspath(path)).parent.parent
+    if (crashes.parent.name, path.parent.name) == (state.FOLDER, state.SUSPECTED):
+        return crashes.parent.parent
     return crashes.parent if crashes.name == "crashes" else Path.cwd()
 
 
-def _load_record(path: Path) -> Record | None:
+def load_record(path: Path) -> Record | None:
     file = _record_path(path)
     if not file.exists():
         return None
@@ -163,10 +174,12 @@ def _load_record(path: Path) -> Record | None:
 def _decode_record(document: Any, project: Path) -> Record:
     if document["format"] != FORMAT:
         raise UserError(f"format {document['format']!r} needs a later release of argvfuzz.")
+    original = document.get("original")
     return Record(
         Spec.from_json(document["target"], str(project)),
         Failure.from_json(document["failure"]),
         document["confirmed"],
         document["build"],
         document.get("shrunk", True),
+        Input.from_parts(original["argv"], original) if original else None,
     )

@@ -14,6 +14,7 @@ from argvfuzz.store.files import write_atomically
 from argvfuzz.targets.spec import Spec
 
 FOLDER = ".argvfuzz"
+SUSPECTED = "suspected"
 FORMAT = 1
 
 _LARGEST_SEED = 1 << 20  # libFuzzer reads no more of one.
@@ -47,6 +48,8 @@ class State:
         self._project = project
         self.folder = project / FOLDER / slug
         self.corpus = self.folder / "corpus"
+        self.suspected = self.folder / SUSPECTED
+        self._turns = self.folder / "waiting.txt"
         self.log = self.folder / "libfuzzer.log"
         self._last_run = self.folder / "last-run.json"
 
@@ -59,6 +62,18 @@ class State:
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (ignore := self.folder.with_name(".gitignore")).exists():
             write_atomically(ignore, b"# argvfuzz makes all of this folder again.\n*\n")
+
+    def waiting(self) -> set[str]:
+        """The names of the inputs of a large corpus that the last runs had no time for."""
+        with contextlib.suppress(FileNotFoundError):
+            return set(self._turns.read_text(errors="replace").split())
+        return set()
+
+    def save_waiting(self, names: set[str]) -> None:
+        if names:
+            write_atomically(self._turns, "\n".join(sorted(names)).encode())
+        else:
+            self._turns.unlink(missing_ok=True)
 
     def save_run(self, run: LastRun) -> None:
         target = run.spec.as_json(str(self._project))
@@ -81,6 +96,12 @@ class State:
             )
         except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
             raise UserError(f"{self._last_run}: these are not a run's figures: {error}") from error
+
+
+def working_corpus(project: Path, spec: Spec) -> Path:
+    """The target's own; until it has one, that of the name that it shares with others."""
+    own = State(project, spec.slug).corpus
+    return own if own.exists() else State(project, spec.shared_slug).corpus
 
 
 def units(corpus: Path) -> dict[str, Path]:

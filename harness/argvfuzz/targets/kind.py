@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from argvfuzz.targets.origins import Origin, python_origin
 from argvfuzz.targets.settings import COMMON, Setting
 
 if TYPE_CHECKING:
@@ -80,8 +81,14 @@ class Kind:
 
     @property
     def slug_parts(self) -> list[str]:
-        """What sets its folder in `crashes/`, and its corpus file, apart from other targets'."""
+        """What its folder in `crashes/` and its corpus file are named for."""
         return [self.name]
+
+    @property
+    def origins(self) -> list[Origin]:
+        """The files that set it apart from other targets with the same `slug_parts`."""
+        code = self.python_code
+        return python_origin(code, self.spec.path, self.spec.folder) if code else []
 
     @property
     def description(self) -> str:
@@ -115,6 +122,11 @@ class Kind:
     @property
     def code(self) -> Iterable[str]:
         """Where its code is, beside the import path and the paths in its settings."""
+        return ()
+
+    @property
+    def case_files(self) -> Iterable[str]:
+        """The corpus files that it starts from, which may lie outside the project."""
         return ()
 
     @property

@@ -43,7 +43,7 @@ def rules_for(
 ) -> Rules:
     """The target may read the project folder, its code, and where its settings point."""
     kind = spec.kind
-    code = [*readable, *kind.code, os.environ.get(compiled.VARIABLE, spec.folder)]
+    code = [*readable, *kind.code, *kind.case_files, os.environ.get(compiled.VARIABLE, spec.folder)]
 
     def add(path: str) -> str:
         # A grammar needs the grammars beside it, and a script its modules.

@@ -27,6 +27,7 @@ class Setting(Generic[T]):
     is_path: Callable[[str], bool] = never  # A path is stored as seen from the project.
     is_command: bool = False  # A command line whose words may be paths.
     says_what: bool = True  # Whether it says what is tested, rather than how.
+    excuses: bool = False  # Its values name failures that are none, in earlier findings too.
 
     @property
     def flag(self) -> str:

@@ -10,6 +10,7 @@ from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.variables import Secrets, passed
 from argvfuzz.inputs.quoting import listed
 from argvfuzz.targets.kind import Kind, all_kinds, all_settings
+from argvfuzz.targets.origins import suffix_for
 from argvfuzz.targets.settings import ENV, FOLDER, PATH, SANDBOX, TIMEOUT, Setting
 
 T = TypeVar("T")
@@ -67,14 +68,28 @@ class Spec:
         return self.kind.name
 
     @property
+    def shared_slug(self) -> str:
+        """Its name as a file's name. Corpus files have it, as they say which target is theirs."""
+        return _slug(self.kind.slug_parts)
+
+    @functools.cached_property
     def slug(self) -> str:
-        """The name of the target's folder in `crashes/` and of its corpus file."""
-        return re.sub(r"[^\w.-]+", "-", "-".join(self.kind.slug_parts))
+        """The name of the target's own folders in `crashes/` and `.argvfuzz/`."""
+        return _slug([self.shared_slug, *suffix_for(self.kind.origins, self.folder)])
+
+    def is_same_target(self, stored: "Spec") -> bool:
+        """Whether a stored spec names this target's code, with whatever options."""
+        if (type(self.kind), self.shared_slug) != (type(stored.kind), stored.shared_slug):
+            return False
+        ours, theirs = ([it.path for it in spec.kind.origins] for spec in (self, stored))
+        if len(ours) == len(theirs) and all(map(os.path.exists, (*ours, *theirs))):
+            return [*map(os.path.realpath, ours)] == [*map(os.path.realpath, theirs)]
+        return self.slug == stored.slug  # It may come from another machine.
 
     @property
     def corpus(self) -> str:
         """The project's corpus file for this target, which may not exist."""
-        return os.path.join(self.folder, "corpus", f"{self.slug}.corpus.yaml")
+        return os.path.join(self.folder, "corpus", f"{self.shared_slug}.corpus.yaml")
 
     def variables(self) -> dict[str, str]:
         """What the target gets beside the few variables that every target gets."""
@@ -100,6 +115,10 @@ class Spec:
             names = listed([subject.name for subject in wanted], "or")
             raise UserError(f"the target needs {'exactly one of ' * (len(wanted) > 1)}{names}.")
         return spec.moved(lambda path: os.path.abspath(os.path.join(project, path)))
+
+
+def _slug(parts: list[str]) -> str:
+    return re.sub(r"[^\w.-]+", "-", "-".join(parts))
 
 
 def _checked(key: str, value: Any) -> Any:

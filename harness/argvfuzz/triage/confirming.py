@@ -1,6 +1,5 @@
 """Confirms a failure in a fresh process, then shrinks it: for a campaign and for the gate."""
 
-import contextlib
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -50,11 +49,13 @@ def confirm_then_shrink(
     may_go_on: Callable[[], bool] = lambda: True,
     *,
     by_chance: bool = False,
+    cut_short: Callable[[], None] = lambda: None,
 ) -> Iterator[Confirmed[T]]:
     """Yield the input if it fails in a fresh process, then the simplest that fails alike in one.
 
     The first failure may be another than the claimed one. A caller saves it, and may stop there.
     With `by_chance`, a failure may show only now and then, and is then given its frequency.
+    `cut_short` is called if the time runs out before the input is as simple as it can be.
     """
     found = _fresh(given, claimed, runner)
     wanted = found or claimed
@@ -79,9 +80,11 @@ def confirm_then_shrink(
         return bool(alike(candidate, BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
 
     steps: list[T] = []
-    with contextlib.suppress(OutOfTime):
+    try:
         for simpler in shrink(first, still_fails):
             steps.append(simpler)
+    except OutOfTime:
+        cut_short()
     # The tries share a process, so what earlier ones left may have helped the later ones to fail.
     for simpler in reversed(steps[-_LAST_STEPS:]):
         runner.restart()

@@ -20,6 +20,7 @@ from argvfuzz.mutation.argv.vocabulary import (
     Values,
     Vocabulary,
 )
+from argvfuzz.syntax.grammar.case_files import corpora_beside
 from argvfuzz.syntax.grammar.examples import (
     is_refused,
     matching,
@@ -56,13 +57,12 @@ _TOOLCHAINS = ("stable", "1.70"), ("", "+", "a/b", "a\\b", "/", "..", "-x")
 # keeps loading to about a tenth of the run while it lasts.
 _BYTES_A_LINE = 25
 _BYTES_A_NATIVE_LINE = 1
-_CORPUS_SUFFIXES = (".yaml", ".yml", ".toml")
 
 
 def vocabulary(grammar: Grammar, corpora: Iterable[str] = ()) -> Vocabulary:
     """The grammar's words, with its golden corpus and any other `corpora` as seeds."""
     found = schema_vocabulary(grammar.schema)
-    seeds = _seeds([*_corpora_beside(grammar.path), *map(Path, corpora)], grammar.program)
+    seeds = _seeds([*corpora_beside(grammar.path), *map(Path, corpora)], grammar.program)
     programs = grammar.inner_programs() if is_wrapper(grammar.schema) else []
     return replace(found, seeds=seeds, inner=tuple(_inner(grammar, it) for it in programs))
 
@@ -195,15 +195,6 @@ def _values(
     return Values(
         tuple(taken_by(field, good)) or usual, edge, command=field.command is not Inner.NONE
     )
-
-
-def _corpora_beside(grammar: Path) -> list[Path]:
-    stem = grammar.stem.removesuffix(".grammar")
-    return [
-        folder / f"{stem}.corpus{suffix}"
-        for folder in (grammar.parent, grammar.resolve().parent.parent / "corpus")
-        for suffix in _CORPUS_SUFFIXES
-    ]
 
 
 def _seeds(paths: Iterable[Path], program: str) -> tuple[tuple[str, ...], ...]:

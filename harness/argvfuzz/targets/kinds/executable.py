@@ -12,6 +12,7 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
 from argvfuzz.targets.kind import Kind
+from argvfuzz.targets.origins import Origin, grammar_places
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
 from argvfuzz.targets.spec import Spec
@@ -68,6 +69,13 @@ class ExecutableKind(Kind):
         from toolgrammar.library import bundled_names
 
         return [self.name, "program"] if self.name in bundled_names() else [self.name]
+
+    @property
+    def origins(self) -> list[Origin]:
+        name, folder = self.name, self.spec.folder
+        grammars = [it for it in grammar_places(name, folder) if ".grammar." in it]
+        programs = filter(None, [shutil.which(name, path=folder), shutil.which(name)])
+        return [Origin(self.path, [*grammars * (self.slug_parts == [name]), *programs])]
 
     @property
     def description(self) -> str:

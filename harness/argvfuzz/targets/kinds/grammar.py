@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 
 from argvfuzz import compiled
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.syntax.grammar.case_files import corpora_beside
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.kinds.program import ProgramKind
+from argvfuzz.targets.origins import Origin, grammar_places
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import Setting
 from argvfuzz.targets.spec import Spec
@@ -56,6 +58,14 @@ class OfGrammar(Kind):
         return _SUFFIX.sub("", os.path.basename(self.spec[GRAMMAR]))
 
     @property
+    def origins(self) -> list[Origin]:
+        return [grammar_origin(self.spec[GRAMMAR], self.spec.folder), *super().origins]
+
+    @property
+    def case_files(self) -> Iterable[str]:
+        return case_files_of(self.spec[GRAMMAR])
+
+    @property
     def program(self) -> str:
         return self.grammar().program
 
@@ -78,6 +88,20 @@ class OfGrammar(Kind):
 
         inner = grammars_in(Path(path).parent).values() if path == self.spec[GRAMMAR] else ()
         return map(str, inner)
+
+
+def grammar_origin(grammar: str, folder: str) -> Origin:
+    from toolgrammar.library import bundled_grammars
+
+    name = _SUFFIX.sub("", os.path.basename(grammar))
+    bundled = [str(it) for it in [bundled_grammars().get(name)] if it]
+    path = bundled[0] if bundled and name == grammar else grammar
+    return Origin(path, [*bundled, *grammar_places(name, folder)])
+
+
+def case_files_of(grammar: str) -> list[str]:
+    files = corpora_beside(Path(grammar)) if GRAMMAR.is_path(grammar) else ()
+    return [str(it) for it in files if it.is_file()]
 
 
 class GrammarKind(OfGrammar):

@@ -10,7 +10,8 @@ from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.sandbox import code_of
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
-from argvfuzz.targets.kinds.grammar import GRAMMAR, OfGrammar
+from argvfuzz.targets.kinds.grammar import GRAMMAR, OfGrammar, case_files_of, grammar_origin
+from argvfuzz.targets.origins import Origin
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP, Setting
 from argvfuzz.targets.spec import Spec
@@ -148,6 +149,14 @@ class PolicyOnSeveralKind(OfPolicy):
     @property
     def name(self) -> str:
         return " ".join(Spec(grammar=it).name for it in self.grammars) or "all"
+
+    @property
+    def origins(self) -> list[Origin]:
+        return [*(grammar_origin(it, self.spec.folder) for it in self.grammars), *super().origins]
+
+    @property
+    def case_files(self) -> Iterable[str]:
+        return [file for grammar in self.grammars for file in case_files_of(grammar)]
 
     @property
     def program(self) -> str:

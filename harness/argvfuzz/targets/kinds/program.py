@@ -19,6 +19,7 @@ from argvfuzz.inputs.input import LONGEST_INPUT, Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
+from argvfuzz.targets.origins import Origin
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
 from argvfuzz.targets.spec import Spec
@@ -27,7 +28,7 @@ PROGRAM = Setting("program", "")  # `module:attribute` or a console script.
 SCRIPT = Setting("program_file", "", is_path=always)
 MODULE = Setting("module", "")
 EXPECT: Setting[tuple[str, ...]] = Setting(
-    "expect", (), "The program may end with this error.", "EXCEPTION", says_what=False
+    "expect", (), "The program may end with this error.", "EXCEPTION", says_what=False, excuses=True
 )
 
 _GUESSED_CALL = (
@@ -166,6 +167,11 @@ class ScriptKind(ProgramKind):
     @property
     def python_code(self) -> str:
         return self.script
+
+    @property
+    def origins(self) -> list[Origin]:
+        here = os.path.join(self.spec.folder, self.name)
+        return [Origin(self.script, [here] * (not os.path.isdir(here)))]
 
     def locate(self) -> Location:
         return locate_script(self.script)
