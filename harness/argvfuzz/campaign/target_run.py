@@ -25,7 +25,7 @@ from argvfuzz.engine.shared_stats import (
 from argvfuzz.engine.staging import Staging
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode_input
-from argvfuzz.inputs.quoting import counted, shell_line, with_program
+from argvfuzz.inputs.quoting import argv_line, counted
 from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.store.corpora import cases_of
 from argvfuzz.store.files import require_writable
@@ -167,7 +167,7 @@ class TargetRun:
         self._corpus.save()
         timeline = [*self._timeline, self._sample()]
         refusals = [
-            [str(it), shell_line(with_program(self._program, argv))]
+            [str(it), argv_line(self._program, argv)]
             for it, argv in self._tally.refused_calls
         ]
         reached = list(self.unreached()), self._tally.options

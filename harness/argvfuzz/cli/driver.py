@@ -193,12 +193,13 @@ def _result(subject: Subject, records: Records, stopped: str | None) -> dict[str
         },
         "build": build,
         "run": run,
+        "confined": subject.commands(records.driver.absolute(), True)[1] if best else None,
         "records": str(records.folder.absolute()),
     }
 
 
 def _replay(subject: Subject, driver: Path, crash: Path) -> str:
-    build, run = subject.commands(driver)
+    build, run = subject.commands(driver, in_sandbox=True)
     return f"{f'{build} && ' if build else ''}{run} {shell_line([str(crash)])}"
 
 
@@ -215,5 +216,6 @@ def _text(result: dict[str, Any]) -> str:
     if tokens["total"]:
         about = "about " if tokens["estimated"] else ""
         lines.append(f"tokens: {about}{tokens['prompt']} sent, {tokens['completion']} received")
-    lines += [f"{key}: {result[key]}" for key in ("build", "run", "records") if result[key]]
+    shown = {"build": result["build"], "run": result["confined"], "records": result["records"]}
+    lines += [f"{label}: {text}" for label, text in shown.items() if text]
     return "\n  ".join(lines)

@@ -35,7 +35,7 @@ _UNKNOWN = "not checked: the file has no record, so name its grammar or program 
     "--into",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Run nothing; write the input's files and a run.sh that needs no argvfuzz.",
+    help="Run nothing; write the input's files and a run.sh that repeats it.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
@@ -62,7 +62,7 @@ def command(
     for saved in inputs.values():
         if not as_json:
             lines = input_lines(saved.spec.kind.program if saved.spec else None, saved.input)
-            line = "; ".join(lines) or "(no words)"
+            line = "; ".join(lines)
             click.echo(f"{printable(str(saved.path))}: {line}")
         replayed = replay(saved)
         failures = replayed.failures

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import input_lines, printable, shell_line
+from argvfuzz.inputs.quoting import argv_line, printable, shell_line
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.ranking import cause_of
-from argvfuzz.triage.wording import command_lines, headline, needed_samples
+from argvfuzz.triage.wording import caution, command_lines, headline, needed_samples
 
 
 def shown_path(path: Path) -> str:
@@ -25,19 +25,17 @@ def shown_path(path: Path) -> str:
 
 def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False) -> str:
     details, program = command_lines(failure, given, spec), spec.kind.program
-    if failure.script is not None and failure.script.replace("\n", "").isprintable():
-        details[-1] = failure.script  # As it was given, over several lines if need be.
     if failure.other is not None:
-        details += input_lines(program, Input(list(failure.other)))
-    if failure.ran and (ran := shell_line(failure.ran)) != details[0]:
-        details.append(f"bash ran: {ran}")
+        details.append(argv_line(program, failure.other))
+    if failure.ran and (ran := shell_line(failure.ran)) != failure.script:
+        details.append(f"bash-ran: {ran}")
     if len(members := failure.members or ()) > 1:
         details.append(
             f"{len(members)} lines of this kind get through; --json and the record list them"
         )
     for who, reading in (failure.readings or {}).items():
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
-    details += filter(None, [needed_samples(failure, given, spec)])
+    details += filter(None, [caution(failure, given, spec), needed_samples(failure, given, spec)])
     if failure.traceback and not brief:
         details.append(failure.traceback.rstrip())
     if failure.frequency:

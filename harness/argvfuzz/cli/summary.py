@@ -6,7 +6,7 @@ from typing import Any
 from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
-from argvfuzz.inputs.quoting import counted, printable, shell_line, with_program
+from argvfuzz.inputs.quoting import argv_line, counted, printable
 from argvfuzz.store.accepted import NAME as ACCEPTED
 from argvfuzz.store.findings import Finding
 from argvfuzz.triage.ranking import ranked
@@ -129,7 +129,7 @@ def _notes(standing: Standing) -> Iterator[str]:
         yield f"  The sandbox refused something to {counted(standing.refusals, 'input')}:"
     for refusal, argv in standing.refused_calls[:_MOST_REFUSALS]:
         yield f"    {refusal}"
-        yield f"      {shell_line(with_program(standing.program, argv))}"
+        yield f"      {argv_line(standing.program, argv)}"
     if (more := len(standing.refused_calls) - _MOST_REFUSALS) > 0:
         yield f"    and {more} more, which --json lists"
     for finding in standing.unrepeatable:

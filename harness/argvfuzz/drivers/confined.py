@@ -11,6 +11,7 @@ from subprocess import DEVNULL
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.child import Child
+from argvfuzz.inputs.quoting import shell_line
 
 _INHERITED = (
     "PATH",
@@ -49,6 +50,14 @@ def started(
     with log.open("wb") as output:
         command = sandbox.command(argv, _rules([*argv, *code], scratch, environment))
         return Child(command, environment, scratch, stdin=DEVNULL, stdout=output, stderr=output)
+
+
+def line(driver: Path, argv: Sequence[str], variables: Mapping[str, str]) -> str:
+    """A shell command that runs a driver in the sandbox, in a folder beside it."""
+    folder = driver.with_name("work")
+    readable = dict.fromkeys(_rules(argv, folder, variables).code)
+    settings = ["env", *map("=".join, variables.items())] if variables else []
+    return shell_line([*sandbox.entrance(), str(folder), *readable, "--", *settings, *argv])
 
 
 def _rules(words: Sequence[str], scratch: Path, environment: Mapping[str, str]) -> sandbox.Rules:

@@ -46,7 +46,7 @@ class Subject(Protocol):
     def drafts(self, documents: str) -> Drafts:
         """The template's drivers, best first. Each one's verdict is sent back."""
 
-    def commands(self, driver: Path) -> tuple[str | None, str]:
+    def commands(self, driver: Path, in_sandbox: bool = False) -> tuple[str | None, str]:
         """The shell commands that build and run a driver."""
 
     def prepare(self) -> None:

@@ -7,6 +7,8 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
+from argvfuzz.execute.sandbox.access import homes
+from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.observe.audit import CHANGES, STARTS, WRITING, Listener, listen
 from argvfuzz.observe.ending import Refusal
 from argvfuzz.observe.failure import DISK, PROCESSES, PassedLimit, is_ours
@@ -16,6 +18,7 @@ from argvfuzz.observe.stacks import Frame, callers, live_frame
 
 _FAMILIES = {-1: "AF_INET", 1: "AF_UNIX", 2: "AF_INET", 10: "AF_INET6"}
 _MOST_SITES = 100
+_HOMES = [f"{home}/" for home in homes()]  # Before a target gets a home of its own.
 _LOOKUPS = ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo")
 _ACTS = {
     **{f"socket.{name}": "network" for name in (*_LOOKUPS, "connect", "bind")},
@@ -59,7 +62,13 @@ def passed_limit(box: Sandbox, report: Report) -> PassedLimit | None:
 
 
 def _option(act: str, subject: str) -> str:
-    return f"--allow-read {subject}" if act == "read" else "--no-sandbox"
+    if act != "read":
+        return "--no-sandbox"
+    # No one should open up the root, a folder at the top such as /tmp, or a whole home.
+    folder = os.path.join(subject, "")
+    if subject.count(os.sep) < 2 or any(home.startswith(folder) for home in _HOMES):
+        return ""
+    return shell_line(["--allow-read", subject])
 
 
 class Refusals:

@@ -9,19 +9,29 @@ from urllib.parse import quote
 from argvfuzz.errors import UserError
 
 # They say where programs and modules are, or how to show text. None is a place for a secret.
-_INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_HOME LD_LIBRARY_PATH
+INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_HOME LD_LIBRARY_PATH
     VIRTUAL_ENV PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHONNOUSERSITE PYTHONDONTWRITEBYTECODE
     ASAN_OPTIONS UBSAN_OPTIONS ASAN_SYMBOLIZER_PATH"""
 _SHORTEST_SECRET = 4
 _PIECE = 6
 _ENCODED_PIECE = 10
 # These keys of a message hold names and places of code, or an input, which is clean already.
-_NO_SECRETS = ("check", "exception", "frame", "home", "input", "modules", "package", "place")
+_NO_SECRETS = (
+    "check",
+    "exception",
+    "frame",
+    "hazards",
+    "home",
+    "input",
+    "modules",
+    "package",
+    "place",
+)
 
 
 def inherited() -> dict[str, str]:
     """What every target gets of the user's environment."""
-    return {name: os.environ[name] for name in _INHERITED.split() if name in os.environ}
+    return {name: os.environ[name] for name in INHERITED.split() if name in os.environ}
 
 
 def passed(options: Iterable[str]) -> dict[str, str]:

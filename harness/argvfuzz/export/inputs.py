@@ -8,7 +8,7 @@ from pathlib import Path
 from argvfuzz.export.archive import zipped
 from argvfuzz.export.packing import local_path_in
 from argvfuzz.inputs.codec import decode_input, encode, encode_input
-from argvfuzz.inputs.input import Input, text_of
+from argvfuzz.inputs.input import Input
 from argvfuzz.store.corpora import cases_of
 from argvfuzz.store.state import stored_inputs, working_corpus
 from argvfuzz.targets.spec import Spec
@@ -24,7 +24,7 @@ def seed_corpus(spec: Spec, project: Path, seeds: list[list[str]]) -> bytes:
     working = stored_inputs(working_corpus(project, spec))
     inputs = [Input([]), *map(decode_input, working), *map(Input, seeds)]
     inputs += cases_of(spec, project) if spec.kind.foreign else []
-    inputs = [given for given in inputs if all(_travels(word, spec) for word in _texts(given))]
+    inputs = [given for given in inputs if all(_travels(word, spec) for word in given.texts())]
     passing = _passing(spec, inputs) if spec.kind.foreign else inputs
     return zipped({hashlib.sha1(data).hexdigest(): data for data in map(encode_input, passing)})
 
@@ -42,12 +42,6 @@ def dictionary(spec: Spec, words: Iterable[str]) -> bytes:
     entries = (encode([word])[:-1] for word in ("--", *words) if _travels(word, spec))
     fitting = sorted({entry for entry in entries if 0 < len(entry) <= _LONGEST_ENTRY})
     return "".join(f'"{"".join(map(_escape, entry))}"\n' for entry in fitting).encode()
-
-
-def _texts(given: Input) -> list[str]:
-    contents = map(text_of, [*given.files.values(), given.stdin or b""])
-    earlier = [word for argv in given.before for word in argv]
-    return [*given.argv, *earlier, *given.env.values(), *given.files, *contents]
 
 
 def _escape(byte: int) -> str:

@@ -35,6 +35,9 @@ class CaseEntry(Entry):
 
     @property
     def shell_line(self) -> str:
+        """The name of its test, which a CI service keeps a history under."""
+        if self.input.plain:
+            return shell_line(with_program(self.program, self.input.argv))
         return "; ".join(input_lines(self.program, self.input))
 
 

@@ -63,6 +63,12 @@ class Input:
             parts["before"] = [list(argv) for argv in self.before]
         return parts
 
+    def texts(self) -> list[str]:
+        """Its words, variables, file names and contents."""
+        contents = map(text_of, [*self.files.values(), self.stdin or b""])
+        earlier = [word for argv in self.before for word in argv]
+        return [*self.argv, *earlier, *self.env.values(), *self.files, *contents]
+
     @staticmethod
     def from_parts(argv: Sequence[str], parts: Mapping[str, Any]) -> "Input":
         """The inverse of `parts`. A ValueError says which part no invocation can have."""

@@ -19,16 +19,37 @@ def with_program(program: str, argv: Iterable[str]) -> list[str]:
     return [program, *argv] if program else [*argv]
 
 
-def input_lines(program: str | Sequence[str] | None, given: Input) -> list[str]:
-    """An input as lines of a shell script. The last is the command itself."""
-    name = [program] if program and isinstance(program, str) else list(program or ())
-    lines = [f"{_printing(data)} > {_quote(path)}" for path, data in given.files.items()]
-    lines += [f"export {_quote(f'{key}={value}')}" for key, value in given.env.items()]
-    lines += [shell_line([*name, *argv]) for argv in given.before]
-    command = shell_line([*name, *given.argv])
+def input_lines(program: str | None, given: Input) -> list[str]:
+    """An input as data, its own line last.
+
+    Pasted into a shell it does nothing: a line's label is no command, and all the rest is quoted.
+    """
+    lines = [f"file: {_quote(path)} holds {_contents(data)}" for path, data in given.files.items()]
+    lines += [f"env: {_quote(f'{key}={value}')}" for key, value in given.env.items()]
+    lines += [f"before: {shell_line(with_program(program or '', it))}" for it in given.before]
+    lines += [] if given.stdin is None else [f"stdin: {_contents(given.stdin)}"]
     if given.script is not None:
-        command = given.script if given.script.isprintable() else f"eval {_quote(given.script)}"
-    return [*lines, command if given.stdin is None else f"{_printing(given.stdin)} | {command}"]
+        return [*lines, f"script: {_quote(given.script)}"]
+    return [*lines, argv_line(program or "", given.argv)]
+
+
+def argv_line(program: str, argv: Iterable[str]) -> str:
+    """A command line as data."""
+    return f"argv: {shell_line(with_program(program, argv))}".rstrip()
+
+
+def fits_a_line(given: Input) -> bool:
+    return len(given.stdin or b"") <= _MOST_SHOWN
+
+
+def bare_command(command: Sequence[str], given: Input) -> str:
+    """A command to paste, for an input that has no files and no earlier commands."""
+    variables = [f"{key}={value}" for key, value in given.env.items()]
+    line = shell_line([*(["env", "--", *variables] if variables else []), *command, *given.argv])
+    if given.stdin is None:
+        return line
+    text = text_of(given.stdin).replace("\\", "\\\\").replace("\0", "\\0000")
+    return f"printf %b {_quote(text)} | {line}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -46,11 +67,10 @@ def printable(text: str) -> str:
     )
 
 
-def _printing(data: bytes) -> str:
-    """A command that prints the data; or, if that is long, its start."""
-    text = text_of(data[:_MOST_SHOWN]).replace("\\", "\\\\").replace("\0", "\\0000")
+def _contents(data: bytes) -> str:
     rest = len(data) - _MOST_SHOWN
-    return f"printf %b {_quote(text)}" + (f" `# and {counted(rest, 'byte')}`" if rest > 0 else "")
+    more = f" and {counted(rest, 'byte')} more" if rest > 0 else ""
+    return _quote(text_of(data[:_MOST_SHOWN])) + more
 
 
 def _quote(word: str) -> str:

@@ -19,6 +19,12 @@ ACCIDENT = "accident"  # Such as a TypeError or an IndexError.
 UNHANDLED = "unhandled"  # The system or a library said no, and nobody listened.
 DELIBERATE = "deliberate"  # A `raise` statement of the target's own.
 
+# The hazards of an input: what it does that may be harmful outside the sandbox.
+ESCAPES = "escapes"  # It is refused something, or tries to change what is outside its folder.
+WRITES = "writes"  # It changes its folder or its home, or tries to.
+RUNS_OTHERS = "runs-others"
+LOOKS = "looks"  # It lists a folder, or misses a file that the user's own folder has.
+
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -52,6 +58,7 @@ class Failure:
     observed: bool | None = None  # Whether the installed tool, if any, showed the effect.
     call: Sequence[str] | None = None  # The words after `python` that start a Python program.
     needs: Sequence[str] | None = None  # The samples that the program used.
+    hazards: Sequence[str] | None = None  # None if no one has watched for them.
     shrunk: bool = False  # The check has made the line as simple as it should be.
     nature: str | None = None  # Of an exception.
     frequency: Sequence[int] | None = None  # If it is only now and then: failures, and tries.

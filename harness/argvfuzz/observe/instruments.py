@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.access import Access
 from argvfuzz.observe.ending import Ending, Refusal
 
 
@@ -51,6 +52,9 @@ class Instruments:
 
     def show(self, ending: Ending, out: str, err: str, refusals: Sequence[Refusal]) -> None:
         """Note how an input ended that got every check."""
+
+    def accessed(self, access: Access) -> None:
+        """Note the files that an input asked for that got every check."""
 
     def remark(self, text: str) -> None:
         """Have the summary say something, once."""

@@ -11,7 +11,7 @@ from argvfuzz.report.gathering import Dossier, Saved
 from argvfuzz.report.markup import Html, tag
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.triage.ranking import ranked
-from argvfuzz.triage.wording import needed_samples, short_line
+from argvfuzz.triage.wording import caution, command_lines, needed_samples, short_line
 
 _LONGEST_TEXT = 20_000
 _LIBRARY_FOLDER = re.compile(r'(?<=File ")/[^"\n]*/(?:[a-z]+-packages|lib/python3\.\d+)/')
@@ -57,9 +57,9 @@ def _card(saved: Saved, dossier: Dossier, number: str) -> Html:
 
 def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
     failure = record.failure
-    yield _shell(input_lines(record.spec.kind.command(failure) or program, failure.shown_by(given)))
-    if needs := needed_samples(failure, given, record.spec):
-        yield tag("p.remark", needs)
+    yield _shell(command_lines(failure, given, record.spec))
+    remarks = caution(failure, given, record.spec), needed_samples(failure, given, record.spec)
+    yield from (tag("p.remark", remark) for remark in remarks if remark)
     if failure.other is not None:
         yield _shell(input_lines(program, Input(list(failure.other))))
     if failure.readings:

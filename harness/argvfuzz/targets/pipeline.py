@@ -75,6 +75,7 @@ class Pipeline:
             # If it has vanished before, it may be chance. Whoever asked tries a fresh process.
             failures = failures or [it for it in first if self._vanishes(it) > 1]
         self._conclude(given, outcome, failures, True)
+        self.instruments.accessed(outcome.access)
         self.instruments.show(outcome.ending_for(given), outcome.out, outcome.err, outcome.refusals)
         return failures
 

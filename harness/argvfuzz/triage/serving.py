@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from argvfuzz import compiled
@@ -10,22 +11,39 @@ from argvfuzz.execute.channel import serve
 
 def answers(requests: Iterator[Any]) -> Iterator[object]:
     compiled.activate()
+    from argvfuzz.execute.hazards import Hazards
     from argvfuzz.inputs.codec import decode_input
+    from argvfuzz.observe.access import Access
     from argvfuzz.observe.ending import Ending, Refusal, last_message
     from argvfuzz.observe.instruments import Instruments
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
 
     class Noting(Instruments):
+        def accessed(self, access: Access) -> None:
+            if hazards:
+                hazards.note_access(access)
+
         def show(self, ending: Ending, out: str, err: str, refusals: Sequence[Refusal]) -> None:
             said = str(refusals[0]) if ending is Ending.REFUSED and refusals else None
             reply.update(ending=ending, said=said or last_message(0, out, err))
+            if hazards:
+                hazards.note_refusals(refusals)
 
     reply: dict[str, object] = {}
-    target = open_target(Spec.from_json(next(requests), "/"), Noting(), sys.argv[1])
+    spec, scratch = Spec.from_json(next(requests), "/"), sys.argv[1]
+    hazards = None
+    if command := spec.kind.command(None, anywhere=True):
+        hazards = Hazards(scratch, spec.folder, None if spec.kind.python_code else command[0])
+    target = open_target(spec, Noting(), scratch)
+    if hazards:
+        hazards.opened()
     yield []
     for request in requests:
         failures = target.failures(decode_input(bytes.fromhex(request)))
+        if hazards:
+            seen = hazards.take()
+            failures = [replace(failure, hazards=seen) for failure in failures]
         yield {**reply, "failures": [failure.as_json() for failure in failures]}
         reply.clear()
 

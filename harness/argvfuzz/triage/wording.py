@@ -1,12 +1,31 @@
 """How a finding is put to a person, in a terminal, a page or a CI service."""
 
+import re
+
 from argvfuzz.execute.samples import FILES, FOLDERS
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import input_lines, listed
-from argvfuzz.observe.failure import Failure
+from argvfuzz.inputs.quoting import bare_command, fits_a_line, input_lines, listed
+from argvfuzz.observe.failure import (
+    DISK,
+    ESCAPES,
+    LOOKS,
+    MEMORY,
+    PROCESSES,
+    RUNS_OTHERS,
+    WRITES,
+    Failure,
+)
 from argvfuzz.targets.spec import Spec
 
 _MOST_NAMED = 3
+_HAZARDS = {
+    ESCAPES: "it reaches outside its folder",
+    WRITES: "it changes files",
+    RUNS_OTHERS: "it starts other programs",
+    LOOKS: "it would act on the files of your own folder",
+}
+# A path that is absolute, climbs up or is another user's home: alone, in a list or after a flag.
+_OUTWARD_PATH = re.compile(r"""(^|[\s=,:;@"']|^-\w+)(/|~\w)|(^|\W|^-\w+)\.\.(/|$|\s|["'])""")
 
 
 def headline(failure: Failure) -> str:
@@ -14,13 +33,45 @@ def headline(failure: Failure) -> str:
 
 
 def command_lines(failure: Failure, given: Input, spec: Spec) -> list[str]:
-    """What to type to see the failure."""
-    return input_lines(spec.kind.command(failure) or spec.kind.program, failure.shown_by(given))
+    """A command to type, if that is harmless. Otherwise the input as data."""
+    shown, command = failure.shown_by(given), spec.kind.command(failure)
+    if command is None or why_not_bare(failure, shown):
+        return input_lines(spec.kind.program, shown)
+    return [bare_command(command, shown)]
+
+
+def why_not_bare(failure: Failure, given: Input) -> str | None:
+    """Why a program's input can't be run in the user's own folder."""
+    if given.files or given.before or not fits_a_line(given):
+        return "it is more than a command line"
+    if reason := why_confined(failure, given):
+        return reason
+    return next((_HAZARDS.get(it, it) for it in failure.hazards or ()), None)
+
+
+def why_confined(failure: Failure | None, given: Input) -> str | None:
+    """Why a program's input can't be run even in a throwaway folder, unless in the sandbox."""
+    if failure is not None and failure.check in (DISK, PROCESSES, MEMORY):
+        return "it uses up the machine's disk, processes or memory"
+    if failure is None or failure.hazards is None:
+        return "what it does to files is not known"
+    if ESCAPES in failure.hazards:
+        return _HAZARDS[ESCAPES]
+    # The sandbox doesn't tell of every read that it refuses, and a program may change what it reads.
+    if any(map(_OUTWARD_PATH.search, given.texts())):
+        return "it names a path outside its folder"
+    return None
+
+
+def caution(failure: Failure, given: Input, spec: Spec) -> str | None:
+    """Says why a program's input is shown as data."""
+    reason = spec.kind.command(failure) and why_not_bare(failure, failure.shown_by(given))
+    return f"This is no command to paste, as {reason}. Replay it instead." if reason else None
 
 
 def short_line(failure: Failure, given: Input, program: str) -> str:
-    """The command alone, with the names of the input's other parts."""
-    line = input_lines(program, failure.shown_by(given).replace(stdin=None))[-1]
+    """The line alone and as data, with the names of the input's other parts."""
+    line = input_lines(program, failure.shown_by(given))[-1]
     parts = [name for name in given.parts() if name != "script"]
     return f"{line}  (with {listed(parts)})" if parts else line
 

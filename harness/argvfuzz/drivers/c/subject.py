@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from argvfuzz.drivers import confined
 from argvfuzz.drivers.c import header, template
 from argvfuzz.drivers.c.api import Type
 from argvfuzz.drivers.c.lifecycle import Lifecycle
@@ -86,9 +87,10 @@ class CSubject:
     def drafts(self, documents: str) -> Drafts:
         return template.drafts(self._api, self._function, documents)
 
-    def commands(self, driver: Path) -> tuple[str | None, str]:
+    def commands(self, driver: Path, in_sandbox: bool = False) -> tuple[str | None, str]:
         program = os.path.join(".", driver.with_suffix(""))
-        return shell_line(self._toolchain.command(driver)), shell_line([program])
+        run = confined.line(driver, [program], {}) if in_sandbox else shell_line([program])
+        return shell_line(self._toolchain.command(driver)), run
 
     def prepare(self) -> None:
         _ = self._validator

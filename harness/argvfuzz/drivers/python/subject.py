@@ -79,13 +79,16 @@ class PythonSubject:
     def drafts(self, documents: str) -> Drafts:
         return template.drafts(self.name, self._facts, documents)
 
-    def commands(self, driver: Path) -> tuple[str | None, str]:
+    def commands(self, driver: Path, in_sandbox: bool = False) -> tuple[str | None, str]:
         home = Path(self._facts["file"] or os.sep)
         top = self.name.partition(":")[0].partition(".")[0]
         local = any(
             home.is_relative_to(Path(folder, top)) or home.parent == Path(folder)
             for folder in self._path
         )
+        if in_sandbox:
+            variables = {"PYTHONPATH": os.pathsep.join(self._path)} if local else {}
+            return None, confined.line(driver, [sys.executable, str(driver)], variables)
         prefix = f"PYTHONPATH={shell_line([os.pathsep.join(self._path)])} " * local
         return None, prefix + shell_line([sys.executable, str(driver)])
 

@@ -8,7 +8,7 @@ from argvfuzz.execute.sandbox.confinement import (
     unsupervised,
 )
 from argvfuzz.execute.sandbox.handle import Sandbox
-from argvfuzz.execute.sandbox.launcher import Launcher, command
+from argvfuzz.execute.sandbox.launcher import Launcher, command, entrance
 from argvfuzz.execute.sandbox.rules import Note, Ran, Report, Rules
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "command",
     "confine",
     "current",
+    "entrance",
     "unavailable",
     "unsupervised",
 ]

@@ -44,15 +44,15 @@ class Access(NamedTuple):
 
 def access_of(rules: Rules) -> Access:
     """What the rules come to, with this process's interpreter, path and home."""
-    homes = _homes()
+    user_homes = homes()
     code = _real([*rules.code, *_python()])
     readable = _real(rules.readable)
     for path in dict.fromkeys([*_real([*_SYSTEM.split(), *_programs_on_path()]), *code]):
-        readable += _around(homes, path)
-    for home in homes.intersection(code):
+        readable += _around(user_homes, path)
+    for home in user_homes.intersection(code):
         readable += _modules_in(home)
     # Python lists a folder to import from it.
-    listable = [path for path in code if any(_holds(path, home) for home in homes)]
+    listable = [path for path in code if any(_holds(path, home) for home in user_homes)]
     writable = _prefixes(map(os.path.realpath, [rules.scratch, *rules.writable, *_SINKS]))
     return Access(writable[0], writable, _prefixes(readable), _prefixes(listable))
 
@@ -143,12 +143,12 @@ def _modules_in(home: str) -> list[str]:
     return _real([*packages, *(file for found in files for file in found)])
 
 
-def _homes() -> set[str]:
-    homes = [os.environ.get("HOME", "")]
+def homes() -> set[str]:
+    found = [os.environ.get("HOME", "")]
     with contextlib.suppress(KeyError):
-        homes.append(pwd.getpwuid(os.getuid()).pw_dir)
+        found.append(pwd.getpwuid(os.getuid()).pw_dir)
     # A system account's home may be `/` or `/bin`.
-    return set(_real(filter(None, homes))) - {"/", *_real(["/bin", "/sbin", "/usr/sbin"])}
+    return set(_real(filter(None, found))) - {"/", *_real(["/bin", "/sbin", "/usr/sbin"])}
 
 
 def _real(paths: Iterable[str]) -> list[str]:

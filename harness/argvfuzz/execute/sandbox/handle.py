@@ -5,7 +5,7 @@ import os
 import select
 import signal
 import socket
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import cast
 
 from argvfuzz.execute.processes import out_of_reach
@@ -25,6 +25,7 @@ class Sandbox:
     ) -> None:
         self.rules, self.access = rules, access
         self._page, self._channel = page, channel
+        self.on_report: Callable[[Report], None] = lambda report: None  # For each that has news.
         self._forks = 0
         self._barred: list[str] = []  # As the supervisor has them.
         self._terminal_ends: list[int] = []
@@ -158,6 +159,8 @@ class Sandbox:
         for pid in unreaped:
             with contextlib.suppress(ChildProcessError):
                 os.waitpid(pid, os.WNOHANG)
-        return Report(
+        report = Report(
             tuple(map(Note._make, notes)), exceeded, leftovers, complete and self.supervised
         )
+        self.on_report(report)
+        return report

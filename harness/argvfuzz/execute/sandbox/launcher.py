@@ -31,6 +31,11 @@ def command(argv: Sequence[str], rules: Rules) -> list[str]:
     return _starter("become", rules, access_of(rules), *argv)
 
 
+def entrance() -> list[str]:
+    """The words that a script or a person puts before `FOLDER [READABLE...] -- COMMAND...`."""
+    return [sys.executable, "-P", "-m", __package__]
+
+
 def _starter(job: str, rules: Rules, access: Access, *words: str) -> list[str]:
     """The starter has no site packages and may be in another folder, so it is told the paths."""
     settings = json.dumps([rules, access])
