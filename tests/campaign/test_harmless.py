@@ -87,7 +87,7 @@ def test_a_harmful_input_is_shown_as_data_and_its_script_repeats_it(tool, tmp_pa
     folder, spec, failure_of = tool
     failure = failure_of(given)
     text = failure_text(failure, given, spec, brief=True)
-    assert f"argv: tool {given.argv[0]}" in text
+    assert f"argv: tool:main {given.argv[0]}" in text
     assert "no command to paste" in text
     for line in text.splitlines():
         shell(line, folder, tmp_path)

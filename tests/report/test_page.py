@@ -80,7 +80,10 @@ def test_a_finding_has_its_line_traceback_and_replay_command(project):
     path = save_finding(project, ("-f", "a b"), traceback=trace)
     page = report(project)
     assert page.texts("h1") == ["1 finding in rm"]
-    assert page.texts("pre") == ["rm -f 'a b'", '  File "tool.py", line 3, in main\nValueError: no']
+    assert page.texts("pre") == [
+        "argv: rm -f 'a b'",
+        '  File "tool.py", line 3, in main\nValueError: no',
+    ]
     assert f"argvfuzz replay crashes/rm/{path.name}" in page.texts("code")
 
 
@@ -88,7 +91,7 @@ def test_readings_stand_side_by_side_with_their_differences_marked(project):
     readings = {who: {"action": "remove", "fields": {"force": who == "a"}} for who in "ab"}
     save_finding(project, other=("--force",), readings=readings)
     page = report(project)
-    assert page.texts("pre", "shell") == ["rm -f", "rm --force"]
+    assert page.texts("pre", "shell") == ["argv: rm -f", "argv: rm --force"]
     assert page.texts("mark") == ["  force: true\n", "  force: false\n"]
 
 
@@ -145,7 +148,7 @@ def test_a_damaged_record_leaves_its_input_on_the_page(project, damage):
     file.write_text(json.dumps(record) if damage else "{")
     page = report(project)
     assert file.name in page.texts("p", "remark")[0]
-    assert page.texts("pre", "shell") == ["rm -f"]
+    assert page.texts("pre", "shell") == ["argv: rm -f"]
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ def command(
     for saved in inputs.values():
         if not as_json:
             lines = input_lines(saved.spec.kind.program if saved.spec else None, saved.input)
-            line = "; ".join(lines)
+            # The file's name takes the place of the label.
+            line = "; ".join(lines).removeprefix("argv:").lstrip() or "(no words)"
             click.echo(f"{printable(str(saved.path))}: {line}")
         replayed = replay(saved)
         failures = replayed.failures

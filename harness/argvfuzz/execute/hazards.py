@@ -70,7 +70,7 @@ class Hazards:
 
     def _note_change(self, path: str) -> None:
         temporary = f"{self._scratch}world/tmp/"
-        if not path.startswith((temporary, "/dev/", ":memory:")):
+        if not f"{path}/".startswith((temporary, "/dev/", ":memory:")):
             inside = path.startswith(self._scratch) or not path.startswith((os.sep, os.pardir))
             self._seen.add(WRITES if inside else ESCAPES)
 

@@ -57,7 +57,7 @@ def why_confined(failure: Failure | None, given: Input) -> str | None:
         return "what it does to files is not known"
     if ESCAPES in failure.hazards:
         return _HAZARDS[ESCAPES]
-    # The sandbox doesn't tell of every read that it refuses, and a program may change what it reads.
+    # The sandbox doesn't tell of every read that it refuses, and what is read may be changed.
     if any(map(_OUTWARD_PATH.search, given.texts())):
         return "it names a path outside its folder"
     return None
