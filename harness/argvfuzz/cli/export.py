@@ -34,6 +34,7 @@ def command(target: str | None, modules: list[str], out: Path, options: Spec, fo
     done = export(resolve(targets[0], options), out, force)
     lines = [
         *(f"Copied {path}, which lies outside {done.root}." for path in done.copied),
+        *(f"Left out {path}, which is private: git doesn't track it." for path in done.private),
         *(f"Kept your changes to {out / name}." for name in done.kept),
         f"Wrote {done.fuzzer}, and beside it all that builds it.",
         f"  try it: {shell_line(['python', str(done.fuzzer), '-max_total_time=30'])}",

@@ -54,7 +54,9 @@ def plan_mutator(path: str, spec: Spec, give_up: Callable[[UserError], NoReturn]
 
 def _without(secrets: Secrets, make: Callable[..., bytes]) -> Callable[..., bytes]:
     """Every input comes through here, whatever has learnt a secret from the target."""
-    return (lambda *given: secrets.hide(make(*given), b"x")) if secrets else make
+    if not secrets and not (secrets.files and secrets.files.watches):
+        return make
+    return lambda *given: secrets.hide(make(*given), b"x")
 
 
 def fuzz(argv: Sequence[str], loop: Loop, secrets: Secrets) -> NoReturn:

@@ -55,7 +55,8 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
 
     spec = Spec.from_json(json.loads(settings), project)
     writable: list[str] = []
-    if secrets := spec.secrets:
+    secrets = spec.secrets
+    if secrets or (secrets.files and secrets.files.watches):
         argv = [*argv, "-use_cmp=0"]  # libFuzzer prints the words that it learns from comparisons.
     if spec.kind.foreign:
         argv, writable = _confined_paths(argv)

@@ -39,6 +39,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.inputs.input import Input
     from argvfuzz.observe.failure import Failure, Identity
+    from argvfuzz.project_files import holds_credentials
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
 
@@ -75,6 +76,12 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     readable = [staging, *paths_in(argv), *plan]
     instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes))
     instruments.seed = flags.number("seed") or os.getpid()
+
+    def remark_on(path: str) -> None:
+        if not holds_credentials(name := os.path.relpath(path, spec.folder)):
+            instruments.remark(f"No input has the values of {name}, as git doesn't track it.")
+
+    secrets.on_file = remark_on
     target = open_target(spec, instruments, scratch, writable, readable)
     from argvfuzz.engine import fuzzing
 

@@ -32,11 +32,12 @@ class Channel:
         self,
         module: str,
         passed_on: Sequence[str],
+        secrets: Secrets,
         environment: Mapping[str, str] | None = None,
         cancel: threading.Event | None = None,
     ) -> None:
         """`passed_on` has the values of `--env`. No message from the child shows a secret."""
-        self.secrets = Secrets(passed_on)
+        self.secrets = secrets
         environment = {**passed(passed_on), **(environment or {})}
         with contextlib.ExitStack() as stack:
             folder = tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True)

@@ -1,12 +1,16 @@
-"""The variables that a target gets, and the hiding of those that the user passed on."""
+"""The variables that a target gets, and the hiding of secrets."""
 
 import base64
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from argvfuzz.errors import UserError
+
+if TYPE_CHECKING:
+    from argvfuzz.execute.privacy.files import PrivateFiles
 
 # They say where programs and modules are, or how to show text. None is a place for a secret.
 INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_HOME LD_LIBRARY_PATH
@@ -15,6 +19,8 @@ INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_H
 _SHORTEST_SECRET = 4
 _PIECE = 6
 _ENCODED_PIECE = 10
+_PIECE_OF_PROSE = 12  # A shorter piece of an address or a sentence is some ordinary word.
+_MOST_SEARCHES = 150  # With more pieces, it is quicker to look each piece of the data up.
 # These keys of a message hold names and places of code, or an input, which is clean already.
 _NO_SECRETS = (
     "check",
@@ -46,24 +52,37 @@ def passed(options: Iterable[str]) -> dict[str, str]:
 
 
 class Secrets:
-    """The values of each `--env NAME`. Any piece of one is hidden, in any case of its letters."""
+    """The values of each `--env NAME`, and those of the private files that have been opened.
 
-    def __init__(self, options: Iterable[str] = ()) -> None:
+    Any piece of one is hidden, in any case of its letters.
+    """
+
+    def __init__(self, options: Iterable[str] = (), files: "PrivateFiles | None" = None) -> None:
         values = [os.environ.get(name, "") for name in options if "=" not in name]
-        self.values = [value for value in values if len(value) >= _SHORTEST_SECRET]
-        self._pieces = {piece for value in self.values for piece in _pieces(value)}
+        self.files = files
+        self.on_file: Callable[[str], None] = lambda path: None  # Told of each that has secrets.
+        self._files_known = 0
+        self._lock = threading.RLock()
+        self._pieces = _by_size(
+            piece for it in values if len(it) >= _SHORTEST_SECRET for piece in _pieces(it, _PIECE)
+        )
 
     def __bool__(self) -> bool:
+        """Whether there are any so far."""
+        if self.files is not None:
+            with self._lock:
+                self._learn(self.files)
         return bool(self._pieces)
 
     def are_in(self, data: bytes) -> bool:
-        lowered = data.lower()
-        return any(piece in lowered for piece in self._pieces)
+        return bool(self) and any(_among(self._pieces, data.lower()))
 
     def hide(self, data: bytes, filler: bytes = b"*") -> bytes:
         """The same length of data, with `filler` in the place of each byte of a secret."""
+        if not self:
+            return data
         lowered, hidden = data.lower(), bytearray(data)
-        for piece in self._pieces:
+        for piece in _among(self._pieces, lowered):
             at = lowered.find(piece)
             while at >= 0:
                 hidden[at : at + len(piece)] = filler * len(piece)
@@ -72,7 +91,7 @@ class Secrets:
 
     def hide_in(self, message: Any) -> Any:
         """A text, or a value that JSON can hold, without the secrets."""
-        if not self._pieces:
+        if not self:
             return message
         if isinstance(message, str):
             data = message.encode(errors="surrogatepass")
@@ -84,16 +103,46 @@ class Secrets:
             }
         return list(map(self.hide_in, message)) if isinstance(message, list | tuple) else message
 
+    def _learn(self, files: "PrivateFiles") -> None:
+        files.update()
+        for path, values in files.learnt[self._files_known :]:
+            self._files_known += 1
+            pieces = {
+                piece
+                for text, is_credential in values
+                for piece in _pieces(text, _PIECE if is_credential else _PIECE_OF_PROSE)
+            }
+            # A piece such as "accoun" would take the flag --account from the program.
+            pieces -= set(_among(_by_size(pieces), files.public_words))
+            self._pieces = _by_size(pieces.union(*self._pieces.values()))
+            self.on_file(path)
 
-def _pieces(value: str) -> Iterator[bytes]:
+
+def _by_size(pieces: Iterable[bytes]) -> dict[int, set[bytes]]:
+    sized: dict[int, set[bytes]] = {}
+    for piece in pieces:
+        sized.setdefault(len(piece), set()).add(piece)
+    return sized
+
+
+def _among(sized: dict[int, set[bytes]], data: bytes) -> Iterator[bytes]:
+    """The pieces that the data has."""
+    for size, pieces in sized.items():
+        if len(pieces) < min(len(data), _MOST_SEARCHES):
+            yield from (piece for piece in pieces if piece in data)
+        else:
+            yield from pieces.intersection(data[at : at + size] for at in range(len(data)))
+
+
+def _pieces(value: str, size: int) -> Iterator[bytes]:
     data = os.fsencode(value)
     for form in data, *map(os.fsencode, (value.lower(), value.upper())):
-        yield from _windows(form, _PIECE)
+        yield from _windows(form, size)
     # As a program shows it: escaped, in an address, or in a header for basic authentication.
     encoded = [ascii(value)[1:-1].encode(), repr(data)[2:-1].encode(), quote(data, "").encode()]
     encoded += [data.hex().encode(), *(base64.b64encode(data[skip:]) for skip in range(3))]
     for form in encoded:
-        yield from _windows(form, _ENCODED_PIECE) if len(form) >= _PIECE else ()
+        yield from _windows(form, max(size, _ENCODED_PIECE)) if len(form) >= _PIECE else ()
 
 
 def _windows(data: bytes, size: int) -> Iterator[bytes]:

@@ -5,6 +5,7 @@ import math
 import os
 import re
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class Export:
     root: Path  # The folder that the Docker image copies.
     copied: list[Path]  # What the target needs from outside the root.
     kept: list[str]  # Files that the user has edited.
+    private: list[Path]  # Left out of the copies.
 
 
 def export(spec: Spec, out: Path, force: bool) -> Export:
@@ -59,11 +61,30 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
         **{it: File(_filled(it, values)) for it in ("Dockerfile", "project.yaml", WORKFLOW)},
         wheel_name: File(wheel),
     }
+    private = _private_among(spec, bundle.copies.values())
     for place, source in bundle.copies.items():
-        files[str(place)] = File(source.read_bytes(), os.access(source, os.X_OK))
+        if source not in private:
+            files[str(place)] = File(source.read_bytes(), os.access(source, os.X_OK))
     ours = (f"{bundle.folder}/", "argvfuzz-")
     kept = write(out, files, lambda old: old.startswith(ours), force)
-    return Export(out / f"{name}.py", bundle.root, bundle.carried, kept)
+    return Export(out / f"{name}.py", bundle.root, bundle.carried, kept, private)
+
+
+def _private_among(spec: Spec, sources: Iterable[Path]) -> list[Path]:
+    """The private files that the target has taken secrets from, or that hold a credential."""
+    files = spec.secrets.files
+    if files is None:
+        return []
+    read = {os.path.realpath(path) for path, _ in files.learnt}
+    return [
+        source
+        for source in sources
+        if str(source) in read
+        or (
+            files.is_private(str(source))
+            and any(it.is_credential for it in files.secrets_of(str(source)))
+        )
+    ]
 
 
 def _filled(template: str, values: dict[str, str]) -> bytes:

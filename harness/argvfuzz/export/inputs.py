@@ -16,6 +16,7 @@ from argvfuzz.triage.checker import Checker
 
 _CHECKING_SECONDS = 20.0
 _LONGEST_ENTRY = 64  # libFuzzer's limit.
+_HIDDEN = "****"  # What is left of a secret.
 _SCRATCH = "/argvfuzz-"  # Begins the name of each run's temporary folder.
 
 
@@ -54,4 +55,9 @@ def _travels(word: str, spec: Spec) -> bool:
         data = encode([word])
     except UnicodeEncodeError:
         return False
-    return not (_SCRATCH in word or local_path_in(word + "/", spec) or spec.secrets.are_in(data))
+    return not (
+        _HIDDEN in word
+        or _SCRATCH in word
+        or local_path_in(word + "/", spec)
+        or spec.secrets.are_in(data)
+    )

@@ -34,7 +34,10 @@ class Survey:
 def survey(spec: Spec) -> Survey:
     """A program may hang or crash while it is studied, so the last of several answers counts."""
     answer, request = None, spec.as_json("/")
-    with contextlib.closing(Channel(__name__, spec[ENV])) as channel, contextlib.suppress(NoAnswer):
+    with (
+        contextlib.closing(Channel(__name__, spec[ENV], spec.secrets)) as channel,
+        contextlib.suppress(NoAnswer),
+    ):
         while True:
             answer = channel.ask(None if answer else request, _TIME_LIMIT)
     if answer is None:

@@ -101,7 +101,7 @@ def measure(spec: Spec, inputs: Sequence[Path], seconds: float = TIME_LIMIT) -> 
 def _replay(spec: Spec, inputs: list[str], deadline: float) -> Iterator[dict[str, Any]]:
     """The notes of one process, until it ends, falls silent, or has used up its time or memory."""
     job = {"target": spec.as_json("/"), "name": spec.kind.python_code, "inputs": inputs}
-    with contextlib.closing(Channel("argvfuzz.report.tracing", spec[ENV])) as channel:
+    with contextlib.closing(Channel("argvfuzz.report.tracing", spec[ENV], spec.secrets)) as channel:
         try:
             yield channel.ask(job, deadline - time.monotonic())
             while (left := deadline - time.monotonic()) > 0:

@@ -11,7 +11,7 @@ from argvfuzz.execute.variables import Secrets, passed
 from argvfuzz.inputs.quoting import listed
 from argvfuzz.targets.kind import Kind, all_kinds, all_settings
 from argvfuzz.targets.origins import suffix_for
-from argvfuzz.targets.settings import ENV, FOLDER, PATH, SANDBOX, TIMEOUT, Setting
+from argvfuzz.targets.settings import ENV, FOLDER, PATH, SAMPLES, SANDBOX, TIMEOUT, Setting
 
 T = TypeVar("T")
 
@@ -43,6 +43,9 @@ class Spec:
 
     def __hash__(self) -> int:
         return hash(tuple(self._values.items()))
+
+    def __deepcopy__(self, memo: object) -> "Spec":
+        return self  # It is a value, and its secrets hold a descriptor.
 
     def __repr__(self) -> str:
         return f"Spec(**{self._values})"
@@ -97,7 +100,31 @@ class Spec:
 
     @functools.cached_property
     def secrets(self) -> Secrets:
-        return Secrets(self[ENV])
+        """Ask for them before the target starts: private files are watched from then on."""
+        if not self.kind.foreign:
+            return Secrets(self[ENV])
+        from argvfuzz.execute import sandbox
+        from argvfuzz.execute.privacy.files import private_files
+
+        if sandbox.current():  # The process outside hides what this one says.
+            return Secrets(self[ENV])
+        subject = self[self.kind.subject]
+        program = subject if isinstance(subject, str) and os.path.isabs(subject) else None
+        folders = self._own_folders(program)
+        # The words in a policy's or a parser's data files are just what has to be tried.
+        is_program = SAMPLES in self.kind.settings
+        offered = tuple(it for it in self[SAMPLES] if it not in folders) if is_program else folders
+        return Secrets(self[ENV], private_files(folders, program, offered))
+
+    def _own_folders(self, program: str | None) -> tuple[str, ...]:
+        """The project's folder, and those outside it that have the target's code."""
+        beside = [os.path.dirname(program)] if program else []
+        beside = [it for it in beside if os.path.basename(it) not in ("bin", "sbin")]
+        folders = [os.path.abspath(self.folder)]
+        for path in map(os.path.abspath, (*self.path, *beside)):
+            if not any(os.path.commonpath((path, it)) == it for it in folders):
+                folders.append(path)
+        return tuple(folders)
 
     def as_json(self, project: str) -> dict[str, Any]:
         """The settings that differ from their defaults, with paths as seen from `project`."""

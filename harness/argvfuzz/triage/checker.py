@@ -83,7 +83,11 @@ class Checker:
 
     def _start(self) -> Channel:
         self._channel = channel = Channel(
-            "argvfuzz.triage.serving", self._spec[ENV], self._environment, self._cancel
+            "argvfuzz.triage.serving",
+            self._spec[ENV],
+            self._spec.secrets,
+            self._environment,
+            self._cancel,
         )
         try:
             channel.ask(self._spec.replace(timeout=self._timeout).as_json("/"), STARTUP_LIMIT)

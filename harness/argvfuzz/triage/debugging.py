@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, TextIO
 from argvfuzz import compiled
 from argvfuzz.execute.child import Child
 from argvfuzz.execute.processes import out_of_reach, python_environment, python_module
-from argvfuzz.execute.variables import Secrets, passed
+from argvfuzz.execute.variables import passed
 
 if TYPE_CHECKING:
     from pdb import Pdb
@@ -35,7 +35,7 @@ def watch(
     from argvfuzz.targets.settings import ENV
 
     deadline = math.inf if debug else time.monotonic() + _STARTING_SECONDS + spec.timeout
-    secrets, decoder = Secrets(spec[ENV]), codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    secrets, decoder = spec.secrets, codecs.getincrementaldecoder("utf-8")("surrogateescape")
     with (
         tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True) as scratch,
         tempfile.NamedTemporaryFile("w") as job,

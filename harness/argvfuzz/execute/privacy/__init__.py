@@ -1,0 +1,1 @@
+"""The secrets that a target takes from the private files of its project."""

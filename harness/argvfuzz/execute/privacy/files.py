@@ -1,0 +1,121 @@
+"""Learns the values of each private file as soon as it has been opened."""
+
+import functools
+import itertools
+import os
+import re
+import threading
+from collections.abc import Iterator
+
+from argvfuzz.execute.privacy.opened import Opened
+from argvfuzz.execute.privacy.values import Value, values_in
+from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
+
+# Half of what the smallest machines allow one user. The shallowest files come first.
+MOST_WATCHED = 4096
+MOST_VALUES = 2000  # Of one file. Each costs a hundred pieces to look for.
+_LARGEST_FILE = 1 << 20  # What is read of one.
+_MOST_SOURCE = 8 << 20
+_WORD = re.compile(rb"\w+")
+# An input's bytes, a traceback, an address and a help text have these, whatever the program is.
+_OUR_WORDS = b"""argvfuzz-input before script stdin traceback recent exception runtime python
+    site-packages /world/ sample folder https:// http:// github.com localhost example default
+    options arguments password secret access private"""
+
+
+class PrivateFiles:
+    """Make it before the target starts."""
+
+    def __init__(
+        self,
+        folders: tuple[str, ...],
+        program: str | None,
+        offered: tuple[str, ...],
+    ) -> None:
+        """Only files that are named as credentials count among those `offered` for fuzzing.
+
+        `program` is the target's own file, if it has one.
+        """
+        self.learnt: list[tuple[str, list[Value]]] = []  # Each opened file that has secrets.
+        self._projects = [ProjectFiles(folder) for folder in folders]
+        self._program = program
+        self._offered = tuple(os.path.join(path, "") for path in offered)
+        self._lock = threading.Lock()
+        paths = sorted(self._candidates(), key=lambda path: not holds_credentials(path))
+        self._paths = frozenset(paths)
+        self.watches = bool(paths)
+        self._opened = Opened(paths[:MOST_WATCHED])
+
+    def update(self) -> None:
+        with self._lock:
+            for path in self._opened.take():
+                if values := self.secrets_of(path):
+                    self.learnt.append((path, values))
+
+    def secrets_of(self, path: str) -> list[Value]:
+        data = _start_of(path, _LARGEST_FILE)
+        if data.startswith((b"\x7fELF", b"#!")) and not holds_credentials(path):
+            return []  # A program, which only its name didn't give away.
+        values = (it for it in values_in(path, data) if not self._is_public(it.text))
+        return list(itertools.islice(values, MOST_VALUES))
+
+    def is_private(self, path: str) -> bool:
+        """Whether it is one of the files whose values may be secrets."""
+        return path in self._paths
+
+    @functools.cached_property
+    def public_words(self) -> bytes:
+        """The source in lower case, with each word once."""
+        return b" ".join(set(self._source.split()))
+
+    def _candidates(self) -> Iterator[str]:
+        for project in self._projects:
+            for name in project.present:
+                path = f"{project.folder}/{name}"
+                if holds_credentials(name) or (
+                    name not in project.tracked
+                    and is_data(name)
+                    and path != self._program
+                    and not f"{path}/".startswith(self._offered)
+                ):
+                    yield path
+
+    def _is_public(self, value: str) -> bool:
+        lowered = os.fsencode(value).lower()
+        if self._words.issuperset(_WORD.findall(lowered)) and lowered in self._source:
+            return True
+        return os.path.isabs(value) and os.path.exists(value)  # Tracebacks need their paths.
+
+    @functools.cached_property
+    def _words(self) -> frozenset[bytes]:
+        return frozenset(_WORD.findall(self.public_words))
+
+    @functools.cached_property
+    def _source(self) -> bytes:
+        """The program's own file comes first, then code and docs, then tracked data."""
+        paths = [f"{it.folder}/{name}" for it in self._projects for name in it.public()]
+        parts = [_OUR_WORDS, *(os.fsencode(it.folder) for it in self._projects)]
+        room = _MOST_SOURCE
+        for path in filter(None, (self._program, *sorted(paths, key=is_data))):
+            data = _start_of(path, min(room, _MOST_SOURCE // 2))
+            if path == self._program or b"\0" not in data:  # A compiled file may be a private one.
+                parts.append(data)
+                if not (room := room - len(data)):
+                    break
+        return b"\n".join(parts).lower()
+
+
+@functools.lru_cache(8)
+def private_files(
+    folders: tuple[str, ...], program: str | None, offered: tuple[str, ...]
+) -> PrivateFiles:
+    """One for all the targets of a process that are alike in these."""
+    return PrivateFiles(folders, program, offered)
+
+
+def _start_of(path: str, size: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
