@@ -27,7 +27,7 @@ def standalone(project, *words):
 def test_given_one_file_it_prints_the_argv_and_checks_it(project):
     (project.folder / "input").write_bytes(b"-rf\0a b\0")
     done = standalone(project, "--target=rm", "input")
-    assert (done.returncode, done.stdout) == (0, "rm -rf 'a b'\n")
+    assert (done.returncode, done.stdout) == (0, "argv: rm -rf 'a b'\n")
     assert "Executed input" in done.stderr
 
 

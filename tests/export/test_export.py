@@ -150,5 +150,5 @@ def test_only_a_bot_runs_unconfined_where_it_must(words, says, capsys, monkeypat
 
 def test_a_dictionary_has_only_entries_that_libfuzzer_takes():
     words = ['a"\\', "é\n", "", "x" * 65, "\ud800", "/home/me/project/file"]
-    entries = dictionary(Spec(folder="/home/me/project"), words)
+    entries = dictionary(Spec(program="tool:main", folder="/home/me/project"), words)
     assert entries.split() == [b'"--"', rb'"a\x22\x5c"', rb'"\xc3\xa9\x0a"']
