@@ -167,8 +167,7 @@ class TargetRun:
         self._corpus.save()
         timeline = [*self._timeline, self._sample()]
         refusals = [
-            [str(it), argv_line(self._program, argv)]
-            for it, argv in self._tally.refused_calls
+            [str(it), argv_line(self._program, argv)] for it, argv in self._tally.refused_calls
         ]
         reached = list(self.unreached()), self._tally.options
         run = LastRun(self.spec, self._build.kind, self._started, timeline, *reached, refusals)

@@ -62,13 +62,11 @@ def passed_limit(box: Sandbox, report: Report) -> PassedLimit | None:
 
 
 def _option(act: str, subject: str) -> str:
-    if act != "read":
-        return "--no-sandbox"
     # No one should open up the root, a folder at the top such as /tmp, or a whole home.
-    folder = os.path.join(subject, "")
-    if subject.count(os.sep) < 2 or any(home.startswith(folder) for home in _HOMES):
+    at_top = os.path.isabs(subject) and subject.count(os.sep) == 1
+    if at_top or (subject and any(home.startswith(f"{subject}/") for home in _HOMES)):
         return ""
-    return shell_line(["--allow-read", subject])
+    return shell_line(["--allow-read", subject]) if act == "read" else "--no-sandbox"
 
 
 class Refusals:
