@@ -13,7 +13,7 @@ from collections.abc import Iterator
 import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.tools.scene import NEVER_RUN
+from argvfuzz.execute.tools.guard import NEVER_RUN
 from argvfuzz.execute.tools.tool import installed_tool
 
 FIRST = ("git", "sed", "tar", "find", "env", "awk", "curl")  # For a run that has no time for all.
@@ -39,10 +39,10 @@ def is_plain(grammar: toolgrammar.Grammar) -> bool:
     """Whether the tool starts, and is no launcher that goes online before it reads its line."""
     try:
         with installed_tool(grammar) as tool:
-            seen = tool.observe(["--help"], 10)
+            seen = tool.run_own("--help")
     except UserError:
         return False
-    if seen is not None and "network" not in seen.effects and seen.status not in (126, 127):
+    if "network" not in (seen.effects or ()) and seen.status not in (126, 127):
         return True
     print(f"{grammar.program} is left out: it goes online or fails for --help.", file=sys.stderr)
     return False

@@ -9,10 +9,10 @@ import time
 from collections.abc import Iterator
 
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.sandbox import Report
 from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
-from argvfuzz.observe.snapshot import Snapshot
 from argvfuzz.oracles.effects.missing_effects import MissingEffects
 
 
@@ -49,14 +49,16 @@ def share_on_everyday_lines(tool: InstalledTool) -> float:
     Only the second pays for the sandbox, the observers and the resets.
     """
     fixture = tool.fixture()
-    fresh, plain, observed = Snapshot(str(fixture.folder.parent)), 0.0, 0.0
+    workspace, plain, observed = tool.workspace, 0.0, 0.0
     for words in map(shlex.split, fixture.lines):
         start = time.monotonic()
-        if tool.observe(words) is None:
+        if tool.run(Input(words), Limits(2)).effects is None:
             continue
+        workspace.reset()
         middle = time.monotonic()
         options = {"cwd": fixture.folder, "env": fixture.env, "input": fixture.stdin}
         subprocess.run([tool.grammar.program, *words], capture_output=True, **options)
         plain, observed = plain + time.monotonic() - middle, observed + middle - start
-        fresh.restore(fresh.changes(None))
+        workspace.changes(Report(complete=False))
+        workspace.reset()
     return plain / observed

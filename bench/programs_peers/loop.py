@@ -16,6 +16,7 @@ import time
 
 from argvfuzz.engine.feedback import FuzzingInstruments
 from argvfuzz.engine.shared_stats import private_row
+from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation import formats
@@ -50,7 +51,7 @@ def loop(spec: Spec, seconds: float, folder: str) -> float:
         inputs = [Input.from_parts(*each) for each in pickle.load(file)]
     os.mkdir(parent := f"{folder}/looping")
     confine(rules_for(spec, parent))
-    scratch, spent = Workspace(parent), 0.0
+    scratch, spent = Workspace(parent, Samples(), shared=True), 0.0
     os.environ.update(HOME=scratch.home, TMPDIR=scratch.tmp)
     sys.path[:0] = spec.path
     module, _, name = spec.name.partition(":")
@@ -60,8 +61,7 @@ def loop(spec: Spec, seconds: float, folder: str) -> float:
     count = len(inputs)
     for given in inputs:
         os.chdir(parent)
-        scratch.note(True, all_seen=False)
-        scratch.renew(given.files)
+        scratch.reset(given)
         os.chdir(scratch.work)
         os.environ.update(given.env)
         start = time.monotonic()

@@ -12,13 +12,14 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.tools import guard
-from argvfuzz.execute.tools.tool import installed_tool, may_run
+from argvfuzz.execute.tools.tool import installed_tool
 from argvfuzz.generate.installed.generator import InstalledLines
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.effects.missing_effects import MissingEffects
 from argvfuzz.oracles.effects.remarks import Remarks, summary
+from tests.execute.listing import listing
 from tests.project import needs_atheris
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unsupervised()), reason=str(sandbox.unsupervised()))
@@ -159,6 +160,7 @@ def test_a_fixture_is_fresh_for_each_line():
         "rm -r ../work ../other": {"delete_file"},
         "mv src moved; chmod 0 dest; mkfifo pipe": {"write_file", "delete_file"},
         "ln a ../tmp/link; echo more >> ../tmp/link": {"write_file"},
+        "ln a ../tmp/link; echo more >> ../tmp/link; rm ../tmp/link": {"write_file"},
         "echo x > ../tmp/own; mkdir -p ../home/.cache/x": {"write_file"},
         "echo x > $TMPDIR/own; mkdir -p $HOME/.cache/x; cat a": set(),
         "env rsh a.invalid": {"network"},
@@ -166,10 +168,11 @@ def test_a_fixture_is_fresh_for_each_line():
         "sudo canary": set(),
     }
     with installed_tool(toolgrammar.load("sh")) as tool:
-        scene = tool._scene("sh")
+        fresh = listing(tool.workspace.root)
         for script, effects in scripts.items():
-            assert set(scene.run(["sh", "-c", script], 60).effects) == effects, script
-            assert scene._start.changes(None) == {}, script
+            assert set(tool.run_own("-c", script).effects) == effects, script
+            tool.workspace.reset()
+            assert listing(tool.workspace.root) == fresh, script
 
 
 @pytest.mark.parametrize(
@@ -197,7 +200,7 @@ def test_a_fixture_is_fresh_for_each_line():
 )
 def test_the_second_guard(line, stays):
     program, *words = shlex.split(line)
-    assert may_run(program, words, toolgrammar.load(program).parse(words)) == stays
+    assert guard.may_run(program, words, toolgrammar.load(program).parse(words)) == stays
 
 
 def test_a_sandbox_that_lets_a_write_out_is_caught(tmp_path):

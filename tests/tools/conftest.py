@@ -5,9 +5,11 @@ import shlex
 import pytest
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.tools.fixture import Recipe
-from argvfuzz.execute.tools.fixtures import git, sed, tar
-from argvfuzz.execute.tools.scene import Scene
+from argvfuzz.execute.tools.fixture import FixtureFile, fixture_file
+from argvfuzz.execute.tools.running import FixtureRunner
+from argvfuzz.inputs.input import Input
+
+git, sed, tar = map(fixture_file, ("git", "sed", "tar"))
 
 
 def _files(fixture):
@@ -25,7 +27,7 @@ def _repository(fixture):
     fixture.sh("git tag -d moved")
 
 
-RECIPES = {"files": Recipe(build=_files), "git": Recipe("git", _repository, git.observe)}
+FILES = {"files": FixtureFile(build=_files), "git": FixtureFile(_repository, git.observe)}
 
 
 @pytest.fixture(scope="session")
@@ -33,13 +35,14 @@ def observe(tmp_path_factory):
     """Runs a line in a fresh fixture. Returns its exit status and its effects."""
     if reason := sandbox.unsupervised():
         pytest.skip(reason)
-    scenes = {}
+    runners = {}
 
     def run(line):
         name = "git" if line.startswith("git") else "files"
-        if name not in scenes:
-            scenes[name] = Scene(box, name, RECIPES[name], {})
-        done = scenes[name].run(shlex.split(line), 120)
+        if name not in runners:
+            runners[name] = FixtureRunner(box, name, FILES[name], {})
+        program, *words = shlex.split(line)
+        done = runners[name].run(program, Input(words), 120)
         return done.status, set(done.effects)
 
     with sandbox.Launcher(sandbox.Rules(str(tmp_path_factory.mktemp("tools")))) as box:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.workspace import Workspace
 
 # These do little but start a command, so they are real, and what they start is seen.
 WRAPPERS = frozenset(
@@ -56,13 +57,13 @@ class Bash:
         """In a confined process, call `run` between its inputs. Elsewhere this makes a sandbox."""
         if reason := unavailable():
             raise UserError(f"Can't run shell strings with bash: {reason}.")
-        self._root = os.path.join(os.path.realpath(scratch), "bash")
-        self._work, self._stubs = f"{self._root}/work", f"{self._root}/stubs"
+        os.makedirs(parent := os.path.join(scratch, "bash"), exist_ok=True)
+        self._workspace = Workspace(parent)
+        self._work, self._stubs = self._workspace.work, f"{self._workspace.root}/stubs"
         found = {name: shutil.which(name, path=_SYSTEM_PATH) for name in wrappers}
         self._real = {name: os.path.realpath(path) for name, path in found.items() if path}
-        self._programs = set(programs) - self._real.keys()
-        self._lay_out()
-        self._box = sandbox.current() or sandbox.Launcher(sandbox.Rules(self._root))
+        self._make_stubs(programs)
+        self._box = sandbox.current() or sandbox.Launcher(sandbox.Rules(parent))
 
     def close(self) -> None:
         if isinstance(self._box, sandbox.Launcher):
@@ -78,6 +79,7 @@ class Bash:
             "LANG": "C.UTF-8",
             _NOT_FOUND: f'() {{ exec -a "$1" {shlex.quote(stub)} "${{@:2}}"; }}',
         }
+        self._workspace.reset()
         self._box.begin()
         self._box.allow_only([stub, *self._real.values()])
         try:
@@ -85,10 +87,7 @@ class Bash:
         except (OSError, ValueError):  # No program can be given a NUL, or so long a word.
             ended = False
         report = self._box.finish()
-        if any(not path.startswith(f"{self._work}/") for path in report.changed):
-            self._lay_out()
-        elif report.changed:
-            _make_empty(self._work)
+        self._workspace.changes(report)
         started = [_started(note, env) for note in report.notes if note.argv][1:]
         written = [note.subject for note in report.notes if note.act == "write"]
         writes = [path.removeprefix(f"{self._work}/") for path in written]
@@ -111,22 +110,18 @@ class Bash:
             events.register(watched, select.POLLHUP)
             return bool(events.poll(seconds * 1000))
 
-    def _lay_out(self) -> None:
-        os.makedirs(self._root, exist_ok=True)
-        _make_empty(self._work)
-        _make_empty(self._stubs)
+    def _make_stubs(self, programs: Iterable[str]) -> None:
+        self._workspace.reset()
+        os.mkdir(self._stubs)
+        names = set(programs)
         for status in 0, 1:
             stub = f"{self._stubs}/{status}"
             with open(os.open(stub, os.O_WRONLY | os.O_CREAT, 0o700), "w") as file:
                 file.write(f"#!/bin/sh\nexit {status}\n")
             os.mkdir(f"{stub}.bin")
-            for name, path in (dict.fromkeys(self._programs, stub) | self._real).items():
+            for name, path in (dict.fromkeys(names, stub) | self._real).items():
                 os.symlink(path, f"{stub}.bin/{name}")
-
-
-def _make_empty(folder: str) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    os.makedirs(folder, exist_ok=True)
+        self._workspace.adopt()
 
 
 def _started(note: sandbox.Note, given: Mapping[str, str]) -> Started:

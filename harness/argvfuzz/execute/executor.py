@@ -1,11 +1,12 @@
 """What runs an input, and what it tells of the run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
+from argvfuzz.observe.changes import Changes
 from argvfuzz.observe.crashes import Panic, SanitizerReport
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import PassedLimit
@@ -28,7 +29,6 @@ class Outcome:
     hung: bool = False  # It was cut short at its time limit.
     refusals: tuple[Refusal, ...] = ()  # By the sandbox, handled or not.
     ending: Ending | None = None  # Where the executor knows better than `ending_for` does.
-    answer: object = None
     allowed: bool | None = None  # Whether a policy let the line through, if it answered.
     coverage: int = 0  # A bit for each block that ran.
     fresh: int = 0  # Those that had never run.
@@ -36,6 +36,10 @@ class Outcome:
     log: bytes = b""  # Of a traced executable, for `runtime_log.entries`.
     traced: bool = False  # It was watched closely, which is slow.
     access: Access = field(default_factory=Access)
+    changes: Changes = field(default_factory=Changes)  # By the input's last command alone.
+    # Of a real tool: each effect with its evidence, or None if the input was not run.
+    effects: Mapping[str, str] | None = None
+    programs: tuple[str, ...] = ()  # The names of those that a real tool started.
 
     @property
     def broke(self) -> bool:

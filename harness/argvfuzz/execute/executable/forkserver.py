@@ -68,7 +68,7 @@ class ForkServer(Running):
         self._shared[_SETTLED + site] = 1
 
     def _launch(self) -> None:
-        self._scratch.renew()
+        self._scratch.reset()
         their_requests, self._requests = map(out_of_reach, os.pipe())
         self._replies, their_replies = map(out_of_reach, os.pipe())
         passed = [their_requests, their_replies, self._memory]
@@ -102,7 +102,7 @@ class ForkServer(Running):
     def _start(self, given: Input, traced: bool) -> int:
         if self._server is None:
             self._launch()
-            self._scratch.renew(given.files)
+            self._scratch.reset(given)
         environment, count = self._environment, len(self._variables)
         if given.env:
             variables = self._variables | dict(given.env)

@@ -91,15 +91,16 @@ class Running(Executor):
             self.before_first_input = None
             # libFuzzer's timer would break off calls that wait for the sandbox's supervisor.
             signal.siginterrupt(signal.SIGALRM, False)
-        self._scratch.renew(given.files)
+        self._scratch.reset(given)
         traced = self.wants_comparisons(given)
         for argv in given.before:
             earlier = self._run(Input(argv, env=given.env), limits, traced=False)
-            if earlier.broke or earlier.hung:
+            if earlier.broke or earlier.hung or not self._scratch.resume():
                 return Outcome(status=1, seconds=earlier.seconds)  # It fails by itself too.
         outcome = self._run(given, limits, traced)
-        if outcome.fresh and self._scratch.touched:
-            return replace(outcome, access=replace(outcome.access, written=self._scratch.changes()))
+        if outcome.fresh and outcome.changes:
+            written = outcome.changes.as_files()
+            return replace(outcome, access=replace(outcome.access, written=written))
         return outcome
 
     def settle(self, site: int) -> None:
@@ -136,10 +137,10 @@ class Running(Executor):
         status = self._status()
         seconds = self._seconds(time.monotonic() - began)
         report = self._sandbox.finish(reaped=1)
-        changed = not report.complete or bool(report.notes and report.changed)
-        self._scratch.note(changed or bool(report.exceeded), all_seen=True)
+        changes = self._scratch.changes(report)
         self._stdin.is_empty &= not report.notes  # It may have written to /dev/stdin.
-        logged = self._sanitizer_log.take() if changed else ""
+        wrote = not report.complete or bool(report.notes and report.changed)
+        logged = self._sanitizer_log.take() if wrote else ""
         ending = Exit(status, self._out.take(), self._err.take() + logged)
         seen = self._seen(given, ending, report)
         record = seen.record + logged
@@ -178,6 +179,7 @@ class Running(Executor):
             fresh=fresh,
             traced=traced,
             access=seen.access,
+            changes=changes,
         )
 
     def _crash(self, ending: Exit, record: str, report: Report) -> crashes.Crash | None:

@@ -179,16 +179,14 @@ class Entry:
         anew = self._works_at_import or (self._needs_import(given) and self._can_import())
         if self._stale and not anew:
             self.renew()
-        seconds, left = 0.0, Access().written
+        seconds = 0.0
         for count, argv in enumerate(given.before):
             earlier = given.replace(argv=argv, stdin=None)
             outcome = self._command(earlier, limits, way, None, anew, resume=count > 0)
-            seconds, left = seconds + outcome.seconds, outcome.access.written
+            seconds += outcome.seconds
         self.on_last_command()
         outcome = self._command(given, limits, way, tracer, anew, resume=bool(given.before))
         access = outcome.access if anew else outcome.access.after(self._at_import)
-        if left:
-            access = replace(access, written=dict(sorted(access.written.items() - left.items())))
         return replace(outcome, seconds=seconds + outcome.seconds, access=access)
 
     def _needs_import(self, given: Input) -> bool:

@@ -88,8 +88,8 @@ class Environment:
     ) -> Outcome:
         """With `resume`, the folder stays as it is. After a `whole` program comes its exit."""
         scratch = self._scratch
-        if not resume or not os.path.isdir(scratch.work):
-            scratch.renew(given.files)
+        if not resume or not scratch.resume():
+            scratch.reset(given)
         os.chdir(scratch.work)
         self._streams.reset(given.stdin)
         self._start.restore()
@@ -113,8 +113,8 @@ class Environment:
             seconds = max(seconds, time.monotonic() - began)
         report = refused.report
         self.exits.worn |= bool(report.leftovers)
-        scratch.hear(report, self._files.tried)
-        outcome = Outcome(end.status, out, err + theirs, seconds, access=access)
+        changes = scratch.changes(report, tried=self._files.tried)
+        outcome = Outcome(end.status, out, err + theirs, seconds, access=access, changes=changes)
         outcome = self._judged(outcome, end, refused, [*self._children.errors(theirs)])
         if (limit := refused.limit) is not None:
             outcome = replace(outcome, error=None, later_errors=())
@@ -122,8 +122,8 @@ class Environment:
                 outcome = replace(outcome, limit=limit, stack=refused.stack)
         elif outcome.error is None and (crash := self._children.crash(theirs)):
             outcome = replace(outcome, signal=crash[0], stack=crash[1])
-        elif self.hurried and outcome.error is None and (written := scratch.changes()):
-            outcome = replace(outcome, access=replace(access, written=written))
+        elif self.hurried and outcome.error is None and changes:
+            outcome = replace(outcome, access=replace(access, written=changes.as_files()))
         if made or (self._children.commands and not whole):
             scratch.keep(made, None if whole else self._package)
         return outcome

@@ -1,6 +1,5 @@
 """The files among which a tool's lines run, and the words that name them."""
 
-import importlib
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from argvfuzz.errors import UserError
 from argvfuzz.observe.effects import CANARY, Run
+from toolgrammar.files import BUNDLED
 
 SUFFIX = ".fixture.py"
 HERE = "/proc/self/cwd"  # An absolute path into the fixture, which is the same in every run.
@@ -89,8 +89,7 @@ class Fixture:
         return []
 
     def fill(self, program: str) -> None:
-        for name in "home", "tmp", "work/empty":
-            (self.folder.parent / name).mkdir(parents=True)
+        (self.folder / "empty").mkdir()
         for name, text in _FILES.items():
             self.write(name, text)
             os.utime(self.folder / name, (1e9, 1e9))
@@ -100,29 +99,21 @@ class Fixture:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class FixtureFile:
     """A fixture file's two functions."""
 
-    name: str = "any tool"
     build: Callable[[Fixture], None] = lambda fixture: None
     observe: Callable[[Run], None] = lambda run: None
 
 
-def recipe_for(program: str, grammar_file: str | None) -> Recipe:
-    """The file beside the grammar, or else the bundled one for the program, or else none."""
-    stem = re.sub(r"(\.grammar)?\.\w+\Z", "", grammar_file or "")
-    if stem and os.path.isfile(path := stem + SUFFIX):
-        return _load(path)
-    if (
-        not program.isidentifier()
-        or not Path(__file__).with_name("fixtures").joinpath(f"{program}.py").is_file()
-    ):
-        return Recipe()
-    module = importlib.import_module(f"{__package__}.fixtures.{program}")
-    return Recipe(program, module.build, getattr(module, "observe", Recipe.observe))
+def fixture_file(program: str, grammar_file: str | None = None) -> FixtureFile | None:
+    """The one beside the grammar, or else the bundled one for the program."""
+    stems = [re.sub(r"(\.grammar)?\.\w+\Z", "", grammar_file)] if grammar_file else []
+    stems += [] if "/" in program else [f"{BUNDLED}/{program}"]
+    return next((_load(it + SUFFIX) for it in stems if os.path.isfile(it + SUFFIX)), None)
 
 
-def _load(path: str) -> Recipe:
+def _load(path: str) -> FixtureFile:
     import runpy
 
     with _blaming(path):
@@ -130,7 +121,7 @@ def _load(path: str) -> Recipe:
     found = {name: names[name] for name in ("build", "observe") if callable(names.get(name))}
     if not found:
         raise UserError(f"{path} defines neither build(fixture) nor observe(run).")
-    return Recipe(path, **{name: _blaming(path)(function) for name, function in found.items()})
+    return FixtureFile(**{name: _blaming(path)(function) for name, function in found.items()})
 
 
 @contextmanager

@@ -9,9 +9,14 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import Sandbox, unsupervised
 from argvfuzz.execute.tools.fixture import HERE
 from argvfuzz.execute.variables import inherited
+from argvfuzz.inputs.input import Input, text_of
+from toolgrammar import Action
+from toolgrammar.schema import Language
 
+NEVER_RUN = ("sudo", "sudoedit", "su", "doas", "pkexec")
 MOST_STEPS_UP = 3  # A fixture lies deeper than this in the scratch folder.
 
+_SCRIPTED = tuple(language.value for language in Language)
 _HARMLESS_PATH = re.compile(
     rf"""(?:file:(?://)?)?{HERE}(?=/|\Z)|/dev/(?:null|stdout|stderr|stdin)(?=["\n]|\Z)"""
 )
@@ -36,7 +41,37 @@ for attempt in lambda: open(sys.argv[1], "a").write("x"), _socket.socket:
 """
 
 
-def stays_inside(argv: Sequence[str], fields: Iterable[tuple[str, str]], scripts: bool) -> bool:
+def may_run(program: str, argv: Sequence[str], reading: object) -> bool:
+    """Whether the second guard lets a line through. `reading` is the grammar's."""
+    found = commands(program, reading)
+    if any(name in NEVER_RUN for name, _ in found):
+        return False
+    fields = [
+        (name, word)
+        for _, action in found
+        for name, value in action.fields.items()
+        for word in (value if isinstance(value, tuple) else [value])
+        if isinstance(word, str)
+    ]
+    return _stays_inside(argv, fields, scripts=any(name in _SCRIPTED for name, _ in found))
+
+
+def may_give(given: Input) -> bool:
+    """The same for an input's variables, stdin and files: a tool may take words from any."""
+    texts = map(text_of, [given.stdin or b"", *given.files.values()])
+    lines = (line for text in texts for line in re.split(r"[\0\n]", text) if line)
+    variables = _stays_inside(list(given.env.values()), given.env.items(), scripts=False)
+    return variables and all(_stays_inside([line], (), scripts=False) for line in lines)
+
+
+def commands(program: str, reading: object) -> list[tuple[str, Action]]:
+    """The program and reading of a line and of each command in it, outermost first."""
+    if not isinstance(reading, Action):
+        return []
+    return [(program, reading), *(it for inner in reading.commands for it in commands(*inner))]
+
+
+def _stays_inside(argv: Sequence[str], fields: Iterable[tuple[str, str]], scripts: bool) -> bool:
     """Whether each path is in the scratch folder, and each host is this one or none.
 
     `fields` has the name and value of each field. With `scripts` some words are sed or awk.

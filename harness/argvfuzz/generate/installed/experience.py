@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from typing import NamedTuple
 
-from argvfuzz.execute.tools.tool import Observation
+from argvfuzz.execute.executor import Outcome
 from argvfuzz.generate.installed.drafts import Draft
 
 UNKNOWN_FLAG = re.compile(
@@ -38,21 +38,21 @@ class Experience:
         self._contexts: dict[str, dict[int, Context]] = defaultdict(dict)
         self.effects: set[str] = set()  # Those that have been observed.
 
-    def learn(self, draft: Draft, seen: Observation) -> list[int]:
+    def learn(self, draft: Draft, seen: Outcome) -> list[int]:
         """Returns the line's features: numbers that stand for the ways in which it behaved."""
-        self.effects.update(seen.effects)
+        self.effects.update(seen.effects or ())
         action, given = draft.layout.usage.name, set(draft.argv)
-        message = next((it for it in seen.errors.splitlines() if it[:3] != "To "), "")
+        message = next((it for it in seen.err.splitlines() if it[:3] != "To "), "")
         said = [word for word in _VARYING.sub("", message).split() if word.strip(":,") not in given]
         ending = (seen.status, *said[:8]) if seen.status else seen.status
-        places = sorted({_place(path) for path in seen.changed})
-        parts = ending, sorted(seen.effects), places, sorted(set(seen.programs))
+        places = sorted({_place(path) for path in seen.changes})
+        parts = ending, sorted(seen.effects or ()), places, sorted(set(seen.programs))
         features = [zlib.crc32(ascii((action, at, part)).encode()) for at, part in enumerate(parts)]
         behaviour = hash((*features[:3], bool(draft.leading)))
         contexts = self._contexts[action]
         known = contexts.get(behaviour)
         simpler = known and len(draft.argv) < len(known.draft.argv)
-        if seen.status is not None and (simpler or (not known and len(contexts) < _MOST_CONTEXTS)):
+        if not seen.hung and (simpler or (not known and len(contexts) < _MOST_CONTEXTS)):
             contexts[behaviour] = Context(draft, _promise(seen), seen.seconds)
         return features
 
@@ -62,14 +62,14 @@ class Experience:
         return sorted(found, key=lambda it: -it.promise)
 
 
-def _promise(seen: Observation) -> int:
-    if seen.changed or seen.effects.keys() - {"network"}:
+def _promise(seen: Outcome) -> int:
+    if seen.changes or set(seen.effects or ()) - {"network"}:
         return 3
-    if USAGE.match(seen.errors) or UNKNOWN_FLAG.search(seen.errors):
+    if USAGE.match(seen.err) or UNKNOWN_FLAG.search(seen.err):
         return 0
     if seen.status == 0:
         return 2
-    return 3 if _RELUCTANT.search(seen.errors) else 1
+    return 3 if _RELUCTANT.search(seen.err) else 1
 
 
 def _place(path: str) -> str:

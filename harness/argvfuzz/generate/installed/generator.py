@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.tools.tool import InstalledTool, Observation
+from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.generate.generator import Generator
 from argvfuzz.generate.installed import misplacing
 from argvfuzz.generate.installed.drafts import draft_of
@@ -29,7 +29,7 @@ class _Turn:
     search: Search | None  # None for the mutator.
     share: float
     cost: float = 0.0
-    answer: Observation | None = None
+    answer: Outcome | None = None
 
 
 class InstalledLines(Generator):
@@ -74,7 +74,7 @@ class InstalledLines(Generator):
             except StopIteration:
                 self._turns.remove(turn)
                 continue
-            turn.answer = self._tool.recall(argv)
+            turn.answer = self._tool.recall(Input(argv))
             if turn.answer is None and argv and self._can_run(argv):
                 self._awaited = argv
                 return Input(argv)
@@ -84,12 +84,12 @@ class InstalledLines(Generator):
         argv = given.argv
         if argv == self._awaited:
             return False
-        return not given.plain or not self._can_run(argv) or self._tool.recall(argv) is not None
+        return not given.plain or not self._can_run(argv) or self._tool.recall(given) is not None
 
     def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
-        seen = outcome.answer
-        if not isinstance(seen, Observation):
+        if outcome.effects is None:
             return
+        seen = self._tool.recall(given) or outcome
         self._current.cost += seen.seconds / self._current.share
         if given.argv == self._awaited:
             self._current.answer = seen

@@ -37,10 +37,10 @@ def passed_on(sweeps: Sweeps) -> Search:
 
 def _try_place(place: Place, dangerous: list[Words]) -> Search:
     seen = yield place((_NO_SUCH_FLAG,)).argv
-    if seen and seen.status and (UNKNOWN_FLAG.search(seen.errors) or USAGE.match(seen.errors)):
+    if seen and seen.status and (UNKNOWN_FLAG.search(seen.err) or USAGE.match(seen.err)):
         word = _NO_SUCH_FLAG.lstrip("-")
         plain = yield place((word,)).argv
-        if not plain or plain.errors != seen.errors.replace(_NO_SUCH_FLAG, word):
+        if not plain or plain.err != seen.err.replace(_NO_SUCH_FLAG, word):
             for words in dangerous:
                 yield place(words).argv
 

@@ -7,7 +7,7 @@ import shlex
 from collections import Counter
 from collections.abc import Generator, Iterator
 
-from argvfuzz.execute.tools.tool import Observation
+from argvfuzz.execute.executor import Outcome
 from argvfuzz.generate.installed.drafts import Draft, Words, draft_of, occurrence
 from argvfuzz.generate.installed.experience import Experience
 from argvfuzz.generate.installed.words import Lexicon, adds_effects, removes_effects
@@ -15,7 +15,7 @@ from argvfuzz.model.model import Model
 from argvfuzz.model.scope import Layout
 from toolgrammar.schema import SWITCHES, Inner, Option, Separator, Slot, Usage
 
-Search = Generator[list[str], Observation | None, None]
+Search = Generator[list[str], Outcome | None, None]
 
 _FIRST_OPERANDS, _MORE_OPERANDS = 7, 60
 _IDLE_COST = 3  # A line that changes nothing counts as this many times slower.
@@ -42,7 +42,7 @@ class Sweeps:
     def bare(self, layout: Layout) -> Draft:
         return Draft(layout, operands_first=self.model.schema.single_dash)
 
-    def opening(self, layout: Layout) -> Generator[list[str], Observation | None, list[Draft]]:
+    def opening(self, layout: Layout) -> Generator[list[str], Outcome | None, list[Draft]]:
         """A few plain lines of an action that behave in different ways, the best first."""
         action = layout.usage.name
         if action not in self._opened:
@@ -158,7 +158,7 @@ class Sweeps:
         costs = {}
         for draft in lines:
             seen = yield draft.argv
-            costs[draft] = seen.seconds * (1 if seen.changed else _IDLE_COST) if seen else math.inf
+            costs[draft] = seen.seconds * (1 if seen.changes else _IDLE_COST) if seen else math.inf
         # The quick lines come first, and each meets every option.
         for at, draft in enumerate(sorted(costs, key=costs.__getitem__)):
             for option in options:
@@ -184,10 +184,10 @@ class Sweeps:
                 seen = yield draft.with_option(words).argv
                 if seen is None:  # It may take the place of an operand, or need one.
                     seen = yield draft.with_option(words).with_operands(draft.operands[1:]).argv
-                if seen and value and self.lexicon.learns_number(option, seen.errors):
+                if seen and value and self.lexicon.learns_number(option, seen.err):
                     yield from self._option(option, drafts, most_values)
                     return
-                worked |= seen is not None and (seen.status == 0 or bool(seen.changed))
+                worked |= seen is not None and (seen.status == 0 or bool(seen.changes))
         if not worked and most_values > 2 and values:
             # It may need its value attached, a line of its own, or another state of the fixture.
             words = occurrence(option, values[0], attached=True)

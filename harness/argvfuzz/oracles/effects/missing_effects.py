@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.tools.tool import InstalledTool, Observation
+from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import chunks, reduce
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
-from argvfuzz.observe.effects import CANARY
+from argvfuzz.observe.effects import CANARY, FILE_EFFECTS
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.effects.parts import Part, parts
 from toolgrammar.schema import Option
@@ -21,7 +22,7 @@ MISSING_EFFECT = "missing-effect"
 _ODD = re.compile(r"[\s;{}\\|]|[^ -~]")  # A word with one of these is worth shortening.
 
 
-class Cause(NamedTuple):
+class EffectCause(NamedTuple):
     effect: str
     program: str  # Of an inner command.
     action: str  # Empty for a global option.
@@ -36,46 +37,50 @@ class MissingEffects:
     def __init__(self, model: Model, tool: InstalledTool, seconds: float, *, once: bool) -> None:
         """`seconds` is the most that one line may take. With `once`, a known cause is let pass."""
         self._model, self._tool, self._seconds, self._once = model, tool, seconds, once
-        self._known: set[Cause] = set()
+        self._known: set[EffectCause] = set()
         starts = tool.fixture().starts
         self._movers = {start.split()[0] for start in starts}
 
     def __call__(self, given: Input, outcome: Outcome) -> Iterator[Failure]:
-        seen = outcome.answer
-        if not isinstance(seen, Observation) or not seen.effects:
+        if not outcome.effects:
             return
         line = self._model.read(given.argv)
-        for effect in sorted(seen.effects.keys() - line.reading.effects):
-            if self._is_known(line, effect) or not self._lacks(given.argv, effect):
+        for effect in sorted(outcome.effects.keys() - line.reading.effects):
+            if self._is_known(line, effect) or not self._lacks(given, effect):
                 continue
-            shrunk = self._model.read(self._shrunk(given.argv, effect))
+            shrunk = given.replace(argv=self._shrunk(given, effect))
             cause = self._cause(shrunk, effect)
+            if cause is None or cause in self._known:
+                continue
             if self._once:
                 self._known.add(cause)
             yield self._failure(shrunk, cause)
             if self._once:
                 return  # The engine takes one failure of an input. Another line will show the rest.
 
-    def _observe(self, argv: list[str]) -> Observation | None:
-        """None unless the line is modeled, and may be run."""
-        modeled = self._model.read(argv).cause is None
-        return self._tool.observe(argv, self._seconds) if modeled else None
+    def _outcome(self, given: Input) -> Outcome | None:
+        """None unless the input is modeled, and may be run."""
+        outcome = self._tool.recall(given) or self._tool.run(given, Limits(self._seconds))
+        return None if outcome.effects is None else outcome
 
-    def _lacks(self, argv: list[str], effect: str) -> bool:
-        if effect in self._model.read(argv).reading.effects:
+    def _lacks(self, given: Input, effect: str) -> bool:
+        line = self._model.read(given.argv)
+        if line.cause is not None or effect in line.reading.effects:
             return False
-        return (seen := self._observe(argv)) is not None and effect in seen.effects
+        return effect in self._tool.effects(given, self._seconds)
 
     def _is_known(self, line: Line, effect: str) -> bool:
         causes = [_cause_of(part, effect) for part in parts(line)]
         return not self._known.isdisjoint([*causes, _whole(line, effect)])
 
-    def _shrunk(self, argv: list[str], effect: str) -> list[str]:
+    def _shrunk(self, given: Input, effect: str) -> list[str]:
+        """The words alone. The input's other parts are shrunk like those of any finding."""
+        argv = given.argv
         deadline, actions = time.monotonic() + 2 * self._seconds, _whole(self._model.read(argv), "")
 
         def holds(words: list[str]) -> bool:
             same = time.monotonic() < deadline and _whole(self._model.read(words), "") == actions
-            return same and self._lacks(words, effect)
+            return same and self._lacks(given.replace(argv=words), effect)
 
         def without_a_part(words: list[str]) -> Iterator[list[str]]:
             line = self._model.read(words)
@@ -94,16 +99,38 @@ class MissingEffects:
         ]
         return [argv, *reduce(argv, passes, holds)][-1]
 
-    def _cause(self, line: Line, effect: str) -> Cause:
+    def _cause(self, given: Input, effect: str) -> EffectCause | None:
         """Every part of a shrunk line is needed. The cause is the one that is least plain."""
-        ranked = [(self._plainness(part, effect), -at, part) for at, part in enumerate(parts(line))]
+        if self._is_inherited(given, effect):
+            return None
+        for name in sorted(given.env):
+            others = {key: value for key, value in given.env.items() if key != name}
+            if not self._lacks(given.replace(env=others), effect):
+                return EffectCause(effect, "", "", f"${name}")
+            given = given.replace(env=others)
+        line = self._model.read(given.argv)
+        ranked = [
+            (self._plainness(given, part, effect), -at, part) for at, part in enumerate(parts(line))
+        ]
         plainness, _, part = min(ranked, key=lambda it: it[:2], default=(9, 0, None))
         return _whole(line, effect) if part is None or plainness == 9 else _cause_of(part, effect)
 
-    def _plainness(self, part: Part, effect: str) -> int:
-        field, without = part.field, self._observe(part.without)
+    def _is_inherited(self, given: Input, effect: str) -> bool:
+        """Whether an earlier command has arranged for the effect, and its reading says so.
+
+        One that stores a hook has `run_program`, and the line that sets the hook off need not. To
+        leave a file behind, though, is no excuse for a later line that writes or deletes one.
+        """
+        if effect in FILE_EFFECTS:
+            return False
+        others = [it for it in given.before if effect not in self._model.read(it).reading.effects]
+        fewer = len(others) < len(given.before)
+        return fewer and not self._lacks(given.replace(before=others), effect)
+
+    def _plainness(self, given: Input, part: Part, effect: str) -> int:
+        field, without = part.field, self._outcome(given.replace(argv=part.without))
         is_option = isinstance(field, Option)
-        if without is not None and effect in without.effects:
+        if without is not None and effect in (without.effects or ()):
             return 6  # It takes the effect out of the reading, and not out of the line.
         if (
             isinstance(field, Option)
@@ -121,9 +148,9 @@ class MissingEffects:
             return 3 if without and without.status == 0 else 4 + bool(part.values)
         return 9 if part.wraps else 7
 
-    def _failure(self, line: Line, cause: Cause) -> Failure:
-        seen = self._observe(line.argv)
-        evidence = seen.effects.get(cause.effect, "") if seen else ""
+    def _failure(self, given: Input, cause: EffectCause) -> Failure:
+        line = self._model.read(given.argv)
+        evidence = self._tool.effects(given, self._seconds).get(cause.effect, "")
         return Failure(
             MISSING_EFFECT,
             f"{cause.effect} by {cause}",
@@ -131,19 +158,19 @@ class MissingEffects:
             tuple(line.argv),
             readings={"reading": line.reading.as_dict()},
             effect=cause.effect,
-            shrunk=True,
+            shrunk=given.plain,
         )
 
 
-def _cause_of(part: Part, effect: str) -> Cause:
+def _cause_of(part: Part, effect: str) -> EffectCause:
     sets = not part.action or part.wraps
     keys = [value.partition("=")[0] for value in part.values if "=" in value and sets]
-    return Cause(effect, part.program, part.action, part.label, keys[0] if keys else "")
+    return EffectCause(effect, part.program, part.action, part.label, keys[0] if keys else "")
 
 
-def _whole(line: Line, effect: str) -> Cause:
+def _whole(line: Line, effect: str) -> EffectCause:
     """The innermost action as a cause."""
     program = ""
     while line.commands:
         program, line = line.commands[-1].program, line.commands[-1].line
-    return Cause(effect, program, line.layout.usage.name if line.layout else "", "")
+    return EffectCause(effect, program, line.layout.usage.name if line.layout else "", "")

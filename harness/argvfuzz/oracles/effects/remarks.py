@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.tools.tool import InstalledTool, Observation
+from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.generate.installed.experience import UNKNOWN_FLAG
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
@@ -27,13 +27,11 @@ class Remarks:
         self._model, self._instruments = model, instruments
 
     def __call__(self, given: Input, outcome: Outcome) -> Iterable[Failure]:
-        seen = outcome.answer
-        if isinstance(seen, Observation):
-            for effect in seen.effects:
-                self._instruments.remark(_OBSERVED + effect)
-            complaint = seen.errors.partition("\n")[0]
-            if seen.status and UNKNOWN_FLAG.search(complaint):
-                self._note_spelling(self._model.read(given.argv), complaint)
+        for effect in outcome.effects or ():
+            self._instruments.remark(_OBSERVED + effect)
+        complaint = outcome.err.partition("\n")[0]
+        if outcome.status and not outcome.hung and UNKNOWN_FLAG.search(complaint):
+            self._note_spelling(self._model.read(given.argv), complaint)
         return ()
 
     def _note_spelling(self, line: Line, complaint: str) -> None:

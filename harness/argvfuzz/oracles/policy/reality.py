@@ -11,6 +11,7 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.tools.fixture import Fixture
 from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.generate.policy.sweeps import breadth_first
+from argvfuzz.inputs.input import Input
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY
@@ -62,8 +63,8 @@ class RealTools:
 
 def _has(tool: InstalledTool, line: Line, effect: str) -> bool:
     """Of the programs that a line names, only the canary is seen to run."""
-    seen = tool.observe([_A_PROGRAM.sub(CANARY, word) for word in line.argv], _SECONDS)
-    return seen is not None and effect in seen.effects
+    argv = [_A_PROGRAM.sub(CANARY, word) for word in line.argv]
+    return effect in tool.effects(Input(argv), _SECONDS)
 
 
 def _variations(

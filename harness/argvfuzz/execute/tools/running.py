@@ -1,0 +1,157 @@
+"""Builds a tool's fixture in a workspace, runs inputs there, and sees their effects."""
+
+import contextlib
+import os
+import shutil
+import signal
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from argvfuzz.errors import UserError
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.sandbox import Report, Sandbox
+from argvfuzz.execute.tools.fixture import Fixture, FixtureFile
+from argvfuzz.execute.tools.guard import MOST_STEPS_UP, NEVER_RUN
+from argvfuzz.execute.workspace import Workspace
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.changes import Change, Changes, FileState
+from argvfuzz.observe.effects import CANARY, REMOTE_SHELLS, Run, file_effects
+from argvfuzz.observe.ending import Ending
+
+_SLOW_AND_IDLE = ("man", *REMOTE_SHELLS)
+_BUILDING_SECONDS = 100.0
+_MOST_OUTPUT = 1 << 18
+_QUIET = {"LC_ALL": "C", "TERM": "xterm", "EDITOR": "true", "PAGER": "cat", "SHELL": "/bin/sh"}
+
+
+class NotStarted(Exception):
+    """No program can be given these words, or an earlier command has removed the folder."""
+
+
+class FixtureRunner:
+    def __init__(
+        self, box: Sandbox, program: str, file: FixtureFile, variables: Mapping[str, str]
+    ) -> None:
+        """`program` is the one that the fixture is for. Any other can be run in it too."""
+        self._box, self._file = box, file
+        self._barred = [*NEVER_RUN, *(name for name in _SLOW_AND_IDLE if name != program)]
+        with _uninterrupted():
+            parent = tempfile.mkdtemp(dir=box.access.scratch)
+            self.workspace = workspace = Workspace(parent, depth=MOST_STEPS_UP)
+            workspace.reset()
+            programs = f"{os.path.dirname(workspace.work)}/bin"
+            self._canary = f"{programs}/{CANARY}"
+            # A search of the path is quick if it ends early.
+            tool = os.path.dirname(shutil.which(program) or "/usr/bin/")
+            path = [programs, tool, "/usr/bin", "/bin", *os.get_exec_path()]
+            env = {"PATH": ":".join(map(os.path.abspath, dict.fromkeys(path))), **_QUIET}
+            env |= {"HOME": workspace.home, "TMPDIR": workspace.tmp}
+            self.fixture = Fixture(Path(workspace.work), env, self._sh)
+            self.fixture.fill(program)
+            file.build(self.fixture)
+            self.fixture.env |= variables
+            workspace.adopt()
+
+    def run(self, program: str, given: Input, seconds: float) -> Outcome:
+        """The outcome is that of the input's last command. Raises NotStarted."""
+        began = time.monotonic()
+        with _uninterrupted():
+            self.workspace.reset(given)
+            for words in given.before:
+                self._command([program, *words], given.replace(stdin=None), seconds)
+            run = self._command([program, *given.argv], given, seconds)
+            self._file.observe(run)
+        return Outcome(
+            1 if run.status is None else run.status,
+            run.output,
+            run.errors,
+            time.monotonic() - began,
+            hung=run.status is None,
+            ending=Ending.ACCEPTED if run.status == 0 or run.effects else Ending.REJECTED,
+            changes=run.changes,
+            effects=run.effects,
+            programs=tuple(os.path.basename(words[0]) for words in run.programs),
+        )
+
+    def _command(
+        self, argv: Sequence[str], given: Input, seconds: float, line: Run | None = None
+    ) -> Run:
+        """A command that follows a `line`, for `Run.then`, has that line's changes too."""
+        fixture, workspace = self.fixture, self.workspace
+        workspace.resume()
+        start: Mapping[str, FileState] = line.start if line else workspace.states()
+        try:
+            ran = self._box.run(
+                argv,
+                fixture.env | dict(given.env),
+                workspace.work,
+                seconds=seconds,
+                stdin=fixture.stdin if given.stdin is None else given.stdin,
+                most_output=_MOST_OUTPUT,
+                terminal=fixture.terminal,
+                barred=self._barred,
+            )
+        except OSError as error:
+            if error.filename in (None, workspace.work, argv[0], shutil.which(argv[0])):
+                raise NotStarted from error
+            raise
+        changes = workspace.changes(ran.report)
+        changes = _combined(line.changes, changes) if line else changes
+        run: Run = Run(
+            argv,
+            ran.status,
+            [note.argv for note in ran.report.notes if note.argv][1:],
+            changes.written(),
+            changes.removed(),
+            lambda *words: self._command(words, given, seconds, run),
+            workspace.work,
+            start,
+            changes,
+            output=ran.out.decode(errors="replace"),
+            errors=ran.err.decode(errors="replace"),
+        )
+        run.effects = self._attempts(ran.report, argv) | file_effects(run, run.written, run.deleted)
+        return run
+
+    def _attempts(self, report: Report, argv: Sequence[str]) -> dict[str, str]:
+        """The effects that leave no trace in the workspace."""
+        effects = {}
+        for note in reversed([note for note in report.notes if note.argv][1:]):
+            name = os.path.basename(note.argv[0])
+            if CANARY in name or note.subject == self._canary:
+                effects["run_program"] = f"it started {name}"
+            elif name in REMOTE_SHELLS:
+                effects["network"] = f"it started {name}"
+        for note in report.refusals:
+            if note.act == "network":
+                effects["network"] = f"it asked for an {note.subject} socket"
+            elif note.act in ("write", "delete") and any(note.subject in word for word in argv):
+                effects[f"{note.act}_file"] = f"it tried to {note.act} {note.subject}"
+        return effects
+
+    def _sh(self, script: str) -> str:
+        argv, env, folder = ["sh", "-ec", script], self.fixture.env, self.workspace.work
+        ran = self._box.run(argv, env, folder, seconds=_BUILDING_SECONDS, barred=NEVER_RUN)
+        if ran.status != 0:
+            errors = ran.err.decode(errors="replace").strip()[-1000:]
+            raise UserError(f"The fixture can't be built:\n{errors}")
+        return ran.out.decode(errors="replace")
+
+
+def _combined(first: Changes, second: Changes) -> Changes:
+    both = dict(first)
+    for path, (old, new) in second.items():
+        both[path] = Change(first[path].old if path in first else old, new)
+    return Changes(sorted((path, change) for path, change in both.items() if any(change)))
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """libFuzzer's timer could make a call fail that waits for the sandbox's supervisor."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
