@@ -1,13 +1,17 @@
 """A run that never exercised its target is no clean run."""
 
+import errno
 import json
+import subprocess
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
 
+from argvfuzz.campaign.campaign import Campaign
 from argvfuzz.cli.main import main
 from argvfuzz.observe.ending import Ending, ending_of
-from tests.project import needs_atheris, needs_sandbox
+from tests.project import COMMAND, VAULT, Project, needs_atheris, needs_sandbox
 
 PARSE = "import argparse, socket, sys\ndef parse(): argparse.ArgumentParser().parse_args()\n"
 
@@ -64,3 +68,78 @@ def test_json_holds_the_error_of_any_verb(line):
     result = CliRunner().invoke(main, [*line.split(), "--json"])
     assert result.exit_code == 2
     assert json.loads(result.stdout)["error"] in result.stderr
+
+
+def stop_at_once(monkeypatch):
+    monkeypatch.setattr(Campaign, "_must_stop", lambda self: self._cancel.set() or True)
+
+
+@pytest.mark.parametrize(("target", "cause"), [("rm", "before its first input"), ("zq", "is not")])
+def test_a_run_without_an_input_is_no_success_anywhere(tmp_path, monkeypatch, target, cause):
+    monkeypatch.chdir(tmp_path)
+    stop_at_once(monkeypatch)
+    words = ["run", target, "--build=python", "--json", "--junit=a.xml", "--sarif=a.sarif"]
+    result = CliRunner().invoke(main, words)
+    assert (result.exit_code, cause in json.loads(result.stdout)["error"]) == (2, True)
+    assert cause in ElementTree.parse("a.xml").find(".//error").get("message")
+    [invocation] = json.loads((tmp_path / "a.sarif").read_text())["runs"][0]["invocations"]
+    assert invocation["executionSuccessful"] is False
+
+
+def test_json_is_one_document_if_the_disk_fills_during_a_run(tmp_path, monkeypatch):
+    def full(path, data):
+        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+
+    def fill(self):
+        monkeypatch.setattr("argvfuzz.cli.reports.write_atomically", full)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Campaign, "_fuzz", fill)
+    result = CliRunner().invoke(main, ["run", "rm", "--build=python", "--json", "--junit=a.xml"])
+    assert (result.exit_code, "a.xml: No space" in json.loads(result.stdout)["error"]) == (2, True)
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_full_stream_leaves_the_status_and_the_other_stream(stream):
+    with open("/dev/full", "w") as full:
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, stream: full}
+        done = subprocess.run([*COMMAND, "replay", "absent", "--json"], text=True, **streams)
+    said = done.stderr or json.loads(done.stdout)["error"]
+    assert (done.returncode, said.strip()) == (2, "absent: No such file or directory.")
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_worker_that_is_in_a_hang_at_the_end_leaves_a_suspect(project, monkeypatch):
+    target = project.plant('while args == ["list"]: pass')
+    project.write(".argvfuzz/vault-parser-parser-make/corpus/seed", "list\0")
+    monkeypatch.chdir(project.folder)
+    for name, seconds in {
+        "_OVERTIME": 1.5,
+        "_LAST_STEPS": 0.5,
+        "_STUCK": 0,
+        "_ABORTING": 30,
+    }.items():
+        monkeypatch.setattr(f"argvfuzz.campaign.campaign.{name}", seconds)
+    result = CliRunner().invoke(main, ["run", *target, "--time=0.2", "--timeout=600", "--json"])
+    assert result.exit_code == 2
+    assert [it["argv"] for it in json.loads(result.stdout)["suspected"]] == [["list"]]
+
+
+@needs_atheris
+def test_the_shortest_run_tests_each_target(project):
+    result = project.fuzz("rm", "git", "--build=python", "--time=0.001")
+    assert all(each["lines"]["accepted"] for each in result["targets"])
+
+
+@needs_atheris
+@needs_sandbox
+@pytest.mark.parametrize("option", ["--parser=parser:make", "--policy=parser:allow"])
+def test_a_grammar_outside_the_project_may_read_its_cases(project, tmp_path_factory, option):
+    project.plant("")
+    with open(project.folder / "parser.py", "a") as file:
+        file.write("def allow(argv): return True\n")
+    outside = Project(tmp_path_factory.mktemp("outside"))
+    outside.write("corpus/vault.corpus.yaml", "case: [{argv: [vault, list], action: list}]")
+    grammar = outside.write("grammars/vault.grammar.yaml", VAULT)
+    assert project.fuzz(grammar, option, "--runs=30")["runs"] >= 30

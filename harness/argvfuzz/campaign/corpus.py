@@ -1,8 +1,10 @@
 """Carries the working corpus into staging, where a confined worker may write, and back."""
 
 import contextlib
+import math
 import os
 import threading
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from argvfuzz.engine.staging import Staging
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.store.files import remove_partial_files, write_atomically
-from argvfuzz.store.state import State, stored_inputs, units
+from argvfuzz.store.state import State, read_stored, stored_files, units
 
 _WORTH_MERGING = 200
 
@@ -24,42 +26,60 @@ class WorkingCorpus:
     Where a run has no time to load them all, they take turns: those that wait are loaded first.
     """
 
-    def __init__(
-        self, state: State, source: Path, staging: Staging, seeds: Iterable[Input], flags: Flags
-    ) -> None:
-        """`source` is the state's own corpus, or the one that it is to begin as a copy of."""
+    def __init__(self, state: State, staging: Staging, flags: Flags) -> None:
         self._state = state
         self._folder = state.corpus
         self._staging = staging
-        self._forks = "fork" in flags
+        self._flags = flags
+        self._stored: set[str] = set()
+        # An input's turn goes by its file's name, which is known without reading the file.
+        self._unloaded: set[str] = set()
+        self._waiting: set[str] = set()
+        self._turns: dict[str, list[str]] = {}  # By the name that a worker has for the input.
+
+    def stage(self, source: Path, seeds: Iterable[Input], seconds: float) -> None:
+        """Copy for up to so long. Another `source` than its own folder is copied whole."""
         remove_partial_files(source)
-        waiting, secrets = state.waiting(), staging.spec.secrets
-        inputs: dict[str, bytes] = {}
-        for data in (*stored_inputs(source), *map(encode_input, seeds)):
-            if secrets.are_in(data):  # From a run in which the value was no secret.
-                (source / unit_name(data)).unlink(missing_ok=True)
-            else:
-                inputs[unit_name(data)] = data
-        longest = flags.number("max_len") or None  # libFuzzer loads no more of an input.
-        turns = {name: unit_name(data[:longest]) for name, data in inputs.items()}
-        self._unloaded = {turns[name] for name, data in inputs.items() if data}
-        self._waiting = waiting & self._unloaded
-        for name, data in inputs.items():
-            had_turn = self._waiting and turns[name] not in self._waiting
-            path = (staging.later if had_turn else staging.corpus) / name
-            path.write_bytes(data)
-            os.utime(path, (0, 0))  # libFuzzer runs a file again that is as new as its folder.
-        self._stored = set(inputs) if source == self._folder else set()
+        files = stored_files(source)
+        cases = {unit_name(data): data for data in map(encode_input, seeds)}
+        self._unloaded = {*files, *cases}
+        self._waiting = self._state.waiting() & self._unloaded
+        for turn, data in cases.items():
+            self._stage(turn, data)
+        own = source == self._folder
+        deadline = time.monotonic() + seconds if own else math.inf
+        for turn in sorted(files, key=lambda turn: turn not in self._waiting):
+            with contextlib.suppress(FileNotFoundError):  # Another run has merged it away.
+                data = read_stored(files[turn])
+                if not self._stage(turn, data):
+                    (source / unit_name(data)).unlink(missing_ok=True)
+            if time.monotonic() > deadline:
+                break
+        self._stored = set(self._staged()) if own else set(cases)
+
+    def _stage(self, turn: str, data: bytes) -> bool:
+        """False for an input from a run in which one of today's secrets was none."""
+        secret = self._staging.spec.secrets.are_in(data)
+        if secret or not data:  # libFuzzer runs the empty input by itself.
+            self._unloaded.discard(turn)
+            return not secret
+        loaded = data[: self._flags.number("max_len") or None]
+        self._turns.setdefault(unit_name(loaded), []).append(turn)
+        had_turn = self._waiting and turn not in self._waiting
+        path = (self._staging.later if had_turn else self._staging.corpus) / unit_name(data)
+        path.write_bytes(data)
+        os.utime(path, (0, 0))  # libFuzzer runs a file again that is as new as its folder.
+        return True
 
     def arguments(self) -> list[str]:
         """What tells libFuzzer to load the inputs."""
         # With -fork it sorts them by size whatever it is told.
-        if not self._waiting or self._forks:
+        if not self._waiting or "fork" in self._flags:
             return [str(self._staging.corpus)]
         return ["-shuffle=0", "-prefer_small=0", *map(str, self._folders)]
 
     def loaded(self, name: str) -> None:
-        self._unloaded.discard(name)
+        self._unloaded.difference_update(self._turns.get(name, ()))
 
     @property
     def unloaded(self) -> int:

@@ -1,6 +1,7 @@
 """One target within a campaign: its workers, what they have reached, and their failures."""
 
 import datetime
+import math
 import threading
 
 from argvfuzz.campaign.corpus import WorkingCorpus
@@ -36,6 +37,9 @@ _MOST_SAMPLES = 400
 _MOST_FALSE_STARTS = 3
 # Of a run's time, for running the stored corpus. A merge at the end runs it once more.
 _LOADING_SHARE = 1 / 3
+# For copying it to the workers: a share of the run's time, and the least in seconds.
+_STAGING_SHARE = 1 / 10
+_LEAST_STAGING = 0.1
 _UNLIMITED = 1 << 62
 
 
@@ -64,8 +68,11 @@ class TargetRun:
             if not goal:
                 self._staging.stats.goals[index] = NO_GOAL
         self._pool = WorkerPool(self._staging, zygotes, settings.fork)
-        source = working_corpus(settings.project, spec)
-        self._corpus = WorkingCorpus(self._state, source, self._staging, seeds, self.flags(None))
+        self._corpus = WorkingCorpus(self._state, self._staging, self.flags(None))
+        seconds = (settings.time_limit or math.inf) / len(settings.specs) * _STAGING_SHARE
+        self._corpus.stage(
+            working_corpus(settings.project, spec), seeds, max(seconds, _LEAST_STAGING)
+        )
         self._staging.stats.header[JOBS] = settings.jobs
         self._aborted = False
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")

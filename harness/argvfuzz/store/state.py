@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import json
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -49,7 +50,7 @@ class State:
         self.folder = project / FOLDER / slug
         self.corpus = self.folder / "corpus"
         self.suspected = self.folder / SUSPECTED
-        self._turns = self.folder / "waiting.txt"
+        self._turns = self.folder / "waiting"
         self.log = self.folder / "libfuzzer.log"
         self._last_run = self.folder / "last-run.json"
 
@@ -66,12 +67,12 @@ class State:
     def waiting(self) -> set[str]:
         """The names of the inputs of a large corpus that the last runs had no time for."""
         with contextlib.suppress(FileNotFoundError):
-            return set(self._turns.read_text(errors="replace").split())
+            return set(os.fsdecode(self._turns.read_bytes()).split("\0"))
         return set()
 
     def save_waiting(self, names: set[str]) -> None:
         if names:
-            write_atomically(self._turns, "\n".join(sorted(names)).encode())
+            write_atomically(self._turns, os.fsencode("\0".join(sorted(names))))
         else:
             self._turns.unlink(missing_ok=True)
 
@@ -109,10 +110,19 @@ def units(corpus: Path) -> dict[str, Path]:
     return {path.name: path for path in corpus.glob("*") if _UNIT_NAME.fullmatch(path.name)}
 
 
+def stored_files(corpus: Path) -> dict[str, str]:
+    """The paths of a working corpus by their names in it, with any file that the user has added."""
+    paths = (os.path.join(folder, it) for folder, _, names in os.walk(corpus) for it in names)
+    start = len(os.path.join(corpus, ""))
+    return {path[start:]: path for path in sorted(paths) if os.path.isfile(path)}
+
+
+def read_stored(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read(_LARGEST_SEED)
+
+
 def stored_inputs(corpus: Path) -> Iterator[bytes]:
-    """Those of a working corpus, with any file that the user has put there."""
-    for path in sorted(corpus.rglob("*")):
+    for path in stored_files(corpus).values():
         with contextlib.suppress(FileNotFoundError):  # Another run has merged it away.
-            if path.is_file():
-                with path.open("rb") as file:
-                    yield file.read(_LARGEST_SEED)
+            yield read_stored(path)

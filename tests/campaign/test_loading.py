@@ -1,0 +1,71 @@
+"""A large working corpus has a share of the time, and its inputs take turns."""
+
+import contextlib
+import itertools
+import math
+from pathlib import Path
+
+import pytest
+
+from argvfuzz.campaign.corpus import WorkingCorpus
+from argvfuzz.engine import loading
+from argvfuzz.engine.builds import Build
+from argvfuzz.engine.flags import Flags
+from argvfuzz.engine.loading import Loading, unit_name
+from argvfuzz.engine.shared_stats import JOBS, LOADING_LEFT, private_row
+from argvfuzz.engine.staging import Staging
+from argvfuzz.store.state import State, stored_inputs
+from argvfuzz.targets.spec import Spec
+from tests.project import needs_atheris, needs_sandbox
+
+
+def test_workers_that_start_again_share_one_allowance(monkeypatch):
+    monkeypatch.setattr(loading, "monotonic_ns", itertools.count(step=10**9).__next__)
+    header, notes = private_row(), []
+    header[JOBS], header[LOADING_LEFT] = 1, 3 * 10**6
+    for expected in (3, 1):
+        loads = Loading(header, notes.append, alone=False)
+        assert sum(loads(b"%d" % number) for number in range(10)) == expected
+    assert len(notes) == 4
+
+
+def turn(state, count, seconds):
+    """The inputs that a run loads, if it has time for so many."""
+    with contextlib.closing(Staging(Spec(grammar="rm"), Build(), None, 0)) as staging:
+        corpus = WorkingCorpus(state, staging, Flags(max_len="4"))
+        corpus.stage(state.corpus, [], seconds)
+        folders = [Path(it) for it in corpus.arguments() if not it.startswith("-")]
+        inputs = [path.read_bytes() for it in folders for path in sorted(it.iterdir())][:count]
+        for data in inputs:
+            corpus.loaded(unit_name(data[:4]))
+        corpus.save()
+    return inputs
+
+
+@pytest.mark.parametrize(("runs", "copying"), [(4, math.inf), (11, -1)])
+def test_every_input_has_its_turn_and_none_is_lost(tmp_path, runs, copying):
+    state = State(tmp_path, "rm")
+    state.corpus.mkdir(parents=True)
+    inputs = {b"%d" % number + b"x" * number for number in range(10)}
+    for data in (b"", *inputs):
+        (state.corpus / f"seed {len(data)}").write_bytes(data)
+    assert {data for _ in range(runs) for data in turn(state, 3, copying)} == inputs
+    assert set(stored_inputs(state.corpus)) == {b"", *inputs}
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_slow_corpus_leaves_time_for_fuzzing(project):
+    source = """
+        import sys, time
+        def main():
+            until = time.process_time() + 0.02 * any("stored" in it for it in sys.argv)
+            while time.process_time() < until: pass
+    """
+    project.write("tool.py", source)
+    for number in range(300):
+        project.write(f".argvfuzz/tool-main/corpus/{number}", f"stored\0{number}\0")
+    project.fuzz("tool:main", "--time=1")
+    state = State(project.folder, "tool-main")
+    assert 275 <= len(state.waiting()) < 300  # Half of the time is 25 inputs.
+    assert len(list(state.corpus.iterdir())) >= 300
