@@ -102,7 +102,7 @@ def test_a_finding_of_another_build_is_not_called_fixed(run, spec, tmp_path):
 
 @pytest.mark.parametrize(("line", "hangs"), [("spin on", True), ("slow", False)])
 def test_a_suspected_hang_is_kept_until_a_run_settles_it(run, spec, tmp_path, line, hangs):
-    triage, _ = run(spec, (line, HANG), stopped=True)
+    triage, _ = run(spec, *[(line, replace(HANG, place=""))] * 2, stopped=True)
     [suspect] = triage.suspected
     assert triage.findings == ()
     assert findings.load_input(suspect.path).spec == spec

@@ -73,6 +73,7 @@ class Triage:
         self._confirmed: dict[Identity, Finding] = {}
         self._unconfirmed: dict[Identity, Finding] = {}
         self._unsettled: list[Finding] = []  # Suspected hangs that the run had no time for.
+        self._ever_suspected: set[Input] = set()  # Several workers may stop in one input.
         self._owed: set[Path] = set()  # Those of earlier runs, until they are settled.
         self._passed: set[Identity] = set()  # Earlier findings that pass with their own options.
         self._attempts: collections.Counter[Identity] = collections.Counter()
@@ -131,6 +132,7 @@ class Triage:
                 tried.add(saved.record.failure.identity)
                 if _is_suspicion(saved):
                     self._owed.add(saved.path)
+                    self._ever_suspected.add(saved.input)
                 self._submit(saved, earlier=True)
         for identity, entry in self._accepted.items():
             if identity not in tried:
@@ -149,6 +151,8 @@ class Triage:
 
     def offer(self, given: Input, failure: Failure) -> None:
         identity, hangs = failure.identity, failure.check == TIMEOUT
+        if hangs and given in self._ever_suspected:
+            return
         suspected = [it.record.failure.identity for it in self._suspected]
         waiting = [*self._pending.values(), *suspected].count(identity)
         if failure.place:
@@ -165,6 +169,7 @@ class Triage:
         if failure.shrunk and (shown := failure.shown_by(given)) != given:
             given, record = shown, dataclasses.replace(record, original=given)
         if hangs:  # A worker cuts off lines that are only slow, so this is no finding yet.
+            self._ever_suspected.add(given)
             self._state.create()
             self._suspected.append(findings.save(self._state.suspected, given, record))
         else:

@@ -55,6 +55,8 @@ def finding_text(finding: Finding, brief: bool = False) -> str:
     text = failure_text(record.failure, finding.input, record.spec, brief)
     if finding.accepted is not None:
         text += printable(f"\n  It is accepted. {finding.accepted}".rstrip())
+    if record.confirmed and not record.shrunk:
+        text += "\n  It is not fully shrunk, as the time ran out. The next run goes on with it."
     return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"
 
 
@@ -65,4 +67,5 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "accepted": finding.accepted is not None,
         "group": cause_of(finding.record.failure),
         "confirmed": bool(finding.record.confirmed),
+        "shrunk": finding.record.shrunk,
     }
