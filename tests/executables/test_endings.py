@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
@@ -13,6 +14,7 @@ from tests.project import needs_sandbox
 pytestmark = needs_sandbox
 
 FAKE_REPORT = "==1==ERROR: AddressSanitizer: x\nSUMMARY: AddressSanitizer: heap-buffer-overflow\n"
+FAKE_PANIC = "panic: old\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/old.go:3\n"
 
 
 def assert_endings(program, expected, timeout=30.0):
@@ -26,7 +28,7 @@ def assert_endings(program, expected, timeout=30.0):
 
 
 @needs("clang")
-def test_c(tmp_path):
+def test_c(tmp_path, tmp_path_factory):
     program = build("endings.c", tmp_path / "endings", "-w")
     overflow = ("sanitizer", "heap-buffer-overflow", "endings.c:overflow")
     needy = ("signal", "SIGABRT", "endings.c:main")
@@ -39,6 +41,13 @@ def test_c(tmp_path):
             "free": ("sanitizer", "heap-use-after-free", "endings.c:after_free"),
             "null": ("signal", "SIGSEGV", "endings.c:follow"),
             "handler": ("signal", "SIGSEGV", "endings.c:follow"),
+            "resend": ("signal", "SIGSEGV", "endings.c:follow"),
+            "give-up": ("signal", "SIGSEGV", "endings.c:follow"),
+            **dict.fromkeys(("guard", "probe", "serve")),
+            "daemon": overflow,
+            "permit": ("signal", "SIGABRT", "endings.c:permit"),
+            Input(["say", FAKE_REPORT, "fail"]): None,
+            Input(["say", FAKE_PANIC, "fail", "twice"]): None,
             "assert": ("signal", "SIGABRT", "endings.c:insist"),
             "recurse": ("sanitizer", "stack-overflow", "endings.c:ping"),
             "hoard": ("out-of-memory", None, "endings.c:hoard"),
@@ -53,8 +62,13 @@ def test_c(tmp_path):
     )
     hangs = {"spin": "endings.c:spin", "doze": "endings.c:doze", "doze 70": "endings.c:doze"}
     expected = {line: ("timeout", None, frame) for line, frame in hangs.items()}
-    asked = dict.fromkeys(("wait 70", "argp --HANG", "argp --HA"))
+    asked = dict.fromkeys(("wait 70", "argp --HANG", "argp --HA", "build"))
     assert_endings(program, expected | asked, timeout=0.2)
+    (private := tmp_path_factory.mktemp("outside") / "private").touch()
+    with Checker(resolve(str(program), Spec(timeout=0.05))) as checker:
+        assert [it.check for it in checker.failures(Input(["spawn"]))] == ["timeout"]
+        assert not checker.failures(Input(["read", str(private)]), timeout=30)
+        assert checker.ending is Ending.REFUSED
 
 
 @needs("clang")
@@ -97,10 +111,20 @@ def test_c_without_the_runtime(tmp_path):
         {
             "null": ("signal", "SIGSEGV", None),
             "assert": ("signal", "SIGABRT", "endings.c:insist"),
+            "daemon null": ("signal", "SIGSEGV", None),
             "exit": None,
             Input(["say", FAKE_REPORT]): None,
+            Input(["say", FAKE_REPORT, "fail"]): None,
         },
     )
+
+
+@needs("clang")
+def test_a_sanitizer_without_the_runtime(tmp_path):
+    flags = ["-w", "-g", "-fsanitize=address", "-o", tmp_path / "checked"]
+    subprocess.run(["clang", PROGRAMS / "endings.c", *flags], check=True)
+    overflow = ("sanitizer", "heap-buffer-overflow", "endings.c:overflow")
+    assert_endings(tmp_path / "checked", {"quietly": overflow, "daemon": overflow, "guard": None})
 
 
 @needs("node")

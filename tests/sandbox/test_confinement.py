@@ -134,6 +134,30 @@ def test_no_connection_is_made(succeeding, outside, monkeypatch):
         assert succeeding(attempts, programs=True) == []
 
 
+@pytest.mark.parametrize("succeeding", ["first-landlock", "this-landlock"], indirect=True)
+def test_a_unix_socket_works_in_the_scratch_folder_alone(succeeding, outside, monkeypatch):
+    monkeypatch.chdir(outside)
+    new = "socket.socket(socket.AF_UNIX)"
+    inside = [
+        f"os.chdir(scratch); server = {new}; server.bind('own'); server.listen()",
+        f"client = {new}; client.connect('own'); client.send(b'x')",
+        "assert server.accept()[0].recv(1) == b'x'",
+        "os.symlink('../outside/listener', 'link')",
+    ]
+    with socket.socket(socket.AF_UNIX) as named, socket.socket(socket.AF_UNIX) as abstract:
+        named.bind("listener"), named.listen()
+        abstract.bind(""), abstract.listen()
+        attempts = [
+            f"{new}.connect('../outside/listener')",
+            f"{new}.connect('link')",
+            f"{new}.connect({abstract.getsockname()})",
+            f"{new}.bind('../outside/new')",
+            f"{new}.bind('')",
+            "os.link('../outside/listener', 'twin')",
+        ]
+        assert succeeding(inside + attempts) == inside
+
+
 def test_another_process_is_out_of_reach(succeeding):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         attempts = [

@@ -22,6 +22,9 @@ from argvfuzz.execute.processes import (
 )
 from argvfuzz.execute.variables import Secrets, passed
 
+STILL_WORKING = b"(still working)\n"
+
+_log: int | None = None  # In a child that is served.
 _MARK = b"\x1e"  # Begins a message. Python's start-up may have printed something else.
 
 
@@ -60,7 +63,9 @@ class Channel:
 
 def serve(answers: Callable[[Iterator[Any]], Iterator[object]]) -> NoReturn:
     """Be the child: give a function the requests, and send what it yields. Text is an error."""
+    global _log
     requests, replies, log = (out_of_reach(os.dup(number)) for number in range(3))
+    _log = log
     nowhere = os.open(os.devnull, os.O_RDWR)
     for number in 0, 1:
         os.dup2(nowhere, number)
@@ -74,6 +79,12 @@ def serve(answers: Callable[[Iterator[Any]], Iterator[object]]) -> NoReturn:
         except UserError as error:
             out.write(_encoded(str(error)))
     _exit(0)  # The target's threads and exit handlers are not waited for.
+
+
+def ask_for_time() -> None:
+    """Tell the parent, if one waits for an answer, that the input is getting somewhere."""
+    if _log is not None:
+        os.write(_log, STILL_WORKING)
 
 
 def dump_stacks_to(log: int) -> None:

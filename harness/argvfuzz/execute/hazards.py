@@ -7,7 +7,6 @@ from types import FrameType
 from typing import Any
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.refusals import refusals_in
 from argvfuzz.observe.access import Access, path_of
 from argvfuzz.observe.audit import CHANGES, STARTS, WRITING, listen
 from argvfuzz.observe.ending import Refusal
@@ -53,7 +52,7 @@ class Hazards:
         return sorted(seen | self._at_start)
 
     def _on_report(self, report: sandbox.Report) -> None:
-        if refusals_in(report) or report.exceeded:
+        if report.refusals or report.exceeded:
             self._seen.add(ESCAPES)
         for path in report.changed:
             self._note_change(path)

@@ -15,3 +15,5 @@ class Limits:
     # Asked when the time is up. A run that is getting somewhere has its time again.
     progressing: Callable[[], bool] = bool
     utmost: float = math.inf  # Seconds of work, after which neither progress nor imports earn more.
+    # For so many seconds, each process that is started and file that is made restarts the clock.
+    patience: float = 0

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import socket
 import sys
 from types import FrameType
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from argvfuzz.observe.identity import caller_name
 from argvfuzz.observe.sources import is_program
 from argvfuzz.observe.stacks import Frame, callers, live_frame
 
-_FAMILIES = {-1: "AF_INET", 1: "AF_UNIX", 2: "AF_INET", 10: "AF_INET6"}
+_FAMILIES = {-1: "AF_INET", 1: "AF_UNIX", 2: "AF_INET", 10: "AF_INET6", 16: "AF_NETLINK"}
 _MOST_SITES = 100
 _HOMES = [f"{home}/" for home in homes()]  # Before a target gets a home of its own.
 _LOOKUPS = ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo")
@@ -44,11 +45,6 @@ _UNHEARD = Refused(report=Report(complete=False))
 
 def refusal_for(note: Note, place: str = "") -> Refusal:
     return Refusal(note.call, note.subject, place, _option(note.act, note.subject))
-
-
-def refusals_in(report: Report) -> list[Note]:
-    """Without the Unix sockets that the C library asks for to look up a user."""
-    return [note for note in report.refusals if note.subject != "AF_UNIX"]
 
 
 def passed_limit(box: Sandbox, report: Report) -> PassedLimit | None:
@@ -80,6 +76,7 @@ class Refusals:
             **dict.fromkeys(("open", "os.scandir", "os.listdir"), self._on_open),
             "socket.__new__": self._on_socket,
         }
+        self._pid = os.getpid()
         self._active = False
         self._foreseen: dict[Note, Site] = {}  # Refusals that the sandbox may not tell of.
         self._sites: dict[str, Site] = {}  # The last for each act, and for each path outside.
@@ -112,9 +109,9 @@ class Refusals:
         found, sites, attempts = self._foreseen, self._sites, self._attempts
         self._foreseen, self._sites, self._attempts = {}, {}, 0
         started, known = sites.get("start", ()), {note.subject for note in found}
-        for note in refusals_in(report):
+        for note in report.refusals:
             if note.subject not in known:
-                site = sites.get(note.subject) or sites.get(note.act)
+                site = sites.get(note.subject) or sites.get(note.act.replace("socket", "network"))
                 found[note] = site or started
         refusals = dict.fromkeys(
             refusal_for(note, caller_name(_stack(site))) for note, site in found.items()
@@ -149,7 +146,10 @@ class Refusals:
             self._note(act)
 
     def _on_socket(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if sys._getframe(3).f_locals.get("fileno") is None:  # Or it is there already.
+        assert self._box is not None
+        if self._box.supervised and arguments[1] == socket.AF_UNIX:
+            self._note("network")
+        elif sys._getframe(3).f_locals.get("fileno") is None:  # Or it is there already.
             family = _FAMILIES.get(arguments[1], str(arguments[1]))
             self._foresee(Note("network", "socket", family, True))
 
@@ -169,10 +169,12 @@ class Refusals:
             return
         if event == "open" and arguments[2] & WRITING:
             self._on_change(event, arguments)
-        elif (path := _outside(arguments[0])) and _is_hidden(self._box, path):
+        elif (path := _outside(arguments[0])) and is_hidden(self._box, path):
             by_import = sys._getframe(3).f_code.co_name == "_fill_cache"
             if not by_import:
                 self._foresee(Note("read", "openat", path, True))
+                if self._box is not None and os.getpid() != self._pid:
+                    self._box.note_read(path)
 
 
 def _outside(given: object) -> str | None:
@@ -197,7 +199,8 @@ _real = functools.lru_cache(4096)(os.path.realpath)
 
 
 @functools.lru_cache(4096)
-def _is_hidden(box: Sandbox, path: str) -> bool:
+def is_hidden(box: Sandbox, path: str) -> bool:
+    """Whether it is the sandbox that keeps this real path from being read."""
     return not box.access.may_read(path) and os.access(path, os.R_OK)
 
 

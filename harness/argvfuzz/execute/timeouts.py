@@ -13,6 +13,9 @@ _SHORTEST_LIMIT = 0.25
 _LIMIT = 25  # In multiples of a usual input's time.
 _SLOW = 10
 _SLOW_SHARE = 0.15
+# Only time tells long work from a loop that starts work for ever, and a run has little of it.
+_PATIENCE = 10  # In multiples of the time-out.
+_MOST_PATIENCE = 30.0
 _MOST_TRAITS = 100_000
 
 
@@ -31,7 +34,8 @@ class Timeouts:
         """Unless `hurried`, each input has the whole time-out until one has hung."""
         self._hurried = hurried
         self._shortest = shortest
-        self.full_limits = Limits(timeout, timeout, MEMORY_LIMIT_MB)
+        patience = min(timeout * _PATIENCE, _MOST_PATIENCE)
+        self.full_limits = Limits(timeout, timeout, MEMORY_LIMIT_MB, patience=patience)
         self._progressing = progressing
         self._timeout = timeout
         self._usual = usual  # The seconds of an input, which it goes on learning.

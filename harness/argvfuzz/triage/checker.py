@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.channel import Channel
+from argvfuzz.execute.channel import STILL_WORKING, Channel
 from argvfuzz.execute.child import NoAnswer
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB
 from argvfuzz.inputs.codec import encode_input
@@ -108,7 +108,7 @@ def _patiently(channel: Channel, request: str, seconds: float) -> Any:
     left, worked = seconds + _GRACE - _FIRST_LOOK, channel.child.cpu_seconds()
     for _ in range(_MOST_EXTENSIONS):
         try:
-            return channel.ask(None, left)
+            return _while_working(channel, left, seconds + _GRACE)
         except NoAnswer as silence:
             before, worked = worked, channel.child.cpu_seconds()
             starved = _LEAST_SHARE * left < worked - before < left - _FIRST_LOOK
@@ -116,6 +116,18 @@ def _patiently(channel: Channel, request: str, seconds: float) -> Any:
                 raise
             left -= worked - before
     return channel.ask(None, left)
+
+
+def _while_working(channel: Channel, seconds: float, more: float) -> Any:
+    """Wait for the answer, and for `more` each time that the target's watchdog asks for it."""
+    while True:
+        try:
+            return channel.ask(None, seconds)
+        except NoAnswer as silence:
+            if silence.check != TIMEOUT or STILL_WORKING not in channel.child.log:
+                raise
+            channel.child.log.clear()
+            seconds = more
 
 
 def _explain(channel: Channel, silence: NoAnswer, seconds: float) -> Failure:

@@ -4,21 +4,18 @@ import contextlib
 import math
 import os
 import re
-import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import psutil
 
-from argvfuzz.execute.sandbox import kernel
+from argvfuzz.execute.sandbox.family import sleep_of
 
 _NUMBER = re.compile(r"(?i)-?0x[0-9a-f]+|-?\d*\.?\d+(?:e\d+)?|inf")
 # Every program that parses with argp has this hidden option, which sleeps for an hour.
 _ARGP_HANG = re.compile(r"--H(A(NG?)?)?(=.*)?", re.DOTALL)
 _UNITS = (1, 1e-3, 1e-6, 60, 3600, 86400)
 _VERY_LONG = 1000
-# Where nanosleep and clock_nanosleep have their time, by their numbers.
-_TIME_ARGUMENT = {"x86_64": {"35": 1, "230": 3}, "aarch64": {"101": 1, "115": 3}}
 
 
 class Activity(NamedTuple):
@@ -52,7 +49,7 @@ def is_asked_to_wait(pid: int, argv: Sequence[str], seconds: float) -> bool:
     """Whether a process that has been idle this long waits for as long as a word says."""
     words = _NUMBER.findall(" ".join(argv))
     numbers = [float.fromhex(it[:40]) if "x" in it.lower() else float(it) for it in words]
-    sleep = _sleep_of(pid)
+    sleep = sleep_of(pid)
     if sleep and any(map(_ARGP_HANG.fullmatch, argv)):
         return True
     if sleep is None or sleep >= _VERY_LONG:  # A number may have been cut, or have wrapped.
@@ -75,14 +72,3 @@ def _queued(pid: int) -> float:
     with contextlib.suppress(OSError), open(f"/proc/{pid}/schedstat") as times:
         return int(times.read().split()[1]) / 1e9
     return 0.0
-
-
-def _sleep_of(pid: int) -> float | None:
-    with contextlib.suppress(OSError, KeyError, struct.error):
-        with open(f"/proc/{pid}/syscall") as file:
-            call = file.read().split()
-        address = int(call[_TIME_ARGUMENT[kernel.MACHINE][call[0]]], 16)
-        with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
-            whole, nanoseconds = struct.unpack("qq", os.pread(memory.fileno(), 16, address))
-        return float(whole + nanoseconds / 1e9)
-    return None

@@ -15,7 +15,8 @@ from argvfuzz.execute.executable.files import SERVER_VARIABLE
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
 from argvfuzz.execute.processes import SAMPLE_SIGNAL, out_of_reach
-from argvfuzz.execute.sandbox import Report, Sandbox, kernel
+from argvfuzz.execute.refusals import is_hidden
+from argvfuzz.execute.sandbox import Note, Report, Sandbox, kernel
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.codec import encode
 from argvfuzz.inputs.input import Input, text_of
@@ -23,7 +24,7 @@ from argvfuzz.observe.access import Access
 from argvfuzz.observe.runtime_log import Tag, entries
 
 # `struct shared` in runtime/runtime.h.
-_EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW, _MICROSECONDS = range(7)
+_EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW, _MICROSECONDS, _DENIED = range(8)
 _MOST_EDGES = 1 << 22
 _LOG, _REPORT, _SETTLED = 64, 1 << 19, 1 << 20
 _COUNTERS = _SETTLED + (1 << 18)
@@ -168,7 +169,14 @@ class ForkServer(Running):
             bool(header[_IS_NEW]),
             log if self._traced else b"",
             os.fsdecode(self._report()),
+            self._refused_reads(log) if header[_DENIED] else (),
         )
+
+    def _refused_reads(self, log: bytes) -> tuple[Note, ...]:
+        sought = (text_of(entry.first) for entry in entries(log) if entry.tag == Tag.SOUGHT)
+        paths = {os.path.realpath(os.path.join(self._scratch.work, it)): None for it in sought}
+        hidden = (path for path in paths if is_hidden(self._sandbox, path))
+        return tuple(Note("read", "openat", path, refused=True) for path in hidden)
 
     def _access(self, log: bytes, stdin: bool) -> Access:
         texts: dict[int, list[str]] = {tag: [] for tag in Tag}

@@ -20,7 +20,7 @@ from argvfuzz.execute.executable.streams import Output, SanitizerLog, Stdin
 from argvfuzz.execute.executable.symbolizer import Symbolizer
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
-from argvfuzz.execute.refusals import passed_limit, refusal_for, refusals_in
+from argvfuzz.execute.refusals import passed_limit, refusal_for
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
@@ -56,6 +56,7 @@ class Seen(NamedTuple):
     novel: bool
     log: bytes = b""
     record: str = ""  # The sanitizer's report, and stacks.
+    refused: tuple[Note, ...] = ()  # Reads, of which the sandbox has not been told.
 
 
 class Running(Executor):
@@ -134,13 +135,15 @@ class Running(Executor):
         self._stdin.fill(given.stdin or b"")
         began = time.monotonic()
         stop = self._watch(self._start(given, traced), given, limits)
+        if not stop:  # It may have gone on in the background.
+            self._waited += self._sandbox.linger(limits, reaped=1)
         status = self._status()
         seconds = self._seconds(time.monotonic() - began)
         report = self._sandbox.finish(reaped=1)
         changes = self._scratch.changes(report)
         self._stdin.is_empty &= not report.notes  # It may have written to /dev/stdin.
-        wrote = not report.complete or bool(report.notes and report.changed)
-        logged = self._sanitizer_log.take() if wrote else ""
+        has_log = not report.complete or any(note.act == "log" for note in report.notes)
+        logged = self._sanitizer_log.take() if has_log else ""
         ending = Exit(status, self._out.take(), self._err.take() + logged)
         seen = self._seen(given, ending, report)
         record = seen.record + logged
@@ -149,7 +152,9 @@ class Running(Executor):
         if not (stop or limit) or "SUMMARY" in record:
             crash, limit = self._crash(ending, record, report), None
         stack = crashes.looping_stack(record, self._symbolize) if limit else ()
-        refusals = _refusals(refusals_in(report)) if report.notes else ()
+        refusals = (
+            _refusals([*report.refusals, *seen.refused]) if report.notes or seen.refused else ()
+        )
         counted = None
         if (
             crash
@@ -190,7 +195,11 @@ class Running(Executor):
             paths = [path for path in (self.path, *started) if os.path.isfile(path)]
             return any(has_language(path, language) for path in paths)
 
-        return crashes.crash_of(ending.status, record, ending.err, self._symbolize, has_runtime)
+        signals = (int(it.subject) for it in report.notes if it.act == "crash")
+        status = next(
+            (-it for it in signals if it in crashes.CRASH_SIGNALS.values()), ending.status
+        )
+        return crashes.crash_of(status, record, ending.err, self._symbolize, has_runtime)
 
     def _passed_limit(self, stop: str | None, report: Report, limits: Limits) -> PassedLimit | None:
         if report.exceeded:
@@ -208,6 +217,7 @@ class Running(Executor):
             return None
         outputs = {self._out.ours: self._out, self._err.ours: self._err}
         next_look, samples = began + 2 * _TICK, 0
+        work, worked_at = self._sandbox.work, began
         while ended not in (ready := select.select([ended, *outputs], [], [], _TICK)[0]):
             for source in ready:
                 outputs[source].drain()
@@ -217,10 +227,16 @@ class Running(Executor):
             next_look = now + _TICK + (now - began) / 20
             activity = activity_of(pid, now - began)
             stop, self._waited = None, activity.seconds
+            if work != self._sandbox.work:
+                work, worked_at = self._sandbox.work, now
+            advances = now - worked_at < limits.seconds and worked_at - began < limits.patience
             if activity.megabytes > MEMORY_LIMIT_MB:
                 stop = MEMORY
-            elif activity.seconds >= limits.seconds:
-                stop = _EXCUSED if self._is_excused(pid, activity, given) else TIMEOUT
+            elif activity.seconds >= limits.seconds and not advances:
+                waits = (
+                    now - worked_at > limits.seconds / 2
+                )  # For one thing, not for ever new ones.
+                stop = _EXCUSED if waits and self._is_excused(pid, activity, given) else TIMEOUT
             if stop:
                 # A sample cuts a sleep short, so a program that is idle gets just one.
                 self._forget_samples()

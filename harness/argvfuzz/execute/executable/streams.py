@@ -7,6 +7,7 @@ import os
 
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import kernel
+from argvfuzz.execute.sandbox.rules import SANITIZER_LOG
 
 _PIPE_SIZE = 1 << 20
 _KEPT = 1 << 17
@@ -62,7 +63,7 @@ class SanitizerLog:
     """Where a sanitizer reports in place of stderr, so that no program's words pass for its own."""
 
     def __init__(self, folder: str) -> None:
-        self._prefix = os.path.join(os.path.realpath(folder), "sanitizer-log")
+        self._prefix = os.path.join(os.path.realpath(folder), SANITIZER_LOG)
         self.option = f'log_path="{self._prefix}"'
 
     def take(self) -> str:

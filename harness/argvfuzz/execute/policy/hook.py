@@ -21,7 +21,6 @@ from argvfuzz.execute.policy.asking import (
     Request,
     files_named,
 )
-from argvfuzz.execute.refusals import refusals_in
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import Failure
 
@@ -62,7 +61,7 @@ class HookPolicy(Policy):
     def start(self, plain: Request, seconds: float) -> None:
         ended = self._run(plain, seconds)
         box, said = sandbox.current(), _said(ended)
-        notes = refusals_in(box.finish()) if box else []
+        notes = box.finish().refusals if box else []
         refused = [note.subject for note in notes if "__pycache__" not in note.subject]
         lacks = ended.status != _BLOCKING_STATUS and (refused or _LACKING.search(said))
         if ended.status is None:

@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import os
 import re
 import traceback
 from collections.abc import Iterator
@@ -9,9 +10,11 @@ from collections.abc import Iterator
 from argvfuzz.execute.python.watchdog import Overdue
 from argvfuzz.execute.refusals import Refused, Site
 from argvfuzz.observe.syntax import path_to
+from argvfuzz.observe.tracebacks import stack_of
 
 _DENIALS = (errno.EPERM, errno.EACCES, errno.EXDEV)
-_DENIAL_TEXT = re.compile(r"Permission denied|Operation not permitted|name resolution|\[Errno -\d")
+# How Python spells such an error, and a failed look-up of a host.
+_DENIAL_TEXT = re.compile(rf"\[Errno ({'|'.join(map(str, _DENIALS))}|-\d+)\] ")
 _RELAYS = ("subprocess", "sqlite3", "socket", "shutil")
 
 
@@ -45,11 +48,23 @@ def _is_refusal(error: BaseException, refused: Refused) -> bool:
         return False
     if type(error).__module__.partition(".")[0] in _RELAYS:
         return True
+    raiser = [frame for frame in stack_of(error)[:1] if frame.is_system]
+    if any(it.file.endswith("/pty.py") for it in raiser):  # It hides the cause.
+        return any(it.subject.startswith("/dev/pt") for it in refused.refusals)
+    if isinstance(error, EOFError) and raiser:  # The refusal has ended the other side.
+        return True
     if isinstance(error, OSError) and error.errno:
         # What it could not make is missing afterwards.
         paths = tuple(f"{it.subject}/" for it in refused.refusals if it.subject.startswith("/"))
         return error.errno in _DENIALS or f"{error.filename}/".startswith(paths)
-    return any(_DENIAL_TEXT.search(text) for text in error.args if isinstance(text, str))
+    return any(_quotes(text, refused) for text in error.args if isinstance(text, str))
+
+
+def _quotes(text: str, refused: Refused) -> bool:
+    """Whether a message passes on the error of a call that the sandbox has refused."""
+    is_named = any(it.subject and it.subject in text for it in refused.refusals)
+    has_cause = any(os.strerror(number) in text for number in _DENIALS)
+    return (is_named and has_cause) or bool(_DENIAL_TEXT.search(text))
 
 
 def _follows_from(site: Site, error: BaseException) -> bool:

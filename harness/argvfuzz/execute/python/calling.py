@@ -4,6 +4,7 @@ import inspect
 import os
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
@@ -62,6 +63,15 @@ class WatchedArgv(list[str]):
 
     def copy(self) -> list[str]:
         return list(self)
+
+    def has_upset(self, error: BaseException) -> bool:
+        """Whether the error may come from code that wants a list itself, as YAML's dumper does."""
+        held = list(error.args)
+        for frame, _ in list(traceback.walk_tb(error.__traceback__))[-1:]:
+            held += frame.f_locals.values() if frame.f_code.co_flags & inspect.CO_OPTIMIZED else ()
+        texts = [it for it in error.args if type(it) is str]
+        named = any(type(self).__name__ in it or "unmarshallable" in it for it in texts)
+        return named or any(it is self for it in held)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from argvfuzz.execute.python.calling import (
     follow_up,
 )
 from argvfuzz.execute.python.environment import Environment
+from argvfuzz.execute.python.launcher import Launcher
 from argvfuzz.execute.python.locating import Location, Missing
 from argvfuzz.execute.python.modules import Modules
 from argvfuzz.execute.python.watchdog import Overdue
@@ -43,8 +44,10 @@ class Entry:
         self._name = name
         self._location = location
         self._environment = environment
+        self._launcher = Launcher(location, environment.folder)
         # One object throughout, since modules bind it at import.
-        self._argv = WatchedArgv([location.program])
+        self._argv = WatchedArgv([self._launcher.path])
+        self._plain_argv = False  # The program needs a real list, which can't be watched.
         if location.package in sys.stdlib_module_names:
             adopt(location.package)
             sys.modules.pop(location.module, None)  # A copy that we have imported has no probes.
@@ -53,12 +56,14 @@ class Entry:
         self._ways = [Convention()]
         self._works_at_import = False
         self._follow_up = "{}"
+        self._launched: tuple[Convention, str] | None = None  # How the launcher calls it.
         self._runs_to_trial = -1  # Until `_find_parsing` is called, if it has been put off.
         self._renewable = True
         self._renewed = False  # A second import has been seen to work.
         self._stale = False  # The modules that are loaded were imported for one input.
         self._at_import = Access()
         self._own_errors: set[type] = set()  # Those that have come after a fresh import too.
+        self._plain_errors: set[type] = set()  # Those that have been tried with a real list.
         self.on_last_command: Callable[[], None] = lambda: None
         self._open()
 
@@ -78,6 +83,11 @@ class Entry:
             if outcome.error is None:  # From now on, each such exit costs an import.
                 exits.harmful, exits.every = True, 1 + int(self.import_seconds / _EXIT_SECONDS)
             self._own_errors.update([kind] if outcome.error else [])
+        if outcome.error is not None and self._may_need_plain_argv(outcome.error):
+            kind, self._plain_argv = type(outcome.error), True
+            outcome = self._run(given, limits, self._ways[0], tracer)
+            self._plain_argv = type(outcome.error) is not kind
+            self._plain_errors.add(kind)
         if len(self._ways) > 1:
             # Only a call shows whether a function that can be given the words finds them itself.
             self._ways = self._ways[:1] if self._argv.read else [self._try(self._ways[1:])]
@@ -85,6 +95,10 @@ class Entry:
                 self.renew()
                 return self._run(given, limits, self._ways[0], tracer)
         return outcome
+
+    def _may_need_plain_argv(self, error: BaseException) -> bool:
+        tried = self._plain_argv or type(error) in self._plain_errors
+        return not tried and self._argv.has_upset(error)
 
     @property
     def saw_words(self) -> bool:
@@ -97,11 +111,16 @@ class Entry:
         if location.script is not None:
             named = location.module.removesuffix(".__main__")
             return None if named == "__main__" else ("-m", named)
-        made = call_source(self._entry, location.attribute, self._ways[0])
+        return "-c", self._statement(self._ways[0], "{}")
+
+    def _statement(self, way: Convention, ending: str) -> str:
+        """Python source that calls the function, and gives its result to the form `ending`."""
+        location = self._location
+        made = self._follow_up.format(call_source(self._entry, location.attribute, way))
         name = location.attribute.partition(".")[0]
-        statement = f"from {location.module} import {name}; {self._follow_up.format(made)}"
+        statement = f"from {location.module} import {name}; {ending.format(made)}"
         needed = [it for it in ("asyncio", "os", "sys") if re.search(rf"\b{it}\.", statement)]
-        return "-c", "".join(f"import {module}; " for module in needed) + statement
+        return "".join(f"import {module}; " for module in needed) + statement
 
     def renew(self) -> bool:
         """Import the program's own package anew, to be rid of what runs have left in it."""
@@ -131,7 +150,7 @@ class Entry:
         # The first import also pays for libraries and probes, which later ones don't.
         self.import_seconds = min(self.import_seconds, _MODULE_SECONDS * len(self._modules.own()))
         read_at_import = self._argv.read
-        self._ways = conventions(self._entry, self._name, self._location.program)
+        self._ways = conventions(self._entry, self._name, self._launcher.path)
         if self._ways[0].parameter is not None:
             self._ways = [self._try(self._ways)]
         elif read_at_import and len(self._ways) == 1:
@@ -220,20 +239,24 @@ class Entry:
                 entry = self._location.load_to_run() if anew else self._entry
                 if entry is None:
                     return None
-                self._follow_up, finish = follow_up(call(entry, way, program, given.argv), program)
+                result = call(entry, way, self._launcher.path, given.argv)
+                self._follow_up, finish = follow_up(result, program)
                 return finish()
             finally:
                 sys.settrace(before)
 
+        if self._launched != (way, self._follow_up) and self._entry and not self._location.script:
+            self._launched = way, self._follow_up
+            self._launcher.start_with(self._statement(way, "sys.exit({})"))
         if anew:
             self._unload()
             self._environment.forget()
         return self._environment.run(start, given, limits, resume=resume, whole=True)
 
     def _set_argv(self, argv: list[str]) -> None:
-        self._argv[:] = [self._location.program, *argv]
-        self._argv.read = self._argv.glanced = False
-        sys.argv = self._argv
+        self._argv[:] = [self._launcher.path, *argv]
+        self._argv.read = self._argv.glanced = self._plain_argv
+        sys.argv = list(self._argv) if self._plain_argv else self._argv
 
     def _unload(self) -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in self._modules.own()}

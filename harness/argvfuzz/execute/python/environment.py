@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.channel import ask_for_time
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.blame import causes, is_caused_by
@@ -38,6 +39,7 @@ from argvfuzz.observe.tracebacks import stack_of
 class Environment:
     def __init__(self, folder: str, package: str, *, hurried: bool, samples: Samples) -> None:
         self.hurried = hurried
+        self.folder = folder
         self.exits = Exits(package)
         self._package = package
         self._box = sandbox.current()
@@ -47,9 +49,10 @@ class Environment:
         self._streams = Streams(self._handlers.on_write)
         self._watchdog = Watchdog(gentle=True)
         self._watchdog.on_tick = self._on_tick
+        self._watchdog.work = self._work
         self._refusals = Refusals(self._box)
         self._files = FileEvents(scratch)
-        self._children = Children(package)
+        self._children = Children(package, scratch.tmp, folder)
         self._stubs = Stubs(self.exits, hurried)
         self._errors: list[BaseException] = []  # Outside the main call.
         self._home = os.getcwd()
@@ -100,6 +103,10 @@ class Environment:
             for listener in self._log, self._files, self._children, self._refusals:
                 listener.start()
             end = self._attempt(action, waits, limits, whole)
+            cut_short = self._watchdog.overdue or (self._box and self._box.exceeded)
+            if whole and self._children.forked and self._box is not None and not cut_short:
+                ask_for_time()
+                self._box.linger(limits)  # It may have gone on in the background.
         finally:
             access = self._log.finish(self._streams.stdin_was_read)
             made = self._files.finish()
@@ -115,12 +122,13 @@ class Environment:
         self.exits.worn |= bool(report.leftovers)
         changes = scratch.changes(report, tried=self._files.tried)
         outcome = Outcome(end.status, out, err + theirs, seconds, access=access, changes=changes)
-        outcome = self._judged(outcome, end, refused, [*self._children.errors(theirs)])
+        logged = theirs if theirs and self._children.ran_python(report) else ""
+        outcome = self._judged(outcome, end, refused, [*self._children.errors(logged)])
         if (limit := refused.limit) is not None:
             outcome = replace(outcome, error=None, later_errors=())
             if limit.check != PROCESSES or waits.most < PROCESS_LIMIT / 2:  # Or it was asked for.
                 outcome = replace(outcome, limit=limit, stack=refused.stack)
-        elif outcome.error is None and (crash := self._children.crash(theirs)):
+        elif outcome.error is None and (crash := self._children.crash(logged)):
             outcome = replace(outcome, signal=crash[0], stack=crash[1])
         elif self.hurried and outcome.error is None and changes:
             outcome = replace(outcome, access=replace(access, written=changes.as_files()))
@@ -165,11 +173,12 @@ class Environment:
         self._handlers.clear()
         if not (found or refused.refusals or end.rejected):
             return outcome
+        prompted = self._streams.stdin_was_used or self._children.commands
         errors = [
             error
             for error in found
             if not is_caused_by(refused, error)
-            if not any(map(_is_unanswered_prompt, causes(error)))
+            if not (prompted and any(map(_is_unanswered_prompt, causes(error))))
         ]
         ending = Ending.REJECTED if end.rejected else None
         if not errors and not ending and refused.refusals and (found or end.status):
@@ -196,6 +205,9 @@ class Environment:
             self._note(record.exc_info[1], own=True)
         return True
 
+    def _work(self) -> int:
+        return len(self._children.commands) + (self._box.work if self._box else 0)
+
     def _on_tick(self) -> None:
         self._children.drain()
         if self._box is not None and self._box.exceeded:
@@ -207,4 +219,5 @@ def _is_unanswered_prompt(error: BaseException) -> bool:
     """Stdin is at its end by our choice, and no command line is to blame."""
     if not isinstance(error, EOFError):
         return False
-    return error.args in ((), ("EOF when reading a line",))
+    is_of_a_worker = any("/multiprocessing/" in frame.file for frame in stack_of(error)[:1])
+    return not is_of_a_worker and error.args in ((), ("",), ("EOF when reading a line",))

@@ -26,6 +26,7 @@ class Location:
     module: str
     attribute: str = ""
     script: str | None = None  # The file to run as `__main__`, in place of calling an attribute.
+    launcher: str | None = None  # The installed script that calls the attribute.
 
     @property
     def package(self) -> str:
@@ -72,7 +73,7 @@ def locate(name: str) -> Location:
     """A `module:attribute`, or a console script here or on the PATH."""
     if ":" in name:
         return _locate_attribute(name)
-    if location := _entry_point(name):
+    if location := _entry_point(name, installed_script(name, sys.path)):
         return location
     if path := installed_script(name, sys.path):
         return Location(name, _MAIN, script=path)
@@ -100,7 +101,7 @@ def locate_script(path: str) -> Location:
         if interpreter.pinned:  # Its versions of libraries win over those that argvfuzz has.
             first = min(map(ours.index, {*ours} & {*site.getsitepackages()}), default=len(ours))
             sys.path[:] = [*ours[:first], *sys.path[len(ours) :], *ours[first:]]
-    if os.path.basename(folder) == "bin" and (location := _entry_point(name)):
+    if os.path.basename(folder) == "bin" and (location := _entry_point(name, path)):
         return location
     sys.path.insert(0, folder)
     return Location(name, _MAIN, script=path)
@@ -129,11 +130,11 @@ def _locate_attribute(name: str) -> Location:
     return Location(module.partition(".")[0], module, attribute, script)
 
 
-def _entry_point(name: str) -> Location | None:
+def _entry_point(name: str, launcher: str | None) -> Location | None:
     from importlib import metadata
 
     entries = metadata.entry_points(group="console_scripts", name=name)
-    return next((Location(name, entry.module, entry.attr) for entry in entries), None)
+    return next((Location(name, it.module, it.attr, None, launcher) for it in entries), None)
 
 
 def _source_of(module: str) -> str | None:

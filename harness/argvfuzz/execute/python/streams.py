@@ -21,7 +21,7 @@ class _Device(io.RawIOBase):
         self.name = name
         self.mode = "wb" if descriptor else "rb"
         self.kept = bytearray()
-        self.shut = self.was_read = False
+        self.shut = self.was_read = self.was_named = False
         self.real: int | None = None  # In a fork, the descriptor that its parent hears.
         self._descriptor = descriptor
 
@@ -32,6 +32,7 @@ class _Device(io.RawIOBase):
         return bool(self._descriptor)
 
     def fileno(self) -> int:
+        self.was_named = True
         return self._descriptor
 
     def readinto(self, buffer: Any) -> int:
@@ -52,36 +53,23 @@ class _Device(io.RawIOBase):
         self.shut = True
 
 
-class _Lasting:
-    """Is closed only until the next input: modules keep the streams that they saw at import."""
+def _make_lasting(stream: Any, inner: Any, on_write: Callable[[], None]) -> None:
+    """Have it close only until the next input: modules keep the streams that they saw at import.
 
-    def close(self: Any) -> None:
-        if not self.closed:
-            self.flush()
-            self.detach().close()
+    Libraries look a stream up by its exact class, so the object is changed and not its class.
+    """
+    real_write = stream.write
 
-    def detach(self: Any) -> Any:
-        return self.buffer if isinstance(self, io.TextIOWrapper) else self.raw
+    def close() -> None:
+        if not stream.closed:
+            stream.flush()
+            inner.close()
 
+    def write(data: Any) -> Any:
+        on_write()
+        return real_write(data)
 
-class _Reader(_Lasting, io.BufferedReader):
-    pass
-
-
-class _Writer(_Lasting, io.BufferedWriter):
-    on_write: Callable[[], None]
-
-    def write(self, data: Any) -> int:
-        self.on_write()
-        return super().write(data)
-
-
-class _Text(_Lasting, io.TextIOWrapper):
-    on_write: Callable[[], None]
-
-    def write(self, text: str) -> int:
-        self.on_write()
-        return super().write(text)
+    vars(stream).update(close=close, detach=lambda: inner, write=write)
 
 
 class Streams:
@@ -89,12 +77,14 @@ class Streams:
         # The second is also stderr's descriptor, since the real one carries libFuzzer's log.
         self._devices = _Device("<stdin>", 0), _Device("<stdout>", 1), _Device("<stderr>", 1)
         source, *sinks = self._devices
-        buffers = [_Reader(source), *map(_Writer, sinks)]
-        self._texts = [_Text(buffer, "utf-8") for buffer in buffers]  # type: ignore[arg-type]
+        buffers: list[Any] = [io.BufferedReader(source), *map(io.BufferedWriter, sinks)]
+        self._texts: list[io.TextIOWrapper[Any]] = [
+            io.TextIOWrapper(buffer, "utf-8") for buffer in buffers
+        ]
         for text, mode in zip(self._texts, "rww", strict=True):
             text.mode = mode  # type: ignore[misc]
-        for stream in (*buffers, *self._texts):
-            vars(stream)["on_write"] = on_write
+        for stream, inner in zip((*buffers, *self._texts), (*self._devices, *buffers), strict=True):
+            _make_lasting(stream, inner, on_write)
         os.register_at_fork(after_in_child=self._pass_on)
         self._spares = [
             fcntl.fcntl(number, fcntl.F_DUPFD_CLOEXEC, _FIRST_SPARE_DESCRIPTOR)
@@ -115,15 +105,20 @@ class Streams:
     def stdin_was_read(self) -> bool:
         return self._devices[0].was_read
 
+    @property
+    def stdin_was_used(self) -> bool:
+        """It was read, or its descriptor was asked for."""
+        return self.stdin_was_read or self._devices[0].was_named
+
     def reset(self, stdin: bytes | None) -> None:
         used = self.stdin_was_read
         for device in self._devices:
-            device.shut = device.was_read = False
+            device.shut = device.was_read = device.was_named = False
             device.kept.clear()
         if used:  # Both layers may hold what the last program left unread.
             text = self._texts[0]
-            _Reader.__init__(text.buffer, self._devices[0])  # type: ignore[arg-type]
-            _Text.__init__(text, text.buffer, "utf-8")
+            io.BufferedReader.__init__(text.buffer, self._devices[0])
+            io.TextIOWrapper.__init__(text, text.buffer, "utf-8")
         source = kernel.memory_file("stdin") if stdin else os.open(os.devnull, os.O_RDONLY)
         if stdin:
             os.pwrite(source, stdin, 0)

@@ -30,6 +30,22 @@ _kill, _exit, _fork, _signal, _find = os.kill, os._exit, os.fork, signal.signal,
 _close, _close_range = os.close, os.closerange
 
 
+class _Function(functools.partial[Any]):
+    """Passes for a built-in function: it is pickled by its name, and never becomes a method."""
+
+    def __reduce__(self) -> Any:
+        return vars(self)["__name__"]
+
+    def __get__(self, instance: object, owner: object = None) -> Any:
+        return self
+
+
+def _named(stub: Any, module: Any, name: str) -> _Function:
+    function = _Function(stub)
+    vars(function).update(__module__=module.__name__, __name__=name, __qualname__=name)
+    return function
+
+
 class Stubs:
     def __init__(self, exits: Exits, hurried: bool) -> None:
         self._pid = os.getpid()
@@ -38,7 +54,7 @@ class Stubs:
         self._waits: Waits
         self._handlers: dict[int, Any] = {}
         self._alarm_due: float | None = None
-        self._table: list[tuple[object, str, object]] = [
+        self._table: list[tuple[Any, str, Any]] = [
             (os, "_exit", self._exit),
             (os, "close", self._close),
             (os, "closerange", self._close_range),
@@ -56,8 +72,10 @@ class Stubs:
             (signal, "setitimer", lambda which, seconds, *_: (self._set_alarm(seconds), 0.0)),
         ]
         if hurried:
+            self._table.append((gettext, "find", _find_catalog))
+        self._table = [(it, name, _named(stub, it, name)) for it, name, stub in self._table]
+        if hurried:
             self._table += [
-                (gettext, "find", _find_catalog),
                 (threading.Event, "wait", lambda it, timeout=None: self._waits.wait(it, timeout)),
                 (DefaultSelector, "select", lambda it, timeout=None: self._waits.poll(it, timeout)),
             ]
@@ -127,13 +145,13 @@ class Stubs:
             self.ring_if_due()
         self._waits.sleep(seconds)
 
-    def _handler(self, number: int) -> Any:
-        return self._handlers.get(number, signal.SIG_DFL)
+    def _handler(self, signalnum: int) -> Any:
+        return self._handlers.get(signalnum, signal.SIG_DFL)
 
-    def _set_handler(self, number: int, handler: Any) -> Any:
-        if self.forked or number == signal.SIGCHLD:
-            _signal(number, handler)
-        previous, self._handlers[number] = self._handler(number), handler
+    def _set_handler(self, signalnum: int, handler: Any) -> Any:
+        if self.forked or signalnum == signal.SIGCHLD:
+            _signal(signalnum, handler)
+        previous, self._handlers[signalnum] = self._handler(signalnum), handler
         return previous
 
     def _set_alarm(self, seconds: float) -> int:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
+from argvfuzz.execute.channel import ask_for_time
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.sandbox import kernel
 from argvfuzz.observe.sources import is_harness
@@ -64,6 +65,8 @@ class Watchdog:
         self.on_tick: Callable[[], None] = lambda: None
         # Asked with the time limit when that is up: whether the wait was asked for.
         self.excuse: Callable[[float], bool] = lambda seconds: False
+        self.work: Callable[[], int] = int  # A count that grows as the input gets things done.
+        self._work, self._patient_until = 0, 0.0
         self._limits = Limits(1)
         self._spent = self._first_cpu = self._last_cpu = self._last_tick = 0.0
         self._stack: list[FrameType] | None = None
@@ -85,6 +88,7 @@ class Watchdog:
         self._limits, self._spent, self._stack = limits, 0.0, None
         self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
         self._first_cpu, self._last_tick = self._last_cpu, time.monotonic()
+        self._work, self._patient_until = self.work(), self._last_tick + limits.patience
         self._data.set(limits.megabytes if self._timers else None)
         self._set_timers(True)
         try:
@@ -113,6 +117,9 @@ class Watchdog:
             self._spend(seconds / self._limits.seconds, frame)
 
     def _spend(self, share: float, frame: FrameType) -> None:
+        if self._work != (work := self.work()) and time.monotonic() < self._patient_until:
+            self._work, self._spent, self._stack = work, 0.0, None
+            ask_for_time()
         self._spent += share
         if self._spent > 0.25:
             self._stack = lasting([list(callers(frame)), self._stack or []])

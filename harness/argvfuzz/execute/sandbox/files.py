@@ -14,9 +14,11 @@ from typing import NamedTuple
 from argvfuzz.execute.sandbox import kernel
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.listener import Call
-from argvfuzz.execute.sandbox.rules import Act, Note
+from argvfuzz.execute.sandbox.rules import SANITIZER_LOG, Act, Note
 from argvfuzz.execute.sandbox.shared_memory import SharedMemory
 
+# `open` ignores this flag. With it, a read that would not be noted is.
+NOTE_READ = os.O_ASYNC
 WRITING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
 _AT_CWD, _AT_NO_FOLLOW, _AT_EMPTY_PATH = -100, 0x100, 0x1000
 _OWN_FOLDER = re.compile(r"^/proc/(?:self|thread-self)(?=/)|^/dev(?=/fd/)")
@@ -167,6 +169,8 @@ class Files:
 
     def _changes(self, act: Act, call: Call, real: str) -> None:
         inside = self._access.in_scratch(real)
+        if real.startswith(f"{self._access.scratch}{SANITIZER_LOG}."):
+            act = "log"
         if inside or not self._access.may_write(real):
             self._note(Note(act, call.name, real, not inside))
 
@@ -182,8 +186,14 @@ def path_of(call: Call, place: Place) -> str:
     if not path:
         itself = place.flags is not None and call.arguments[place.flags] & _AT_EMPTY_PATH
         return start if itself else ""
+    return reached(call, path, start)
+
+
+def reached(call: Call, path: str, start: str = "") -> str:
+    """The same for a path that the caller gives from `start`, or from its current folder."""
+    own = f"/proc/{call.thread}"
     if path[0] != "/":
-        return f"{start}/{path}"
+        return f"{start or f'{own}/cwd'}/{path}"
     return _OWN_FOLDER.sub(own, _STREAMS.get(path, path))
 
 

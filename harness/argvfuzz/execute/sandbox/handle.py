@@ -5,15 +5,20 @@ import os
 import select
 import signal
 import socket
+import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import cast
 
+from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.processes import out_of_reach
-from argvfuzz.execute.sandbox import link, spawning
+from argvfuzz.execute.sandbox import files, link, spawning
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.rules import Limit, Note, Ran, Report, Rules
 
 _OUTPUT_LIMIT = 1 << 20
+_LONGEST_LINGER = 1.5  # A daemon may well sleep for a second before it does anything.
+_LINGER_SHARE = 0.1  # Of a run's time, for waiting longer than an input's own limit.
+_LOOK_SECONDS = 0.002
 _QUIET, _UNHEARD = Report(), Report(complete=False)
 
 
@@ -27,6 +32,7 @@ class Sandbox:
         self._page, self._channel = page, channel
         self.on_report: Callable[[Report], None] = lambda report: None  # For each that has news.
         self._forks = 0
+        self._began, self._lingered = time.monotonic(), 0.0
         self._barred: list[str] = []  # As the supervisor has them.
         self._terminal_ends: list[int] = []
 
@@ -39,6 +45,32 @@ class Sandbox:
     def exceeded(self) -> Limit | None:
         """The limit that this input has passed so far. To ask costs no system call."""
         return cast(Limit | None, link.LIMITS[self._page[link.EXCEEDED]])
+
+    @property
+    def work(self) -> int:
+        """A count that grows as processes are started and files are made. No system call."""
+        return self._page[link.WORK]
+
+    def note_read(self, path: str) -> None:
+        """Have a read noted that a fork of this process is about to try."""
+        with contextlib.suppress(OSError):
+            os.close(os.open(path, files.NOTE_READ))
+
+    def linger(self, limits: Limits, *, reaped: int = 0) -> float:
+        """Wait while processes that the input left behind are at work. Returns for how long."""
+        if self._page[link.FORKS] - self._forks <= reaped:
+            return 0.0
+        began = now = time.monotonic()
+        spare = self._lingered <= _LINGER_SHARE * (began - self._began)
+        deadline = began + min(limits.sleep if spare else limits.seconds, _LONGEST_LINGER)
+        while now < deadline:
+            link.send(self._channel, ("busy", deadline - now))
+            if not link.receive(self._channel)[0]:
+                break
+            time.sleep(_LOOK_SECONDS + (now - began) / 10)
+            now = time.monotonic()
+        self._lingered += now - began
+        return now - began
 
     def begin(self) -> None:
         self._page[link.INPUT] |= 1

@@ -97,7 +97,7 @@ def _supervise(
         status = None
     finally:
         supervisor.end_all()
-        _reap(first)
+        _reap()
     if status is not None:
         with contextlib.suppress(BrokenPipeError):
             os.write(stand_in, status.to_bytes(4))
@@ -126,8 +126,11 @@ def _serve(supervisor: Supervisor, first: int, channel: socket.socket, stand_in:
                 return None
             elif source == ends:
                 os.read(ends, 4096)
-                if (status := _reap(first)) is not None:
-                    return status
+                statuses = _reap()
+                if first in statuses:
+                    return statuses[first]
+                for status in statuses.values():
+                    supervisor.orphan_ended(status)
             else:
                 try:
                     request, descriptors = link.receive(channel)
@@ -143,6 +146,9 @@ def _serve(supervisor: Supervisor, first: int, channel: socket.socket, stand_in:
 
 
 def _reply(supervisor: Supervisor, channel: socket.socket, request: tuple[Any, ...]) -> None:
+    if request and request[0] == "busy":
+        link.send(channel, supervisor.is_busy(request[1]))
+        return
     if request != ("terminal",):
         link.send(channel, request and supervisor.request(*request))
         return
@@ -163,10 +169,10 @@ def _ends_of_children() -> int:
     return ends
 
 
-def _reap(first: int) -> int | None:
-    """Wait for the children that have ended. Returns the first process's status, if it is one."""
+def _reap() -> dict[int, int]:
+    """Wait for the children that have ended. Returns their statuses."""
     statuses = {}
     with contextlib.suppress(ChildProcessError):
         while (ended := os.waitpid(-1, os.WNOHANG))[0]:
             statuses[ended[0]] = ended[1]
-    return statuses.get(first)
+    return statuses

@@ -12,6 +12,7 @@ from argvfuzz.execute.sandbox import kernel
 
 # The page's numbers. Reading them costs no system call, so a quiet input asks nothing.
 INPUT, FORKS, NEWS, EXCEEDED, LISTENING, BARRING = range(6)  # INPUT is odd while one runs.
+WORK = 6  # Grows with each process that is started, and each file that an input first writes.
 LIMITS = (None, "disk", "processes")
 _MOST_DESCRIPTORS = 32
 _FIRST_READ = 1 << 14

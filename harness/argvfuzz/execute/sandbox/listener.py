@@ -8,11 +8,13 @@ import struct
 
 from argvfuzz.execute.sandbox import kernel
 
+LATER = -(1 << 16)  # In place of a result: the handler will answer the call itself.
+
 _RECEIVE, _SEND, _STILL_WAITING = 0xC0502100, 0xC0182101, 0x40082102
 _ADD_DESCRIPTOR, _SET_FLAGS = 0x40182103, 0x40082104
 _REQUEST = struct.Struct("QIIiIQ6Q")
 _RESPONSE = struct.Struct("QqiI")
-_GO_ON = _SAME_CORE = 1
+_GO_ON = _SAME_CORE = _AT_NUMBER = 1
 _PAGE = 4096
 _MOST_WORDS = 256
 _LONGEST_WORD = 1 << 17
@@ -54,9 +56,10 @@ class Call:
         """Raises OSError unless the thread still waits, so that its id can't be another's."""
         fcntl.ioctl(self._listener, _STILL_WAITING, struct.pack("Q", self._id))
 
-    def give(self, descriptor: int, flags: int) -> int:
-        """Copy a descriptor into the caller. Returns its number there."""
-        request = struct.pack("QIIII", self._id, 0, descriptor, 0, flags & os.O_CLOEXEC)
+    def give(self, descriptor: int, flags: int, number: int | None = None) -> int:
+        """Copy a descriptor into the caller, maybe over one of its own. Returns its number."""
+        how = 0 if number is None else _AT_NUMBER
+        request = struct.pack("QIIiI", self._id, how, descriptor, number or 0, flags & os.O_CLOEXEC)
         return int(fcntl.ioctl(self._listener, _ADD_DESCRIPTOR, bytearray(request)))
 
     def integer(self, place: int) -> int:

@@ -6,16 +6,20 @@ from typing import Literal, NamedTuple
 DISK_LIMIT_MB = 64
 FILE_LIMIT = 4096
 PROCESS_LIMIT = max(128, 2 * (os.cpu_count() or 1))
+SANITIZER_LOG = "sanitizer-log"  # In the scratch folder, with a dot and the id of each process.
 
 Limit = Literal["disk", "processes"]
 Act = Literal[
     "write",  # Opens a file for writing, or makes a file, folder or link.
     "delete",  # Removes one, or renames it away.
     "attribute",  # Changes a mode, an owner, a time or an extended attribute.
-    "read",  # Noted for files with `Rules.notes_reads`, and for a program that may not be read.
+    "read",  # See `Rules.notes_reads`. A program that may not be read is always noted.
+    "log",  # A sanitizer writes its report, which is no deed of the program.
     "program",
     "missing program",
     "network",
+    "socket",  # A Unix or netlink socket that could lead out of the sandbox.
+    "crash",  # A signal has ended a process whose parent had gone. Its number is the subject.
     "process",  # Signals another process, or changes its limits or priority.
     "system",  # Namespaces, System V IPC, keyrings and the like.
 ]
@@ -27,7 +31,9 @@ class Rules(NamedTuple):
     code: tuple[str, ...] = ()  # To read, but for the user's home if one of them holds it.
     readable: tuple[str, ...] = ()  # To read, whole.
     needs_programs: bool = False  # It may start programs even where there can be no listener.
-    notes_reads: bool = False  # Note every file that it opens. That slows each open.
+    # Note every file that it opens. That slows each open. Otherwise reads are noted only for the
+    # programs that it starts, and only unless it `needs_programs`.
+    notes_reads: bool = False
     disk_mb: int = DISK_LIMIT_MB
     files: int = FILE_LIMIT
     processes: int = PROCESS_LIMIT

@@ -3,18 +3,19 @@
 import ctypes
 import errno
 import os
+import re
 import signal
 import struct
 from collections.abc import Sequence
 
 from argvfuzz.execute.sandbox import kernel, landlock
-from argvfuzz.execute.sandbox.files import ATTRIBUTE_CALLS, ENTRY_CALLS, WRITING
+from argvfuzz.execute.sandbox.files import ATTRIBUTE_CALLS, ENTRY_CALLS, NOTE_READ, WRITING
 from argvfuzz.execute.sandbox.rules import Rules
 
 Code = list[bytes]  # Instructions of classic BPF.
 
 _LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x06
-_NUMBER_AT, _MACHINE_AT, _ARGUMENTS_AT = 0, 4, 16
+_NUMBER_AT, _MACHINE_AT, _CALLER_AT, _ARGUMENTS_AT = 0, 4, 8, 16
 _ALLOW, _ASK, _FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
 _AUDIT_MACHINES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 _SET_FILTER, _ASK_ACTION = 1, 2
@@ -29,7 +30,7 @@ SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 SCHEDULING = ("prlimit64", *(f"sched_set{x}" for x in ("affinity", "attr", "param", "scheduler")))
 NEW_NAMESPACES = 0x7E020000
 # Programs try these and do without, so to refuse them is not worth a note.
-_OPTIONAL = "bind connect io_uring_setup io_uring_enter io_uring_register"
+_OPTIONAL = "io_uring_setup io_uring_enter io_uring_register"
 _SHARED_STATE = """shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl
     mq_open mq_unlink add_key request_key keyctl bpf perf_event_open unshare setns ioprio_set"""
 
@@ -37,7 +38,8 @@ _SHARED_STATE = """shmget shmat shmctl semget semop semtimedop semctl msgget msg
 _HARMLESS_IOCTLS = (0x5401, 0x802C542A, 0x540F, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 _SET_OWNER = (8, 15)  # These fcntl commands aim SIGIO at a process.
 _CONNECTED_SOCKETS = (1, 5)  # One of a datagram pair could send to any path.
-_LOCAL_FAMILIES = (1, 16)  # With Unix and netlink sockets the C library looks up users and hosts.
+_UNIX = _STREAM = (1,)
+_LOADER_OR_C_LIBRARY = re.compile(r"(?m)^(\w+)-(\w+) r.x.*/(?:ld-|libc[.-]|libpthread)[^/\n]*$")
 _CLONE_THREAD = 0x10000
 
 
@@ -58,7 +60,7 @@ def try_listener() -> None:
 def restrict(rules: Rules, *, supervised: bool, becomes: bool) -> int | None:
     """Filter this thread's calls. Returns the listener, if it is `supervised`."""
     verdicts = _common(_ask() if supervised else _fail(errno.EPERM))
-    verdicts |= _supervised(rules) if supervised else _unsupervised(rules, becomes)
+    verdicts |= _supervised(rules, becomes) if supervised else _unsupervised(rules, becomes)
     if landlock.version() < landlock.TRUNCATION:
         verdicts |= _without_truncation(verdicts)
     code = _program(verdicts)
@@ -87,8 +89,8 @@ def _common(decide: Code) -> dict[str, Code]:
     verdicts["setpriority"] = _when(0, (os.PRIO_PROCESS,), own_priority, refuse)
     verdicts["ioctl"] = _when(1, _HARMLESS_IOCTLS, allow, _fail(errno.ENOTTY))
     verdicts["fcntl"] = _when(1, _SET_OWNER, refuse, allow)
-    verdicts["socket"] = _when(0, _LOCAL_FAMILIES, refuse, decide)
-    verdicts["socketpair"] = _when(1, _CONNECTED_SOCKETS, allow, refuse, mask=0xF)
+    verdicts |= dict.fromkeys(("socket", "bind", "connect"), decide)
+    verdicts["socketpair"] = _when(1, _CONNECTED_SOCKETS, allow, decide, mask=0xF)
     verdicts |= dict.fromkeys((*FORKS, *EXECS), decide)
     verdicts["clone"] = _when(0, (_CLONE_THREAD,), allow, decide, _CLONE_THREAD | NEW_NAMESPACES)
     verdicts["clone3"] = _fail(errno.ENOSYS)  # Its flags are behind a pointer; callers use clone.
@@ -98,13 +100,16 @@ def _common(decide: Code) -> dict[str, Code]:
     return verdicts
 
 
-def _supervised(rules: Rules) -> dict[str, Code]:
+def _supervised(rules: Rules, becomes: bool) -> dict[str, Code]:
     allow, ask = _allow(), _ask()
     scoped = landlock.version() >= landlock.SIGNALS
     verdicts = dict.fromkeys(("kill",) if scoped else SIGNALS, ask)
     verdicts |= dict.fromkeys((*ENTRY_CALLS, "creat", "truncate", "fallocate"), ask)
+    reading = allow if becomes or rules.needs_programs else _allow_this_program() + ask
     for name, flags in ("open", 1), ("openat", 2):
-        verdicts[name] = ask if rules.notes_reads else _when(flags, (0,), allow, ask, WRITING)
+        plain = _when(flags, (0,), reading, ask, WRITING | NOTE_READ)
+        verdicts[name] = ask if rules.notes_reads else plain
+    verdicts["socket"] = _when(0, _UNIX, _when(1, _STREAM, allow, ask, mask=0xF), ask)
     verdicts["openat2"] = _fail(errno.ENOSYS)  # Its flags are behind a pointer too.
     verdicts["rt_sigaction"] = _when(0, (signal.SIGCHLD,), _when(1, (0,), allow, ask), allow)
     # It is told that it worked, for otherwise it would hide its memory from the supervisor.
@@ -112,6 +117,27 @@ def _supervised(rules: Rules) -> dict[str, Code]:
     if os.geteuid() == 0:  # A program such as tar gives up if root can't set its groups.
         verdicts["setgroups"] = _fail(0)
     return verdicts
+
+
+def _allow_this_program() -> Code:
+    """Allow a call from this process or a fork of it, and go on for a program that it starts.
+
+    A filter can't see a process's id, but each new program has its C library at a new address.
+    """
+    with open("/proc/self/maps", errors="replace") as maps:
+        spans = _LOADER_OR_C_LIBRARY.findall(maps.read())
+    code = []
+    for start, end in spans:
+        high, low = divmod(int(start, 16), 1 << 32)
+        code += [
+            _step(_LOAD, _CALLER_AT + 4),
+            _step(_IF_EQUAL, high, 0, 4),
+            _step(_LOAD, _CALLER_AT),
+            _step(_IF_ABOVE, int(end, 16) % (1 << 32), 2, 0),
+            _step(_IF_ABOVE, low, 0, 1),
+            *_allow(),
+        ]
+    return code
 
 
 def _unsupervised(rules: Rules, becomes: bool) -> dict[str, Code]:

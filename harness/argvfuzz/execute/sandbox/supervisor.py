@@ -4,7 +4,7 @@ import contextlib
 import errno
 import os
 import resource
-import socket
+import signal
 import struct
 import time
 from collections.abc import Callable
@@ -14,9 +14,10 @@ from argvfuzz.execute.processes import SAMPLE_SIGNAL
 from argvfuzz.execute.sandbox import disk, files, link, seccomp
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.family import Family, process
-from argvfuzz.execute.sandbox.listener import Call
+from argvfuzz.execute.sandbox.listener import LATER, Call
 from argvfuzz.execute.sandbox.rules import Limit, Note, Rules
 from argvfuzz.execute.sandbox.signals import Signals
+from argvfuzz.execute.sandbox.sockets import Sockets
 
 _MOST_NOTES = 2000  # Of files that it may touch, and as many again of all else.
 _FILES_BETWEEN_COUNTS = 256
@@ -47,6 +48,7 @@ class Supervisor:
         self._ticks = self._running = 0
         self._pids = [first]
         self._size_limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+        sockets = Sockets(access, self._note)
         aimed = (*seccomp.SIGNALS, *seccomp.SCHEDULING, "setpriority")
         self._handlers: dict[str, Callable[[Call], int | None]] = {
             **dict.fromkeys((*files.ATTRIBUTE_CALLS, "truncate"), self._files.change_attribute),
@@ -56,7 +58,10 @@ class Supervisor:
             **dict.fromkeys(aimed, self._signals.aim),
             "fallocate": self._allocate,
             "rt_sigaction": self._restart_after_children,
-            "socket": self._socket,
+            "socket": sockets.refuse,
+            "socketpair": sockets.refuse,
+            "bind": sockets.bind,
+            "connect": sockets.connect,
         }
 
     def decide(self, call: Call) -> None:
@@ -66,7 +71,8 @@ class Supervisor:
             # To let a call go on is safe where the kernel has rules of its own for it.
             only_noted = error.errno == errno.EFAULT and call.name in _NOTED
             result = None if only_noted else -(error.errno or errno.EPERM)
-        call.answer(result)
+        if result != LATER:
+            call.answer(result)
 
     def request(self, name: str, programs: list[str] | None = None) -> Any:
         """Answer the `Sandbox` method of this name."""
@@ -114,6 +120,14 @@ class Supervisor:
                 self._exceed("disk")
             elif len(alive) > len(self._kept) + self._rules.processes:
                 self._exceed("processes")
+
+    def is_busy(self, seconds: float) -> bool:
+        """Whether a process of this input is at work, or will be again within this time."""
+        return self._family.is_busy(self._kept, seconds)
+
+    def orphan_ended(self, status: int) -> None:
+        if os.WIFSIGNALED(status) and os.WTERMSIG(status) != signal.SIGKILL:
+            self._note(Note("crash", "wait", str(os.WTERMSIG(status)), refused=False))
 
     def end_all(self) -> None:
         self._family.end(())
@@ -167,6 +181,7 @@ class Supervisor:
         if self._page[link.INPUT] % 2:
             routine = note.act in ("read", "write", "delete", "attribute") and not note.refused
             self._page[link.NEWS] = 1
+            self._page[link.WORK] += note.act == "write" and routine and note not in self._notes
             if len(self._notes) < _MOST_NOTES * (1 if routine else 2):
                 self._notes[note] = None
             elif note not in self._notes:
@@ -202,6 +217,7 @@ class Supervisor:
             return -errno.EAGAIN
         self._most_alive += 1
         self._page[link.FORKS] += 1
+        self._page[link.WORK] += 1
         return None
 
     def _exec(self, call: Call) -> int | None:
@@ -235,12 +251,6 @@ class Supervisor:
         if handler > 1 and not flags & _RESTART:
             with contextlib.suppress(OSError):
                 call.write(call.arguments[1] + 8, struct.pack("Q", flags | _RESTART))
-
-    def _socket(self, call: Call) -> int:
-        names = {family.value: family.name for family in socket.AddressFamily}
-        family = call.integer(0)
-        self._note(Note("network", call.name, names.get(family, str(family)), refused=True))
-        return -errno.EPERM
 
     def _refuse(self, call: Call) -> int:
         self._note(Note("system", call.name, "", refused=True))

@@ -111,6 +111,10 @@ static void looked_for(const char *path, int found, enum tag tag)
 {
     if (found || errno == ENOENT)
         note(found ? tag : SOUGHT, path);
+    else if (errno == EACCES && argvfuzz_shared) {
+        note(SOUGHT, path);
+        argvfuzz_shared->was_denied = 1;
+    }
 }
 
 #define INTERPOSED(X) X(getenv) X(open) X(open64) X(openat) X(openat64) X(access) X(fopen) X(fopen64)
@@ -204,8 +208,8 @@ DIR *__real_opendir(const char *);
 DIR *__wrap_opendir(const char *path)
 {
     DIR *folder = __real_opendir(path);
-    if (folder)
-        note(LISTED, path);
+    if (folder || errno == EACCES)
+        looked_for(path, folder != NULL, LISTED);
     return folder;
 }
 

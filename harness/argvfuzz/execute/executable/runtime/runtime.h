@@ -17,7 +17,8 @@ enum {
 
 /* Every page that a child touches costs it a fault, so the log begins on the header's page. */
 struct shared {
-    uint32_t edges, child, log_size, report_size, read_stdin, is_new, microseconds, unused[9];
+    uint32_t edges, child, log_size, report_size, read_stdin, is_new, microseconds, was_denied;
+    uint32_t unused[8];
     uint8_t log[LOG_SIZE];
     char report[REPORT_SIZE];
     uint8_t settled[SITES]; /* Comparisons that need no more attention. */

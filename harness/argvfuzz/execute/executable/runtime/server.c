@@ -207,6 +207,7 @@ static struct request *serve(int requests, int replies, struct shared *shared)
            && receive(requests, request->text, request->size)) {
         memset(shared->counters, 0, edges);
         shared->log_size = shared->report_size = shared->read_stdin = shared->is_new = 0;
+        shared->was_denied = 0;
         pid_t child = fork();
         if (child == 0) {
             close(requests);
