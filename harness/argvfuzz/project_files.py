@@ -113,9 +113,10 @@ class ProjectFiles:
             seen += len(entries)
             if prefix and ("pyvenv.cfg" in entries or "CACHEDIR.TAG" in entries):
                 continue
-            installed = any(name.endswith(".dist-info") for name in entries)  # By `pip --target`.
+            has_installed = any(name.endswith(".dist-info") for name in entries)  # `pip --target`
             for name, entry in sorted(entries.items()):
                 if entry.is_dir(follow_symlinks=False):
+                    installed = has_installed and os.path.exists(f"{entry.path}/__init__.py")
                     if not (installed or _FOREIGN.fullmatch(name) or prefix + name in _OWN_FOLDERS):
                         waiting.append(f"{prefix}{name}/")
                 elif entry.is_file(follow_symlinks=False) or os.path.isfile(entry):

@@ -1,5 +1,6 @@
 """What argvfuzz prints or writes is run here as it is shown, beside files that must survive."""
 
+import dataclasses
 import os
 import subprocess
 
@@ -11,6 +12,7 @@ from argvfuzz.execute.sandbox import Note
 from argvfuzz.export.reproducer import write_reproducer
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import input_lines
+from argvfuzz.observe.failure import Failure
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.wording import command_lines
@@ -108,7 +110,13 @@ def test_a_script_that_aims_outside_confines_itself(tool, tmp_path, watched):
 
 @needs_sandbox
 @pytest.mark.parametrize(
-    "given", [Input(["temporary"]), Input(["read"], stdin=b"a\\\0'", env={"V": "$v"})], ids=repr
+    "given",
+    [
+        Input(["temporary"]),
+        Input(["read"], stdin=b"\xff"),
+        Input(["read"], stdin=b"a\\\0'", env={"V": "$v"}),
+    ],
+    ids=repr,
 )
 def test_a_harmless_input_is_a_command_that_repeats_it(tool, tmp_path, given):
     folder, spec, failure_of = tool
@@ -148,6 +156,16 @@ def test_an_executable_that_writes_is_no_bare_command(tmp_path):
             for given in (Input(["write"]), Input(["plain"]))
         ]
     assert lines == [["argv: tool write"], [f"{program} plain"]]
+
+
+@pytest.mark.parametrize("traits", [{"check": "timeout"}, {"check": "disk"}, {"frequency": (1, 9)}])
+def test_an_input_that_was_not_seen_to_its_end_is_no_bare_command(traits):
+    failure = Failure("exception", "main", "", ("a",), hazards=[])
+    shown = [
+        command_lines(it, Input(["a"]), Spec(program="tool:main"))[0].startswith("argv: ")
+        for it in (failure, dataclasses.replace(failure, **traits))
+    ]
+    assert shown == [False, True]
 
 
 def test_an_input_as_data_does_nothing_in_a_shell(tmp_path):

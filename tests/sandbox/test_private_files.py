@@ -7,6 +7,7 @@ import pytest
 
 from argvfuzz.execute.privacy.files import PrivateFiles
 from argvfuzz.execute.variables import Secrets
+from argvfuzz.export.reproducer import write_reproducer
 from argvfuzz.inputs.input import Input
 from argvfuzz.project_files import ProjectFiles
 from argvfuzz.targets.spec import Spec
@@ -84,6 +85,20 @@ def test_which_files_are_private(project):
     files = ProjectFiles(str(project.folder))
     assert (list(files.public()), list(files.private())) == (public, [".git/config", *private])
     assert (files.is_ignored("build/a.py"), files.is_ignored("b.json")) == (True, False)
+
+
+def test_code_outside_the_project_has_private_files_too(project, monkeypatch):
+    path = project.write("elsewhere/tool.ini", "word=zq-wobbly-lantern")
+    monkeypatch.setenv("PYTHONPATH", str(path.parent))
+    secrets = Spec(program="tool:main", folder=str(project.folder / "here")).secrets
+    assert secrets.are_in(path.read_bytes())
+
+
+def test_a_reproducer_has_no_secret_of_the_samples(project, tmp_path_factory):
+    project.write(".env", "WORD=zq-wobbly-lantern")
+    spec = Spec(program="tool:main", folder=str(project.folder), samples=(str(project.folder),))
+    write_reproducer(out := tmp_path_factory.mktemp("out"), spec, Input([]), None)
+    assert (out / ".env").read_text() == "WORD=" + "x" * 17
 
 
 @needs_sandbox

@@ -63,7 +63,9 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         hits[failure.identity] += 1
         # The first hit may not replay, so later ones are offered too, ever more rarely.
         if hits[failure.identity].bit_count() == 1:
-            _note(notes, {"input": encode_input(given).hex(), "failure": failure.as_json()})
+            # An input from an earlier run may have what was no secret then.
+            data = secrets.hide(encode_input(given), b"x")
+            _note(notes, {"input": data.hex(), "failure": failure.as_json()})
 
     spec = Spec.from_json(job["target"], "/")
     secrets = spec.secrets  # The target may change its environment.

@@ -11,7 +11,7 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB
 from argvfuzz.execute.samples import load_samples
 from argvfuzz.execute.variables import INHERITED
-from argvfuzz.inputs.input import Input, bytes_of
+from argvfuzz.inputs.input import Input, bytes_of, is_utf_8
 from argvfuzz.observe.access import HOME
 from argvfuzz.observe.failure import MEMORY, Failure
 from argvfuzz.targets.opening import rules_for
@@ -110,18 +110,11 @@ def _environment(spec: Spec, given: Input) -> list[str]:
     # A variable of `--env NAME` comes from whoever runs the script.
     names += [name for name in spec[ENV] if name.isidentifier()]
     passed = " ".join(f'${{{name}+"{name}=${name}"}}' for name in names)
-    settings = [*_SETTINGS, f"PYTHONIOENCODING=utf-8:{_stream_errors(given.stdin or b'')}"]
+    # In a run, stdin is strict and stdout is not. Python has one setting for both.
+    errors = "backslashreplace" if is_utf_8(given.stdin) else "strict"
+    settings = [*_SETTINGS, f"PYTHONIOENCODING=utf-8:{errors}"]
     settings += [*(it for it in spec[ENV] if "=" in it), *map("=".join, given.env.items())]
     return [f"env -i -- {passed}", _OWN_FOLDERS, _line(settings)]
-
-
-def _stream_errors(stdin: bytes) -> str:
-    """In a run, stdin is strict and stdout is not. Python has one setting for both."""
-    try:
-        stdin.decode()
-    except UnicodeDecodeError:
-        return "strict"
-    return "backslashreplace"
 
 
 def _line(words: Iterable[str]) -> str:

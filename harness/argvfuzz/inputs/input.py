@@ -107,5 +107,9 @@ def text_of(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
+def is_utf_8(data: bytes | None) -> bool:
+    return data is None or data.decode("utf-8", "ignore").encode() == data
+
+
 def bytes_of(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -118,10 +119,17 @@ class Spec:
 
     def _own_folders(self, program: str | None) -> tuple[str, ...]:
         """The project's folder, and those outside it that have the target's code."""
+        from argvfuzz.execute.sandbox.access import editable_projects
+
         beside = [os.path.dirname(program)] if program else []
         beside = [it for it in beside if os.path.basename(it) not in ("bin", "sbin")]
+        importable = [
+            *os.environ.get("PYTHONPATH", "").split(os.pathsep),
+            *editable_projects(sys.path),
+        ]
+        theirs = [it for it in importable if it and not __file__.startswith(os.path.join(it, ""))]
         folders = [os.path.abspath(self.folder)]
-        for path in map(os.path.abspath, (*self.path, *beside)):
+        for path in map(os.path.abspath, (*self.path, *beside, *theirs)):
             if not any(os.path.commonpath((path, it)) == it for it in folders):
                 folders.append(path)
         return tuple(folders)

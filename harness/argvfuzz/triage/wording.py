@@ -3,7 +3,7 @@
 import re
 
 from argvfuzz.execute.samples import FILES, FOLDERS
-from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.input import Input, is_utf_8
 from argvfuzz.inputs.quoting import bare_command, fits_a_line, input_lines, listed
 from argvfuzz.observe.failure import (
     DISK,
@@ -12,6 +12,7 @@ from argvfuzz.observe.failure import (
     MEMORY,
     PROCESSES,
     RUNS_OTHERS,
+    TIMEOUT,
     WRITES,
     Failure,
 )
@@ -37,6 +38,9 @@ def command_lines(failure: Failure, given: Input, spec: Spec) -> list[str]:
     shown, command = failure.shown_by(given), spec.kind.command(failure)
     if command is None or why_not_bare(failure, shown):
         return input_lines(spec.kind.program, shown)
+    if spec.kind.python_code and not is_utf_8(shown.stdin):
+        # In some locales Python lets such bytes through.
+        shown = shown.replace(env={"PYTHONIOENCODING": "utf-8:strict", **shown.env})
     return [bare_command(command, shown)]
 
 
@@ -55,6 +59,8 @@ def why_confined(failure: Failure | None, given: Input) -> str | None:
         return "it uses up the machine's disk, processes or memory"
     if failure is None or failure.hazards is None:
         return "what it does to files is not known"
+    if failure.check == TIMEOUT or failure.frequency:
+        return "it may go on past the point where it was seen to stop"
     if ESCAPES in failure.hazards:
         return _HAZARDS[ESCAPES]
     # The sandbox doesn't tell of every read that it refuses, and what is read may be changed.

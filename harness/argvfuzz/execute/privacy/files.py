@@ -11,11 +11,14 @@ from argvfuzz.execute.privacy.opened import Opened
 from argvfuzz.execute.privacy.values import Value, values_in
 from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
 
-# Half of what the smallest machines allow one user. The shallowest files come first.
+# Half of what the smallest machines allow one user. Likely names come first, then shallow ones.
 MOST_WATCHED = 4096
 MOST_VALUES = 2000  # Of one file. Each costs a hundred pieces to look for.
 _LARGEST_FILE = 1 << 20  # What is read of one.
-_MOST_SOURCE = 8 << 20
+_MOST_SOURCE, _MOST_SOURCE_FILES = 8 << 20, 3000  # More would hold up the start of a run.
+_LIKELY = re.compile(
+    r"(?i)conf|setting|secret|private|cred|token|auth|local|key|\.ini$|/\.[^/]*$|env$|netrc$"
+)
 _WORD = re.compile(rb"\w+")
 # An input's bytes, a traceback, an address and a help text have these, whatever the program is.
 _OUR_WORDS = b"""argvfuzz-input before script stdin traceback recent exception runtime python
@@ -41,7 +44,7 @@ class PrivateFiles:
         self._program = program
         self._offered = tuple(os.path.join(path, "") for path in offered)
         self._lock = threading.Lock()
-        paths = sorted(self._candidates(), key=lambda path: not holds_credentials(path))
+        paths = sorted(self._candidates(), key=lambda path: not _LIKELY.search(path))
         self._paths = frozenset(paths)
         self.watches = bool(paths)
         self._opened = Opened(paths[:MOST_WATCHED])
@@ -96,7 +99,7 @@ class PrivateFiles:
         paths = [f"{it.folder}/{name}" for it in self._projects for name in it.public()]
         parts = [_OUR_WORDS, *(os.fsencode(it.folder) for it in self._projects)]
         room = _MOST_SOURCE
-        for path in filter(None, (self._program, *sorted(paths, key=is_data))):
+        for path in filter(None, (self._program, *sorted(paths, key=is_data)[:_MOST_SOURCE_FILES])):
             data = _start_of(path, min(room, _MOST_SOURCE // 2))
             if path == self._program or b"\0" not in data:  # A compiled file may be a private one.
                 parts.append(data)

@@ -111,7 +111,7 @@ def _with_neighbours(folder: str) -> Iterator[str]:
     parent, name = os.path.split(folder)
     if name in ("bin", "sbin", "shims"):
         yield from (f"{parent}/{neighbour}" for neighbour in _BESIDE_PROGRAMS.split())
-        yield from _editable(glob.glob(f"{glob.escape(parent)}/lib/python*/site-packages"))
+        yield from editable_projects(glob.glob(f"{glob.escape(parent)}/lib/python*/site-packages"))
     elif name == ".bin":
         yield parent
 
@@ -122,10 +122,10 @@ def _python() -> Iterator[str]:
     # In a checkout, the bundled grammars and their cases are beside the source roots.
     yield from (f"{_CHECKOUT}/{name}" for name in ("grammars", "corpus"))
     yield from filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":"))
-    yield from _editable(sys.path)
+    yield from editable_projects(sys.path)
 
 
-def _editable(import_path: Iterable[str]) -> Iterator[str]:
+def editable_projects(import_path: Iterable[str]) -> Iterator[str]:
     """The projects that are installed from where they are, which the path doesn't always name."""
     for folder in import_path:
         for origin in glob.glob(f"{glob.escape(folder)}/*.dist-info/direct_url.json"):
