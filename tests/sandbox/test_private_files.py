@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import subprocess
@@ -5,11 +6,17 @@ import zipfile
 
 import pytest
 
+from argvfuzz.campaign.corpus import WorkingCorpus
+from argvfuzz.engine.builds import Build
+from argvfuzz.engine.flags import Flags
+from argvfuzz.engine.loading import unit_name
+from argvfuzz.engine.staging import Staging
 from argvfuzz.execute.privacy.files import PrivateFiles
 from argvfuzz.execute.variables import Secrets
 from argvfuzz.export.reproducer import write_reproducer
 from argvfuzz.inputs.input import Input
 from argvfuzz.project_files import ProjectFiles
+from argvfuzz.store.state import State, stored_inputs
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from tests.project import needs_atheris, needs_sandbox
@@ -99,6 +106,20 @@ def test_a_reproducer_has_no_secret_of_the_samples(project, tmp_path_factory):
     spec = Spec(program="tool:main", folder=str(project.folder), samples=(str(project.folder),))
     write_reproducer(out := tmp_path_factory.mktemp("out"), spec, Input([]), None)
     assert (out / ".env").read_text() == "WORD=" + "x" * 17
+
+
+def test_the_working_corpus_loses_what_turns_out_to_be_a_secret(project):
+    private = project.write("tool.ini", "word=zq-wobbly-lantern")
+    state = State(project.folder, "tool")
+    for data in b"plain", b"zq-wobbly-lantern":
+        project.write(state.corpus / unit_name(data), data.decode())
+    spec = Spec(program="tool:main", folder=str(project.folder))
+    with contextlib.closing(Staging(spec, Build(), None, 0)) as staging:
+        corpus = WorkingCorpus(state, staging, Flags())
+        corpus.stage(state.corpus, [], 60)
+        private.read_bytes()
+        corpus.save()
+    assert list(stored_inputs(state.corpus)) == [b"plain"]
 
 
 @needs_sandbox

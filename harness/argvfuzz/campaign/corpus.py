@@ -32,6 +32,7 @@ class WorkingCorpus:
         self._staging = staging
         self._flags = flags
         self._stored: set[str] = set()
+        self._secrets_known = len(staging.secrets)
         # An input's turn goes by its file's name, which is known without reading the file.
         self._unloaded: set[str] = set()
         self._waiting: set[str] = set()
@@ -59,7 +60,7 @@ class WorkingCorpus:
 
     def _stage(self, turn: str, data: bytes) -> bool:
         """False for an input from a run in which one of today's secrets was none."""
-        secret = self._staging.spec.secrets.are_in(data)
+        secret = self._staging.secrets.are_in(data)
         if secret or not data:  # libFuzzer runs the empty input by itself.
             self._unloaded.discard(turn)
             return not secret
@@ -103,6 +104,17 @@ class WorkingCorpus:
                     if unit_name(data) == name:
                         write_atomically(self._folder / name, data)
                         self._stored.add(name)
+        self._forget_secrets()
+
+    def _forget_secrets(self) -> None:
+        """An earlier run may have stored the value of a file that has only now been opened."""
+        secrets = self._staging.secrets
+        if (known := len(secrets)) > self._secrets_known:
+            self._secrets_known = known
+            for path in stored_files(self._folder).values():
+                with contextlib.suppress(FileNotFoundError):
+                    if secrets.are_in(read_stored(path)):
+                        os.unlink(path)
 
     def merge(self, pool: WorkerPool, flags: Flags, limit: float, cancel: threading.Event) -> None:
         """Keep only the inputs that add coverage, if many don't and the time suffices."""

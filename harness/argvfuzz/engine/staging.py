@@ -25,6 +25,7 @@ _ARTIFACT = re.compile(rf"({'|'.join(_CHECKS)})-[0-9a-f]{{40}}")
 class Staging:
     def __init__(self, spec: Spec, build: Build, plan: str | None, goals: int) -> None:
         self.spec = spec
+        self.secrets = spec.secrets  # Private files are watched before any worker can open one.
         self.folder, self._lock = run_folder()
         for name in (*worker.WRITTEN_BY_LIBFUZZER, worker.AVOID, worker.SCRATCH):
             (self.folder / name).mkdir()
@@ -51,7 +52,7 @@ class Staging:
     def notes(self) -> Iterator[dict[str, Any]]:
         """What workers have noted since the last call."""
         while (line := self._notes.readline()).endswith(b"\n"):
-            yield self.spec.secrets.hide_in(json.loads(line))
+            yield self.secrets.hide_in(json.loads(line))
         self._notes.seek(-len(line), os.SEEK_CUR)
 
     def fatal_inputs(self) -> Iterator[tuple[str, bytes]]:

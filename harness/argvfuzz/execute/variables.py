@@ -74,6 +74,10 @@ class Secrets:
                 self._learn(self.files)
         return bool(self._pieces)
 
+    def __len__(self) -> int:
+        """The number of pieces, which grows as private files are opened."""
+        return sum(map(len, self._pieces.values())) if self else 0
+
     def are_in(self, data: bytes) -> bool:
         return bool(self) and any(_among(self._pieces, data.lower()))
 
