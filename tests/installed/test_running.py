@@ -14,8 +14,10 @@ from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.tools import guard
 from argvfuzz.execute.tools.tool import installed_tool
 from argvfuzz.generate.installed.generator import InstalledLines
+from argvfuzz.inputs.codec import decode_input, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.effects.missing_effects import MissingEffects
 from argvfuzz.oracles.effects.remarks import Remarks, summary
@@ -34,6 +36,9 @@ while [ $# != 0 ]; do
     --via) shift; "$1";;
     --label) shift; set -- - "$@"; [ "$2" = "${2#-}" ] && shift;;
     --force) rm -r dest;;
+    --ask) read -r answer; [ "$answer" = sure ] && [ -e plan ] && [ -s ledger ] && rm a.txt;;
+    --hook) shift; echo "$1" > hook; "$1";;
+    --go) $HELPER; [ -e hook ] && $(cat hook);;
     --keep) shift; [ "$1" = 1 ] && rm a.txt || { echo "--keep expects a number" >&2; exit 2; };;
     -*) echo "unknown option: $1" >&2; exit 2;;
   esac
@@ -97,6 +102,64 @@ def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
         given = Input(["--quiet", "a", "--sweep", "--label", "x", "src"])
         oracle = MissingEffects(model, tool, 60, once=False)
         assert [it.argv for it in oracle(given, tool.run(given, Limits(60)))] == [("--sweep",)]
+
+
+WHOLE = GRAMMAR.replace("{delete_file:", "{run_program: Runs, delete_file:").replace(
+    "[write_file]", "[write_file, audit]"
+) + (
+    "      ask: {flag: --ask}\n"
+    "      go: {flag: --go}\n"
+    "      hook: {flag: --hook, value: required, adds: [write_file, run_program]}\n"
+)
+ASKED = Input(["--ask"], {"plan": b""}, b"sure", before=[["--stamp"]])
+
+
+def test_an_effect_is_laid_to_the_command_or_variable_that_has_it(tidy):
+    expected = {
+        ASKED: ["delete_file by run --ask"],
+        ASKED.replace(stdin=None): [],
+        ASKED.replace(files={}): [],
+        ASKED.replace(before=[]): [],
+        Input(["--quiet"], before=[["--stamp"], ["--force"]]): [],
+        Input(["--go"], before=[["--hook", "canary"]]): [],
+        Input(["--go"], {"hook": b"canary"}): ["run_program by run --go"],
+        Input(["--go"], env={"HELPER": "canary", "A": "1"}): ["run_program by $HELPER"],
+    }
+    tidy.write_text(WHOLE)
+    model = Model(toolgrammar.load(tidy))
+    with installed_tool(model.grammar) as tool:
+        oracle = MissingEffects(model, tool, 60, once=False)
+        found = {it: [*oracle(it, tool.run(it, Limits(60)))] for it in expected}
+        assert {it: [one.place for one in found[it]] for it in found} == expected
+        changes = tool.run(ASKED, Limits(60)).changes
+        assert {path: (it.before[:5], it.after) for path, it in changes.items()} == {
+            "a.txt": (b"hello", None)
+        }
+        hooked = Input(["--go"], before=[["--hook", "canary"]])
+        assert "run_program" in tool.effects(hooked, 60)
+        for parts in (
+            {"before": [["--label", "/absent/x"]]},
+            {"env": {"HELPER": "/absent/x"}},
+            {"stdin": b"a\n/absent/x\n"},
+            {"files": {"list": b"../../../../x"}},
+        ):
+            assert tool.run(ASKED.replace(**parts), Limits(60)).ending is Ending.REFUSED
+
+
+@needs_atheris
+def test_a_whole_input_is_shrunk_saved_replayed_and_gated(project, tidy):
+    others = "adds: [run_program, delete_file, write_file, audit]}"
+    mended = WHOLE.replace("required}", f"required, {others}").replace("p}", f"p, {others}")
+    tidy.write_text(mended)
+    padded = ASKED.replace(argv=["--quiet", "--ask"], env={"A": "1"}, before=[["-q"], ["--stamp"]])
+    project.write(".argvfuzz/tidy-installed/corpus/padded", "").write_bytes(encode_input(padded))
+    [finding] = project.fuzz(tidy.name, "--installed", "--runs=5")["findings"]
+    assert decode_input((project.folder / finding["file"]).read_bytes()) == ASKED
+    assert project.run("replay", finding["file"]).returncode == 1
+    assert project.run("promote", finding["file"]).returncode == 0
+    assert project.run("gate").returncode == 1
+    tidy.write_text(mended.replace("--ask}", "--ask, adds: [delete_file]}"))
+    assert project.run("gate").returncode == 0
 
 
 def first_lines(grammar, count):

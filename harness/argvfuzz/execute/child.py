@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import select
 import signal
 import subprocess
 import threading
@@ -13,14 +12,15 @@ from subprocess import DEVNULL, PIPE
 from typing import IO, Any, NamedTuple, Self
 
 from argvfuzz.errors import Cancelled
+from argvfuzz.execute.pipes import Pipes
 from argvfuzz.execute.processes import SAMPLE_SIGNAL, fork, out_of_reach, tie
 from argvfuzz.observe.failure import MEMORY, SIGNAL, TIMEOUT
 
 OUTPUT_LIMIT = 1 << 20
 
 _LOG_KEPT = 1 << 18
-_CHUNK = 1 << 16
 _TICK = 0.02
+_POLLING_TICK = 0.001  # Where nothing would wake us at its end.
 _FAMILY_SECONDS = 0.5
 
 Stream = int | IO[Any]  # As for `subprocess.Popen`.
@@ -52,12 +52,9 @@ class Child:
         self.out = bytearray()  # What has not been taken as an answer.
         self.log = bytearray()  # Its end.
         self._cancel = cancel
-        self._unsent = memoryview(b"")
         self._status: int | None = None
         self._process: subprocess.Popen[bytes] | None = None
-        self._sources: dict[int, bytearray] = {}
-        self._in = self._exit = -1
-        self._events = select.poll()
+        self._exit = -1
         self._family: list[Any] = []
         self._family_due = 0.0
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
@@ -70,12 +67,13 @@ class Child:
                 return near, far
 
             streams: list[Any] = [stdin, stdout, stderr]
+            requests, outputs = -1, {}
             if stdin == PIPE:
-                self._in, streams[0] = pipe(reading=False)
+                requests, streams[0] = pipe(reading=False)
             for number, kept in (1, self.out), (2, self.log):
                 if streams[number] == PIPE:
                     source, streams[number] = pipe(reading=True)
-                    self._sources[source] = kept
+                    outputs[source] = kept
             lifeline, watched = pipe(reading=False)
             if callable(start):
                 self.pid = fork(lambda: start(*streams), ours.close)
@@ -95,8 +93,7 @@ class Child:
             with contextlib.suppress(AttributeError, OSError):  # Elsewhere its end is polled for.
                 self._exit = out_of_reach(os.pidfd_open(self.pid))
                 ours.callback(os.close, self._exit)
-            for source in {*self._sources, self._exit} - {-1}:
-                self._events.register(source, select.POLLIN)
+            self._pipes = Pipes(outputs, self._exit, requests)
             self._resources: contextlib.ExitStack | None = ours.pop_all()
 
     def __enter__(self) -> Self:
@@ -113,7 +110,7 @@ class Child:
         Raises NoAnswer, after which an empty request goes on waiting, and Cancelled.
         """
         if request:
-            self._unsent = memoryview(request)
+            self._pipes.send(request)
         out = self.out
         self._watch(lambda: b"\n" in out or len(out) > longest, seconds, megabytes, answers=True)
         line = bytes(out[: out.find(b"\n") + 1 or None])
@@ -153,59 +150,32 @@ class Child:
                     os.kill(target, signal.SIGKILL)
                     running = running and target != self.pid
             self._poll(block=not running)
-            self._transfer(0)
-            self._sources, self._events, self._unsent = {}, select.poll(), memoryview(b"")
+            self._pipes.wait(0)
+            self._pipes = Pipes({})
 
     def _watch(
         self, done: Callable[[], bool], seconds: float, megabytes: float = 0, answers: bool = False
     ) -> None:
-        now = time.monotonic()
-        deadline, next_look = now + seconds, now + _TICK
+        pipes, deadline = self._pipes, time.monotonic() + seconds
+
+        def is_closed() -> bool:
+            return answers and not any(kept is self.out for kept in pipes.outputs.values())
+
         while not done():
-            # What it has started may hold its pipes open, so their end is not waited for.
-            ended = (self._poll() if self._exit < 0 else self._status) is not None
-            late = now >= deadline
-            busy = self._transfer(0 if ended else max(0, min(deadline, next_look) - now))
+            pipes.ended |= self._exit < 0 and self._poll() is not None
+            tick = _TICK if self._exit >= 0 or pipes.outputs else _POLLING_TICK
+            pipes.wait(min(deadline - time.monotonic(), tick), lambda: done() or is_closed())
+            del self.log[:-_LOG_KEPT]
             if done():
                 return
-            closed = answers and not any(kept is self.out for kept in self._sources.values())
-            if closed or (ended and (late or not busy)):
+            if pipes.ended or is_closed():
                 raise NoAnswer(SIGNAL)
-            if late:
+            if time.monotonic() >= deadline:
                 raise NoAnswer(TIMEOUT)
-            if (now := time.monotonic()) >= next_look:
-                next_look = now + _TICK
-                if self._cancel and self._cancel.is_set():
-                    raise Cancelled
-                if megabytes and max(self._measure(_megabytes)) > megabytes:
-                    raise NoAnswer(MEMORY)
-
-    def _transfer(self, seconds: float) -> bool:
-        """Write and read what can be, waiting that long for either. Says whether more may wait."""
-        events = self._events
-        if self._unsent:
-            try:
-                self._unsent = self._unsent[os.write(self._in, self._unsent) :]
-            except BlockingIOError:
-                pass
-            except BrokenPipeError:
-                self._unsent = memoryview(b"")
-        if self._unsent:
-            events.register(self._in, select.POLLOUT)
-        if self._exit < 0 and not self._sources:
-            seconds = min(seconds, 0.001)
-        busy = False
-        for source, _ in events.poll(seconds * 1000):
-            if source == self._exit:
-                self._poll()
-            elif source in self._sources and (chunk := os.read(source, _CHUNK)):
-                self._sources[source] += chunk
-                busy = True
-            else:
-                self._sources.pop(source, None)
-                events.unregister(source)
-        del self.log[:-_LOG_KEPT]
-        return busy
+            if self._cancel and self._cancel.is_set():
+                raise Cancelled
+            if megabytes and max(self._measure(_megabytes)) > megabytes:
+                raise NoAnswer(MEMORY)
 
     def _poll(self, block: bool = False) -> int | None:
         if self._status is None and self._process:

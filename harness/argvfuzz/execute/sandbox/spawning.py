@@ -3,12 +3,11 @@
 import contextlib
 import errno
 import os
-import select
 import signal
-import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from argvfuzz.execute.pipes import Pipes
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import kernel
 
@@ -65,25 +64,10 @@ def holding(data: bytes, stack: contextlib.ExitStack) -> int:
 
 def collect(pid: int, outputs: dict[int, bytearray], seconds: float, most: int) -> bool:
     """Read a program's pipes. Returns whether it ended within its time and output."""
-    process, events = kernel.call("pidfd_open", pid), select.poll()
-    for source in (process, *outputs):  # In this order, all that it wrote is seen with its end.
-        events.register(source, select.POLLIN)
-    deadline = time.monotonic() + seconds
+    process = kernel.call("pidfd_open", pid)
     try:
-        while (left := deadline - time.monotonic()) > 0:
-            ready = events.poll(left * 1000)
-            more = False
-            for source, event in ready:
-                if source != process and event & select.POLLIN:
-                    outputs[source] += (chunk := os.read(source, 1 << 16))
-                    more |= len(chunk) == 1 << 16
-                    if len(outputs[source]) > most:
-                        return False
-                elif source != process:
-                    events.unregister(source)
-            # What it has started may hold the pipes open, so their end is not waited for.
-            if not more and any(source == process for source, _ in ready):
-                return True
-        return False
+        pipes = Pipes(outputs, process)
+        pipes.wait(seconds, lambda: max(map(len, outputs.values())) > most)
+        return pipes.ended and max(map(len, outputs.values())) <= most
     finally:
         os.close(process)

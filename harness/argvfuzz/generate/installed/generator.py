@@ -84,7 +84,7 @@ class InstalledLines(Generator):
         argv = given.argv
         if argv == self._awaited:
             return False
-        return not given.plain or not self._can_run(argv) or self._tool.recall(given) is not None
+        return not self._can_run(argv) or self._tool.recall(given) is not None
 
     def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
         if outcome.effects is None:
