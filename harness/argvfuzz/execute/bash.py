@@ -1,8 +1,6 @@
 """Runs a shell string with real bash in the sandbox, with a stub in place of every program."""
 
-import contextlib
 import os
-import select
 import shlex
 import shutil
 from collections.abc import Iterable, Mapping
@@ -18,7 +16,6 @@ WRAPPERS = frozenset(
 )
 
 _SYSTEM_PATH = "/usr/bin:/bin"
-_ALIVE = 199  # Every process of a run inherits this descriptor, so its end is the run's.
 _OWN_VARIABLES = ("OLDPWD", "PWD", "SHLVL", "_")
 _NOT_FOUND = "BASH_FUNC_command_not_found_handle%%"
 
@@ -80,13 +77,19 @@ class Bash:
             _NOT_FOUND: f'() {{ exec -a "$1" {shlex.quote(stub)} "${{@:2}}"; }}',
         }
         self._workspace.reset()
-        self._box.begin()
-        self._box.allow_only([stub, *self._real.values()])
         try:
-            ended = self._start_and_wait(["bash", "--norc", "-c", "--", script], env, seconds)
-        except (OSError, ValueError):  # No program can be given a NUL, or so long a word.
-            ended = False
-        report = self._box.finish()
+            ran = self._box.run(
+                ["bash", "--norc", "-c", "--", script],
+                env,
+                self._work,
+                seconds=seconds,
+                most_output=0,
+                only=[stub, *self._real.values()],
+                waits_for_all=True,
+            )
+        except OSError:  # No program can be given a NUL, or so long a word.
+            return Trace((), (), complete=False)
+        report = ran.report
         self._workspace.changes(report)
         started = [_started(note, env) for note in report.notes if note.argv][1:]
         written = [note.subject for note in report.notes if note.act == "write"]
@@ -94,21 +97,8 @@ class Bash:
         return Trace(
             tuple(started),
             tuple(path for path in writes if not os.path.basename(path).startswith("sh-thd")),
-            ended and report.complete and not report.exceeded,
+            ran.status is not None and report.complete and not report.exceeded,
         )
-
-    def _start_and_wait(self, argv: list[str], env: dict[str, str], seconds: float) -> bool:
-        watched, alive = os.pipe()
-        with contextlib.ExitStack() as stack:
-            stack.callback(os.close, watched)
-            try:
-                pid = self._box.start(argv, env, self._work, {_ALIVE: alive})
-                stack.callback(self._box.stop, pid)
-            finally:
-                os.close(alive)
-            events = select.poll()
-            events.register(watched, select.POLLHUP)
-            return bool(events.poll(seconds * 1000))
 
     def _make_stubs(self, programs: Iterable[str]) -> None:
         self._workspace.reset()

@@ -24,6 +24,8 @@ from argvfuzz.execute.variables import Secrets, passed
 
 STILL_WORKING = b"(still working)\n"
 
+Answers = Callable[[Iterator[Any]], Iterator[object]]
+
 _log: int | None = None  # In a child that is served.
 _MARK = b"\x1e"  # Begins a message. Python's start-up may have printed something else.
 
@@ -50,27 +52,41 @@ class Channel:
             self.close = stack.pop_all().close
 
     def ask(self, request: object, seconds: float, megabytes: int = MEMORY_LIMIT_MB) -> Any:
-        """Send a request unless it is None, and take the next message. Raises as `Child.ask`."""
-        data, marked = b"" if request is None else _encoded(request), b""
-        while not marked:
-            line = self.child.ask(data, seconds, megabytes=megabytes)
-            data, (_, marked, text) = b"", line.partition(_MARK)
-        message = self.secrets.hide_in(loads(text))
-        if isinstance(message, str):
-            raise UserError(message)
-        return message
+        return exchange(self.child, request, seconds, megabytes, self.secrets.hide_in)
 
 
-def serve(answers: Callable[[Iterator[Any]], Iterator[object]]) -> NoReturn:
-    """Be the child: give a function the requests, and send what it yields. Text is an error."""
+def exchange(
+    child: Child,
+    request: object,
+    seconds: float,
+    megabytes: int = 0,
+    hide: Callable[[Any], Any] = lambda message: message,
+) -> Any:
+    """Send a request unless it is None, and take the next message. Raises as `Child.ask`."""
+    data, marked = b"" if request is None else _encoded(request), b""
+    while not marked:
+        line = child.ask(data, seconds, megabytes=megabytes)
+        data, (_, marked, text) = b"", line.partition(_MARK)
+    message = hide(loads(text))
+    if isinstance(message, str):
+        raise UserError(message)
+    return message
+
+
+def serve(answers: Answers) -> NoReturn:
+    """Be the child of a Channel, whose pipes are this process's standard streams."""
     global _log
-    requests, replies, log = (out_of_reach(os.dup(number)) for number in range(3))
-    _log = log
+    requests, replies, _log = (out_of_reach(os.dup(number)) for number in range(3))
     nowhere = os.open(os.devnull, os.O_RDWR)
     for number in 0, 1:
         os.dup2(nowhere, number)
     os.close(nowhere)
-    dump_stacks_to(log)
+    serve_on(answers, requests, replies, _log)
+
+
+def serve_on(answers: Answers, requests: int, replies: int, log: int) -> NoReturn:
+    """Give a function the requests, and send what it yields. Text is an error."""
+    _dump_stacks_to(log)
     with open(requests, "rb") as lines, open(replies, "wb") as out:
         try:
             for message in answers(loads(line[1:]) for line in lines):
@@ -87,7 +103,7 @@ def ask_for_time() -> None:
         os.write(_log, STILL_WORKING)
 
 
-def dump_stacks_to(log: int) -> None:
+def _dump_stacks_to(log: int) -> None:
     """Log the stack on a fatal signal, and when the parent samples it."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     faulthandler.enable(log, all_threads=False)

@@ -4,18 +4,16 @@ Inputs travel in batches. The child notes in shared memory which one it is at an
 watching it costs no system call for an input that passes.
 """
 
-import binascii
+import functools
 import math
 import mmap
-import pickle
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
-from argvfuzz.errors import UserError
-from argvfuzz.execute.channel import dump_stacks_to
+from argvfuzz.execute.channel import exchange, serve_on
 from argvfuzz.execute.child import Child, NoAnswer
 from argvfuzz.execute.processes import flush_output
 from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure
@@ -26,6 +24,7 @@ EXIT = "exit"
 
 _TICK = 0.02
 _SECONDS_TO_CLEAN_UP = 5.0
+_NO_MORE: Any = False
 _INDEX, _STARTED = 0, 1  # Slots of the memory that child and parent share.
 
 Judge = Callable[[Any], list[Failure]]
@@ -55,13 +54,14 @@ class Watchdog:
     def __exit__(self, *exception: object) -> None:
         self.retire()
 
-    def run(self, batch: Sequence[object], deadline: float) -> Verdict:
+    def run(self, batch: Sequence[bytes], deadline: float) -> Verdict:
         """Judge inputs up to the first that fails, or the one that is running at the deadline."""
         if time.monotonic() >= deadline:
             return Verdict(0, [Failure(BUDGET, "", "", ())])
-        child, self._child = self._child or Child(self._serve), None
+        child = self._child or Child(functools.partial(serve_on, self._verdicts))
+        self._child = None
         try:
-            return self._ask(child, _encoded(batch), deadline)
+            return self._ask(child, [data.hex() for data in batch], deadline)
         finally:
             if self._child is None:
                 child.end()
@@ -71,18 +71,18 @@ class Watchdog:
         child, self._child = self._child, None
         if child:
             with child, suppress(NoAnswer):
-                child.ask(_encoded(None), _SECONDS_TO_CLEAN_UP)
+                exchange(child, _NO_MORE, _SECONDS_TO_CLEAN_UP)
 
-    def _ask(self, child: Child, request: bytes, deadline: float) -> Verdict:
+    def _ask(self, child: Child, request: list[str] | None, deadline: float) -> Verdict:
         progress = self._progress
         progress[_INDEX], progress[_STARTED] = 0, math.inf
         while True:
             index, due = int(progress[_INDEX]), progress[_STARTED] + self._timeout
             left = min(due, deadline) - time.monotonic()
             try:
-                reply: Verdict | UserError = _decoded(child.ask(request, min(left, _TICK)))
+                passed, failures = exchange(child, request, min(left, _TICK))
             except NoAnswer as silence:
-                request = b""
+                request = None
                 if silence.check == SIGNAL and (status := child.wait(_TICK)) is not None:
                     failure = died(status, child.log)
                     check = EXIT if status >= 0 else SIGNAL
@@ -90,10 +90,8 @@ class Watchdog:
                 if left <= 0:
                     return Verdict(index, [self._stop(child, due <= deadline)])
                 continue
-            if isinstance(reply, UserError):
-                raise reply
             self._child = child
-            return reply
+            return Verdict(passed, [*map(Failure.from_json, failures)])
 
     def _stop(self, child: Child, overdue: bool) -> Failure:
         """One look at a stuck child shows where it is by chance, so that is not its place."""
@@ -101,21 +99,15 @@ class Watchdog:
         cause = (TIMEOUT, f"no result after {self._timeout:g} s") if overdue else (BUDGET, "")
         return replace(stopped(*cause, child.log), place="")
 
-    def _serve(self, requests: int, replies: int, log: int) -> None:
-        """In the child: answer each batch with a Verdict, until the parent sends None."""
-        dump_stacks_to(log)
-        with open(requests, "rb") as lines, open(replies, "wb") as out:
-            try:
-                with self._open_judge() as judge:
-                    while (batch := _decoded(lines.readline())) is not None:
-                        verdict = self._first_failure(judge, batch)
-                        flush_output()
-                        out.write(_encoded(verdict))
-                        out.flush()
-            except UserError as error:
-                out.write(_encoded(UserError(str(error))))
+    def _verdicts(self, requests: Iterator[list[str]]) -> Iterator[object]:
+        """In the child: answer each batch, until the parent sends `_NO_MORE`."""
+        with self._open_judge() as judge:
+            while (batch := next(requests)) is not _NO_MORE:
+                passed, failures = self._first_failure(judge, [*map(bytes.fromhex, batch)])
+                flush_output()
+                yield passed, [failure.as_json() for failure in failures]
 
-    def _first_failure(self, judge: Judge, batch: list[Any]) -> Verdict:
+    def _first_failure(self, judge: Judge, batch: list[bytes]) -> Verdict:
         progress = self._progress
         for index, item in enumerate(batch):
             # The parent reads these in the other order, so an input never gets an old time.
@@ -124,11 +116,3 @@ class Watchdog:
             if failures := judge(item):
                 return Verdict(index, failures)
         return Verdict(len(batch), [])
-
-
-def _encoded(message: object) -> bytes:
-    return binascii.b2a_base64(pickle.dumps(message))
-
-
-def _decoded(line: bytes) -> Any:
-    return pickle.loads(binascii.a2b_base64(line))

@@ -10,12 +10,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import cast
 
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.pipes import Pipes
 from argvfuzz.execute.processes import out_of_reach
-from argvfuzz.execute.sandbox import files, link, spawning
+from argvfuzz.execute.sandbox import files, kernel, link, spawning
 from argvfuzz.execute.sandbox.access import Access
 from argvfuzz.execute.sandbox.rules import Limit, Note, Ran, Report, Rules
 
 _OUTPUT_LIMIT = 1 << 20
+_ALIVE = 199  # Every process of a run inherits this descriptor, so its end is the run's.
 _LONGEST_LINGER = 1.5  # A daemon may well sleep for a second before it does anything.
 _LINGER_SHARE = 0.1  # Of a run's time, for waiting longer than an input's own limit.
 _LOOK_SECONDS = 0.002
@@ -75,11 +77,6 @@ class Sandbox:
     def begin(self) -> None:
         self._page[link.INPUT] |= 1
 
-    def allow_only(self, programs: Collection[str]) -> None:
-        """For this input, refuse all programs but these real paths, and note their variables."""
-        link.send(self._channel, ("allow only", list(programs)))
-        link.receive(self._channel)
-
     def finish(self, *, reaped: int = 0) -> Report:
         """End the input's processes, and tell what it did. After "disk", empty the scratch folder.
 
@@ -126,37 +123,55 @@ class Sandbox:
         most_output: int = _OUTPUT_LIMIT,
         terminal: bool = False,
         barred: Collection[str] = (),
+        only: Collection[str] = (),
+        waits_for_all: bool = False,
     ) -> Ran:
         """Run a program as one input. Raises OSError if it can't be started.
 
         With `terminal` its stdout is one. It may not start programs whose names are `barred`.
+        With `only` it may start none but those real paths, and their variables are noted. With
+        `waits_for_all` it lasts until all that it has started has ended. A `most_output` of 0 sends
+        the output to /dev/null.
         """
         self.begin()
+        if only:
+            link.send(self._channel, ("allow only", list(only)))
+            link.receive(self._channel)
         if barred and list(barred) != self._barred:
             self._barred = list(barred)
             link.send(self._channel, ("bar", self._barred))
             link.receive(self._channel)
         self._page[link.BARRING] = bool(barred)
+        out, err = bytearray(), bytearray()
+
+        def floods() -> bool:
+            return max(len(out), len(err)) > most_output
+
         with contextlib.ExitStack() as ours:
             with contextlib.ExitStack() as theirs:
                 streams = {0: spawning.holding(stdin, theirs)} if stdin else {}
-                outputs = {}
-                for number in 1, 2:
-                    pipe, streams[number] = (
-                        self._terminal() if terminal and number == 1 else os.pipe()
-                    )
-                    ours.callback(os.close, pipe)
-                    theirs.callback(os.close, streams[number])
-                    outputs[pipe] = bytearray()
+
+                def pipe(number: int) -> int:
+                    near, far = self._terminal() if terminal and number == 1 else os.pipe()
+                    ours.callback(os.close, near)
+                    theirs.callback(os.close, far)
+                    streams[number] = far
+                    return near
+
+                outputs = {pipe(1): out, pipe(2): err} if most_output else {}
+                end = pipe(_ALIVE) if waits_for_all else None
                 try:
                     pid = self.start(argv, env, cwd, streams)
                 except OSError:
                     self.finish()
                     raise
-            ended = spawning.collect(pid, outputs, seconds, most_output)
-            status = self.stop(pid) if not ended else self._reap(pid)
-        out, err = (bytes(output[:most_output]) for output in outputs.values())
-        return Ran(status if ended else None, out, err, self.finish(reaped=1))
+            if end is None:
+                ours.callback(os.close, end := kernel.call("pidfd_open", pid))
+            pipes = Pipes(outputs, end)
+            pipes.wait(seconds, floods)
+            status = self.stop(pid)
+        ended = status if pipes.ended and not floods() else None
+        return Ran(ended, bytes(out[:most_output]), bytes(err[:most_output]), self.finish(reaped=1))
 
     @contextlib.contextmanager
     def witness(self) -> Iterator[str]:

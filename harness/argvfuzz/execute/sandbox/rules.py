@@ -47,7 +47,7 @@ class Note(NamedTuple):
     subject: str  # A real path, a socket's family or a process's id; empty if there is none.
     refused: bool
     argv: tuple[str, ...] = ()  # Of a program.
-    env: tuple[str, ...] = ()  # Its variables as `name=value`, after `Sandbox.allow_only`.
+    env: tuple[str, ...] = ()  # Its variables as `name=value`, in a run with `only`.
 
 
 class Report(NamedTuple):

@@ -1,4 +1,4 @@
-"""Starts a program from this process, and reads what it prints."""
+"""Starts a program from this process."""
 
 import contextlib
 import errno
@@ -7,7 +7,6 @@ import signal
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from argvfuzz.execute.pipes import Pipes
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import kernel
 
@@ -60,14 +59,3 @@ def holding(data: bytes, stack: contextlib.ExitStack) -> int:
     stack.callback(os.close, file)
     os.pwrite(file, data, 0)
     return file
-
-
-def collect(pid: int, outputs: dict[int, bytearray], seconds: float, most: int) -> bool:
-    """Read a program's pipes. Returns whether it ended within its time and output."""
-    process = kernel.call("pidfd_open", pid)
-    try:
-        pipes = Pipes(outputs, process)
-        pipes.wait(seconds, lambda: max(map(len, outputs.values())) > most)
-        return pipes.ended and max(map(len, outputs.values())) <= most
-    finally:
-        os.close(process)
