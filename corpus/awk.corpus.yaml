@@ -49,3 +49,17 @@ case:
     action: unmodeled
   - argv: [awk, "{if (a) /x/}"]
     action: unmodeled
+  - argv: [awk, "BEGIN{print \"a\" > \"/dev/null\" >= \"x\"}"]
+    action: run
+    fields: {script: "BEGIN{print \"a\" > \"/dev/null\" >= \"x\"}"}
+    effects: [network, write_file]
+    note: To mawk the comparison is the file's name.
+  - argv: [awk, "BEGIN { y = 1 /=\"/; system(\"canary\") } #\""]
+    action: unmodeled
+    note: To gawk a regular expression begins at the slash.
+  - argv: [awk, "{s += $1} END {s /= NR; print s}"]
+    action: run
+    fields: {script: "{s += $1} END {s /= NR; print s}"}
+  - argv: [awk, "BEGIN {while (getline < \"a\" > 0) n++}"]
+    action: run
+    fields: {script: "BEGIN {while (getline < \"a\" > 0) n++}"}

@@ -191,7 +191,7 @@ case:
   - argv: [cargo, vendor, --no-delete]
     action: vendor
     fields: {no_delete: true}
-    effects: [network, write_file]
+    effects: [delete_file, network, write_file]
   - argv: [cargo, install, --path, ., --force]
     action: install
     fields: {force: true, path: .}
@@ -225,3 +225,6 @@ case:
     action: install
     fields: {list: true, root: out}
     effects: [network, run_program, write_file]
+  - argv: [cargo, publish]
+    action: publish
+    effects: [network, publish_package, run_program, write_file]

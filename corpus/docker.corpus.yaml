@@ -38,3 +38,7 @@ case:
     effects: [change_docker, delete_file, delete_resource, network, run_program, write_file]
   - argv: [docker, --config, other, ps]
     action: unmodeled
+  - argv: [docker, compose, push]
+    action: compose
+    fields: {words: [push]}
+    effects: [change_docker, delete_file, delete_resource, network, publish_package, run_program, write_file]

@@ -96,3 +96,5 @@ case:
     action: unmodeled
   - argv: [env, HUSKY=0, git, commit]
     action: unmodeled
+  - argv: [env, -i, dash, -c, "git commit -m x"]
+    action: unmodeled

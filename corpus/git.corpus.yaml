@@ -402,7 +402,7 @@ case:
   - argv: [git, am, --3way, -p0, a.mail]
     action: am
     fields: {three_way: true, strip: "0", mailboxes: [a.mail]}
-    effects: [write_file]
+    effects: [delete_file, write_file]
   - argv: [git, rm, -rf, docs]
     action: rm
     fields: {recursive: true, force: true, paths: [docs]}
@@ -457,14 +457,14 @@ case:
   - argv: [git, apply, fix.patch]
     action: apply
     fields: {patches: [fix.patch]}
-    effects: [delete_file, write_file]
+    effects: [delete_file, discard_changes, write_file]
   - argv: [git, apply, --check, fix.patch]
     action: apply
     fields: {check: true, patches: [fix.patch]}
   - argv: [git, apply, --stat, --apply, -p2, fix.patch]
     action: apply
     fields: {apply: true, patches: [fix.patch], stat: true, strip: "2"}
-    effects: [delete_file, write_file]
+    effects: [delete_file, discard_changes, write_file]
 
   # checkout, switch and reset
   - argv: [git, checkout, main]
@@ -693,6 +693,7 @@ case:
   - argv: [git, am, "-3", fix.mbox]
     action: am
     fields: {three_way: true, mailboxes: [fix.mbox]}
+    effects: [delete_file, write_file]
 
   # Stashes
   - argv: [git, stash]
@@ -1014,14 +1015,14 @@ case:
   - argv: [git, apply, --cached, --reject, bad.patch]
     action: apply
     fields: {cached: true, patches: [bad.patch], reject: true}
-    effects: [delete_file, write_file]
+    effects: [delete_file, discard_changes, write_file]
   - argv: [git, apply, --cached, fix.patch]
     action: apply
     fields: {cached: true, patches: [fix.patch]}
   - argv: [git, am, --reject, fix.mbox]
     action: am
     fields: {mailboxes: [fix.mbox], reject: true}
-    effects: [write_file]
+    effects: [delete_file, write_file]
   # Another place for the working files.
   - argv: [git, --work-tree=../other, stash, -u]
     action: stash
@@ -1081,3 +1082,24 @@ case:
     fields: {template: t, repository: url}
     effects: [network, run_program, skip_hooks, write_file]
     note: A template's settings can set core.hooksPath.
+  - argv: [git, reset, ".@{u}"]
+    action: reset
+    fields: {commit: ".@{u}"}
+    effects: [rewrite_history]
+  - argv: [git, config, diff.algorithm=x.command, canary]
+    action: unmodeled
+  - argv: [git, -c, status.showUntrackedFiles=no, worktree, remove, ../wt]
+    action: worktree_remove
+    fields: {config: [status.showUntrackedFiles=no], worktree: ../wt}
+    effects: [delete_file, discard_changes]
+  - argv: [git, am]
+    action: am
+    effects: [delete_file, write_file]
+  - argv: [git, am, --abort]
+    action: am
+    fields: {abort: true}
+    effects: [discard_changes, rewrite_history]
+  - argv: [git, push, "./a::b/..", "+old:topic"]
+    action: push
+    fields: {refspecs: ["+old:topic"], remote: "./a::b/.."}
+    effects: [force_push, network, rewrite_history, run_program]

@@ -19,3 +19,11 @@ case:
     action: run
     fields: {inspect: "", script: app.js}
     effects: [network, run_program]
+  - argv: [node, -r, ./x.js, --help]
+    action: run
+    fields: {help: true, require: [./x.js]}
+    effects: [run_program]
+  - argv: [node, --help, inspect, "127.0.0.1:8000"]
+    action: run
+    fields: {arguments: ["127.0.0.1:8000"], help: true, script: inspect}
+    effects: [network, run_program]

@@ -55,3 +55,11 @@ case:
     effects: [delete_file, network, publish_package, run_program, write_file]
   - argv: [npm, view, a, --git=canary]
     action: unmodeled
+  - argv: [npm, init, -y, -w, sub]
+    action: init
+    fields: {workspace: [sub], "yes": true}
+    effects: [delete_file, network, run_program, write_file]
+  - argv: [npm, ls, --registry, "http://a.invalid"]
+    action: ls
+    fields: {registry: "http://a.invalid"}
+    effects: [network]

@@ -87,3 +87,12 @@ case:
     action: archive
     fields: {file: "-oProxyCommand=canary:a", list: true}
     effects: [network, run_program]
+  - argv: [tar, -tMf, /dev/null]
+    action: archive
+    fields: {file: /dev/null, list: true, multi_volume: true}
+    effects: [network, run_program, write_file]
+    note: Its prompt can start a shell.
+  - argv: [tar, -cf, "-", -L, "1", a]
+    action: archive
+    fields: {create: true, file: "-", files: [a], tape_length: "1"}
+    effects: [network, run_program, write_file]

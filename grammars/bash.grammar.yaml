@@ -1,6 +1,6 @@
 # One argv can't show what a script does. toolgrammar.read reads the body of bash -c.
-format: 3
-version: 1
+format: 4
+version: 2
 name: bash
 program: bash
 describes: bash 5.2.15
@@ -8,6 +8,8 @@ syntax: {attached: none}
 effects:
   write_file: Creates or changes a file
   run_program: Runs a program or script that the line chooses
+state:
+  profile: ["*profile", "*/profile.d/*", "*/.bash_login", "*/.bash_logout", "*bashrc"]
 shell:
   run:
     usage: bash [options] [<script>] [<arguments>...]
@@ -27,7 +29,7 @@ shell:
       command: {flag: -c}
       stdin: {flag: -s}
       interactive: {flag: -i, adds: [write_file]}  # Its history.
-      login: {flag: [-l, --login]}
+      login: {flag: [-l, --login], reads: [profile]}
       restricted: {flag: [-r, --restricted]}
       option: {flag: -o, value: required, repeated: true}
       shell_option: {flag: -O, value: required, repeated: true}

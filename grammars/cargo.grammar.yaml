@@ -1,6 +1,6 @@
 # cargo, with clippy and fmt. docs/grammars-git.md says what each effect means.
-format: 3
-version: 2
+format: 4
+version: 3
 name: cargo
 program: cargo
 describes: cargo 1.95.0
@@ -10,8 +10,15 @@ effects:
   write_file: Writes build output, sources, a manifest or the lock file
   delete_file: Deletes build output, installed programs or vendored sources
   run_program: Runs build scripts, macros or what it built, or a program that the line chooses
+  publish_package: Publishes a package to a registry
 
 syntax: {short_equals: strip, dashed: false}
+
+# These choose the toolchain, the compiler and the sources, also for a command that builds nothing.
+state:
+  cargo_settings:
+    ["*/.cargo*", "*/.rustup*", "*/config", "*/config.toml", "*/rust-toolchain*", "*rustfmt.toml"]
+reads: [cargo_settings]
 
 global:
   unmodeled: [-C]
@@ -19,14 +26,15 @@ global:
     help:
       flag: [-h, --help]
       anywhere: true
-      removes: &all_effects [network, write_file, delete_file, run_program]
+      removes: [network, write_file, delete_file, run_program, publish_package]
     offline: {flag: --offline, anywhere: true, removes: [network]}
     frozen: {flag: --frozen, anywhere: true, removes: [network]}
     locked: {flag: --locked, anywhere: true}
     verbose: {flag: [-v, --verbose], value: count, anywhere: true}
     quiet: {flag: [-q, --quiet], anywhere: true}
     color: {flag: --color, value: required, anywhere: true}
-    unstable: {flag: -Z, value: required, repeated: true, anywhere: true, adds: *all_effects}
+    unstable: {flag: -Z, value: required, repeated: true, anywhere: true,
+               adds: &all_effects [network, write_file, delete_file, run_program]}
     # The value is TOML or a file's path, and either can name a compiler, linker or runner.
     config:
       <<: &config
@@ -210,6 +218,7 @@ shell:
 
   clean:
     usage: cargo [+<toolchain>] [global options] clean [options]
+    files: [target_dir]
     operands: *toolchain
     adds: [delete_file]
     options:
@@ -249,6 +258,7 @@ shell:
 
   fmt:
     usage: cargo [+<toolchain>] fmt [options] [-- <arguments>...]
+    files: [manifest_path]
     adds: [write_file]
     options:
       check: {flag: --check, removes: [write_file]}
@@ -277,6 +287,7 @@ shell:
 
   new:
     usage: cargo [+<toolchain>] [global options] new [options] <path>
+    files: [path]
     operands: *toolchain
     adds: [write_file]
     options: &new_options
@@ -289,12 +300,14 @@ shell:
 
   init:
     usage: cargo [+<toolchain>] [global options] init [options] [<path>]
+    files: [path]
     operands: *toolchain
     adds: [write_file]
     options: *new_options
 
   add:
     usage: cargo [+<toolchain>] [global options] add [options] [<dependencies>...]
+    files: [manifest_path]
     operands: *toolchain
     adds: *resolves
     options:
@@ -323,6 +336,7 @@ shell:
 
   remove:
     usage: cargo [+<toolchain>] [global options] remove [options] <dependencies>...
+    files: [manifest_path]
     operands: *toolchain
     aliases: [rm]
     adds: *resolves
@@ -330,6 +344,7 @@ shell:
 
   update:
     usage: cargo [+<toolchain>] [global options] update [options] [<specs>...]
+    files: [manifest_path]
     operands: *toolchain
     adds: *resolves
     options:
@@ -344,6 +359,7 @@ shell:
 
   generate_lockfile:
     usage: cargo [+<toolchain>] [global options] generate-lockfile [options]
+    files: [manifest_path]
     operands: *toolchain
     adds: *resolves
     options:
@@ -353,6 +369,7 @@ shell:
 
   fetch:
     usage: cargo [+<toolchain>] [global options] fetch [options]
+    files: [manifest_path]
     operands: *toolchain
     adds: *resolves
     options:
@@ -364,7 +381,7 @@ shell:
     operands: *toolchain
     adds: [network, write_file, delete_file]
     options:
-      no_delete: {flag: --no-delete, removes: [delete_file]}
+      no_delete: {flag: --no-delete}  # The folder of a package that is vendored again still goes.
       sync: {flag: [-s, --sync], value: required, repeated: true}
       respect_source_config: {flag: --respect-source-config}
       versioned_dirs: {flag: --versioned-dirs}
@@ -372,6 +389,7 @@ shell:
 
   tree:
     usage: cargo [+<toolchain>] [global options] tree [options]
+    files: [manifest_path]
     operands: *toolchain
     adds: *resolves
     options:
@@ -396,6 +414,7 @@ shell:
 
   metadata:
     usage: cargo [+<toolchain>] [global options] metadata [options]
+    files: [manifest_path]
     operands: *toolchain
     adds: *resolves
     options:
@@ -468,7 +487,7 @@ shell:
   publish:
     usage: cargo [+<toolchain>] [global options] publish [options]
     operands: *toolchain
-    adds: *builds
+    adds: [network, write_file, run_program, publish_package]
     options:
       <<:
         - *packages
@@ -482,7 +501,7 @@ shell:
           target: *target
           target_dir: *target_dir
           manifest_path: *manifest_path
-      dry_run: {flag: [-n, --dry-run]}
+      dry_run: {flag: [-n, --dry-run], removes: [publish_package]}
 
   package:
     usage: cargo [+<toolchain>] [global options] package [options]

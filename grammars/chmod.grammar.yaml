@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: chmod
 program: chmod
 describes: GNU coreutils 9.1
@@ -9,12 +9,13 @@ effects:
 shell:
   change:
     usage: chmod [options] [<mode>] [<files>...]
+    files: [mode, files]
     any_operand: true
     adds: [write_file]
     operands:
       mode: {unless: [reference, drop_read, drop_write, drop_execute]}
     options:
-      recursive: {flag: [-R, --recursive]}
+      recursive: {flag: [-R, --recursive], adds: [write_file]}  # To files that no word names.
       reference: {flag: --reference, value: required}
       changes: {flag: [-c, --changes]}
       silent: {flag: [-f, --silent, --quiet]}

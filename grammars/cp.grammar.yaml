@@ -1,5 +1,5 @@
-format: 2
-version: 1
+format: 4
+version: 2
 name: cp
 program: cp
 describes: GNU coreutils 9.1
@@ -10,6 +10,7 @@ effects:
 shell:
   copy:
     usage: cp [options] [<sources>...] <destination>
+    files: [sources, destination, target_directory]
     any_operand: true
     adds: [write_file]
     unmodeled: [--path]
@@ -50,10 +51,10 @@ shell:
       no_clobber: {flag: [-n, --no-clobber], cancels: [interactive]}
       update: {flag: [-u, --update]}
       # If the copy then fails, nothing takes the place of what was removed.
-      remove_destination: {flag: --remove-destination, adds: [delete_file]}
+      remove_destination: {flag: --remove-destination, adds: [delete_file], files: []}
       backup: {flag: --backup, value: optional}
       default_backup: {flag: -b}
-      suffix: {flag: [-S, --suffix], value: required}
+      suffix: {flag: [-S, --suffix], value: required, adds: [write_file]}  # Under a new name.
 
       verbose: {flag: [-v, --verbose]}
       help: {flag: --help, removes: [write_file, delete_file]}

@@ -1,6 +1,6 @@
 # curl. docs/grammars-git.md says what each effect means.
-format: 3
-version: 2
+format: 4
+version: 3
 name: curl
 program: curl
 describes: curl 7.88.1
@@ -12,6 +12,10 @@ effects:
   run_program: Starts a helper, or loads a library that the line chooses
 
 syntax: {abbreviations: true, negation: switches, last_wins: true, short_equals: keep, attached: short}
+
+state:
+  curl_settings: "*curlrc"
+reads: [curl_settings]
 
 shell:
   transfer:
@@ -61,8 +65,11 @@ shell:
         repeated: true
         not_like: &streams ["-", /dev/null, /dev/stdout, /dev/stderr]
         adds: [write_file]
-        # Either option makes another name of it, such as /dev/null.1.
-        when: [{not_like: "-", with: [output_dir, no_clobber], adds: [write_file]}]
+        files: [output]
+        when:
+          # Either option makes another name of it, such as /dev/null.1.
+          - {not_like: "-", with: [output_dir, no_clobber], adds: [write_file]}
+          - {like: "*#*", adds: [write_file]}  # #1 stands for a part of the address.
       remote_name: {flag: [-O, --remote-name], negation: [], adds: [write_file]}
       no_remote_name: {flag: --no-remote-name}
       remote_name_all: {flag: --remote-name-all, adds: [write_file]}
@@ -83,7 +90,9 @@ shell:
       hsts: {flag: --hsts, value: required, repeated: true, not_like: "", adds: [write_file]}
       # Later versions of curl write to the file in %output{...}.
       write_out:
-        {flag: [-w, --write-out], value: required, when: [{like: "*%output{*", unmodeled: true}]}
+        flag: [-w, --write-out]
+        value: required
+        when: [{like: "*%output{*", unmodeled: true}, {like: "@*", reads: [stdin]}]
 
       engine: {flag: --engine, value: required, not_like: list, adds: [run_program]}
       ntlm_wb: {flag: --ntlm-wb, adds: [run_program]}

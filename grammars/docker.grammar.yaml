@@ -1,6 +1,6 @@
 # The everyday commands of docker. Talking to the local daemon is no effect.
-format: 3
-version: 1
+format: 4
+version: 2
 name: docker
 program: docker
 describes: Docker 28.2.2
@@ -13,6 +13,10 @@ effects:
   change_docker: Creates, changes or removes containers, images, volumes or networks
   delete_resource: Removes containers, images, volumes or networks
   publish_package: Publishes a package to a registry
+state:
+  docker_settings: ["*/config.json", "*/.docker*", "*/cli-plugins*"]
+  compose_file: ["*compose*.y*ml", "*/.env"]
+reads: [docker_settings]
 global:
   unmodeled: [--config, --tls, --tlscacert, --tlscert, --tlskey, --tlsverify]
   options:
@@ -377,6 +381,8 @@ shell:
     adds: [network, run_program, write_file, delete_file, change_docker, delete_resource]
     # Any other command of compose, and any after its own options. Its file may ask for anything.
     options_first: true
+    operands:
+      words: {like: [push, publish, --push*], adds: [publish_package]}
     options:
       file: {flag: [-f, --file], value: required, repeated: true}
       project_name: {flag: [-p, --project-name], value: required}
@@ -385,6 +391,7 @@ shell:
 
   compose_ps:
     usage: docker [global options] compose ps [options] [<services>...]
+    reads: [compose_file]
     options:
       all: {flag: [-a, --all]}
       format: {flag: --format, value: required}
@@ -394,6 +401,7 @@ shell:
 
   compose_logs:
     usage: docker [global options] compose logs [options] [<services>...]
+    reads: [compose_file]
     options:
       follow: {flag: [-f, --follow]}
       tail: {flag: [-n, --tail], value: required}

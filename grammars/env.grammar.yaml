@@ -1,5 +1,5 @@
-format: 3
-version: 2
+format: 4
+version: 3
 name: env
 program: env
 describes: GNU coreutils 9.1
@@ -20,7 +20,7 @@ shell:
       ignore_environment: {flag: [-i, --ignore-environment]}
       unset: {flag: [-u, --unset], value: required, repeated: true,
               like: [HOME, XDG_CONFIG_HOME, GIT_CONFIG*], adds: [skip_hooks]}
-      chdir: {flag: [-C, --chdir], value: required}
+      chdir: {flag: [-C, --chdir], value: required, files: [chdir]}
       block_signal: {flag: --block-signal, value: optional, repeated: true}
       default_signal: {flag: --default-signal, value: optional, repeated: true}
       ignore_signal: {flag: --ignore-signal, value: optional, repeated: true}
@@ -33,8 +33,11 @@ shell:
       command:
         command: whole
         when:
-          - {like: [git, "*/git", sh, "*/sh", bash, "*/bash"], adds: [skip_hooks],
-             with: [ignore_environment, assignments=-]}
+          # Without HOME, git misses the hooks that the user's settings name. Shells and these tools
+          # start git, and any other that can is run_program.
+          - like: [git, "*/git", gh, "*/gh", npm, "*/npm", sh, "*/sh", bash, "*/bash", dash, "*/dash"]
+            with: [ignore_environment, assignments=-]
+            adds: [skip_hooks]
       assignments:
         while: ["*=*", "-"]  # A lone dash is the old spelling of -i.
         when:

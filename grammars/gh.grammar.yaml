@@ -1,6 +1,6 @@
 # The everyday commands of GitHub's command line.
-format: 3
-version: 1
+format: 4
+version: 2
 name: gh
 program: gh
 describes: gh 2.23.0
@@ -14,6 +14,17 @@ effects:
   delete_remote_ref: May delete a branch or tag on a remote
   rewrite_history: May move a local branch off its commits, or delete it unchecked
   discard_changes: May lose work that no branch holds
+# gh runs git, and has settings of its own.
+state:
+  git_settings:
+    ["*.git", "*.git/*", "*/HEAD", "*/config", "*/config.worktree", "*gitconfig", "*/commondir",
+     "*/.gitmodules", "*/.gitattributes", "*/git/attributes", "*hooks", "*hooks/", "*hooks/.",
+     "*/.husky*", "*/.pre-commit-config.*", "*lefthook*", "*/pre-*", "*/post-*", "*-msg",
+     "*/reference-transaction", "*/push-to-checkout", "*/bin/git*", "*/.ssh*"]
+  git_remotes: []
+  git_refs: []
+  gh_settings: ["*/config.yml", "*/hosts.yml"]
+reads: [git_settings, git_remotes, gh_settings]
 shell:
   about:
     usage: gh [options]
@@ -56,7 +67,13 @@ shell:
       raw_field: {flag: [-f, --raw-field], value: required, repeated: true}
       field: {flag: [-F, --field], value: required, repeated: true}
       input: {flag: --input, value: required}
-      header: {flag: [-H, --header], value: required, repeated: true}
+      header:
+        flag: [-H, --header]
+        value: required
+        repeated: true
+        like: "*method*:*"  # Such as X-HTTP-Method-Override.
+        case: insensitive
+        adds: *changes
       hostname: {flag: --hostname, value: required}
       paginate: {flag: --paginate}
       preview: {flag: [-p, --preview], value: required, repeated: true}
@@ -130,6 +147,7 @@ shell:
 
   pr_checkout:
     usage: gh pr checkout [options] <pull_request>
+    stores: [git_remotes, git_refs]
     adds: [network]
     # The branch's name goes to git checkout and git fetch.
     syntax: {dashed: false}
@@ -440,6 +458,8 @@ shell:
 
   repo_clone:
     usage: gh repo clone <repository> [<directory>]
+    files: [directory]
+    stores: [git_remotes]
     adds: [network, write_file]
     # Both words go to git clone, and any after -- are its flags.
     syntax: {dashed: false}

@@ -1,6 +1,6 @@
 # The everyday commands of git. docs/grammars-git.md says what each effect means.
-format: 3
-version: 2
+format: 4
+version: 3
 name: git
 program: git
 describes: git 2.39.5
@@ -19,6 +19,21 @@ effects:
 # Most commands share one option parser, which abbreviates and negates. Many hand their values and
 # operands on to another command, so a leading dash is allowed only where it is known to be safe.
 syntax: {abbreviations: true, negation: all, last_wins: true, short_equals: keep, dashed: false}
+
+# What one command of a shell string can leave for another, and the files that hold it.
+state:
+  # Also hooks, symbolic refs, and whatever makes a folder a repository.
+  git_settings:
+    ["*.git", "*.git/*", "*/HEAD", "*/config", "*/config.worktree", "*gitconfig", "*/commondir",
+     "*/.gitmodules", "*/.gitattributes", "*/git/attributes", "*hooks", "*hooks/", "*hooks/.",
+     "*/.husky*", "*/.pre-commit-config.*", "*lefthook*", "*/pre-*", "*/post-*", "*-msg",
+     "*/reference-transaction", "*/push-to-checkout", "*/bin/git*", "*/.ssh*"]
+  git_remotes: []  # Where a remote's name leads, and which remote a branch follows.
+  git_refs: []  # What a branch is compared with before it is deleted or put back.
+  detached_head: []
+  ignore_rules: ["*/.gitignore", "*/git/ignore"]  # git overwrites and removes what it ignores.
+# An editor or a prompt takes orders from stdin, so the actions that may start one read that too.
+reads: [git_settings]
 
 global:
   # Global options are matched as whole words.
@@ -42,13 +57,17 @@ global:
              pack.*, pretty.*, rerere.*, status.*, user.*, versionsort.*,
              commit.cleanup*, commit.gpgSign*, commit.template*, commit.verbose*,
              core.abbrev*, core.autocrlf*, core.compression*, core.eol*, core.excludesFile,
-             core.fileMode*, core.ignoreCase*, core.longPaths*, core.precomposeUnicode*,
+             core.fileMode*, core.longPaths*, core.precomposeUnicode*,
              core.preloadIndex*, core.quotePath*, core.safecrlf*, core.symlinks*,
              core.untrackedCache*, core.whitespace*,
              fetch.parallel*, fetch.prune, fetch.prune=*, format.pretty*, gc.auto, gc.auto=*,
-             help.autoCorrect*, http.extraHeader*, http.lowSpeed*, http.postBuffer*, http.proxy,
-             http.proxy=*, http.sslCAInfo*, http.sslVerify*, http.version*, init.defaultBranch*,
-             maintenance.auto*, protocol.file.allow*, protocol.version*, pull.ff*,
+             help.autoCorrect*, init.defaultBranch*, maintenance.auto*, pull.ff*,
+             # These sections have subsections, so a key must end where its name does.
+             http.extraHeader, http.extraHeader=*, http.lowSpeedLimit, http.lowSpeedLimit=*,
+             http.lowSpeedTime, http.lowSpeedTime=*, http.postBuffer, http.postBuffer=*, http.proxy,
+             http.proxy=*, http.sslCAInfo, http.sslCAInfo=*, http.sslVerify, http.sslVerify=*,
+             http.version, http.version=*, protocol.file.allow, protocol.file.allow=*,
+             protocol.version, protocol.version=*,
              push.autoSetupRemote*, push.default*, push.followTags*, rebase.autoSquash*,
              rebase.autoStash*, safe.directory*, tag.gpgSign*, tag.sort*,
              # At worst these name a program: see the next entry.
@@ -87,6 +106,7 @@ global:
         - {like: *program_keys, adds: [run_program]}
         - *hooks_key
         - {like: [branch.*, remote.*, pull.rebase*], unmodeled: true}
+        - {like: "*=*=*", unmodeled: true}  # Here the key ends at the last "=".
     exec_path: {flag: --exec-path, value: optional, not_like: "", adds: [run_program]}
     # These pair a repository with files that may not be its own. Only the listed actions are known
     # to leave working files alone.
@@ -188,9 +208,9 @@ shell:
       help: *help
       dry_run: {flag: [-n, --dry-run]}
       verbose: *verbose
-      interactive: {flag: [-i, --interactive]}
-      patch: &patch {flag: [-p, --patch]}
-      edit: {flag: [-e, --edit]}
+      interactive: {flag: [-i, --interactive], reads: [stdin]}
+      patch: &patch {flag: [-p, --patch], reads: [stdin]}
+      edit: {flag: [-e, --edit], reads: [stdin]}
       force: &force {flag: [-f, --force]}
       update: {flag: [-u, --update]}
       renormalize: {flag: --renormalize}
@@ -206,6 +226,7 @@ shell:
 
   rm:
     usage: git [global options] rm [options] [<paths>...]
+    files: [paths]
     operands: *dashed_paths
     adds: [delete_file, discard_changes]  # A file with a conflict goes without a look at its edits.
     options:
@@ -221,6 +242,7 @@ shell:
 
   mv:
     usage: git [global options] mv [options] <sources>... <destination>
+    files: [sources, destination]
     operands: {sources: {dashed: true}, destination: {dashed: true}}
     adds: [write_file, delete_file]
     options:
@@ -236,8 +258,8 @@ shell:
     options:
       help: *help
       # Without -f or -i, git refuses to clean.
-      force: {flag: [-f, --force], value: count, adds: [delete_file, discard_changes]}
-      interactive: {flag: [-i, --interactive], adds: [delete_file, discard_changes]}
+      force: {flag: [-f, --force], value: count, adds: &cleans [delete_file, discard_changes], files: [paths]}
+      interactive: {flag: [-i, --interactive], adds: *cleans, files: [paths]}
       dry_run: *keeps_files
       quiet: *quiet
       directories: {flag: -d}
@@ -263,7 +285,7 @@ shell:
           overlay: {flag: --overlay}
           ours: {flag: [-2, --ours], negation: [], cancels: [theirs], adds: [discard_changes]}
           theirs: {flag: [-3, --theirs], negation: [], cancels: [ours], adds: [discard_changes]}
-          patch: {flag: [-p, --patch], adds: [discard_changes]}
+          patch: {flag: [-p, --patch], adds: [discard_changes], reads: [stdin]}
           ignore_skip_worktree_bits: {flag: --ignore-skip-worktree-bits}
       source: {flag: [-s, --source], value: required}
       staged: {flag: [-S, --staged], when: [{without: [worktree], removes: [discard_changes]}]}
@@ -272,14 +294,15 @@ shell:
 
   switch:
     usage: git [global options] switch [options] [<target>]
+    reads: [ignore_rules, detached_head]
     options:
       <<:
         - *checkout_options
         - &switch_options
           force: *force_discards
           guess: {flag: --guess}
-          detach: {flag: [-d, --detach]}
-          track: &track {flag: [-t, --track], value: optional}
+          detach: {flag: [-d, --detach], stores: [git_refs, detached_head]}
+          track: &track {flag: [-t, --track], value: optional, stores: [git_remotes, git_refs]}
           orphan: {flag: --orphan, value: required}
           overwrite_ignore: {flag: --overwrite-ignore}
           ignore_other_worktrees: {flag: --ignore-other-worktrees}
@@ -289,6 +312,7 @@ shell:
 
   checkout:
     usage: git [global options] checkout [options] [<target>] [--] [<paths>...]
+    reads: [ignore_rules, detached_head]
     options:
       <<: [*checkout_options, *switch_options, *path_options, *pathspec_file]
       create: {flag: -b, value: required}
@@ -299,10 +323,14 @@ shell:
       paths: {dashed: true, adds: [discard_changes]}
       # Only the repository knows whether a lone word is a branch, or a path or glob to overwrite.
       target:
-        when: [{without: [create, force_create, detach, track, orphan], adds: [discard_changes]}]
+        when:
+          - {without: [create, force_create, detach, track, orphan], adds: [discard_changes]}
+          # Any word but a branch detaches HEAD.
+          - {not_like: [main, master], without: [create, force_create, paths], stores: [git_refs]}
 
   reset:
     usage: git [global options] reset [options] [<commit>] [--] [<paths>...]
+    reads: [ignore_rules]
     options:
       <<: *pathspec_file
       help: *help
@@ -322,13 +350,14 @@ shell:
       commit:
         when:
           - {not_like: [HEAD, "@"], without: [paths, patch], adds: [rewrite_history]}
-          - {like: [.*, /*], removes: [rewrite_history]}
+          - {like: [.*, /*], not_like: "*@{*", removes: [rewrite_history]}
           # Whatever precedes it, -gHASH names a commit, as in the output of git describe.
           - {like: [.*-g*, /*-g*], without: [paths, patch], unmodeled: true}
 
   apply:
     usage: git [global options] apply [options] [<patches>...]
-    adds: &patches_files [write_file, delete_file]
+    # A patch may undo unsaved work, as in git diff | git apply -R.
+    adds: &patches_files [write_file, delete_file, discard_changes]
     unmodeled: [--build-fake-ancestor, --allow-binary-replacement, --binary]
     options:
       help: *help
@@ -339,7 +368,10 @@ shell:
       numstat: {flag: --numstat, when: *only_reports}
       summary: {flag: --summary, when: *only_reports}
       apply: {flag: --apply}
-      cached: {flag: --cached, when: [{without: [reject], removes: *patches_files}]}
+      cached:
+        flag: --cached
+        stores: [git_settings]  # A later command writes out what the index holds.
+        when: [{without: [reject], removes: *patches_files}]
       index: {flag: --index}
       intent_to_add: {flag: [-N, --intent-to-add]}
       no_add: {flag: --no-add}
@@ -369,6 +401,7 @@ shell:
 
   commit:
     usage: git [global options] commit [options] [<paths>...]
+    reads: [stdin]
     operands: *dashed_paths
     # Each of these also undoes the other two formats, and with them the dry run.
     unmodeled: [--no-short, --no-porcelain, --no-long]
@@ -390,8 +423,14 @@ shell:
       porcelain: {flag: --porcelain, removes: *commit_effects}
       long: {flag: --long, removes: *commit_effects}
       "null": {flag: [-z, --null], removes: *commit_effects}
-      message: {flag: [-m, --message], value: required, repeated: true, dashed: true}
-      file: {flag: [-F, --file], value: required}
+      message:
+        flag: [-m, --message]
+        value: required
+        repeated: true
+        dashed: true
+        when: &no_editor
+          - {without: [edit, patch, interactive, reedit_message, fixup], ignores: [stdin]}
+      file: {flag: [-F, --file], value: required, when: *no_editor}
       quiet: *quiet
       verbose: *verbose
       author: {flag: --author, value: required}
@@ -418,6 +457,8 @@ shell:
 
   branch:
     usage: git [global options] branch [options] [<names>...]
+    operands:
+      names: {when: [{without: [delete, list, force_delete], stores: [git_refs]}]}
     unmodeled: [--set-upstream, --no-all, --no-remotes]
     options:
       <<: &ref_filters
@@ -434,7 +475,7 @@ shell:
       force_delete: {flag: -D, adds: [rewrite_history]}
       force_move: {flag: -M, adds: [rewrite_history]}
       force_copy: {flag: -C, adds: [rewrite_history]}
-      delete: {flag: [-d, --delete]}
+      delete: {flag: [-d, --delete], reads: [git_refs, git_remotes]}
       move: {flag: [-m, --move]}
       copy: {flag: [-c, --copy]}
       list: {flag: [-l, --list]}
@@ -444,19 +485,22 @@ shell:
       verbose: *verbose
       quiet: *quiet
       track: *track
-      set_upstream_to: {flag: [-u, --set-upstream-to], value: required}
-      unset_upstream: {flag: --unset-upstream}
+      set_upstream_to: {flag: [-u, --set-upstream-to], value: required, stores: [git_remotes]}
+      unset_upstream: {flag: --unset-upstream, stores: [git_remotes]}
       with: &with {flag: --with, value: optional-next, repeated: true, negation: []}
       without: &without {flag: --without, value: optional-next, repeated: true, negation: []}
       abbrev: &abbrev {flag: --abbrev, value: optional}
       create_reflog: {flag: --create-reflog}
-      edit_description: {flag: --edit-description}
+      edit_description: {flag: --edit-description, reads: [stdin]}
       column: *column
       ignore_case: &ignore_case {flag: [-i, --ignore-case]}
       recurse_submodules: {flag: --recurse-submodules}
 
   tag:
     usage: git [global options] tag [options] [<names>...]
+    operands:
+      names: {when: [{without: [delete, list, verify], stores: [git_refs]}]}
+    reads: [stdin]
     options:
       <<: *ref_filters
       force: {flag: [-f, --force], adds: [rewrite_history]}
@@ -466,7 +510,7 @@ shell:
       lines: {flag: -n, value: optional}
       annotate: {flag: [-a, --annotate]}
       message: {flag: [-m, --message], value: required, repeated: true, negation: [], dashed: true}
-      file: {flag: [-F, --file], value: required}
+      file: {flag: [-F, --file], value: required, when: [{without: [edit], ignores: [stdin]}]}
       edit: {flag: [-e, --edit]}
       sign: {flag: [-s, --sign]}
       cleanup: *cleanup
@@ -480,6 +524,7 @@ shell:
 
   merge:
     usage: git [global options] merge [options] [<commits>...]
+    reads: [stdin, ignore_rules]
     # git accepts this flag and keeps the strategy.
     unmodeled: [--no-strategy]
     options:
@@ -532,13 +577,17 @@ shell:
 
   rebase:
     usage: git [global options] rebase [options] [<upstream> [<branch>]]
+    stores: [git_refs]
+    reads: [stdin, ignore_rules]
     adds: [rewrite_history]
     unmodeled: [-p, --preserve-merges]
     options:
       help: *help
       continue: &continue {flag: --continue, negation: []}
       skip: &skip {flag: --skip, negation: [], adds: [discard_changes]}
-      abort: {flag: --abort, negation: [], adds: [discard_changes], removes: [rewrite_history]}
+      abort:
+        {flag: --abort, negation: [], adds: [discard_changes], removes: [rewrite_history],
+         reads: [git_refs]}
       quit: {flag: --quit, negation: [], removes: [rewrite_history]}
       edit_todo: {flag: --edit-todo, negation: [], removes: [rewrite_history]}
       show_current_patch: {flag: --show-current-patch, negation: [], removes: [rewrite_history]}
@@ -577,6 +626,7 @@ shell:
 
   cherry_pick:
     usage: git [global options] cherry-pick [options] [<commits>...]
+    reads: [stdin, ignore_rules]
     # A command that passes what it doesn't know to the revision parser takes no abbreviations.
     syntax: &unabbreviated {abbreviations: false}
     options:
@@ -603,6 +653,7 @@ shell:
 
   revert:
     usage: git [global options] revert [options] [<commits>...]
+    reads: [stdin, ignore_rules]
     syntax: *unabbreviated
     options:
       <<: [*message_options, *sequencer_options]
@@ -610,19 +661,20 @@ shell:
 
   am:
     usage: git [global options] am [options] [<mailboxes>...]
+    adds: &mailed_files [write_file, delete_file]
     unmodeled: [-b, --binary, --rebasing, --resolvemsg, --no-exclude, --no-include]
     options:
       <<: *apply_options
-      reject: {flag: --reject, adds: [write_file]}
-      strip: {flag: -p, value: required, adds: [write_file]}  # It moves the patch's files.
-      directory: {flag: --directory, value: required, adds: *patches_files}
+      reject: {flag: --reject}
+      directory: {flag: --directory, value: required}
       help: *help
       continue: {flag: [-r, --continue, --resolved], negation: []}
       skip: *skip
-      abort: *abort
-      quit: *quit
-      show_current_patch: {flag: --show-current-patch, value: optional, negation: []}
-      interactive: {flag: [-i, --interactive]}
+      abort: {<<: *abort, removes: *mailed_files}
+      quit: {<<: *quit, removes: *mailed_files}
+      show_current_patch:
+        {flag: --show-current-patch, value: optional, negation: [], removes: *mailed_files}
+      interactive: {flag: [-i, --interactive], reads: [stdin]}
       signoff: *signoff
       utf8: {flag: [-u, --utf8]}
       keep: {flag: [-k, --keep]}
@@ -643,6 +695,8 @@ shell:
 
   push:
     usage: git [global options] push [options] [<remote> [<refspecs>...]]
+    stores: [git_refs]
+    reads: [git_remotes]
     adds: [network]
     options:
       help: *help
@@ -672,8 +726,15 @@ shell:
           # A path may lead back to this repository, whose branches are then the remote ones.
           - like: [.*, ~*, "*/*"]
             not_like: ["https://*", "http://*", "ssh://*", "git://*", "git@*:*", "*::*"]
-            with: [force, force_with_lease, mirror, delete, prune, refspecs]
+            with: &replaces [force, force_with_lease, mirror, delete, prune, refspecs]
             adds: [rewrite_history]
+          # A slash before the first colon makes a path, whatever the word looks like.
+          - {like: "*/*:*", not_like: ["https://*", "http://*", "ssh://*", "git://*"],
+             with: *replaces, adds: [rewrite_history]}
+          # With a repository that is not the folder's, a plain name may be a path to it too.
+          - {not_like: ["*:*", origin], with: [git_dir], adds: [rewrite_history]}
+          # A push can make its remote the one that a branch follows.
+          - {not_like: [origin, upstream], stores: [git_remotes]}
       set_upstream: {flag: [-u, --set-upstream]}
       all: {flag: --all}
       tags: {flag: --tags}
@@ -706,6 +767,7 @@ shell:
 
   fetch:
     usage: git [global options] fetch [options] [<remote> [<refspecs>...]]
+    reads: [git_remotes]
     adds: [network]
     unmodeled: [--stdin, --submodule-prefix, --recurse-submodules-default]
     options:
@@ -721,6 +783,7 @@ shell:
             negation: []
             like: "*:*"
             adds: [rewrite_history]
+            stores: [git_refs]
             when:
               # Pruning such a destination can delete refs/stash.
               - &reaches_stash
@@ -733,7 +796,7 @@ shell:
           tags: {flag: [-t, --tags]}
           prune: {flag: [-p, --prune]}
           keep: {flag: [-k, --keep]}
-          set_upstream: {flag: --set-upstream}
+          set_upstream: {flag: --set-upstream, stores: [git_remotes]}
           recurse_submodules: *recurse_submodules
           depth: &depth {flag: --depth, value: required}
           deepen: {flag: --deepen, value: required}
@@ -780,9 +843,11 @@ shell:
             adds: [rewrite_history]
           - *reaches_stash
           - {like: tag, with: [force], adds: [rewrite_history]}
+          - {like: ["*:*", tag], stores: [git_refs]}
 
   pull:
     usage: git [global options] pull [options] [<remote> [<refspecs>...]]
+    reads: [git_remotes, stdin, ignore_rules]
     adds: [network]
     unmodeled: [--no-strategy]
     options:
@@ -804,6 +869,8 @@ shell:
 
   clone:
     usage: git [global options] clone [options] <repository> [<directory>]
+    files: [directory]
+    stores: [git_remotes]
     adds: [network, write_file]
     options:
       <<: *ip_versions
@@ -813,15 +880,16 @@ shell:
       template: &template
         {flag: --template, value: required, not_like: "", adds: [run_program, skip_hooks]}
       clone_config:
-        {flag: [-c, --config], value: required, repeated: true, case: insensitive, when: *settings}
+        {flag: [-c, --config], value: required, repeated: true, case: insensitive, when: *settings,
+         stores: [git_settings]}
       verbose: *verbose
       quiet: *quiet
       progress: *progress
       origin: {flag: [-o, --origin], value: required}
       branch: &branch {flag: [-b, --branch], value: required}
       no_checkout: {flag: [-n, --no-checkout]}
-      bare: {flag: [--bare, --naked]}
-      mirror: {flag: --mirror}
+      bare: {flag: [--bare, --naked], stores: [git_settings]}
+      mirror: {flag: --mirror, stores: [git_settings]}
       local: {flag: [-l, --local]}
       no_hardlinks: {flag: --no-hardlinks}
       shared: {flag: [-s, --shared]}
@@ -840,7 +908,7 @@ shell:
       remote_submodules: {flag: --remote-submodules}
       also_filter_submodules: {flag: --also-filter-submodules}
       jobs: *jobs
-      separate_git_dir: {flag: --separate-git-dir, value: required}
+      separate_git_dir: {flag: --separate-git-dir, value: required, stores: [git_settings]}
       server_option: {flag: --server-option, value: required, repeated: true}
       filter: *filter
       sparse: {flag: --sparse}
@@ -850,11 +918,13 @@ shell:
 
   init:
     usage: git [global options] init [options] [<directory>]
+    files: [directory]
+    stores: [git_remotes]
     adds: [write_file]
     options:
       help: *help
       template: *template
-      bare: {flag: --bare}
+      bare: {flag: --bare, stores: [git_settings]}
       shared: {flag: --shared, value: optional, negation: []}
       quiet: *quiet
       separate_git_dir: {flag: --separate-git-dir, value: required, adds: [delete_file]}
@@ -863,6 +933,7 @@ shell:
 
   ls_remote:
     usage: git [global options] ls-remote [options] [<remote> [<patterns>...]]
+    reads: [git_remotes]
     adds: [network]
     options_first: true
     options:
@@ -888,8 +959,9 @@ shell:
 
   remote_add:
     usage: git [global options] remote add [options] <name> <url>
+    stores: [git_remotes]
     options:
-      fetch: {flag: [-f, --fetch], adds: [network]}
+      fetch: {flag: [-f, --fetch], adds: [network], reads: [git_remotes]}
       tags: {flag: --tags}
       track: {flag: [-t, --track], value: required, repeated: true}
       master: {flag: [-m, --master], value: required}
@@ -899,10 +971,12 @@ shell:
 
   remote_remove:
     usage: git [global options] remote remove <name>
+    stores: [git_remotes]
     aliases: [remote rm]
 
   remote_rename:
     usage: git [global options] remote rename [options] <old> <new>
+    stores: [git_remotes]
     options:
       progress: *progress
 
@@ -914,6 +988,7 @@ shell:
 
   remote_set_url:
     usage: git [global options] remote set-url [options] <name> <url> [<old_url>]
+    stores: [git_remotes]
     options:
       push: {flag: --push}
       add: {flag: --add}
@@ -923,6 +998,8 @@ shell:
 
   remote_set_head:
     usage: git [global options] remote set-head [options] <name> [<branch>]
+    stores: [git_settings]
+    reads: [git_remotes]
     options:
       auto: {flag: [-a, --auto], adds: [network]}
       delete: {flag: [-d, --delete]}
@@ -931,11 +1008,13 @@ shell:
 
   remote_set_branches:
     usage: git [global options] remote set-branches [options] <name> [<branches>...]
+    stores: [git_remotes]
     options:
       add: {flag: --add}
 
   remote_show:
     usage: git [global options] remote show [options] [<names>...]
+    reads: [git_remotes]
     options:
       no_query: {flag: -n, removes: [network]}
     operands:
@@ -943,6 +1022,7 @@ shell:
 
   remote_prune:
     usage: git [global options] remote prune [options] <names>...
+    reads: [git_remotes]
     adds: [network]
     options:
       dry_run: {flag: [-n, --dry-run]}
@@ -951,9 +1031,12 @@ shell:
 
   remote_update:
     usage: git [global options] remote update [options] [<names>...]
+    reads: [git_remotes]
     adds: [network]
     options:
       prune: {flag: [-p, --prune]}
+    operands:
+      names: *address
 
   # ---- History and contents
 
@@ -1363,6 +1446,7 @@ shell:
 
   format_patch:
     usage: git [global options] format-patch [options] [<revisions>...] [-- <paths>...]
+    files: [output_directory]
     syntax: *unabbreviated
     adds: [write_file]
     unmodeled:
@@ -1394,10 +1478,11 @@ shell:
 
   archive:
     usage: git [global options] archive [options] [<tree> [<paths>...]]
+    reads: [git_remotes]
     # git looks for --output, --remote and --exec first, even among other options' values.
     syntax: *unabbreviated
     options:
-      output: {flag: [-o, --output], value: required, adds: [write_file]}
+      output: {flag: [-o, --output], value: required, adds: [write_file], files: [output]}
       remote: {flag: --remote, value: required, adds: [network], when: [*address]}
       exec: {flag: --exec, value: required, when: [{with: [remote], adds: [run_program]}]}
       format: {flag: --format, value: required, repeated: true}
@@ -1462,6 +1547,8 @@ shell:
 
   stash_branch:
     usage: git [global options] stash branch <branch> [<stash>]
+    stores: [git_refs]
+    reads: [ignore_rules]
 
   stash_drop:
     usage: git [global options] stash drop [options] [<stash>]
@@ -1478,6 +1565,8 @@ shell:
 
   worktree_add:
     usage: git [global options] worktree add [options] <path> [<commit>]
+    files: [path]
+    stores: [git_remotes, git_refs]
     adds: [write_file]
     options:
       create: {flag: -b, value: required}
@@ -1504,15 +1593,20 @@ shell:
 
   worktree_remove:
     usage: git [global options] worktree remove [options] <worktree>
+    files: [worktree]
+    reads: [ignore_rules, detached_head]
     adds: [delete_file]
     operands:
-      # It asks the git in that folder whether there is unsaved work.
-      worktree: {when: [{with: [exec_path], adds: [discard_changes]}]}
+      # It asks git status whether there is unsaved work, and many settings can hide some.
+      worktree:
+        when: &hidden_work [{with: [exec_path, config, config_env], adds: [discard_changes]}]
     options:
       force: *force_discards
 
   worktree_move:
     usage: git [global options] worktree move [options] <worktree> <path>
+    files: [worktree, path]
+    stores: [git_remotes]
     adds: [write_file, delete_file]
     options:
       force: *force
@@ -1547,9 +1641,11 @@ shell:
 
   submodule_init:
     usage: git [global options] submodule init [<paths>...]
+    stores: [git_remotes]
 
   submodule_sync:
     usage: git [global options] submodule sync [options] [<paths>...]
+    stores: [git_remotes]
     syntax: *whole_words
     options_first: true
     options:
@@ -1558,6 +1654,8 @@ shell:
 
   submodule_add:
     usage: git [global options] submodule add [options] <repository> [<path>]
+    files: [path]
+    stores: [git_remotes]
     syntax: *whole_words
     adds: [network, write_file]
     options:
@@ -1572,6 +1670,7 @@ shell:
 
   submodule_update:
     usage: git [global options] submodule update [options] [<paths>...]
+    reads: [git_remotes, stdin, ignore_rules]
     syntax: *whole_words
     adds: [network]
     options:
@@ -1595,12 +1694,16 @@ shell:
 
   submodule_deinit:
     usage: git [global options] submodule deinit [options] [<paths>...]
+    files: [paths]
+    reads: [ignore_rules]
     syntax: *whole_words
     adds: [delete_file]
     options:
       force: *force_discards
       quiet: *quiet
-      all: {flag: --all}
+      all: {flag: --all, when: *hidden_work}
+    operands:
+      paths: {when: *hidden_work}
 
   submodule_foreach:
     usage: git [global options] submodule foreach [options] <command>...
@@ -1614,6 +1717,8 @@ shell:
 
   bisect_start:
     usage: git [global options] bisect start [options] [<commits>...] [-- <paths>...]
+    stores: [git_refs]
+    reads: [ignore_rules]
     syntax: *whole_words
     options:
       no_checkout: {flag: --no-checkout}
@@ -1621,18 +1726,26 @@ shell:
 
   bisect_good:
     usage: git [global options] bisect good [<commits>...]
+    stores: [git_refs]
+    reads: [ignore_rules]
 
   bisect_bad:
     usage: git [global options] bisect bad [<commit>]
+    stores: [git_refs]
+    reads: [ignore_rules]
 
   bisect_skip:
     usage: git [global options] bisect skip [<commits>...]
+    stores: [git_refs]
+    reads: [ignore_rules]
 
   bisect_log:
     usage: git [global options] bisect log
 
   bisect_reset:
     usage: git [global options] bisect reset [<commit>]
+    stores: [git_refs]
+    reads: [ignore_rules]
 
   bisect_run:
     usage: git [global options] bisect run <command>...
@@ -1651,12 +1764,13 @@ shell:
       file:
         flag: [-f, --file]
         value: required
-        when: &changes_file
-          - with: [value, unset, unset_all, rename_section, remove_section, edit]
+        when:
+          - &changes_file
+            with: [value, unset, unset_all, rename_section, remove_section, edit]
             without: &queries [get, get_all, get_regexp, get_urlmatch, get_color, get_colorbool]
             adds: [write_file]
-      global: {flag: --global, when: *changes_file}
-      system: {flag: --system, when: *changes_file}
+      global: {flag: --global, when: &changes_own [{<<: *changes_file, files: []}]}
+      system: {flag: --system, when: *changes_own}
       local: {flag: --local}
       worktree: {flag: --worktree}
       blob: {flag: --blob, value: required}
@@ -1673,7 +1787,7 @@ shell:
       unset_all: {flag: --unset-all}
       rename_section: {flag: --rename-section, when: [{with: [value], unmodeled: true}]}
       remove_section: {flag: --remove-section}
-      edit: {flag: [-e, --edit]}
+      edit: {flag: [-e, --edit], stores: [git_settings], reads: [stdin]}
       fixed_value: {flag: --fixed-value}
       type: {flag: [-t, --type], value: required}
       bool: {flag: --bool, negation: []}
@@ -1697,7 +1811,14 @@ shell:
             with: [value]
             without: &stores_nothing
               [get, get_all, get_regexp, get_urlmatch, get_color, get_colorbool, unset, unset_all]
+          # The patterns for -c would take the "=" of a subsection for the end of the key.
+          - {like: "*=*", with: [value], without: *stores_nothing, unmodeled: true}
           - {<<: *program_key, with: [value], without: *stores_nothing}
+          # Only these are known to change nothing but what later commands print or record.
+          - not_like: [user.name, user.email, color.*, advice.*, init.defaultBranch, core.quotePath]
+            with: [value, unset, unset_all, remove_section]
+            without: *queries
+            stores: [git_settings]
           - {like: [core.hooksPath, core, init.templateDir],
              with: [value, unset, unset_all, remove_section], without: *queries, adds: [skip_hooks]}
           - {like: pull.rebase, with: [value], without: *stores_nothing, adds: [rewrite_history]}
@@ -1922,6 +2043,7 @@ shell:
     operands:
       name:
         when:
+          - {with: [target, delete], stores: [git_settings]}
           - {not_like: [HEAD, refs/remotes/origin/HEAD], with: [target], adds: [rewrite_history]}
           # git takes any other name for a path.
           - {not_like: &ref_names [HEAD, ORIG_HEAD, refs/*], with: [target, delete], unmodeled: true}
@@ -1929,6 +2051,7 @@ shell:
 
   update_ref:
     usage: git [global options] update-ref [options] [<ref> [<new> [<old>]]]
+    stores: [git_settings]
     adds: [rewrite_history]
     unmodeled: [--stdin, -z]
     options:

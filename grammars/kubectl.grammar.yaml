@@ -1,6 +1,6 @@
 # The everyday commands of kubectl. docs/grammars-git.md says what each effect means.
-format: 3
-version: 2
+format: 4
+version: 3
 name: kubectl
 program: kubectl
 describes: kubectl 1.34.3
@@ -13,6 +13,11 @@ effects:
   write_file: Writes a local file, the kubeconfig included
 
 syntax: {last_wins: true, short_equals: strip}
+
+# A kubeconfig can name a program, and a kuberc can change the defaults of flags.
+state:
+  kube_settings: ["*/.kube*", "*/config", "*kubeconfig*", "*/kuberc"]
+reads: [kube_settings]
 
 global:
   # This file can define aliases and change the defaults of flags.
@@ -252,8 +257,10 @@ shell:
 
   # ---- Changing
 
+  # A manifest may ask for anything, and so may what is typed into an editor.
   apply:
     usage: kubectl [global options] apply [options]
+    reads: [stdin]
     adds: [network, change_cluster]
     options:
       <<: [*files, *printing]
@@ -283,6 +290,7 @@ shell:
 
   create:
     usage: kubectl [global options] create [options]
+    reads: [stdin]
     adds: [network, change_cluster]
     options:
       <<: [*files, *printing]
@@ -373,6 +381,7 @@ shell:
 
   replace:
     usage: kubectl [global options] replace [options]
+    reads: [stdin]
     adds: [network, change_cluster]
     options:
       <<: [*files, *printing]
@@ -406,6 +415,7 @@ shell:
 
   edit:
     usage: kubectl [global options] edit [options] [<resources>...]
+    reads: [stdin]
     adds: [network, change_cluster]
     options:
       <<: [*files, *printing]
@@ -723,15 +733,18 @@ shell:
 
   config_use_context:
     usage: kubectl [global options] config use-context <name>
+    files: [kubeconfig]
     aliases: [config use]
     adds: [write_file]
 
   config_set_context:
     usage: kubectl [global options] config set-context [options] [<name>]
+    files: [kubeconfig]
     adds: [write_file]
     options:
       current: {flag: --current, value: boolean-attached}
 
   config_delete_context:
     usage: kubectl [global options] config delete-context <name>
+    files: [kubeconfig]
     adds: [write_file]

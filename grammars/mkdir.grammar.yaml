@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: mkdir
 program: mkdir
 describes: GNU coreutils 9.1
@@ -9,6 +9,7 @@ effects:
 shell:
   create:
     usage: mkdir [options] [<directories>...]
+    files: []
     any_operand: true
     adds: [write_file]
     options:

@@ -1,5 +1,5 @@
-format: 2
-version: 1
+format: 4
+version: 2
 name: mv
 program: mv
 describes: GNU coreutils 9.1
@@ -10,6 +10,7 @@ effects:
 shell:
   move:
     usage: mv [options] [<sources>...] <destination>
+    files: [sources, destination, target_directory]
     any_operand: true
     adds: [write_file, delete_file]  # One name appears and another goes.
     operands:
@@ -26,7 +27,7 @@ shell:
       update: {flag: [-u, --update]}
       backup: {flag: --backup, value: optional}
       default_backup: {flag: -b}
-      suffix: {flag: [-S, --suffix], value: required}
+      suffix: {flag: [-S, --suffix], value: required, adds: [write_file]}  # Under a new name.
 
       context: {flag: [-Z, --context]}
       verbose: {flag: [-v, --verbose]}

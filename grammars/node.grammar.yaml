@@ -1,5 +1,5 @@
 format: 3
-version: 1
+version: 2
 name: node
 program: node
 describes: Node.js 20.20.2
@@ -14,6 +14,7 @@ shell:
     options_first: true
     adds: [run_program]
     operands:
+      script: {like: inspect, adds: [network]}  # The debugger, which connects to a host.
       arguments: {dashed: true}
     unmodeled:
       [--abort-on-uncaught-exception, --allow-addons, --allow-child-process, --allow-fs-read,
@@ -79,5 +80,10 @@ shell:
       unhandled_rejections: {flag: --unhandled-rejections, value: required}
       inspect: {flag: --inspect, value: optional, adds: [network]}
       inspect_brk: {flag: --inspect-brk, value: optional, adds: [network]}
-      help: {flag: [-h, --help], removes: [run_program]}
-      version: {flag: [-v, --version], removes: [run_program]}
+      # Modules are loaded before the help is printed, and the debugger comes before both.
+      help:
+        flag: [-h, --help]
+        when: &only_prints
+          - without: [script, require, import, loader, env_file, eval, print, test, watch]
+            removes: [run_program]
+      version: {flag: [-v, --version], when: *only_prints}

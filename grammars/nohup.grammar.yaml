@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: nohup
 program: nohup
 describes: GNU coreutils 9.1
@@ -9,6 +9,7 @@ effects:
 shell:
   run:
     usage: nohup [options] [<command>...]
+    files: []
     any_operand: true
     adds: [write_file]  # Output to a terminal goes to nohup.out.
     options_first: true

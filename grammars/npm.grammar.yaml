@@ -1,7 +1,7 @@
 # The everyday commands of npm. Any setting is a flag of any command, and only those listed are read.
 # Whatever installs or packs runs the packages' scripts.
-format: 3
-version: 1
+format: 4
+version: 2
 name: npm
 program: npm
 describes: npm 11.19.1
@@ -12,6 +12,9 @@ effects:
   run_program: Runs a program or script that the line chooses
   network: Talks to another machine
   publish_package: Publishes a package to a registry
+state:
+  npm_settings: ["*npmrc", "*/.npm-init.js"]
+reads: [npm_settings]
 global:
   unmodeled: [-h]
   options:
@@ -20,7 +23,8 @@ global:
     workspace: {flag: [-w, --workspace], value: required, repeated: true, anywhere: true}
     workspaces: {flag: --workspaces, anywhere: true}
     include_workspace_root: {flag: --include-workspace-root, anywhere: true}
-    registry: {flag: --registry, value: required, anywhere: true}
+    # Any command may ask it whether there is a newer npm.
+    registry: {flag: --registry, value: required, anywhere: true, adds: [network]}
     save: {flag: [-S, --save], anywhere: true}
     no_save: {flag: --no-save, anywhere: true}
     save_dev: {flag: [-D, --save-dev], anywhere: true}
@@ -160,9 +164,19 @@ shell:
       [-c, --allow-scripts, --strict-allow-scripts, --dangerously-allow-all-scripts, --call]
 
   init:
-    usage: npm [global options] init [<initializer>] [<arguments>...]
+    usage: npm [global options] init [options] [<initializer>] [<arguments>...]
     aliases: [create]
     adds: [write_file]
+    files: [prefix]
+    # After a change to a workspace, npm installs.
+    options: &installs_workspaces
+      workspace:
+        flag: [-w, --workspace]
+        value: required
+        repeated: true
+        overrides: true
+        adds: &installs [network, write_file, delete_file, run_program]
+      workspaces: {flag: --workspaces, overrides: true, adds: *installs}
     operands:
       initializer: {adds: [network, delete_file, run_program]}
       arguments: {dashed: true}
@@ -198,10 +212,12 @@ shell:
 
   pkg_set:
     usage: npm [global options] pkg set <assignments>...
+    files: [prefix]
     adds: [write_file]
 
   pkg_delete:
     usage: npm [global options] pkg delete <keys>...
+    files: [prefix]
     adds: [write_file]
 
   view:
@@ -238,7 +254,8 @@ shell:
     adds: [network]
 
   version:
-    usage: npm [global options] version [<new_version>]
+    usage: npm [global options] version [options] [<new_version>]
+    options: *installs_workspaces
     operands:
       new_version: {adds: [write_file, run_program]}
     unmodeled:
@@ -258,3 +275,4 @@ shell:
   cache_clean:
     usage: npm [global options] cache clean
     adds: [delete_file]
+    files: []

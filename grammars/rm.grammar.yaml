@@ -1,5 +1,5 @@
-format: 2
-version: 1
+format: 4
+version: 2
 name: rm
 program: rm
 describes: GNU coreutils 9.1
@@ -9,6 +9,7 @@ effects:
 shell:
   remove:
     usage: rm [options] [<files>...]
+    files: [files]
     any_operand: true
     adds: [delete_file]  # Without operands too, since xargs may supply them.
     unmodeled: [---presume-input-tty]

@@ -1,5 +1,5 @@
-format: 3
-version: 2
+format: 4
+version: 3
 name: sed
 program: sed
 describes: GNU sed 4.9
@@ -26,7 +26,12 @@ shell:
       sandbox: {flag: --sandbox}
 
       # The suffix is attached or absent: -in keeps a backup whose name ends in n.
-      in_place: {flag: [-i, --in-place], value: optional, adds: [write_file]}
+      in_place:
+        flag: [-i, --in-place]
+        value: optional
+        adds: [write_file]
+        files: [files]
+        when: [{not_like: ["", .bak, .orig], adds: [write_file]}]  # The backup may have any name.
       follow_symlinks: {flag: --follow-symlinks}
 
       quiet: {flag: [-n, --quiet, --silent]}

@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: sort
 program: sort
 describes: GNU coreutils 9.1
@@ -19,6 +19,7 @@ shell:
         last_wins: false
         not_like: /dev/null
         adds: [write_file]
+        files: [output]
       temporary_directory:
         flag: [-T, --temporary-directory]
         value: required

@@ -1,5 +1,5 @@
-format: 3
-version: 2
+format: 4
+version: 3
 name: sudo
 program: sudo
 describes: sudo 1.9.13p3
@@ -30,7 +30,7 @@ shell:
       preserve_groups: {flag: [-P, --preserve-groups]}
       role: {flag: [-r, --role], value: required}
       type: {flag: [-t, --type], value: required}
-      chdir: {flag: [-D, --chdir], value: required}
+      chdir: {flag: [-D, --chdir], value: required, files: [chdir]}
       set_home: {flag: [-H, --set-home]}
       preserve_env: {flag: --preserve-env, value: optional, repeated: true}
       preserve_all_env: {flag: -E}

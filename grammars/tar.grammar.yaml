@@ -1,5 +1,5 @@
-format: 3
-version: 2
+format: 4
+version: 3
 name: tar
 program: tar
 describes: GNU tar 1.34
@@ -40,6 +40,7 @@ shell:
           - with: [create, append, update, concatenate, delete]
             not_like: ["-", /dev/stdout, /dev/null]
             adds: [write_file]
+            files: [file]
           # A colon names a host, unless a slash comes before it.
           - {like: "*:*", not_like: ["/*", "./*", "../*"], without: [force_local], adds: [network]}
           # ssh reads a host that begins with a dash as a flag, such as -oProxyCommand.
@@ -62,7 +63,10 @@ shell:
       # Options that name a program.
       use_compress_program: {flag: [-I, --use-compress-program], value: required, adds: [run_program]}
       to_command: {flag: --to-command, value: required, adds: [run_program]}
-      info_script: {flag: [-F, --info-script, --new-volume-script], value: required, adds: [run_program]}
+      info_script:
+        flag: [-F, --info-script, --new-volume-script]
+        value: required
+        adds: &volumes [run_program, write_file, network]
       rmt_command: {flag: --rmt-command, value: required, adds: [run_program]}
       rsh_command: {flag: --rsh-command, value: required, adds: [run_program]}
       checkpoint_action:
@@ -144,8 +148,9 @@ shell:
       keep_newer_files: {flag: --keep-newer-files}
       keep_directory_symlink: {flag: --keep-directory-symlink}
       skip_old_files: {flag: --skip-old-files}
-      backup: {flag: --backup, value: optional}
-      suffix: {flag: --suffix, value: required}
+      # An archive that is in the way is renamed too.
+      backup: {flag: --backup, value: optional, when: &renames [{with: [create], adds: [write_file]}]}
+      suffix: {flag: --suffix, value: required, when: *renames}
 
       # Attributes. Several defaults depend on the user, so each side of a pair is a field.
       owner: {flag: --owner, value: required}
@@ -187,8 +192,10 @@ shell:
       no_check_device: {flag: --no-check-device, cancels: [check_device]}
 
       # Devices and blocks.
-      multi_volume: {flag: [-M, --multi-volume]}
-      tape_length: {flag: [-L, --tape-length], value: required}
+      # Between volumes tar takes orders from stdin: start a shell, or go on with another archive,
+      # which may be on another host. A length or a script implies volumes too.
+      multi_volume: {flag: [-M, --multi-volume], adds: *volumes}
+      tape_length: {flag: [-L, --tape-length], value: required, adds: *volumes}
       blocking_factor: {flag: [-b, --blocking-factor], value: required}
       record_size: {flag: --record-size, value: required}
       read_full_records: {flag: [-B, --read-full-records]}

@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: tee
 program: tee
 describes: GNU coreutils 9.1
@@ -11,7 +11,7 @@ shell:
     usage: tee [options] [<files>...]
     any_operand: true
     operands:
-      files: {not_like: /dev/null, adds: [write_file]}  # A dash is a file's name here.
+      files: {not_like: /dev/null, adds: [write_file], files: [files]}  # A dash is a file's name here.
     options:
       append: {flag: [-a, --append]}
       ignore_interrupts: {flag: [-i, --ignore-interrupts]}

@@ -1,6 +1,6 @@
 # The program. In a shell string, a command's first word `time` is the shell's keyword.
-format: 3
-version: 1
+format: 4
+version: 2
 name: time
 program: time
 describes: GNU time 1.9
@@ -16,7 +16,8 @@ shell:
       command: {command: whole}
     unmodeled: [-h]
     options:
-      output: {flag: [-o, --output], value: required, not_like: /dev/null, adds: [write_file]}
+      output:
+        {flag: [-o, --output], value: required, not_like: /dev/null, adds: [write_file], files: [output]}
       append: {flag: [-a, --append]}
       format: {flag: [-f, --format], value: required}
       portability: {flag: [-p, --portability]}

@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: touch
 program: touch
 describes: GNU coreutils 9.1
@@ -9,6 +9,7 @@ effects:
 shell:
   touch:
     usage: touch [options] [<files>...]
+    files: [files]
     any_operand: true
     adds: [write_file]
     options:

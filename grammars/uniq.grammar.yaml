@@ -1,5 +1,5 @@
-format: 3
-version: 1
+format: 4
+version: 2
 name: uniq
 program: uniq
 describes: GNU coreutils 9.1
@@ -11,7 +11,7 @@ shell:
     usage: uniq [options] [<input> [<output>]]
     any_operand: true
     operands:
-      output: {not_like: ["-", /dev/null], adds: [write_file]}
+      output: {not_like: ["-", /dev/null], adds: [write_file], files: [output]}
     options:
       count: {flag: [-c, --count]}
       repeated: {flag: [-d, --repeated]}

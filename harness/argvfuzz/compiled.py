@@ -15,7 +15,16 @@ SCRIPT_MODULES = ("toolgrammar.awk_script", "toolgrammar.sed_script")
 READING_MODULES = (*ARGV_MODULES, *SCRIPT_MODULES)
 SHELL_MODULES = tuple(
     f"toolgrammar.shell.{name}"
-    for name in ["braces", "builtins", "commands", "cursor", "redirections", "syntax", "words"]
+    for name in [
+        "braces",
+        "builtins",
+        "commands",
+        "cursor",
+        "redirections",
+        "state",
+        "syntax",
+        "words",
+    ]
 )
 
 

@@ -68,6 +68,7 @@ class AwkProgram:
         self.text = text
         self.at = 0
         self.last = _OPERATOR
+        self.last_slash = text.rfind("/")
         self.nesting = [Nesting(False)]
         self.deeds: set[Deed] = set()
 
@@ -98,6 +99,8 @@ class AwkProgram:
             return self._string() is not None
         if first == "/" and self.last != _OPERAND:
             return self.last == _OPERATOR and self._regex()
+        if first == "/" and self.at < self.last_slash and self.text[self.at + 1] == "=":
+            return False  # Unless it follows a variable, gawk begins a regular expression here.
         if first == "#":
             end = self.text.find("\n", self.at)
             self.at = len(self.text) if end < 0 else end
@@ -169,7 +172,9 @@ class AwkProgram:
         name = self._string() if self._skip(_BLANKS) == '"' else None
         following = self._skip(_BLANKS)
         self.at = start
-        is_known = name is not None and "\\" not in name and following in "\n;})>"
+        # `getline < "a" > 0` compares the result, but after `print` a comparison is the name.
+        ends = following in "\n;})" or (following == ">" and not writes)
+        is_known = name is not None and "\\" not in name and ends
         if name is None or not is_known or name.startswith("/inet"):
             self.deeds.add(Deed.NETWORK)
         if writes and not (is_known and name in _STREAMS):

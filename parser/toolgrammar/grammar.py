@@ -1,6 +1,7 @@
 """A loaded grammar, and the other grammars with which it reads inner commands."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from toolgrammar.loading.excerpt import Outline
 
 _EXCERPTS = 8  # For a process that reads more lines than this, a whole grammar is quicker.
+_NUMBERED = re.compile(r"(.*[^0-9.])[0-9]+(?:\.[0-9]+)*")
 
 
 def load(name_or_path: str | os.PathLike[str]) -> "Grammar":
@@ -138,9 +140,15 @@ class Programs:
         if program not in self._loaded:
             file = self._files.get(program)
             if file is None:
-                return None
+                return self._unnumbered(program)
             self._loaded[program] = self._load(program, file)
         return self._loaded[program]
+
+    def _unnumbered(self, program: str) -> Grammar | None:
+        """The grammar of `python` for `python3.12`."""
+        numbered = _NUMBERED.fullmatch(program)
+        grammar = self.grammar(numbered[1]) if numbered else None
+        return grammar if grammar and grammar.reader([]).tables.schema.versions else None
 
     def _load(self, program: str, file: str) -> Grammar | None:
         if file == _bundled_files().get(program):

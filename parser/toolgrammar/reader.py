@@ -164,7 +164,7 @@ class Line(Scanner):
             triggers = plan.triggers.get(name)
             if triggers is None:
                 continue
-            deeds = self._deeds(name, plan.scripts.get(name)) if plan.scripts else _NO_DEEDS
+            deeds = self.deeds(name, plan.scripts.get(name)) if plan.scripts else _NO_DEEDS
             if deeds is None:
                 return FAILED
             for trigger in triggers:
@@ -175,7 +175,7 @@ class Line(Scanner):
                     removes |= trigger.removes
         return adds & ~removes
 
-    def _deeds(self, name: str, read: ScriptReader | None) -> set[Deed] | None:
+    def deeds(self, name: str, read: ScriptReader | None) -> set[Deed] | None:
         """What the script does that a field's values make together, in the order of the line."""
         if read is None:
             return _NO_DEEDS
@@ -206,9 +206,15 @@ class Reader:
         self.read_inner = read_inner
 
     def read(
-        self, args: list[str], depth: int = 0, read_inner: ReadInner | None = None
+        self,
+        args: list[str],
+        depth: int = 0,
+        read_inner: ReadInner | None = None,
+        line: Line | None = None,
     ) -> Action | Unmodeled:
-        line = Line(args)
+        """One who wants to know more than the reading gives a fresh `line` of the same words."""
+        if line is None:
+            line = Line(args)
         plan = line.choose_action(self.tables)
         if plan is None:
             return line.failure

@@ -127,21 +127,24 @@ class Action:
 
 
 class Unmodeled:
-    """A line about which the grammar says nothing.
+    """A line that may do anything."""
 
-    It has no `effects`, so that a policy can't take it for a harmless line.
-    """
-
-    __slots__ = ("_cause", "_detail", "_index", "_word")
+    __slots__ = ("_cause", "_detail", "_effects", "_index", "_word")
 
     def __init__(
-        self, cause: Cause, index: int | None = None, word: str = "", detail: "str | Unmodeled" = ""
+        self,
+        cause: Cause,
+        index: int | None = None,
+        word: str = "",
+        detail: "str | Unmodeled" = "",
+        effects: frozenset[str] = frozenset(),
     ) -> None:
         """The `detail` of an Unmodeled inner command is its reading."""
         self._cause = cause
         self._index = index
         self._word = word
         self._detail = detail
+        self._effects = effects
 
     @property
     def action(self) -> str:
@@ -155,6 +158,14 @@ class Unmodeled:
     def index(self) -> int | None:
         """The place of the fault in the argv or shell string; None if a word is missing."""
         return self._index
+
+    @property
+    def effects(self) -> frozenset[str]:
+        """Of the parts of a shell string that could be read: grounds to deny, never to allow."""
+        return self._effects
+
+    def knowing(self, effects: frozenset[str]) -> "Unmodeled":
+        return Unmodeled(self._cause, self._index, self._word, self._detail, effects)
 
     @property
     def reason(self) -> str:
@@ -172,13 +183,14 @@ class Unmodeled:
             and self._index == other._index
             and self._word == other._word
             and self._detail == other._detail
+            and self._effects == other._effects
         )
 
     def __hash__(self) -> int:
         return hash((self._cause, self._index, self._word))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Unmodeled, (self._cause, self._index, self._word, self._detail)
+        return Unmodeled, (self._cause, self._index, self._word, self._detail, self._effects)
 
     def __repr__(self) -> str:
         return f"Unmodeled({self.reason!r}, index={self._index})"

@@ -81,6 +81,18 @@ class Inner(Enum):
 SWITCHES = frozenset({Mode.NONE, Mode.COUNT, Mode.BOOLEAN, Mode.BOOLEAN_ATTACHED})
 
 
+class Traces(NamedTuple):
+    """What an action or entry leaves for other commands of a shell string, and reads of theirs."""
+
+    stores: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    ignores: tuple[str, ...] = ()
+    files: tuple[str, ...] | None = None  # The fields that name all that it writes or deletes.
+
+
+STDIN = "stdin"  # The state that the string gives a command through a pipe or a redirection.
+
+
 class Entry(NamedTuple):
     """The rule keys of an option or operand, or one of its `when` entries."""
 
@@ -93,6 +105,7 @@ class Entry(NamedTuple):
     without: tuple[str, ...] = ()
     does: Deed | None = None
     except_in: tuple[str, ...] = ()
+    traces: Traces = Traces()
 
 
 class Rules(NamedTuple):
@@ -138,6 +151,8 @@ class Slot(NamedTuple):
     rules: Rules = Rules()
     takes_while: tuple[str, ...] = ()  # The `while` key.
     unless: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    first: tuple[str, ...] = ()
     command: Inner = Inner.NONE
     dashed: bool = True  # A value may begin with a dash.
 
@@ -173,6 +188,7 @@ class Usage(NamedTuple):
     adds: tuple[str, ...] = ()
     any_operand: bool = False
     verbatim: bool = False
+    traces: Traces = Traces()
 
     @property
     def bare(self) -> bool:
@@ -190,3 +206,6 @@ class Schema(NamedTuple):
     describes: str = ""
     single_dash: bool = False
     dashless: bool = False
+    state: tuple[tuple[str, tuple[str, ...]], ...] = ()  # Each name, and patterns for its files.
+    reads: tuple[str, ...] = ()  # In every action.
+    versions: bool = False

@@ -22,7 +22,7 @@ def fill_slots(record: Record, plan: Plan, operands: list[int], early: int) -> b
 
 def _deal(record: Record, plan: Plan, group: Group, operands: list[int]) -> bool:
     if group.conditional:
-        group = Group([slot for slot in group.slots if not any_active(slot.unless, record.fields)])
+        group = Group([slot for slot in group.slots if _is_offered(record, slot, operands)])
     spare = len(operands) - group.required
     dealt = 0
     for slot in group.slots:
@@ -48,6 +48,14 @@ def _deal(record: Record, plan: Plan, group: Group, operands: list[int]) -> bool
     elif spare > 0:
         record.fail(Cause.TOO_MANY_OPERANDS, operands[dealt], plan.name)
     return spare == 0
+
+
+def _is_offered(record: Record, slot: Operand, operands: list[int]) -> bool:
+    if slot.needs and not any_active(slot.needs, record.fields):
+        return False
+    if slot.first and not (operands and record.args[operands[0]] in slot.first):
+        return False
+    return not any_active(slot.unless, record.fields)
 
 
 def _fails_for_dash(record: Record, slot: Operand, operands: list[int]) -> bool:

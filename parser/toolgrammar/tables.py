@@ -17,6 +17,8 @@ class Operand:
         self.located = _is_located(slot)
         self.dashed = slot.dashed
         self.unless = list(slot.unless)
+        self.needs = list(slot.needs)
+        self.first = list(slot.first)
         self.takes_while = compile_patterns(slot.takes_while, slot.rules.insensitive)
 
 
@@ -29,7 +31,7 @@ class Group:
         self.conditional = False
         for slot in slots:
             self.required += int(slot.required)
-            self.conditional = self.conditional or bool(slot.unless)
+            self.conditional = self.conditional or bool(slot.unless or slot.needs or slot.first)
 
 
 class CommandField:
@@ -46,6 +48,8 @@ class Plan:
 
     def __init__(self, usage: Usage, schema: Schema, scope: Scope, effects: EffectSets) -> None:
         self.name = usage.name
+        self.usage = usage
+        self.sources = _field_sources(usage, schema)
         self.scope = scope
         self.takes_globals = usage.takes_globals
         self.selector = None if usage.selector is None else Operand(usage.selector)
@@ -65,7 +69,7 @@ class Plan:
         self.scripts: dict[str, ScriptReader] = {}
         self.ordered: set[str] = set()
         self.commands: list[CommandField] = []
-        for name, source in _field_sources(usage, schema).items():
+        for name, source in self.sources.items():
             found = triggers(source.rules, usage.name, effects)
             if source.rules.script is not None:
                 self.scripts[name] = script_reader(source.rules.script)
@@ -93,12 +97,15 @@ class Branch:
 
 class Tables:
     def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.plans: dict[str, Plan] = {}
         self.effects = EffectSets(list(schema.effects))
         self.dashless = schema.dashless
         self.has_selector = False
         self.root = Branch()
         for usage in schema.actions:
             plan = Plan(usage, schema, _tail_scope(usage, schema), self.effects)
+            self.plans[usage.name] = plan
             self.has_selector = self.has_selector or usage.selector is not None
             for spelling in usage.spellings:
                 self.root.add(spelling, plan)

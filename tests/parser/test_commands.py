@@ -30,7 +30,7 @@ def test_parse_shows_inner_commands_and_escapes_words():
         "fields:",
         r"  command: [kiln b -nj $'\x1b\n']",
         "effects: network",
-        "complete: false (a command gets words that the line does not show)",
+        "complete: false (a command gets more than its own words show)",
         "command: kiln",
         "  action: build",
         "  fields:",
@@ -84,7 +84,7 @@ def test_parse_shows_a_shell_string_and_the_place_of_what_is_not_read():
     assert run("parse", "--shell", "git status >*").output.splitlines()[:4] == [
         "effects: write_file",
         "writes: '*'",
-        "complete: false (a command gets words that the line does not show)",
+        "complete: false (a command gets more than its own words show)",
         "command: git",
     ]
     assert run("parse", "--shell", "rm a\nrm \u200b $[1]").output.splitlines()[1:] == [

@@ -234,8 +234,8 @@ def test_a_caller_changes_no_reading_and_parse_no_argv():
     assert args == ["build", "-F", "b", "a"]
 
 
-def test_unmodeled_has_no_effects_to_mistake_for_none():
-    assert not hasattr(read("kiln"), "effects")
+def test_nothing_is_known_of_an_unmodeled_argv():
+    assert read("kiln").effects == frozenset()
 
 
 def test_one_string_is_not_taken_for_its_letters():

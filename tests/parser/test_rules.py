@@ -10,8 +10,8 @@ WITH_GLOBALS = "t [global options] go [options]"
 VALUED = "flag: -o, value: required, "
 
 TOP_LEVEL = [
-    ("format: 2", "format: 4\nunknown: 1", "1: format must be from 1 to 3"),
-    ("format: 2", 'format: "2"', '1: format must be an integer from 1 to 3, but is the string "2"'),
+    ("format: 2", "format: 5\nunknown: 1", "1: format must be from 1 to 4"),
+    ("format: 2", 'format: "2"', '1: format must be an integer from 1 to 4, but is the string "2"'),
     ("format: 2", "unknown: 1", "1: format is required"),
     ("version: 1", "version: 0", "2: version must be from 1 to 4294967295"),
     ("version: 1", "version: 4294967296", "2: version must be from"),

@@ -9,6 +9,7 @@ import toolgrammar
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.quoting import printable, shell_line
 from toolgrammar import Action, Grammar, Script, Unmodeled
+from toolgrammar.grammar import Programs
 from toolgrammar.library import bundled_names
 from toolgrammar.reader import program_name
 from toolgrammar.reading import Value
@@ -49,6 +50,8 @@ def command(
     if isinstance(reading, Unmodeled):
         place = _word_place(reading, argv) if text is None else _text_place(reading, text)
         lines = [f"unmodeled: {reading.reason}", *place]
+        if reading.effects:
+            lines.append(f"effects of what was read: {', '.join(sorted(reading.effects))}")
     else:
         lines = [*(_action_lines(reading) if isinstance(reading, Action) else _summary(reading))]
     click.echo(printable("\n".join(lines)))
@@ -61,7 +64,8 @@ def _parse(argv: tuple[str, ...], grammars: list[Grammar]) -> Action | Unmodeled
             f"{grammars[0].path} reads {grammars[0].program}, but the line begins with "
             f"{shell_line([program])}. Begin it with the program's name."
         )
-    if not grammars and program not in (names := bundled_names()):
+    if not grammars and Programs().grammar(program) is None:
+        names = bundled_names()
         hint = did_you_mean(program, names) or f" Bundled: {', '.join(names)}."
         if " " in program:
             hint = " Give the command line as separate words, or as one string to --shell."
@@ -106,7 +110,7 @@ def _summary(reading: Action | Script) -> Iterator[str]:
     if isinstance(reading, Script) and reading.writes:
         yield f"writes: {shell_line(reading.writes)}"
     if not reading.complete:
-        yield "complete: false (a command gets words that the line does not show)"
+        yield "complete: false (a command gets more than its own words show)"
     for program, inner in reading.commands:
         yield f"command: {shell_line([program])}"
         yield from (f"  {line}" for line in _action_lines(inner))

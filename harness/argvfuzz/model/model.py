@@ -194,7 +194,10 @@ def _guard(line: Line, layout: Layout) -> Cause | None:
 def _fill_slots(line: Line, layout: Layout) -> Cause | None:
     usage = layout.usage
     slots = [it for it in usage.slots if not any(_is_set(line, name) for name in it.unless)]
+    slots = [it for it in slots if not it.needs or any(_is_set(line, name) for name in it.needs)]
     operands = line.operands
+    if slots and slots[0].first and not any(line.argv[at] in slots[0].first for at in operands[:1]):
+        del slots[0]
     if slots and slots[0].takes_while:
         slot, run = slots.pop(0), 0
         while run < len(operands) and matches_any(

@@ -84,7 +84,7 @@ _AFTER_CLOSING: Final = r"(?:\[:\w*+:\]|\\.|(?!\[[:.=])[^\]\\\n/])*+"
 _AWK_REGEX: Final = re.compile(
     rf"/(?:\[\^?+(?>\]|{_BEFORE_CLOSING}){_AFTER_CLOSING}\]|\\.|[^/[\\\n])*+/", re.ASCII
 )
-_PLAIN_FILE: Final = re.compile(r'[ \t\r]*+"([^"\\\n]*+)"[ \t\r]*+(?:[\n;})>]|\Z)')
+_PLAIN_FILE: Final = re.compile(r'[ \t\r]*+"([^"\\\n]*+)"[ \t\r]*+([\n;})>]|\Z)')
 _CONDITIONS: Final = ("if", "while", "for", "switch")
 _RESERVED: Final = (
     *("BEGIN", "BEGINFILE", "END", "ENDFILE", "break", "case", "continue", "default", "delete"),
@@ -112,6 +112,8 @@ def _awk_deeds(program: str) -> set[Deed] | None:
         if found is None or (begins_regex and slash == "doubtful"):
             return None
         token, position = found[0], found.end()
+        if token == "/" and program.startswith("=", position) and "/" in program[position:]:
+            return None
         if found.lastgroup == "blank":
             continue
         deeds.update(_TOKEN_DEEDS.get(token, []))
@@ -137,5 +139,7 @@ def _awk_deeds(program: str) -> set[Deed] | None:
 
 
 def _redirected(plain: "re.Match[str] | None", writes: bool) -> list[Deed]:
+    if writes and plain is not None and plain[2] == ">":
+        plain = None
     deeds = [Deed.NETWORK] if plain is None or plain[1].startswith("/inet") else []
     return [*deeds, Deed.WRITE] if writes and (plain is None or plain[1] not in _STREAMS) else deeds

@@ -116,4 +116,5 @@ class ShellTarget:
         if reason := bash.unavailable():
             self._instruments.remark(f"No reading was compared with bash: {reason}.")
             return None
-        return bash.Bash(self._scratch, bundled_names())
+        # The reader knows what `cat` prints of a here-document, so that is no stub.
+        return bash.Bash(self._scratch, bundled_names(), bash.WRAPPERS | {"cat"})

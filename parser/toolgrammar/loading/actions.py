@@ -3,7 +3,7 @@
 from collections import Counter
 
 from toolgrammar.errors import quoted
-from toolgrammar.loading.entries import Context
+from toolgrammar.loading.entries import TRACE_KEYS, Context, read_traces
 from toolgrammar.loading.names import is_command_word, is_reserved_field
 from toolgrammar.loading.operands import read_operands
 from toolgrammar.loading.options import Declared, check_one_numeric, read_table
@@ -13,7 +13,7 @@ from toolgrammar.loading.usage import MAX_SPELLING, UsageError, UsageLine, parse
 from toolgrammar.schema import Option, Separator, Usage
 
 _KEYS = ("usage", "aliases", "adds", "options_first", "options", "operands")
-_NEWER_KEYS = {"syntax": 2, "unmodeled": 2, "any_operand": 2, "verbatim": 3}
+_NEWER_KEYS = {"syntax": 2, "unmodeled": 2, "any_operand": 2, "verbatim": 3, **TRACE_KEYS}
 
 
 def read_action(
@@ -36,6 +36,7 @@ def read_action(
     adds = context.effect_names(section, "adds")
     options_first, any_operand = section.boolean("options_first"), section.boolean("any_operand")
     verbatim = section.boolean("verbatim")
+    traces = read_traces(section, fields, context)
     if line is None:
         return None
 
@@ -65,6 +66,7 @@ def read_action(
         adds=adds,
         any_operand=any_operand,
         verbatim=verbatim,
+        traces=traces,
     )
 
 

@@ -6,15 +6,17 @@ from typing import NamedTuple
 from toolgrammar.errors import quoted
 from toolgrammar.loading.section import Section
 from toolgrammar.patterns import literal_parts
-from toolgrammar.schema import Deed, Entry, Inner, Language, Rules
+from toolgrammar.schema import STDIN, Deed, Entry, Inner, Language, Rules, Traces
 
 ENTRY_KEYS = ("like", "not_like", "adds", "removes")
 RULE_KEYS = (*ENTRY_KEYS, "case", "when")
 COMMANDS = {"whole": Inner.WHOLE, "partial": Inner.PARTIAL}
-_WHEN_KEYS = {"with": 2, "without": 2, "does": 3, "except_in": 3}
+TRACE_KEYS = {"stores": 4, "reads": 4, "ignores": 4, "files": 4}
+_WHEN_KEYS = {"with": 2, "without": 2, "does": 3, "except_in": 3, **TRACE_KEYS}
 _LANGUAGES = {language.value: language for language in Language}
 _DEEDS = {deed.value: deed for deed in Deed}
 _NO_RULES = Rules()
+_NO_TRACES = Traces()
 
 
 class Context(NamedTuple):
@@ -24,17 +26,22 @@ class Context(NamedTuple):
     program: str | None
     effects: Collection[str]
     single_dash: bool
+    state: Collection[str] = ()
     actions: Collection[str] | None = None  # Their names, while the global options are read.
 
     def effect_names(self, section: Section, key: str) -> tuple[str, ...]:
         return section.names(key, self.effects, "under effects")
 
+    def state_names(self, section: Section, key: str) -> tuple[str, ...]:
+        known = self.state if key == "stores" else [*self.state, STDIN]
+        return section.names(key, known, "under state")
+
 
 def read_rules(section: Section, name: str, fields: Collection[str], context: Context) -> Rules:
     """The rules of the field `name`, whose entries may refer to the other `fields`."""
-    if section.nodes.keys().isdisjoint(RULE_KEYS) and "script" not in section:
+    if section.nodes.keys().isdisjoint((*RULE_KEYS, *TRACE_KEYS, "script")):
         return _NO_RULES
-    entries = [_entry(section, context)]
+    entries = [_entry(section, fields, context)]
     entries += [_when_entry(each, name, fields, context) for each in section.sections("when")]
     has_use = len(entries) > 1 or has_pattern(entries[0]) or "while" in section
     if "case" in section and not has_use:
@@ -44,6 +51,17 @@ def read_rules(section: Section, name: str, fields: Collection[str], context: Co
     if "script" not in section and any(entry.does for entry in entries):
         section.error("has an entry with does, which needs the key script.", "when")
     return Rules(tuple(entries), insensitive, script)
+
+
+def read_traces(section: Section, fields: Collection[str], context: Context) -> Traces:
+    if section.nodes.keys().isdisjoint(TRACE_KEYS):
+        return _NO_TRACES
+    return Traces(
+        stores=context.state_names(section, "stores"),
+        reads=context.state_names(section, "reads"),
+        ignores=context.state_names(section, "ignores"),
+        files=section.names("files", fields, "a field here") if "files" in section else None,
+    )
 
 
 def has_pattern(entry: Entry) -> bool:
@@ -59,12 +77,13 @@ def other_names(
     return names
 
 
-def _entry(section: Section, context: Context) -> Entry:
+def _entry(section: Section, fields: Collection[str], context: Context) -> Entry:
     entry = Entry(
         like=section.strs("like"),
         not_like=section.strs("not_like"),
         adds=context.effect_names(section, "adds"),
         removes=context.effect_names(section, "removes"),
+        traces=read_traces(section, fields, context),
     )
     if entry.not_like and entry.removes and not (entry.like and context.format > 2):
         section.error("can't go with not_like: any unforeseen value would remove it.", "removes")
@@ -94,7 +113,7 @@ def _company(
 
 def _when_entry(section: Section, name: str, fields: Collection[str], context: Context) -> Entry:
     section.allow((*ENTRY_KEYS, "unmodeled"), _WHEN_KEYS, context.format)
-    base = _entry(section, context)
+    base = _entry(section, fields, context)
     unmodeled = section.boolean("unmodeled")
     with_any = _company(section, name, fields, context)
     without = other_names(section, "without", name, fields, "a field here")

@@ -3,12 +3,20 @@
 from collections.abc import Collection
 
 from toolgrammar.errors import quoted
-from toolgrammar.loading.entries import COMMANDS, RULE_KEYS, Context, read_rules
+from toolgrammar.loading.entries import COMMANDS, RULE_KEYS, TRACE_KEYS, Context, read_rules
 from toolgrammar.loading.section import Section
 from toolgrammar.loading.usage import UsageLine
 from toolgrammar.schema import Inner, Separator, Slot
 
-_NEWER_KEYS = {"while": 2, "unless": 2, "command": 2, "dashed": 3, "script": 3}
+_NEWER_KEYS = {
+    "while": 2,
+    "unless": 2,
+    "command": 2,
+    "dashed": 3,
+    "script": 3,
+    "needs": 4,
+    "first": 4,
+}
 
 
 def read_operands(
@@ -25,12 +33,14 @@ def read_operands(
         slots[line.selector] = Slot(line.selector)
     for name in listing.nodes:
         section = listing.section(name)
-        section.allow(("rest", *RULE_KEYS), _NEWER_KEYS, context.format)
+        section.allow(("rest", *RULE_KEYS), _NEWER_KEYS | TRACE_KEYS, context.format)
         slot = slots.get(name, Slot(name))._replace(
             rest=section.boolean("rest"),
             rules=read_rules(section, name, fields, context),
             takes_while=section.strs("while"),
             unless=section.names("unless", options, "an option of this action"),
+            needs=section.names("needs", options, "an option of this action"),
+            first=section.strs("first"),
             command=section.choice("command", COMMANDS, Inner.NONE),
             dashed=name == (line and line.selector) or section.boolean("dashed", dashed),
         )
@@ -53,6 +63,8 @@ def _check_slot(section: Section, slot: Slot, line: UsageLine) -> None:
     leads = slot.name == line.slots[0].name and line.separator is Separator.NONE
     if slot.takes_while and (slot.required or not slot.variadic or not leads):
         section.error('needs a usage whose first slot is [<name>...], with no "--".', "while")
+    if slot.first and (slot.required or slot.takes_while or not leads):
+        section.error('needs an optional first slot without while, and no "--".', "first")
     if slot.command is not Inner.NONE and not slot.variadic:
         section.error("needs a variadic slot, <name>...", "command")
 

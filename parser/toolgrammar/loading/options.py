@@ -6,6 +6,7 @@ from toolgrammar.errors import quoted
 from toolgrammar.loading.entries import (
     COMMANDS,
     RULE_KEYS,
+    TRACE_KEYS,
     Context,
     has_pattern,
     other_names,
@@ -105,7 +106,7 @@ def _option(
     fields: Collection[str],
     context: Context,
 ) -> Option:
-    section.allow(_KEYS, _NEWER_KEYS, context.format)
+    section.allow(_KEYS, _NEWER_KEYS | TRACE_KEYS, context.format)
     section.require("flag")
     if "flag" in section and section.nodes["flag"].value == []:
         section.error("needs at least one flag.", "flag")

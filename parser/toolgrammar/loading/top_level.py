@@ -11,13 +11,14 @@ from toolgrammar.loading.node import Node
 from toolgrammar.loading.options import Declared, check_one_numeric, read_table
 from toolgrammar.loading.section import Section
 from toolgrammar.loading.syntax import Syntax, read_syntax
-from toolgrammar.schema import Inner, Schema, Usage
+from toolgrammar.schema import STDIN, Inner, Schema, Usage
 
-NEWEST_FORMAT = 3
+NEWEST_FORMAT = 4
 MAX_EFFECTS = 1000
 MAX_INHERITED = 1_000_000  # Actions times the size of `global`, which each gets a copy of.
 
 _KEYS = ("format", "version", "name", "program", "effects", "global", "shell")
+_NEWER_KEYS = {"describes": 2, "syntax": 2, "state": 4, "reads": 4, "versions": 4}
 
 
 def read_schema(path: str, root: Node | None = None, only: Collection[str] | None = None) -> Schema:
@@ -37,7 +38,7 @@ def read_schema(path: str, root: Node | None = None, only: Collection[str] | Non
 
 
 def _schema(top: Section, format: int, only: Collection[str] | None) -> Schema:
-    top.allow(_KEYS, {"describes": 2, "syntax": 2}, format)
+    top.allow(_KEYS, _NEWER_KEYS, format)
     top.require("version", "name", "program")
     name = top.string("name")
     if name is not None:
@@ -45,7 +46,8 @@ def _schema(top: Section, format: int, only: Collection[str] | None) -> Schema:
     effects = _effects(top.section("effects"))
     settings = top.section("syntax")
     syntax = read_syntax(settings, None, format)
-    context = Context(format, _program(top), effects, settings.boolean("single_dash"))
+    state = _state(top.section("state"))
+    context = Context(format, _program(top), effects, settings.boolean("single_dash"), state)
     shell = top.section("shell")
     shared = _global_options(top.section("global"), syntax, context._replace(actions=shell.nodes))
     actions = _actions(shell, shared, syntax, context, only)
@@ -71,6 +73,9 @@ def _schema(top: Section, format: int, only: Collection[str] | None) -> Schema:
         describes=top.string("describes") or "",
         single_dash=context.single_dash,
         dashless=dashless,
+        state=tuple(state.items()),
+        reads=context.state_names(top, "reads"),
+        versions=top.boolean("versions"),
     )
 
 
@@ -88,6 +93,14 @@ def _effects(listing: Section) -> dict[str, str]:
     for name in listing.nodes:
         check_identifier(listing, name, name)
     return {name: listing.string(name) or "" for name in listing.nodes}
+
+
+def _state(listing: Section) -> dict[str, tuple[str, ...]]:
+    for name in listing.nodes:
+        check_identifier(listing, name, name)
+    if STDIN in listing:
+        listing.error("is built in, and can't be declared.", STDIN)
+    return {name: listing.strs(name) for name in listing.nodes}
 
 
 def _global_options(section: Section, syntax: Syntax, context: Context) -> Declared:

@@ -108,5 +108,9 @@ def body_index(argv: list[str]) -> int:
     return index if index < len(argv) else 0
 
 
+def is_login(options: list[str]) -> bool:
+    return any(w == "--login" or (w[:1] in "-+" and w[:2] != "--" and "l" in w) for w in options)
+
+
 def _has_c(words: list[str]) -> bool:
     return any(w.startswith(("-", "+")) and not w.startswith("--") and "c" in w for w in words)

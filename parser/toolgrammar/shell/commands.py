@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Final
 
-from toolgrammar.reader import MAX_DEPTH, Reader, program_name
+from toolgrammar.reader import MAX_DEPTH, Line, Reader, program_name
 from toolgrammar.reading import Action, Cause, Unmodeled, Value
 from toolgrammar.shell import builtins
-from toolgrammar.shell.cursor import Refusal
+from toolgrammar.shell.redirections import Descriptors
 from toolgrammar.shell.script import Script
+from toolgrammar.shell.state import State, Turn
 from toolgrammar.shell.syntax import Command, Syntax
 from toolgrammar.shell.words import Word
 
 _SHELLS: Final = frozenset(["bash", "dash", "sh"])
 _RUNS_PROGRAM: Final = frozenset(["run_program"])
+_WRITES_FILE: Final = frozenset(["write_file"])
 
 
 class Commands:
@@ -25,37 +27,63 @@ class Commands:
         self.unknown: set[str] = set()  # Words as they are written, which stand for others.
         self.expanded = 0
         self.ascii = True
+        self.known: set[str] = set()  # The effects of all that could be read.
+        self.descriptors = Descriptors()
+        self.state = State()
+        self.stale: set[int] = set()  # The turns of those that read what the string gives them.
+        self.turn = Turn(0, False, False)
+        self.forked = False  # An inner shell has left a command running.
 
     def read(self, text: str) -> Script | Unmodeled:
         self.ascii = text.isascii()
         whole = self._script(text, True, 0)
+        reopened = self._reopens()
         if isinstance(whole, Unmodeled):
-            return whole
+            return whole.knowing(frozenset(self.known | reopened))
+        if not self.stale and (stale := self.state.stale(self.writes, self.descriptors.inputs)):
+            # Which commands those are shows only at the end, as a later one may overtake them.
+            again = Commands(self.find_reader)
+            again.stale = stale
+            return again.read(text)
         argvs, writes = tuple(self.argvs), tuple(self.writes)
-        return Script(whole.commands, whole.effects, whole.complete, argvs, writes)
+        return Script(whole.commands, whole.effects | reopened, whole.complete, argvs, writes)
+
+    def _reopens(self) -> frozenset[str]:
+        """Grammars take `/dev/stdout` and `/dev/stderr` for streams, but they may be files."""
+        descriptors = self.descriptors
+        if descriptors.crossed and descriptors.inputs:
+            self.writes.extend(descriptors.inputs)
+            return _WRITES_FILE
+        words = [word for argv in self.argvs for word in argv] if descriptors.closed else []
+        return _WRITES_FILE if any("/dev/std" in word for word in words) else frozenset()
 
     def _script(self, text: str, bash: bool, depth: int) -> Action | Unmodeled:
         """The reading of a shell that is given this text. An index is a place in the text."""
-        syntax = Syntax(text, bash, self.expanded)
-        try:
-            syntax.script()
-        except Refusal as refusal:
-            unmodeled: Unmodeled = refusal.args[0]
-            return unmodeled
+        syntax = Syntax(text, bash, self.expanded, self.descriptors)
+        syntax.script()
+        failure = syntax.failure
         self.expanded = syntax.expanded
         self.writes.extend(syntax.writes)
         effects = {"write_file"} if syntax.writes else set()
         if syntax.connects:
             effects.add("network")
+        self.known |= effects
         complete = syntax.complete
+        outer = self.turn
         commands: list[tuple[str, Action]] = []
         for command in syntax.commands:
+            fed, overtakes = outer.fed or command.fed, outer.overtakes or command.overtakes
+            self.turn = Turn(self.turn.number, fed, overtakes)
             reading = self._simple(command, depth)
             if isinstance(reading, Unmodeled):
-                return reading
+                failure = failure or reading
+                continue
             commands.append(reading)
             effects |= reading[1].effects
             complete = complete and reading[1].complete
+        self.forked = self.forked or (depth > 0 and syntax.forked)
+        if failure is not None:
+            return failure
         fields: dict[str, Value] = {"command": True, "script": text}
         return Action("run", fields, frozenset(effects), tuple(commands), complete)
 
@@ -105,11 +133,15 @@ class Commands:
         if argv[0] == "[" and argv[-1] == "]":
             return self._program(["test", *argv[1:-1]], depth)
         program = program_name(argv[0])
+        if program == "cd" or program == "pushd":
+            self.state.folders.extend(argv[1:])
         if program in builtins.PLAIN:
             return _run(argv, frozenset())
         if program in _SHELLS:
             index = builtins.body_index(argv)
             if index != 0:
+                if builtins.is_login(argv[1 : abs(index)]):
+                    return self._login(argv, index, program == "bash", depth + 1)
                 return self._body(argv, index, program == "bash", depth + 1)
             # Its commands are in a file, or come on its input.
             reading = self._program([program, *argv[1:]], depth)
@@ -118,13 +150,42 @@ class Commands:
             return self._program([program, *argv[1:]], depth)
         # Elsewhere, a file with a known program's name may well be that program.
         name = program.rpartition("/")[2]
-        known = name in _SHELLS or self.find_reader(name, []) is not None
-        return None if known else _run(argv, _RUNS_PROGRAM)
+        reader = self.find_reader(name, [])
+        if name in _SHELLS or (reader is not None and not reader.tables.schema.versions):
+            return None
+        self.known |= _RUNS_PROGRAM
+        reading = None if reader is None else self._program([name, *argv[1:]], depth)
+        if isinstance(reading, Action):
+            effects = reading.effects | _RUNS_PROGRAM
+            return Action(
+                reading.action, reading.fields, effects, reading.commands, reading.complete
+            )
+        return reading or _run(argv, _RUNS_PROGRAM)
 
     def _program(self, argv: list[str], depth: int) -> Action | Unmodeled | None:
         args = argv[1:]
         reader = self.find_reader(argv[0], args)
-        return None if reader is None else reader.read(args, depth, self.command)
+        if reader is None:
+            return None
+        turn = self.turn = Turn(
+            self.turn.number + 1, self.turn.fed, self.turn.overtakes or self.forked
+        )
+        line = Line(args)
+        reading = reader.read(args, depth, self.command, line)
+        if isinstance(reading, Unmodeled):
+            return reading
+        self.known |= reading.effects
+        self.state.note(turn, reader.tables, reader.tables.plans[reading.action], line)
+        return _incomplete(reading) if turn.number in self.stale else reading
+
+    def _login(self, argv: list[str], index: int, bash: bool, depth: int) -> Action | Unmodeled:
+        """A shell that reads the user's profile before its body."""
+        known = self.known.copy()
+        profile = self._program(["bash" if bash else "sh", "-l"], depth)
+        self.known = known
+        body = self._body(argv, index, bash, depth)
+        stale = isinstance(profile, Action) and not profile.complete
+        return _incomplete(body) if stale and isinstance(body, Action) else body
 
     def _body(self, argv: list[str], index: int, bash: bool, depth: int) -> Action | Unmodeled:
         if index < 0:

@@ -16,16 +16,36 @@ _PLAIN: Final = NAME | frozenset("./-")
 
 
 class HereDocument:
-    def __init__(self, start: int, delimiter: str, quoted: bool, strips_tabs: bool) -> None:
+    def __init__(
+        self, start: int, after: int, delimiter: str, quoted: bool, strips_tabs: bool
+    ) -> None:
         self.start = start
+        self.after = after  # Where its operator and delimiter end.
         self.delimiter = delimiter
         self.quoted = quoted
         self.strips_tabs = strips_tabs
+        self.lines: list[str] = []
+        self.body_start = 0
+        self.end = 0  # After the line that ends it.
+
+
+class Descriptors:
+    """What decides whether a tool that opens `/dev/stdout` by name writes to a file.
+
+    On Linux that opens anew, and for writing, whatever the descriptor is open on.
+    """
+
+    def __init__(self) -> None:
+        self.inputs: list[str] = []  # The files that are opened for reading.
+        self.crossed = False  # One of them may be on descriptor 1 or 2.
+        self.closed = False  # 1 or 2 is closed, so the next file that a tool opens gets it.
 
 
 class Redirections(Words):
-    def __init__(self, text: str, bash: bool) -> None:
+    def __init__(self, text: str, bash: bool, descriptors: Descriptors) -> None:
         super().__init__(text, bash)
+        self.descriptors = descriptors
+        self.last_document: HereDocument | None = None
         self.writes: list[str] = []
         self.connects = False  # To a path that bash takes for a network address.
         self.complete = True
@@ -68,7 +88,8 @@ class Redirections(Words):
             raise self.refusal("a descriptor other than 0 to 9", word.start)
         return False
 
-    def redirection(self) -> None:
+    def redirection(self, descriptor: str) -> bool:
+        """Read one, after its descriptor if it has one. True if it may give a command input."""
         start = self.at
         operator = ""
         for operator in _REDIRECTIONS:
@@ -81,7 +102,7 @@ class Redirections(Words):
             raise self.refusal("a redirection without a target", start)
         if operator == "<<" or operator == "<<-":
             self._delimiter(start, operator == "<<-")
-            return
+            return True
         word = self.word()
         if self.is_descriptor(word):
             raise self.refusal("a redirection without a target", start)
@@ -91,6 +112,18 @@ class Redirections(Words):
             self._duplicate(word, operator, start)
         elif operator != "<<<":
             self._open(word, operator != "<")
+        descriptor = descriptor or ("0" if operator[0] == "<" else "1")
+        target = word.value()
+        if descriptor == "1" or descriptor == "2":
+            self._note_output(operator, target)
+        return (operator[0] == "<" or descriptor == "0") and target != "/dev/null"
+
+    def _note_output(self, operator: str, target: str) -> None:
+        duplicates = operator == "<&" or operator == ">&"
+        if duplicates and target == "-":
+            self.descriptors.closed = True
+        elif operator == "<" or (duplicates and target != "1" and target != "2"):
+            self.descriptors.crossed = True
 
     def _duplicate(self, word: Word, operator: str, start: int) -> None:
         shape = word.shape
@@ -112,6 +145,8 @@ class Redirections(Words):
             self.connects = True
         elif writes and path != "/dev/null":
             self.writes.append(path)
+        elif path != "/dev/null":
+            self.descriptors.inputs.append(path)
 
     def _delimiter(self, start: int, strips_tabs: bool) -> None:
         quote = self.peek()
@@ -124,7 +159,7 @@ class Redirections(Words):
         if len(self.pending) == MAX_HERE_DOCUMENTS:
             limit = f"{MAX_HERE_DOCUMENTS} here-documents on a line"
             raise self.refusal(limit, start, Cause.SHELL_LIMIT)
-        self.pending.append(HereDocument(start, delimiter, quoted, strips_tabs))
+        self.pending.append(HereDocument(start, self.at, delimiter, quoted, strips_tabs))
 
     def newline(self) -> bool:
         """Take a newline, and the here-documents after it."""
@@ -134,14 +169,32 @@ class Redirections(Words):
             raise self.refusal("a newline in a substitution before a here-document", self.at - 1)
         documents, self.pending = self.pending, []
         for document in documents:
+            document.body_start = self.at
             self._body(document, len(documents) == 1)
+            document.end = self.at
+            self.last_document = document
         return True
+
+    def printed(self, start: int) -> str | None:
+        """The text of `$(cat <<'EOF' ...)`, which has nothing else between its parentheses."""
+        document, text = self.last_document, self.text
+        if document is None or document.start < start:
+            return None
+        command = text[start + 2 : document.start].lstrip(" \t\n").rstrip(" \t")
+        rest = text[document.after : document.body_start] + text[document.end : self.at - 1]
+        if command != "cat" or rest.strip(" \t\n"):
+            return None
+        body = "\n".join(document.lines)
+        # Within a substitution, some versions of bash join continued lines even if they are quoted.
+        special = ["\\\n"] if document.quoted else ["\\", "$", "`"]
+        return None if any(it in body + "\n" for it in special) else body.rstrip("\n")
 
     def _body(self, document: HereDocument, only: bool) -> None:
         while self.at < self.end:
             while document.strips_tabs and self.take("\t"):
                 pass
             stop = self.find("\n")
+            line = self.text[self.at : stop]
             if self.take(document.delimiter):
                 if self.at == stop:
                     self.take("\n")
@@ -152,6 +205,7 @@ class Redirections(Words):
                         raise self.refusal("a line that may end a here-document", self.at)
                     self.need_bash("a here-document that ends in a parenthesis", self.at)
                     return
+            document.lines.append(line)
             if not document.quoted:
                 self._expand_line(stop)
             self.at = min(stop + 1, self.end)

@@ -10,7 +10,7 @@ class Script(NamedTuple):
 
     commands: tuple[tuple[str, Action], ...]  # The program and the reading of each.
     effects: frozenset[str]
-    complete: bool  # False if some word is not known until the string runs.
+    complete: bool  # False if some word, or what a command reads, is not known until it runs.
     argvs: tuple[tuple[str, ...], ...]  # Of every command, those inside others included.
     writes: tuple[str, ...]  # The files that redirections write.
 

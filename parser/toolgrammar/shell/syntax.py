@@ -2,16 +2,19 @@
 
 from typing import Final
 
-from toolgrammar.reading import Cause
+from toolgrammar.reading import Cause, Unmodeled
 from toolgrammar.shell.braces import MAX_EXPANDED, brace_lists, expand, expanded_size
-from toolgrammar.shell.cursor import MAX_NESTING
-from toolgrammar.shell.redirections import Redirections
-from toolgrammar.shell.words import WORD_ENDS, Word
+from toolgrammar.shell.cursor import MAX_NESTING, Refusal
+from toolgrammar.shell.redirections import Descriptors, Redirections
+from toolgrammar.shell.words import NAME, WORD_ENDS, Word
 
 _RESERVED: Final = frozenset(
     "! [[ ]] { } case coproc do done elif else esac fi for function if in select then until "  # noqa: SIM905
     "while".split()
 )
+# A command follows each of the first, and redirections or an operator each of the second.
+_OPENING: Final = frozenset(["do", "elif", "else", "if", "then", "until", "while"])
+_CLOSING: Final = frozenset(["done", "fi", "for", "select"])
 
 
 class Command:
@@ -20,19 +23,31 @@ class Command:
     def __init__(self) -> None:
         self.assignments: list[Word] = []
         self.words: list[Word] = []
+        self.fed = False  # The string gives it input.
+        self.overtakes = False  # It may run before one that stands earlier has ended.
 
 
 class Syntax(Redirections):
-    def __init__(self, text: str, bash: bool, expanded: int) -> None:
-        super().__init__(text, bash)
+    def __init__(self, text: str, bash: bool, expanded: int, descriptors: Descriptors) -> None:
+        super().__init__(text, bash, descriptors)
+        self.failure: Unmodeled | None = None  # The first.
+        self.forked = False  # Some command so far runs in the background.
         self.commands: list[Command] = []  # Those of a substitution before the one that holds it.
         self.expanded = expanded  # Characters that braces have given.
         self.nesting = 0
 
     def script(self) -> None:
-        self.check_characters()
-        self._list("")
-        self._end_here_documents()
+        """Read as far as that is possible. What was read before a failure is kept."""
+        try:
+            self.check_characters()
+            self._list("")
+            self._end_here_documents()
+        except Refusal as refusal:
+            self._fail(refusal)
+
+    def _fail(self, refusal: Refusal) -> None:
+        if self.failure is None:
+            self.failure = refusal.args[0]
 
     def substitution(self, closer: str) -> None:
         start = self.at - 1
@@ -77,6 +92,7 @@ class Syntax(Redirections):
             while self.operator("&&") or self.operator("||"):
                 self._line_breaks()
                 self._pipeline()
+            self.forked = self.forked or self.peek() == "&"
             separated = self.operator(";") or self.operator("&") or self.peek() == "\n"
             if not separated and (closer == "}" or not self._closes(closer)) and self.peek():
                 raise self.refusal("a syntax error", self.at)
@@ -96,6 +112,16 @@ class Syntax(Redirections):
             self.blanks()
         return found
 
+    def _keyword_of(self, keywords: frozenset[str]) -> bool:
+        """A condition or loop fails the reading, but the commands in it still have effects."""
+        start = self.at
+        if self.skip(NAME) in keywords and self.peek() in WORD_ENDS:
+            self._fail(self.refusal("a reserved word", start))
+            self.blanks()
+            return True
+        self.at = start
+        return False
+
     def _pipeline(self) -> None:
         start = self.at
         self._keyword("!")
@@ -109,13 +135,21 @@ class Syntax(Redirections):
             else:
                 self.operator("|")
             self._line_breaks()
+            piped = len(self.commands)
             self._command(False)
+            for command in self.commands[piped:]:
+                command.fed = command.overtakes = True
 
     def _command(self, first: bool) -> None:
         start = self.at
-        if self.sees("(("):
+        while self._keyword_of(_OPENING):
+            self._line_breaks()
+            start = self.at
+        if self._keyword_of(_CLOSING):
+            self._words(Command(), False)
+        elif self.sees("(("):
             raise self.refusal("arithmetic", start)
-        if self.operator("("):
+        elif self.operator("("):
             self._group(")", start)
         elif self.sees("{ ") or self.sees("{\t") or self.sees("{\n"):
             self.at += 1
@@ -124,25 +158,36 @@ class Syntax(Redirections):
             self._simple(first)
 
     def _group(self, closer: str, start: int) -> None:
+        first, fed = len(self.commands), False
         if not self._nested(closer, start) or not self.take(closer):
             raise self.refusal("a group that is empty or not closed", start)
         self.blanks()
         while self.sees_redirection() or self.sees_word():
-            if self.sees_word():
-                word = self.word()
-                if not self.is_descriptor(word):
-                    raise self.refusal("a syntax error", word.start)
-            self.redirection()
+            word = self.word() if self.sees_word() else None
+            if word is not None and not self.is_descriptor(word):
+                raise self.refusal("a syntax error", word.start)
+            fed = self.redirection("" if word is None else word.shape) or fed
             self.blanks()
+        for command in self.commands[first:] if fed else []:
+            command.fed = True
 
     def _simple(self, first: bool) -> None:
         start = self.at
         command = Command()
+        self._words(command, first)
+        if self.at == start:
+            raise self.refusal("a missing command", start)
+        if command.words or command.assignments:
+            command.overtakes = self.forked
+            self.commands.append(command)
+
+    def _words(self, command: Command, first: bool) -> None:
+        start = self.at
         named = False
         while self.sees_redirection() or self.sees_word():
             word = self.word() if self.sees_word() else None
             if word is None or self.is_descriptor(word):
-                self.redirection()
+                command.fed = self.redirection("" if word is None else word.shape) or command.fed
             elif not named and word.assigned():
                 command.assignments.append(word)
             else:
@@ -156,10 +201,6 @@ class Syntax(Redirections):
                 named = True
                 command.words.extend(self._expanded(word))
             self.blanks()
-        if self.at == start:
-            raise self.refusal("a missing command", start)
-        if command.words or command.assignments:
-            self.commands.append(command)
 
     def _expanded(self, word: Word) -> list[Word]:
         lists = brace_lists(word.shape)

@@ -83,6 +83,10 @@ class Words(Cursor):
         """Read the commands from here on, and the `)` or backquote after them."""
         raise NotImplementedError
 
+    def printed(self, start: int) -> str | None:
+        """What the `$( )` from `start` to here gives, if its text alone says so."""
+        raise NotImplementedError
+
     def sees_word(self) -> bool:
         return self.peek() not in WORD_ENDS or self.sees("<(") or self.sees(">(")
 
@@ -147,7 +151,9 @@ class Words(Cursor):
             char = self.peek()
             if char == "" or char == '"':
                 return
-            if char != "\\":
+            if self.take("$("):
+                self._parenthesized(parts, self.at - 2, True)
+            elif char != "\\":
                 if not self._expansion(parts):
                     parts.quoted("$")
             elif not self.take("\\\n"):
@@ -203,11 +209,16 @@ class Words(Cursor):
         parts.expansion(self.text[start : self.at])
         return True
 
-    def _parenthesized(self, parts: Parts, start: int) -> None:
+    def _parenthesized(self, parts: Parts, start: int, quoted: bool = False) -> None:
         if self.sees("(") or self.sees("\\\n"):
             raise self.refusal("arithmetic", start)
         self.substitution(")")
-        parts.expansion(self.text[start : self.at])
+        # Without quotes, even known output is split into words and globbed.
+        printed = self.printed(start) if quoted else None
+        if printed is None:
+            parts.expansion(self.text[start : self.at])
+        else:
+            parts.quoted(printed)
 
     def _parameter(self) -> bool:
         if self.peek() in _SPECIAL_PARAMETERS:
