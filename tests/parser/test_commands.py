@@ -90,6 +90,7 @@ def test_parse_shows_a_shell_string_and_the_place_of_what_is_not_read():
     assert run("parse", "--shell", "rm a\nrm \u200b $[1]").output.splitlines()[1:] == [
         "  line 2: rm \\u200b $[1]",
         "                    ^",
+        "effects of what was read: delete_file",
     ]
 
 
