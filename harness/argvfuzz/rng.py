@@ -1,7 +1,7 @@
 """Random choices that repeat on every machine and Python version."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, TypeVar, cast
 
 T = TypeVar("T")
@@ -44,6 +44,11 @@ class Rng:
         if isinstance(items, tuple):  # The same steps, which the native build then makes directly.
             return cast("T", items[self.below(len(items))])
         return items[self.below(len(items))]
+
+    def sample(self, items: Iterable[T], most: int) -> list[T]:
+        """Some of the items, each at most once, in any order."""
+        rest = list(items)
+        return [rest.pop(self.below(len(rest))) for _ in rest[:most]]
 
 
 class NativeRng(Rng):

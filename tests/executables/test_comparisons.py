@@ -1,8 +1,8 @@
 import pytest
 
-from argvfuzz.generate.executable.comparisons import Solver
-from argvfuzz.generate.executable.seeds import Seed
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.comparisons import Solver
+from argvfuzz.mutation.contents.havoc import Hints
 from argvfuzz.observe.runtime_log import Entry, Tag
 from argvfuzz.rng import Rng
 
@@ -30,7 +30,7 @@ def in_file(data):
     ],
 )
 def test_the_other_side_of_a_comparison_is_put_in(given, compared, wanted):
-    attempts = Solver(print, Rng(0)).attempts(Seed(given, given.files), [compared])
+    attempts = Solver(print, Rng(0)).attempts(given, given.files, Hints(), [compared])
     assert wanted in [attempt for attempt, _ in attempts]
 
 
@@ -38,5 +38,5 @@ def test_a_comparison_that_never_gives_way_is_given_up():
     settled = []
     solver = Solver(settled.append, Rng(0))
     for _ in range(100):
-        attempts = list(solver.attempts(Seed(Input(["12"]), {}), [numbers(12, 13)]))
+        attempts = list(solver.attempts(Input(["12"]), {}, Hints(), [numbers(12, 13)]))
     assert (attempts, settled[:1]) == ([], [1])

@@ -10,10 +10,15 @@ from argvfuzz.targets.opening import open_target
 from argvfuzz.targets.spec import Spec
 
 
+class WithoutLibFuzzer(FuzzingInstruments):
+    def mutate(self, data, max_size):
+        return data
+
+
 def explore(spec, scratch, runs, wanted, lines):
     lines = json.loads(lines)
     row = private_row()
-    target = open_target(Spec.from_json(json.loads(spec), "/"), FuzzingInstruments(row), scratch)
+    target = open_target(Spec.from_json(json.loads(spec), "/"), WithoutLibFuzzer(row), scratch)
     failures = {}
     for salt in range(int(runs)):
         given = Input(lines[salt]) if salt < len(lines) else target.suggestion()

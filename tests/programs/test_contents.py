@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.generate.explorer.frameworks import read_cleo, read_fire
-from argvfuzz.generate.explorer.guide import Guide
 from argvfuzz.inputs.matching import matching
 from argvfuzz.mutation.contents import changes, documents, samples
 from argvfuzz.rng import Rng
+from argvfuzz.syntax.frameworks import read_cleo, read_fire
+from argvfuzz.syntax.guide import Guide
 
 
 @pytest.mark.parametrize("suffix", documents.FORMATS)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from argvfuzz.generate.explorer.syntax import from_docopt, from_help
 from argvfuzz.mutation.argv.vocabulary import Takes
+from argvfuzz.syntax.declared import from_docopt, from_help
 
 PLANTED = {
     "required options in a nested command": """

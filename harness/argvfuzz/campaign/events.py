@@ -7,6 +7,7 @@ from pathlib import Path
 from argvfuzz.campaign.tally import RefusedCall
 from argvfuzz.engine.builds import Build
 from argvfuzz.inputs.quoting import counted
+from argvfuzz.observe.stage_counts import StageFigures
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
@@ -31,6 +32,7 @@ class Standing:
     refusals: int  # Inputs to which the sandbox refused anything.
     refused_calls: tuple[RefusedCall, ...]
     remarks: tuple[str, ...]
+    stages: tuple[StageFigures, ...]
     untested: str | None  # Why the run proves nothing, if it doesn't.
     always_fails: bool
     findings: tuple[Finding, ...]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from argvfuzz.engine.shared_stats import ENDINGS, RUNS, SharedStats
 from argvfuzz.observe.ending import Ending, Refusal
+from argvfuzz.observe.stage_counts import StageCounts
 
 _MOST_REFUSALS = 50
 
@@ -21,6 +22,7 @@ class Tally:
         self._messages: Counter[str] = Counter()
         self._refused: dict[tuple[str, str], RefusedCall] = {}
         self.options: dict[str, dict[str, bool]] = {}
+        self.stages = StageCounts(())
         self.remarks: dict[str, None] = {}
 
     def add(self, note: Mapping[str, Any]) -> None:
@@ -32,6 +34,8 @@ class Tally:
             known |= {
                 label: now or known.get(label, False) for label, now in note["options"].items()
             }
+        elif "stages" in note:
+            self.stages = StageCounts(note["stages"], self._stats.stages)
         elif "remark" in note:
             self.remarks[note["remark"]] = None
         else:

@@ -1,5 +1,6 @@
 """One target within a campaign: its workers, what they have reached, and their failures."""
 
+import dataclasses
 import datetime
 import math
 import threading
@@ -178,7 +179,7 @@ class TargetRun:
         ]
         reached = list(self.unreached()), self._tally.options
         run = LastRun(self.spec, self._build.kind, self._started, timeline, *reached, refusals)
-        self._state.save_run(run)
+        self._state.save_run(dataclasses.replace(run, stages=self._tally.stages.figures()))
 
     def merge_corpus(self, most_seconds: float, cancel: threading.Event) -> None:
         self._staging.stats.header[STOP] = 0
@@ -213,6 +214,7 @@ class TargetRun:
             lines=self._tally.lines(),
             refused_calls=self._tally.refused_calls,
             remarks=(*self.spec.kind.summary(self._tally.remarks), *self._corpus_remarks()),
+            stages=tuple(self._tally.stages.figures()),
             untested=self._untested(),
             always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
             findings=self.triage.findings,

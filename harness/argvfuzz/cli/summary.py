@@ -7,6 +7,7 @@ from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
 from argvfuzz.inputs.quoting import argv_line, counted, printable
+from argvfuzz.observe.stage_counts import StageFigures
 from argvfuzz.store.accepted import NAME as ACCEPTED
 from argvfuzz.store.findings import Finding
 from argvfuzz.triage.ranking import ranked
@@ -95,12 +96,22 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
             for refusal, argv in standing.refused_calls
         ],
         "remarks": [remark for standing in standings for remark in standing.remarks],
+        "stages": _stages(standings),
         "fails_on_every_input": any(standing.always_fails for standing in standings),
         "findings": [finding_json(finding) for group in groups for finding in group.findings],
         "mended": [entry.as_json() for standing in standings for entry in standing.mended],
         "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
         "suspected": [finding_json(f) for standing in standings for f in standing.suspected],
     }
+
+
+def _stages(standings: Sequence[Standing]) -> list[dict[str, Any]]:
+    totals: dict[str, dict[str, Any]] = {}
+    for name, *counts in (stage for standing in standings for stage in standing.stages):
+        total = totals.setdefault(name, {"name": name})
+        for key, count in zip(StageFigures._fields[1:], counts, strict=True):
+            total[key] = round(total.get(key, 0) + count, 3)
+    return list(totals.values())
 
 
 def _endings(standing: Standing) -> str:

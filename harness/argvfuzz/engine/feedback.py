@@ -13,22 +13,25 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Refusal
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.observe.stage_counts import StageCounts
 
 _MOST_NOTED = 500
 
 
 class FuzzingInstruments(Instruments):
-    fuzzing = True
+    fuzzing = searching = True
 
     def __init__(
         self,
         row: memoryview,
         goals: memoryview | None = None,
         note: Callable[[dict[str, Any]], object] = bool,
+        stages: memoryview | None = None,
     ) -> None:
         """`note` sends something to the supervisor."""
         self.endings = row[ENDINGS:]
         self._row = row
+        self._stages = stages
         self._note = note
         self._reach = Reach(lambda name, labels: note({"command": name, "options": labels}))
         self._noted: Counter[object] = Counter()
@@ -43,6 +46,10 @@ class FuzzingInstruments(Instruments):
     def mutate(self, data: bytes, max_size: int) -> bytes:
         mutant: bytes = atheris.Mutate(data, max_size)
         return mutant
+
+    def stage_counts(self, names: Sequence[str]) -> StageCounts:
+        self._note({"stages": names})
+        return StageCounts(names, self._stages)
 
     def declare_goals(self, count: int) -> None:
         # Without a supervisor, or after the grammar's file has changed, nobody reads the count.

@@ -91,13 +91,12 @@ class Loop:
             return data
         self.thorough = False
         mutator = self._mutator(seed)
-        given = self._seed() if self.seeding else self.suggestion()
+        given = self._seed() if self.seeding else None
+        if given is None and self.plan is not None and self._by_plan(self.plan, data, max_size):
+            return self.last
+        given = given or self.suggestion()
         if given is not None:
             return self._bytes(given, max_size)
-        if self.plan is not None and self.rng.chance(0.5):
-            self.last, self.last_input = self.plan(data, max_size, seed), None
-            if self.last and self.last != data:
-                return self.last
         parent = self._parent(data)
         if self.own_mutate is not None:
             return self._bytes(self.own_mutate(parent, parent, self.rng), max_size)
@@ -105,6 +104,8 @@ class Loop:
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer asks for this half of the time, which a target's own search must not lose.
+        if self.plan is not None and self._by_plan(self.plan, first, max_size):
+            return self.last
         given = None if self.seeding else self.suggestion()
         if given is not None:
             return self._bytes(given, max_size)
@@ -114,6 +115,13 @@ class Loop:
             return self._bytes(self.own_mutate(parent, donor, self.rng), max_size)
         words = self._mutator(seed).crossover(parent.argv, donor.argv)
         return self._bytes(_with_argv(parent, words), max_size)
+
+    def _by_plan(self, plan: CustomMutator, data: bytes, max_size: int) -> bool:
+        """Whether it is the plan's turn, and `last` is now a mutant of the plan's."""
+        if not self.rng.chance(0.5):
+            return False
+        self.last, self.last_input = plan(data, max_size, self.rng.below(1 << 30)), None
+        return bool(self.last) and self.last != data
 
     def _parent(self, data: bytes) -> Input:
         """The input; or else, the likelier the longer it is, a recent short one.

@@ -11,6 +11,7 @@ from typing import Final
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.observe.stage_counts import STAGE_BYTES
 
 MOST_WORKERS: Final = 512
 
@@ -29,15 +30,17 @@ REACHED: Final = 1
 NO_GOAL: Final = 2
 
 _ROW: Final = 8
-_GOALS_OFFSET: Final = (1 + MOST_WORKERS) * _ROW * 8
+_STAGES_OFFSET: Final = (1 + MOST_WORKERS) * _ROW * 8
+_GOALS_OFFSET: Final = _STAGES_OFFSET + STAGE_BYTES
 
 
 class SharedStats:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         memory = memoryview(mmap.mmap(descriptor, 0))
-        self._words = memory[:_GOALS_OFFSET].cast("q")
+        self._words = memory[:_STAGES_OFFSET].cast("q")
         self.header = self._words[:_ROW]
+        self.stages = memory[_STAGES_OFFSET:_GOALS_OFFSET]
         self.goals = memory[_GOALS_OFFSET:]
 
     @classmethod

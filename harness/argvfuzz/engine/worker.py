@@ -76,7 +76,9 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     writable = [os.path.join(staging, name) for name in WRITTEN_BY_LIBFUZZER]
     plan = [job["plan"], os.path.dirname(job["plan"])] if job["plan"] else []
     readable = [staging, *paths_in(argv), *plan]
-    instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes))
+    stages = None if merging else stats.stages
+    instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes), stages)
+    instruments.has_plan = bool(job["plan"])
     instruments.seed = flags.number("seed") or os.getpid()
 
     def remark_on(path: str) -> None:

@@ -1,5 +1,6 @@
 """What runs an input, and what it tells of the run."""
 
+import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,21 @@ from argvfuzz.observe.changes import Changes
 from argvfuzz.observe.crashes import Panic, SanitizerReport
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import PassedLimit
-from argvfuzz.observe.stacks import Frame, own_frames
+from argvfuzz.observe.stacks import Frame
+from argvfuzz.observe.trace import NO_TRACE, Trace
+
+
+class Observed(enum.Flag):
+    """What an executor can tell of a run. A stage or an oracle says which of these it needs."""
+
+    NOTHING = 0
+    COVERAGE = enum.auto()  # Of a program's code, or what stands in for that.
+    ACCESS = enum.auto()  # The files, variables and stdin that it asked for.
+    TRACE = enum.auto()  # The words that a marker was compared with.
+    COMPARISONS = enum.auto()  # Both sides of each comparison, in a trace's log.
+    SIGNALS = enum.auto()  # It is compiled code, in which a wrong size ends in a crash.
+    EFFECTS = enum.auto()  # What a real tool did.
+    VERDICTS = enum.auto()  # Whether a policy let the line through.
 
 
 @dataclass(frozen=True)
@@ -33,24 +48,44 @@ class Outcome:
     coverage: int = 0  # A bit for each block that ran.
     fresh: int = 0  # Those that had never run.
     novel: bool = False  # Some edge of an executable ran a number of times that it never had.
-    log: bytes = b""  # Of a traced executable, for `runtime_log.entries`.
-    traced: bool = False  # It was watched closely, which is slow.
+    trace: Trace = NO_TRACE
     access: Access = field(default_factory=Access)
     changes: Changes = field(default_factory=Changes)  # By the input's last command alone.
     # Of a real tool: each effect with its evidence, or None if the input was not run.
     effects: Mapping[str, str] | None = None
     programs: tuple[str, ...] = ()  # The names of those that a real tool started.
+    # The search adds these for its stages.
+    failed: bool = False  # It broke, or an oracle has found fault with it.
+    complaint: str = ""  # The status and the last message, without the line's own words.
+
+    @property
+    def traced(self) -> bool:
+        """Whether it was watched closely, which is slow."""
+        return self.trace is not NO_TRACE
+
+    @property
+    def depth(self) -> int:
+        return self.coverage.bit_count()
+
+    @property
+    def text(self) -> str:
+        return self.out + self.err
 
     @property
     def broke(self) -> bool:
         """Whether it did not come to an orderly end. An oracle says whether that is a fault."""
         return self.error is not None or any((self.signal, self.sanitizer, self.panic, self.limit))
 
-    @property
-    def breakage(self) -> tuple[object, ...]:
-        """Roughly how and where an executable broke, so that a search can tell what is news."""
-        kinds = (it and it[0] for it in (self.sanitizer, self.panic, self.limit))
-        return self.signal, *kinds, *(frame.name for frame in own_frames(self.stack)[:1])
+    def is_like(self, other: "Outcome") -> bool:
+        """Whether nothing shows that the program told two inputs apart."""
+        same_end = self.complaint == other.complaint and self.failed == other.failed
+        return same_end and self.coverage == other.coverage
+
+    def but(self, **changes: object) -> "Outcome":
+        """As `dataclasses.replace`, which takes a tenth of a quick input's time."""
+        changed = object.__new__(Outcome)
+        vars(changed).update(vars(self), **changes)
+        return changed
 
     def ending_for(self, given: Input) -> Ending:
         if self.ending is not None:
@@ -63,8 +98,23 @@ class Outcome:
 
 
 class Executor:
+    """Runs an input and tells what happened. It never says whether that is a fault."""
+
+    observed = Observed.NOTHING
+
     def run(self, given: Input, limits: Limits) -> Outcome:
         raise NotImplementedError
+
+    def trace(self, given: Input, limits: Limits, marker: str | None = None) -> Outcome:
+        """Run an input under close watch, if that can be done. `marker` is a word in it."""
+        return self.run(given, limits)
+
+    def run_aside(self, given: Input, limits: Limits) -> Outcome:
+        """Run an input for an oracle, which leaves the coverage as it is."""
+        return self.run(given, limits)
+
+    def stop_logging(self, site: int) -> None:
+        """Leave a comparison out of later traces."""
 
     def call(self) -> Sequence[str] | None:
         """For `Failure.call`."""

@@ -32,7 +32,7 @@ mkdir -p "$world/tmp" && cp -pR "$here" "$world/work" && cd "$world/work" || exi
 rm {SCRIPT} && mv {_HOME} "$world/home" && mv {_STDIN} "$copy" || exit 125
 """
 _OWN_FOLDERS = 'HOME="$world/home" TMPDIR="$world/tmp" PWD="$world/work"'
-_NOT_PASSED = ("HOME", "TMPDIR", "XDG_CACHE_HOME")
+_NOT_PASSED = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "ARGVFUZZ_WITHOUT")
 _SETTINGS = (
     "COLUMNS=80",
     "LINES=24",

@@ -48,7 +48,9 @@ def survey(spec: Spec) -> Survey:
 def _answers(requests: Iterator[Any]) -> Iterator[object]:
     spec, scratch = Spec.from_json(next(requests), "/"), sys.argv[1]
     before = set(sys.modules)
-    target = open_target(spec, Instruments(), scratch)
+    instruments = Instruments()
+    instruments.searching = spec.kind.learns_words
+    target = open_target(spec, instruments, scratch)
     deadline = time.monotonic() + _LEARNING_SECONDS
     tried: list[list[str]] = []
     for _ in range(_LESSONS):

@@ -23,5 +23,8 @@ class Generator:
         """Whether running the input would cost much and tell nothing."""
         return False
 
-    def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
-        """Take note of what an input did. `salt` is its hash."""
+    def traced(self, given: Input) -> None:
+        """No run is watched closely."""
+
+    def learn(self, given: Input, outcome: Outcome, failed: bool, findings: int) -> None:
+        """Take note of what an input did."""

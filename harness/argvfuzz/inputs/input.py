@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, Final
 
 LONGEST_INPUT: Final = 1 << 16  # In bytes, of those that are generated with files.
+STDIN: Final = ""  # Stands for a file's name where contents are given on stdin.
 
 _NOTHING: Final[Mapping[str, Any]] = MappingProxyType({})
 _NO_COMMANDS: Final[Sequence[list[str]]] = ()
@@ -47,6 +48,13 @@ class Input:
             "script": self.script,
         }
         return Input(**(parts | changes))
+
+    def holding(self, name: str, data: bytes) -> "Input":
+        """With these contents in a file, or on stdin."""
+        if name == STDIN:
+            return Input(self.argv, self.files, data, self.env, self.before, self.script)
+        files = {**self.files, name: data}
+        return Input(self.argv, files, self.stdin, self.env, self.before, self.script)
 
     def parts(self) -> dict[str, Any]:
         """What it has beside its argv, as JSON and corpus cases hold it."""

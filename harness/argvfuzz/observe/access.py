@@ -19,7 +19,6 @@ class Access:
     variables: tuple[str, ...] = ()  # With `EVERY_VARIABLE` if it went through them all.
     stdin: bool = False
     written: Mapping[str, bytes] = field(default_factory=dict)  # New and changed files.
-    compared: tuple[tuple[str, str], ...] = ()  # Both sides of comparisons of text.
 
     def after(self, earlier: "Access") -> "Access":
         """With what an earlier step of the same run, such as an import, has asked for."""

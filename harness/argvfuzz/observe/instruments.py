@@ -6,13 +6,16 @@ from typing import Any
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
 from argvfuzz.observe.ending import Ending, Refusal
+from argvfuzz.observe.stage_counts import StageCounts
 
 
 class Instruments:
     """A target's line to the fuzzer. This one, for replay and the gate, measures nothing."""
 
     fuzzing = False
-    seed = 0  # For a generator's own random choices.
+    searching = False  # Whether the target will be asked for suggestions.
+    has_plan = False  # Whether a plan makes half of the inputs.
+    seed = 0  # For the search's random choices.
 
     def __init__(self) -> None:
         # The number of lines with each Ending. A target adds to these itself.
@@ -27,6 +30,10 @@ class Instruments:
     def mutate(self, data: bytes, max_size: int) -> bytes:
         """While a suggestion is made: the data after one of the engine's own mutations."""
         return data
+
+    def stage_counts(self, names: Sequence[str]) -> StageCounts:
+        """Say, once and before any input, which stages there are."""
+        return StageCounts(names)
 
     def declare_goals(self, count: int) -> None:
         """Say, once and before any input, how many goals grammar coverage has."""

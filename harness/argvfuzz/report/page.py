@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from argvfuzz.inputs.quoting import counted
@@ -48,8 +48,12 @@ def page(dossiers: list[Dossier]) -> str:
 def _overview(dossiers: list[Dossier]) -> Html:
     rows = [_figures(dossier) for dossier in dossiers]
     columns = [name for name in _COLUMNS if any(name in row for row in rows)]
+    return _table(columns, [[row.get(name) for name in columns] for row in rows])
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Html:
     head = tag("thead", tag("tr", (tag("th", name) for name in columns)))
-    body = (tag("tr", (tag("td", row.get(name)) for name in columns)) for row in rows)
+    body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows)
     return tag("div.overview", tag("table", head, tag("tbody", body)))
 
 
@@ -102,3 +106,13 @@ def _coverage(dossier: Dossier) -> Iterator[Html]:
         yield tag("div", tag("h3", "Refused by the sandbox"), tag("ul", items))
     if dossier.lines:
         yield line_map(dossier.lines)
+    if dossier.run and dossier.run.stages:
+        yield tag("div", tag("h3", "What each stage cost and found"), _stages(dossier.run))
+
+
+def _stages(run: LastRun) -> Html:
+    rows = [
+        [name, duration(seconds), *(f"{count:,}" for count in counts)]
+        for name, seconds, *counts in run.stages
+    ]
+    return _table(("Stage", "Time", "Inputs", "New coverage", "Findings"), rows)

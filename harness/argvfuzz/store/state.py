@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from argvfuzz.errors import UserError
+from argvfuzz.observe.stage_counts import StageFigures
 from argvfuzz.store.files import write_atomically
 from argvfuzz.targets.spec import Spec
 
@@ -42,6 +43,7 @@ class LastRun:
     # Of a program: for each command and each of its options, whether an accepted line had it.
     options: dict[str, dict[str, bool]] = field(default_factory=dict)
     refusals: list[list[str]] = field(default_factory=list)  # Each in words, and as a line.
+    stages: list[StageFigures] = field(default_factory=list)
 
 
 class State:
@@ -94,6 +96,7 @@ class State:
                 document["unreached"],
                 {name: dict(it) for name, it in document.get("options", {}).items()},
                 [[what, line] for what, line in document.get("refusals", [])],
+                [StageFigures(*stage) for stage in document.get("stages", [])],
             )
         except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
             raise UserError(f"{self._last_run}: these are not a run's figures: {error}") from error

@@ -1,4 +1,4 @@
-"""A target made of a generator, an executor and oracles."""
+"""A target made of a search, an executor and oracles."""
 
 import math
 import time
@@ -16,6 +16,7 @@ from argvfuzz.observe.ending import Ending, last_message
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.oracle import Oracle
+from argvfuzz.search.search import Search
 
 _MORE_TIME = 4  # What a new hang gets, in multiples of the limit that cut it short.
 _QUICK_REFRESH = 0.03
@@ -25,7 +26,7 @@ _CHANCES, _CHANCE_SECONDS = 100, 0.3
 
 @dataclass
 class Pipeline:
-    generator: Generator
+    search: Search | Generator
     executor: Executor
     oracles: Sequence[Oracle]
     timeouts: Timeouts
@@ -38,21 +39,21 @@ class Pipeline:
     _awaited: Input | None = field(default=None, init=False)
 
     def vocabulary(self) -> Vocabulary:
-        vocabulary = self.generator.vocabulary()
+        vocabulary = self.search.vocabulary()
         self.instruments.learnt(vocabulary)
         return vocabulary
 
     def suggestion(self) -> Input | None:
         if self._awaited is not None:  # The engine skips only what has been fatal.
             self.timeouts.condemn(self._awaited.argv)
-        self._awaited = given = self.generator.suggestion()
+        self._awaited = given = self.search.suggestion()
         if given is not None and given.plain and not given.argv:
             self.sample(given, 0, counted=False)  # libFuzzer takes no empty input from a mutator.
         return self._awaited
 
     def sample(self, given: Input, salt: int, counted: bool = True) -> Failure | None:
         self._awaited = None
-        if self.timeouts.avoids(given.argv) or self.generator.passes_over(given):
+        if self.timeouts.avoids(given.argv) or self.search.passes_over(given):
             return None
         outcome, failures = self._try(given, self.timeouts.limits(), self.oracles)
         # A new failure gets more time, or a clean start: the fuzzer may be to blame.
@@ -61,9 +62,10 @@ class Pipeline:
             first, (outcome, failures) = failures, self._try(given, limits, self.oracles)
             if not failures and first[0].check != TIMEOUT:
                 failures = self._by_chance(given, first[0], limits)
+        news = sum(failure.identity not in self._known for failure in failures)
         self._conclude(given, outcome, failures, counted)
         self.timeouts.note(given.argv, outcome)
-        self.generator.learn(given, outcome, salt)
+        self.search.learn(given, outcome, bool(failures), news)
         return failures[salt % len(failures)] if failures else None
 
     def failures(self, given: Input) -> list[Failure]:
@@ -97,7 +99,10 @@ class Pipeline:
         self, given: Input, limits: Limits, oracles: Sequence[Oracle]
     ) -> tuple[Outcome, list[Failure]]:
         self._used = True
-        outcome = self.executor.run(given, limits)
+        if traced := self.search.traced(given):
+            outcome = self.executor.trace(given, limits, traced.marker)
+        else:
+            outcome = self.executor.run(given, limits)
         found = [failure for oracle in oracles for failure in oracle(given, outcome)]
         if not found:
             return outcome, found

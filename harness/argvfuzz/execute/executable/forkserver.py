@@ -14,6 +14,7 @@ from argvfuzz.execute.child import Child
 from argvfuzz.execute.executable.files import SERVER_VARIABLE
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
+from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.processes import SAMPLE_SIGNAL, out_of_reach
 from argvfuzz.execute.refusals import is_hidden
 from argvfuzz.execute.sandbox import Note, Report, Sandbox, kernel
@@ -39,6 +40,8 @@ _MOST_ACCESSES = 2000
 
 
 class ForkServer(Running):
+    observed = Running.observed | Observed.TRACE | Observed.COMPARISONS
+
     def __init__(
         self,
         path: str,
@@ -65,7 +68,7 @@ class ForkServer(Running):
             raise UserError(f"{path} was linked for fuzzing, but none of its code has coverage.")
         self.counters = memoryview(self._shared)[_COUNTERS : _COUNTERS + self._edges]
 
-    def settle(self, site: int) -> None:
+    def stop_logging(self, site: int) -> None:
         self._shared[_SETTLED + site] = 1
 
     def _launch(self) -> None:
@@ -180,13 +183,10 @@ class ForkServer(Running):
 
     def _access(self, log: bytes, stdin: bool) -> Access:
         texts: dict[int, list[str]] = {tag: [] for tag in Tag}
-        compared = []
         for entry in entries(log):
             if entry.tag <= Tag.VARIABLE:
                 texts[entry.tag].append(text_of(entry.first))
-            elif entry.tag >= Tag.TEXTS:
-                compared.append((text_of(entry.first), text_of(entry.second)))
         read, sought, listed = (self._names(texts[it]) for it in (Tag.READ, Tag.SOUGHT, Tag.LISTED))
         access = Access(read, sought, listed, stdin=stdin or "/dev/stdin" in texts[Tag.READ])
         variables = tuple(dict.fromkeys(texts[Tag.VARIABLE]))
-        return replace(access, variables=variables, compared=tuple(compared))
+        return replace(access, variables=variables)

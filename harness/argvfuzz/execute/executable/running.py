@@ -18,7 +18,7 @@ from argvfuzz.execute.executable.activity import (
 from argvfuzz.execute.executable.files import has_language, is_script
 from argvfuzz.execute.executable.streams import Output, SanitizerLog, Stdin
 from argvfuzz.execute.executable.symbolizer import Symbolizer
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.refusals import passed_limit, refusal_for
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
@@ -28,6 +28,8 @@ from argvfuzz.observe import crashes
 from argvfuzz.observe.access import Access, name_of
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import MEMORY, TIMEOUT, PassedLimit
+from argvfuzz.observe.runtime_log import entries
+from argvfuzz.observe.trace import NO_TRACE, Trace
 
 LARGEST_ALLOCATION_MB = MEMORY_LIMIT_MB // 2
 
@@ -60,13 +62,13 @@ class Seen(NamedTuple):
 
 
 class Running(Executor):
+    observed = Observed.COVERAGE | Observed.ACCESS | Observed.SIGNALS
     counters: memoryview  # For the engine: how often each edge ran in the last input.
 
     def __init__(
         self, path: str, variables: Mapping[str, str], scratch: Workspace, sandbox: Sandbox
     ) -> None:
         self.path = path
-        self.wants_comparisons: Callable[[Input], bool] = lambda given: False
         self.before_first_input: Callable[[], None] | None = None
         self._scratch, self._sandbox = scratch, sandbox
         self._variables = {
@@ -87,25 +89,27 @@ class Running(Executor):
         self._waited = 0.0  # The seconds of the last input, if it was slow enough to be looked at.
 
     def run(self, given: Input, limits: Limits) -> Outcome:
+        return self._run_all(given, limits, NO_TRACE)
+
+    def trace(self, given: Input, limits: Limits, marker: str | None = None) -> Outcome:
+        return self._run_all(given, limits, Trace(marker))
+
+    def _run_all(self, given: Input, limits: Limits, trace: Trace) -> Outcome:
         if self.before_first_input is not None:
             self.before_first_input()
             self.before_first_input = None
             # libFuzzer's timer would break off calls that wait for the sandbox's supervisor.
             signal.siginterrupt(signal.SIGALRM, False)
         self._scratch.reset(given)
-        traced = self.wants_comparisons(given)
         for argv in given.before:
-            earlier = self._run(Input(argv, env=given.env), limits, traced=False)
+            earlier = self._run(Input(argv, env=given.env), limits, NO_TRACE)
             if earlier.broke or earlier.hung or not self._scratch.resume():
                 return Outcome(status=1, seconds=earlier.seconds)  # It fails by itself too.
-        outcome = self._run(given, limits, traced)
+        outcome = self._run(given, limits, trace)
         if outcome.fresh and outcome.changes:
             written = outcome.changes.as_files()
             return replace(outcome, access=replace(outcome.access, written=written))
         return outcome
-
-    def settle(self, site: int) -> None:
-        """Stop logging a comparison."""
 
     def _start(self, given: Input, traced: bool) -> int:
         """Returns a descriptor that can be read once the program has ended."""
@@ -131,10 +135,10 @@ class Running(Executor):
     def _forget_samples(self) -> None:
         pass
 
-    def _run(self, given: Input, limits: Limits, traced: bool) -> Outcome:
+    def _run(self, given: Input, limits: Limits, trace: Trace) -> Outcome:
         self._stdin.fill(given.stdin or b"")
         began = time.monotonic()
-        stop = self._watch(self._start(given, traced), given, limits)
+        stop = self._watch(self._start(given, trace is not NO_TRACE), given, limits)
         if not stop:  # It may have gone on in the background.
             self._waited += self._sandbox.linger(limits, reaped=1)
         status = self._status()
@@ -167,6 +171,8 @@ class Running(Executor):
         coverage = 0 if crash or limit or stop else seen.coverage
         fresh = coverage & ~self._covered
         self._covered |= fresh
+        if seen.log:
+            trace.add_log(entries(seen.log))
         crash = crash or crashes.Crash(stack)
         return Outcome(
             *(status, ending.out, ending.err, seconds),
@@ -179,10 +185,9 @@ class Running(Executor):
             refusals=refusals,
             ending=counted,
             novel=seen.novel,
-            log=seen.log,
             coverage=coverage,
             fresh=fresh,
-            traced=traced,
+            trace=trace,
             access=seen.access,
             changes=changes,
         )

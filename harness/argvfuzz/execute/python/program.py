@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.entry import Entry, Tracer
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.blocks import BlockMap
 from argvfuzz.observe.ending import Ending, ending_of
+from argvfuzz.observe.python_tracer import PythonTracer
+from argvfuzz.observe.trace import Trace
 
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
@@ -19,13 +21,12 @@ _RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
 
 
 class ProgramCall(Executor):
-    def __init__(
-        self, entry: Entry, blocks: BlockMap, tracer_for: Callable[[Input], Tracer | None]
-    ) -> None:
+    observed = Observed.COVERAGE | Observed.ACCESS | Observed.TRACE
+
+    def __init__(self, entry: Entry, blocks: BlockMap) -> None:
         self._entry = entry
         entry.on_last_command = blocks.clear
         self._blocks = blocks
-        self._tracer_for = tracer_for
         self._seen_blocks = 0
         self._last_good: tuple[Input, Limits] | None = None
         self._good_depth = 0.0
@@ -34,9 +35,15 @@ class ProgramCall(Executor):
         self._used_seconds = 0.0  # Since the program was last imported.
 
     def run(self, given: Input, limits: Limits) -> Outcome:
+        return self._run(given, limits, None)
+
+    def trace(self, given: Input, limits: Limits, marker: str | None = None) -> Outcome:
+        trace = Trace(marker)
+        limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
+        return self._run(given, limits, PythonTracer(trace).on_call).but(trace=trace)
+
+    def _run(self, given: Input, limits: Limits, tracer: Tracer | None) -> Outcome:
         self.refresh(min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE))
-        if tracer := self._tracer_for(given):
-            limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
         outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
         hits = self._blocks.hits()
@@ -51,11 +58,9 @@ class ProgramCall(Executor):
             self._fragile and self._failures
         ):
             outcome = replace(outcome, seconds=outcome.seconds + self._mend())
-        traced, ending = tracer is not None, self._ending(given, outcome)
-        return replace(outcome, coverage=hits, fresh=fresh, traced=traced, ending=ending)
+        return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
-    def watch(self, given: Input, limits: Limits, tracer: Tracer) -> Outcome:
-        """Run an input for an oracle, which leaves the coverage as it is."""
+    def run_aside(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
         counters = self._blocks.counters[:]
         try:
             return self._entry.run(given, limits, tracer)

@@ -86,7 +86,7 @@ class InstalledLines(Generator):
             return False
         return not self._can_run(argv) or self._tool.recall(given) is not None
 
-    def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
+    def learn(self, given: Input, outcome: Outcome, failed: bool, findings: int) -> None:
         if outcome.effects is None:
             return
         seen = self._tool.recall(given) or outcome

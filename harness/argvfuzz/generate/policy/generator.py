@@ -94,7 +94,7 @@ class PolicyLines(Generator):
         words = self._grammars.head + given.argv
         return self._slow or (given.script is None and self._input(words) is None)
 
-    def learn(self, given: Input, outcome: Outcome, salt: int) -> None:
+    def learn(self, given: Input, outcome: Outcome, failed: bool, findings: int) -> None:
         if outcome.allowed is None:
             return
         if self._slow:

@@ -62,10 +62,10 @@ def with_line(data: bytes, text: str) -> Iterator[bytes]:
 
 
 def mutant(name: str, data: bytes, words: Sequence[str], donor: bytes, rng: Rng) -> bytes:
-    """Well formed with odd values, or malformed. `words` are what the program looks for."""
+    """A text with odd values, or a malformed one. `words` are what the program looks for."""
     room = min(LARGEST, len(data) + _MOST_GROWTH)
     preserve = _PRESERVED.get(suffix_of(name))
-    if rng.chance(0.5 if preserve else 0.3 if is_text(data) else 0.9):
+    if rng.chance(0.5 if preserve else 0.3):
         plan = Plan(pattern=rng.choice(("once", "once", "many")), preserve=preserve).splice(donor)
         if words and rng.chance(0.5):
             plan.dictionary(*(bytes_of(rng.choice(words)) for _ in range(4)))

@@ -10,7 +10,6 @@ from argvfuzz.execute.executable import files
 from argvfuzz.inputs.input import LONGEST_INPUT
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.rng import Rng
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.origins import Origin, grammar_places
 from argvfuzz.targets.protocol import Target
@@ -19,13 +18,11 @@ from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
     from argvfuzz.execute.executable.running import Running
-    from argvfuzz.execute.samples import Samples
-    from argvfuzz.execute.timeouts import Timeouts
-    from argvfuzz.generate.generator import Generator
 
 EXECUTABLE = Setting("executable", "", is_path=always)
 
 _SHORTEST_LIMIT = 0.04
+_TICK = 0.0005  # Seconds: about what a quick program takes, once it is forked.
 _ONLY_CONFINED = "would act on random words, so it runs only in the sandbox."
 _FOR_COVERAGE = "For coverage, build it with argvfuzz-cc, argvfuzz-c++ or argvfuzz-rustc."
 
@@ -113,9 +110,11 @@ class ExecutableKind(Kind):
         from argvfuzz.execute.samples import load_samples
         from argvfuzz.execute.timeouts import Timeouts
         from argvfuzz.execute.workspace import Workspace
-        from argvfuzz.generate.generator import Generator
-        from argvfuzz.mutation.argv.vocabulary import Vocabulary
         from argvfuzz.oracles.executable import crashed
+        from argvfuzz.search.search import Search
+        from argvfuzz.syntax.guide import Guide
+        from argvfuzz.syntax.learning import Learner
+        from argvfuzz.syntax.syntax import Syntax
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, path, box = self.spec, self.path, sandbox.current()
@@ -131,32 +130,18 @@ class ExecutableKind(Kind):
             executor = Spawner(*place, strings)
             instruments.remark(f"It ran {self.feedback}. {_FOR_COVERAGE}")
         timeouts = Timeouts(spec.timeout, shortest=_SHORTEST_LIMIT)
-        generator = Generator(Vocabulary(self.name, ()))
-        if instruments.fuzzing:
-            generator = self._generator(executor, timeouts, samples, strings, instruments)
-        return Pipeline(generator, executor, [crashed], timeouts, instruments)
-
-    def _generator(
-        self,
-        executor: "Running",
-        timeouts: "Timeouts",
-        samples: "Samples",
-        strings: list[str],
-        instruments: Instruments,
-    ) -> "Generator":
-        from argvfuzz.generate.executable.generator import ExecutableGenerator
-        from argvfuzz.generate.executable.options import tokens_in
-        from argvfuzz.generate.explorer.generator import Exploration
-        from argvfuzz.generate.explorer.guide import Guide
-
-        spec, rng = self.spec, Rng(instruments.seed)
         guide = Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
-        exploration = Exploration(self.name, timeouts.avoids, guide)
-        exploration.survey(lambda given: executor.run(given, timeouts.full_limits))
-        tokens = tokens_in(strings, files.is_script(self.path))
-        generator = ExecutableGenerator(
-            exploration, guide, strings, tokens, instruments.mutate, executor.settle, rng
+        learner = Learner(Syntax(self.name, guide))
+        if instruments.fuzzing:
+            learner.learn_strings(strings, files.is_script(path))
+            learner.survey(lambda given: executor.trace(given, timeouts.full_limits))
+            executor.before_first_input = lambda: instruments.share_counters(executor.counters)
+        search = Search(
+            learner.syntax,
+            executor,
+            instruments,
+            tick=_TICK,
+            avoids=lambda given: timeouts.avoids(given.argv),
+            parts=[learner],
         )
-        executor.wants_comparisons = generator.wants_comparisons
-        executor.before_first_input = lambda: instruments.share_counters(executor.counters)
-        return generator
+        return Pipeline(search, executor, [crashed], timeouts, instruments)

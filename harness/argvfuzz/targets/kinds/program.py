@@ -118,10 +118,12 @@ class ProgramKind(Kind):
         from argvfuzz.execute.python.program import ProgramCall
         from argvfuzz.execute.samples import load_samples
         from argvfuzz.execute.timeouts import Timeouts
-        from argvfuzz.generate.explorer.generator import Exploration
-        from argvfuzz.generate.explorer.guide import Guide
         from argvfuzz.observe.blocks import BlockMap
         from argvfuzz.oracles.crash import Judge
+        from argvfuzz.search.search import Search
+        from argvfuzz.syntax.guide import Guide
+        from argvfuzz.syntax.learning import Learner
+        from argvfuzz.syntax.syntax import Syntax
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, location = self.spec, self.locate()
@@ -133,17 +135,17 @@ class ProgramKind(Kind):
         )
         entry = Entry(self.name, location, environment)
         timeouts = Timeouts(spec.timeout, progressing=lambda: bool(blocks.fresh()))
-        exploration = Exploration(
-            location.program,
-            timeouts.avoids,
-            Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets),
-            lambda action: environment.run(action, Input([]), timeouts.full_limits),
-        )
-        call = ProgramCall(entry, blocks, exploration.tracer_for)
+        call = ProgramCall(entry, blocks)
+        guide = Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
+        syntax, limits = Syntax(location.program, guide), timeouts.full_limits
+        learner = Learner(syntax, lambda action: environment.run(action, Input([]), limits))
         if instruments.fuzzing:
-            exploration.survey(lambda given: call.run(given, timeouts.full_limits))
-        judge = Judge(location.package, spec[EXPECT], timeouts, call.watch)
-        return Pipeline(exploration, call, [judge.while_fuzzing], timeouts, instruments, [judge])
+            learner.survey(lambda given: call.trace(given, limits))
+        search = Search(
+            syntax, call, instruments, avoids=lambda it: timeouts.avoids(it.argv), parts=[learner]
+        )
+        judge = Judge(location.package, spec[EXPECT], timeouts, call.run_aside)
+        return Pipeline(search, call, [judge.while_fuzzing], timeouts, instruments, [judge])
 
 
 class ScriptKind(ProgramKind):

@@ -1,0 +1,1 @@
+"""Decides which input runs next: one corpus, one scheduler, and the stages."""

@@ -1,0 +1,98 @@
+"""The places from which a program reads: a file that a slot names, one that it finds, or stdin."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.inputs.input import STDIN, Input
+from argvfuzz.mutation.contents import documents
+from argvfuzz.mutation.contents.documents import FORMATS, KeyPath
+from argvfuzz.mutation.contents.havoc import LARGEST
+from argvfuzz.mutation.contents.samples import suffix_of
+from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.syntax import Syntax
+
+_MOST_PLACES = 300
+_MOST_READ = 6  # Files of one input.
+_MOST_LINES = 200
+_MOST_CONTENTS = 1000
+_SECOND_BEST = 6  # The price of a file that a slot is given after the one that suits it.
+_TYPED = (".toml", ".yaml", ".json")  # Here a value can have the wrong type.
+
+
+@dataclass(eq=False)
+class Place:
+    name: str  # Of the file, or `STDIN`.
+    price: float  # Of the jobs that change its contents.
+    format: str | None  # If its contents have keys.
+    contents: list[bytes] = field(default_factory=list)  # Those that did something new.
+    lines: dict[object, Line] = field(default_factory=dict)  # That read it or seek it, by shape.
+    keys: list[KeyPath] = field(default_factory=list)  # Those that the program takes note of.
+    words: tuple[str, ...] = ()  # What its text is compared with.
+
+    def add(self, line: Line, data: bytes | None = None) -> None:
+        if len(self.lines) < _MOST_LINES:
+            self.lines.setdefault((line.shape, frozenset(line.setup.env)), line)
+        if data is not None and data not in self.contents[-_MOST_READ:]:
+            self.contents.append(data)
+            del self.contents[1:-_MOST_CONTENTS]
+
+
+class Places:
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax = syntax
+        # By the slot that names the file or the command that reads stdin, if any; and the name.
+        self._places: dict[tuple[object, str], Place] = {}
+        self._uses: Counter[object] = Counter()
+        self._executed: set[tuple[object, str]] = set()
+
+    def found(self, name: str) -> Place | None:
+        """The place of a file that the program reads without being told to."""
+        return self._places.get((None, name))
+
+    def forget(self, name: str) -> None:
+        """Let such a file start anew, with the next contents that are read from it."""
+        self._places.pop((None, name), None)
+        del self._uses["file", os.path.basename(name)]
+
+    def open_stdin(self, line: Line, data: bytes) -> None:
+        """From now on the command's stdin is a place. `data` is what suits it best."""
+        self._place(line.node, STDIN, data, pressing=True)
+
+    def reads(
+        self, given: Input, line: Line, outcome: Outcome, base: Line
+    ) -> Iterator[tuple[Place, bytes]]:
+        """What an input has read, of those contents that are known and may be changed."""
+        access = outcome.access
+        self._executed.update((line.slot_of(name), name) for name in access.executed)
+        stdin = self._places.get((line.node, STDIN))
+        if stdin and access.stdin and given.stdin is not None:
+            yield stdin, given.stdin
+        for name in sorted(access.read, key=lambda it: it not in given.files)[:_MOST_READ]:
+            slot, data = line.slot_of(name), given.files.get(name, self._syntax.files.get(name))
+            if data is not None and (slot, name) not in self._executed:
+                # A file that an option names is worth as much once the program has accepted it.
+                pressing = not outcome.status or slot is None or base.slot_of(name) is slot
+                if place := self._place(slot, name, data, pressing):
+                    yield place, data[:LARGEST]
+
+    def _place(self, owner: object, name: str, data: bytes, pressing: bool) -> Place | None:
+        if (owner, name) not in self._places and len(self._places) < _MOST_PLACES:
+            document, suffix = documents.read(name, data[:LARGEST]), suffix_of(name)
+            form = document.format if document else suffix if suffix in FORMATS else None
+            self._places[owner, name] = Place(name, self._price(owner, name, pressing), form)
+        return self._places.get((owner, name))
+
+    def _price(self, owner: object, name: str, pressing: bool) -> float:
+        """Each sort has its ranks. The first few of it keep their share however many follow."""
+        syntax, file = self._syntax, ("file", os.path.basename(name))
+        is_suited = name in syntax.own_files or name in syntax.suggested[:2]
+        is_first = owner is None or not self._uses[owner]
+        if self._uses[file] or not pressing or not (is_first or is_suited):
+            self._uses.update((owner, "other"))
+            return _SECOND_BEST + 2 * (self._uses["other"] - 1)
+        sort = "named" if owner else "typed" if suffix_of(name) in _TYPED else "found"
+        self._uses.update((owner, sort, file))
+        return self._uses[sort] + (sort == "found")

@@ -1,0 +1,47 @@
+"""How far into the program an input got, and what stopped it."""
+
+import re
+
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.inputs.input import Input
+
+_USAGE_STATUS = 2
+_NEARLY = 0.9
+_LONGEST_MESSAGE = 1000
+_LONGEST_LINE = 300
+_MOST_WORDS = 12
+_VARYING = re.compile(r"""'[^']*'|"[^"]*"|\S*[/\\]\S*|\d+""")
+
+
+def merit(outcome: Outcome) -> float:
+    # Some programs raise an exception for every mistake, so a failure is not worth nothing.
+    worth = 0 if outcome.hung else 0.4 if outcome.failed else 1 if outcome.status else 1.3
+    return (outcome.depth + 1) * worth
+
+
+def is_accepted(outcome: Outcome, plain: Outcome) -> bool:
+    """A checker exits 1 on a good line too, so ending as a plain line does is enough."""
+    alike = outcome.status == plain.status and outcome.depth >= plain.depth * _NEARLY
+    return not outcome.failed and (not outcome.status or (alike and plain.status != _USAGE_STATUS))
+
+
+def message_of(error: BaseException | None) -> str:
+    if error is None:
+        return ""
+    text = next((it for it in error.args if type(it) is str), "")
+    return f"{type(error).__name__}: {' '.join(text[:_LONGEST_MESSAGE].split())}"
+
+
+def complaint_of(given: Input, outcome: Outcome) -> str:
+    """The status and the last message of an input that went wrong, without the line's own words."""
+    if outcome.status == 0 and outcome.error is None:
+        return ""
+    # What a checker prints on stdout is its findings, unless it is a single line.
+    out = outcome.out if outcome.out.count("\n") < 2 else ""
+    said = message_of(outcome.error) or outcome.err or out
+    last = said.rstrip("\n ╰─╯│^").rpartition("\n")[2][:_LONGEST_LINE]
+    kept = _VARYING.sub("", last).split()
+    if kept:
+        own = {*given.argv, *re.split(r"\W+", " ".join(given.argv))}
+        kept = [word for word in kept if word.strip(".,:;") not in own]
+    return " ".join([str(int(outcome.status)), *kept[:_MOST_WORDS]])

@@ -1,0 +1,122 @@
+"""Gives a program the files, folders and stdin that it asks for and lacks."""
+
+import os
+import re
+
+from argvfuzz.execute.executor import Observed
+from argvfuzz.execute.samples import FILES
+from argvfuzz.inputs.input import STDIN
+from argvfuzz.mutation.contents.changes import LARGEST
+from argvfuzz.mutation.contents.documents import FORMATS, Document
+from argvfuzz.mutation.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
+from argvfuzz.mutation.values import FILE
+from argvfuzz.search.bases import base_of, offer_base, try_as_base
+from argvfuzz.search.corpus import Seed
+from argvfuzz.search.progress import merit
+from argvfuzz.search.stage import Job, Stage
+from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.tree import Slot
+
+_MOST_SOUGHT = 200
+_MOST_SUFFIXES = 12
+_FIXED_NAME = re.compile(r"(?!.*\d{4})[\w~./+@ -]{1,120}")  # Others are made up as it runs.
+_ANSWERS = (b"y\n" * 20, b"\n" * 20, b"1\n" * 20, b"a\n" * 20)
+_PIPED = ("sample.txt", "sample.json", "sample.csv", "sample.py", "sample.yaml", "sample.xml")
+
+
+class Files(Stage):
+    name = "files"
+    needs = Observed.ACCESS
+    share = 2
+
+    def start(self) -> None:
+        self._sought: set[str] = set()
+        self._piped = 0
+
+    def on_seed(self, seed: Seed) -> None:
+        search, line, access = self.search, seed.line, seed.outcome.access
+        if not seed.is_promising:
+            return
+        for name in (name for name in access.sought if name not in access.written):
+            if slot := line.slot_of(name):
+                self._on_named(line, slot)
+            else:
+                self._on_sought(line, name)
+        if access.listed and search.is_first("listed", line.node):
+            self.add(self._fill_folder(line, access.listed[0]))
+        if access.stdin and line.setup.stdin is None and search.is_first("stdin", line.node):
+            self.add(self._pipe(line), 1 + self._piped, urgent=True)
+
+    def _on_named(self, line: Line, slot: Slot) -> None:
+        """The slot's value has proved to be a path."""
+        syntax = self.search.syntax
+        if slot.open and not slot.takes_files:
+            slot.takes_files = True
+            files = [*syntax.files_for(slot), *FILE.usual, *FILE.edge[:8]]
+            syntax.learn_values(slot, edge=files)
+            self.add(self._name_files(line, slot, files), slot.price)
+
+    def _on_sought(self, line: Line, name: str) -> None:
+        search = self.search
+        # A name that is made of the line's words is one name, whatever they are.
+        values = [*line.words(), *line.setup.env.values()]
+        stems = {os.path.splitext(value)[0] for value in values}
+        parts = re.split(r"([.])", os.path.basename(name))
+        pattern = "".join("*" if it in stems else it for it in parts)
+        on_the_way = any(f"{value}/".startswith(f"{name}/") for value in values)
+        inside = {it for it in values if name.startswith(f"{it}/")} - {*search.syntax.folders}
+        if (
+            on_the_way
+            or (inside and not line.setup.before)
+            or not _FIXED_NAME.fullmatch(name)
+            or os.path.dirname(name) in FILES
+        ):
+            return
+        base, plain = base_of(search, line.node)
+        known = pattern in self._sought
+        stuck = line == base and plain.status and search.is_first("sought", line.node, pattern)
+        if (stuck or not known) and len(self._sought) < _MOST_SOUGHT:
+            self._sought.add(pattern)
+            self.add(self._create(line, name), 1 if line == base and not known else 4, urgent=True)
+
+    def _name_files(self, line: Line, slot: Slot, files: list[str]) -> Job:
+        for name in files:
+            yield from try_as_base(self.search, line.setting(slot, name))
+
+    def _create(self, line: Line, name: str) -> Job:
+        suffix = suffix_of(name)
+        empty = Document(suffix, {}).data() if suffix in FORMATS else None
+        sample = sample_like(name)
+        contents = [it for it in (empty, sample) if it is not None] or [b"a\n"]
+        lines = [line.holding(name, data) for data in contents]
+        if not suffix:
+            lines.append(line.holding(f"{name}/sample.md", FILES["sample.md"]))
+        for changed in lines:
+            outcome = yield changed
+            if not outcome.status:
+                yield from offer_base(self.search, changed, outcome)
+
+    def _fill_folder(self, line: Line, folder: str) -> Job:
+        """A program that lists a folder picks files by the suffixes that its code has."""
+        syntax = self.search.syntax
+        suffixes = [it.lstrip("*") for it in syntax.words if re.fullmatch(r"\*?\.[a-z]\w{0,7}", it)]
+        suffixes += map(suffix_of, syntax.suggested)
+        for suffix in list(dict.fromkeys(suffixes))[:_MOST_SUFFIXES]:
+            name = os.path.normpath(f"{folder}/sample{suffix}")
+            if name not in syntax.files:
+                yield line.holding(name, sample_like(name) or FILES["sample.txt"])
+
+    def _pipe(self, line: Line) -> Job:
+        """Find what gets furthest on stdin, and change that from then on."""
+        syntax = self.search.syntax
+        self._piped += 1
+        names = [*syntax.own_files[:4], *syntax.suggested[:3], *_PIPED]
+        piped = [contents_of(it) if it in SAMPLES else syntax.files.get(it, b"") for it in names]
+        tried = {}
+        for data in (it for it in (*piped, *_ANSWERS) if len(it) < LARGEST):
+            tried[data] = yield line.holding(STDIN, data)
+        ranked = sorted(tried, key=lambda data: -merit(tried[data]))
+        self.search.corpus.places.open_stdin(line, ranked[0])
+        for data in (it for it in ranked if it is ranked[0] or tried[it].fresh):
+            self.search.keep(line.holding(STDIN, data), tried[data])
+        yield from offer_base(self.search, line.holding(STDIN, ranked[0]), tried[ranked[0]])

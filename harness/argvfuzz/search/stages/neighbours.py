@@ -1,0 +1,51 @@
+"""Changes the corpus's lines at random, and drops the words that then fit no slot."""
+
+from argvfuzz.execute.executor import Observed
+from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.vocabulary import Values
+from argvfuzz.mutation.values import ANY
+from argvfuzz.search.corpus import Seed
+from argvfuzz.search.stage import Job, Stage
+from argvfuzz.syntax.line import Line
+
+_MOST_PIECES = 8
+_ACCEPTED_WEIGHT = 3
+
+
+class Neighbours(Stage):
+    name = "neighbours"
+    needs = Observed.COVERAGE
+    share = 2
+
+    def start(self) -> None:
+        self._by_shape: dict[object, list[Line]] = {}
+        self._draws: list[list[Line]] = []  # So that no shape crowds out a rarer one.
+        self.add(self._wander())
+
+    def on_seed(self, seed: Seed) -> None:
+        line = seed.line
+        if seed.is_promising and not seed.outcome.failed and len(line.pieces) <= _MOST_PIECES:
+            kin = self._by_shape.setdefault((line.shape, line.setup.plain), [])
+            self._draws += [kin] * (0 if kin else 1 if seed.outcome.status else _ACCEPTED_WEIGHT)
+            kin.append(line)
+
+    def _wander(self) -> Job:
+        rng, syntax, mutator = self.search.rng, self.search.syntax, None
+        while True:
+            if mutator is None or mutator.vocabulary is not syntax.vocabulary():
+                mutator = Mutator(syntax.vocabulary(), rng, operators=[self._fill_slot])
+            line = rng.choice(rng.choice(self._draws or [[Line(syntax.root)]]))
+            yield Line.read(syntax.root, mutator.change(line.words())).within(line.setup)
+
+    def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:
+        """Give a slot a value, or a value's last part, and drop the options that it bars."""
+        rng, line = mutator.rng, Line.read(self.search.syntax.root, words)
+        slot = rng.choice(line.node.choices) if line.node.choices else None
+        if slot is None or (slot.fatal and rng.chance(0.9)):
+            return
+        value = mutator.writer.words.value(Values(tuple(slot.usual), tuple(slot.edge)))
+        if slot.open and rng.chance(0.15):
+            head, mark, _ = value.rpartition("=" if "=" in value else ":")
+            stem = rng.choice(("", head + mark, value + rng.choice(",:=.")))
+            value = stem + rng.choice(mutator.vocabulary.words or ANY.edge)
+        words[:] = line.setting(slot, value if slot.valued else None).words()

@@ -1,0 +1,113 @@
+"""Meets each command: its parser, its help, and the plain line that gets furthest into it."""
+
+from argvfuzz.execute.executor import Observed
+from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.values import FILE
+from argvfuzz.observe.trace import WORD_MARKER
+from argvfuzz.search.bases import deepest, try_as_base
+from argvfuzz.search.corpus import Seed
+from argvfuzz.search.progress import merit
+from argvfuzz.search.stage import Job, Stage, Steps, Traced
+from argvfuzz.syntax.guessing import unique
+from argvfuzz.syntax.helptext.asking import ALL_WAYS, USUAL_WAYS, best_help
+from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.tree import Subcommand
+
+
+class Opening(Stage):
+    name = "opening"
+    needs = Observed.COVERAGE
+    share = 10
+    opens = True
+
+    def start(self) -> None:
+        self._examples: list[Line] = []  # The user's.
+
+    def on_syntax(self) -> None:
+        syntax = self.search.syntax
+        while syntax.examples:
+            self.add(self._try_example(syntax.examples.pop(0)))
+        for node in filter(self.search.is_first, syntax.nodes):
+            self.add(self._open(node), urgent=True)
+
+    def on_seed(self, seed: Seed) -> None:
+        line, corpus = seed.line, self.search.corpus
+        is_better_base = corpus.improved[line.node] and corpus.bases[line.node][0] is line
+        if is_better_base and not line.setup.plain and self.search.is_first("shared", line.setup):
+            self.add(self._share_setup(line.setup))
+
+    def _open(self, node: Subcommand) -> Job:
+        search = self.search
+        path = Line(node, Line.least(node.parent).pieces if node.parent else ())
+        yield path if node.declared else Traced(path)
+        for name in search.syntax.learn_help(node, (yield from self._ask_for_help(path))):
+            self.add(self._confirm_command(path, name), urgent=True)
+        yield from (self._find_leftovers if node.declared else self._find_flags)(path)
+        line, best = yield from deepest(search, Line.least(node))
+        for example in [it for it in self._examples if it.node is node]:
+            outcome = yield example
+            line, best = (example, outcome) if merit(outcome) > merit(best) else (line, best)
+        search.set_base(line, best)
+
+    def _ask_for_help(self, path: Line) -> Steps[str]:
+        syntax, node, answers = self.search.syntax, path.node, dict[str, str]()
+        known = [syntax.help_flag] if syntax.help_flag else []
+        for way in unique(known, USUAL_WAYS if node.parent else ALL_WAYS):
+            if not node.declared or way in node.options or way in known:
+                answers[way] = (yield Traced(path.input(way))).text
+                if node.declared:
+                    break
+        way, text = best_help(answers.items())
+        if node.parent is None:
+            syntax.help_text = text
+            if not node.declared:  # Now an executable's table of options can be understood.
+                syntax.help_flag = way
+                yield Traced(path.input(way))
+        return text
+
+    def _confirm_command(self, path: Line, name: str) -> Job:
+        stranger = yield path.input(WORD_MARKER)
+        outcome = yield path.input(name)
+        if (outcome.coverage, outcome.complaint) != (stranger.coverage, stranger.complaint):
+            self.search.syntax.learn_command(path.node, name)
+
+    def _find_flags(self, path: Line) -> Job:
+        """With no parser to read, see what a strange word is compared with and told."""
+        syntax = self.search.syntax
+        for word in (f"--{WORD_MARKER}", WORD_MARKER):
+            outcome = yield Traced(path.input(word), WORD_MARKER)
+            syntax.learn_flags(path.node, outcome.trace.words)
+            syntax.learn_help(path.node, outcome.text.replace(word, ""))
+        syntax.learn_flags(path.node, () if path.node.parent else syntax.likely_flags)
+        syntax.ensure_operands(path.node)
+
+    def _find_leftovers(self, path: Line) -> Job:
+        """A parser that declares no operand may still hand on the words that it doesn't know."""
+        node, least = path.node, Line.least(path.node)
+        yield least.input(f"--{WORD_MARKER}")
+        if not node.operands and not node.children:
+            without = yield least
+            outcome = yield least.input(FILE.usual[0])
+            if outcome.coverage & ~without.coverage and "unrecognized" not in outcome.complaint:
+                self.search.syntax.ensure_operands(node)
+
+    def _try_example(self, words: list[str]) -> Job:
+        """The user's values become the usual ones, and the line a base if it gets further."""
+        search, syntax = self.search, self.search.syntax
+        yield Traced(Line(syntax.root).input(*words))
+        if words in syntax.guide.examples:
+            line = Line.read(syntax.root, words)
+            for piece in line.pieces:
+                syntax.prefer(piece.slot, [*piece.values, *piece.slot.usual])
+            self._examples.append(line)
+            outcome = yield line
+            if search.corpus.improves(line, outcome):
+                search.set_base(line, outcome)
+
+    def _share_setup(self, setup: Input) -> Job:
+        """What has opened one command up may do so for others that get nowhere."""
+        bases = self.search.corpus.bases
+        for node in list(bases):
+            base, plain = bases[node]
+            if (plain.status or plain.failed) and not node.dispatches:
+                yield from try_as_base(self.search, base.within(setup))
