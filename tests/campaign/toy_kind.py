@@ -2,9 +2,12 @@
 
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.timeouts import Timeouts
-from argvfuzz.generate.generator import Generator
-from argvfuzz.mutation.argv.vocabulary import Command, Level, Option, Vocabulary
+from argvfuzz.mutation.argv.vocabulary import Option
 from argvfuzz.observe.failure import Failure
+from argvfuzz.search.search import Search
+from argvfuzz.syntax.declared import Declared
+from argvfuzz.syntax.guide import Guide
+from argvfuzz.syntax.syntax import Syntax
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.pipeline import Pipeline
 from argvfuzz.targets.settings import Setting, always
@@ -37,11 +40,12 @@ class CounterKind(Kind):
         with open(self.spec[COUNTER]) as file:
             largest = int(file.read())
 
-        def overflow(given, outcome):
+        def overflow(given, outcome, run):
             if int(outcome.out) > largest:
                 yield Failure("overflow", "the count", "it counts too far", tuple(given.argv))
 
-        flag = self.spec[STEP]
-        words = Vocabulary(self.name, (Command((Level(options=(Option((flag,)),)),)),))
-        timeouts = Timeouts(self.spec.timeout)
-        return Pipeline(Generator(words), Counting(flag), [overflow], timeouts, instruments)
+        flag, syntax = self.spec[STEP], Syntax(self.name, Guide())
+        syntax.declare(Declared([Option((flag,))]))
+        executor, timeouts = Counting(flag), Timeouts(self.spec.timeout)
+        search = Search(syntax, executor, instruments)
+        return Pipeline(search, executor, [overflow], timeouts, instruments)

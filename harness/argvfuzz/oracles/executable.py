@@ -13,6 +13,7 @@ from argvfuzz.observe.crashes import Panic, uncaught_in
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import EXCEPTION, MEMORY, SIGNAL, Failure, PassedLimit
 from argvfuzz.observe.stacks import Frame
+from argvfuzz.oracles.oracle import Run
 
 SANITIZER = "sanitizer"
 
@@ -34,7 +35,7 @@ class _Fault(NamedTuple):
     text: str = ""  # In place of a listing of the frames.
 
 
-def crashed(given: Input, outcome: Outcome) -> list[Failure]:
+def crashed(given: Input, outcome: Outcome, run: Run) -> list[Failure]:
     if not outcome.broke or outcome.ending is Ending.REFUSED:
         return []
     stack, report = outcome.stack, outcome.sanitizer

@@ -6,4 +6,6 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 
-Oracle = Callable[[Input, Outcome], Iterable[Failure]]
+# Runs a further input, which leaves the coverage and the search as they are.
+Run = Callable[[Input], Outcome]
+Oracle = Callable[[Input, Outcome, Run], Iterable[Failure]]

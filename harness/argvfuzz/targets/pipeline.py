@@ -1,5 +1,6 @@
 """A target made of a search, an executor and oracles."""
 
+import functools
 import math
 import time
 from collections import Counter
@@ -103,7 +104,8 @@ class Pipeline:
             outcome = self.executor.trace(given, limits, traced.marker)
         else:
             outcome = self.executor.run(given, limits)
-        found = [failure for oracle in oracles for failure in oracle(given, outcome)]
+        run = functools.partial(self.executor.run_aside, limits=limits)
+        found = [failure for oracle in oracles for failure in oracle(given, outcome, run)]
         if not found:
             return outcome, found
         used = dict.fromkeys((*outcome.access.read, *outcome.access.listed))

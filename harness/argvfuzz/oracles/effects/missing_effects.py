@@ -15,6 +15,7 @@ from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY, FILE_EFFECTS
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.effects.parts import Part, parts
+from argvfuzz.oracles.oracle import Run
 from toolgrammar.schema import Option
 
 MISSING_EFFECT = "missing-effect"
@@ -41,7 +42,7 @@ class MissingEffects:
         starts = tool.fixture().starts
         self._movers = {start.split()[0] for start in starts}
 
-    def __call__(self, given: Input, outcome: Outcome) -> Iterator[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
         if not outcome.effects:
             return
         line = self._model.read(given.argv)

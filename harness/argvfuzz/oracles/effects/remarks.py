@@ -13,6 +13,7 @@ from argvfuzz.model.model import Model
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.effects.parts import parts
+from argvfuzz.oracles.oracle import Run
 from toolgrammar.schema import Schema
 
 _OBSERVED, _UNKNOWN = "observed ", "unknown "
@@ -26,7 +27,7 @@ class Remarks:
     def __init__(self, model: Model, instruments: Instruments) -> None:
         self._model, self._instruments = model, instruments
 
-    def __call__(self, given: Input, outcome: Outcome) -> Iterable[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterable[Failure]:
         for effect in outcome.effects or ():
             self._instruments.remark(_OBSERVED + effect)
         complaint = outcome.err.partition("\n")[0]

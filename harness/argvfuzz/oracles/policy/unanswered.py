@@ -6,9 +6,10 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.policy.asking import NoVerdict
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
+from argvfuzz.oracles.oracle import Run
 
 
-def unanswered(given: Input, outcome: Outcome) -> list[Failure]:
+def unanswered(given: Input, outcome: Outcome, run: Run) -> list[Failure]:
     if isinstance(outcome.error, NoVerdict):
         return [replace(outcome.error.failure, argv=tuple(given.argv))]
     return []
