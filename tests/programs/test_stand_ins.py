@@ -52,6 +52,13 @@ def verdicts(write):
     return verdicts
 
 
+def test_stdin_can_be_read_twice_like_a_file(write):
+    twice = "for _ in 1, 2: assert sys.stdin.read() == sys.argv[2]; sys.stdin.seek(0)"
+    with Checker(write(PROGRAM)) as checker:
+        for text in "first", "second":
+            assert checker.failures(Input([twice, text], stdin=text.encode())) == []
+
+
 def test_a_sound_program_notices_no_stand_in(verdicts):
     sound = [
         "assert {type(it) for it in (sys.stdin, sys.stdout, sys.stderr)} == {io.TextIOWrapper}",
@@ -61,6 +68,10 @@ def test_a_sound_program_notices_no_stand_in(verdicts):
         "assert pickle.loads(pickle.dumps(time.sleep)) is time.sleep",
         "type('Clock', (), {'pause': time.sleep})().pause(0)",
         "signal.signal(signalnum=signal.SIGTERM, handler=print)",
+        "os.close(fd=os.dup(1)); os.getlogin()",
+        "assert signal.getsignal(signal.SIGPIPE) == signal.SIG_IGN",
+        "sys.stdin.read(); sys.stdin.seek(0)",
+        "subprocess.run([sys.executable, '-S', '-c', 'import tool'], check=True)",
         "marshal.dumps(sys.argv)",
         f"subprocess.run(['sh', '-c', 'echo \"$0\" >&2', {OLD_LOG!r}])",
     ]

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import site
 import sys
 import tempfile
 import threading
@@ -61,6 +62,7 @@ class Environment:
         os.environ.pop("XDG_CACHE_HOME", None)
         os.environ.update(HOME=scratch.home, TMPDIR=scratch.tmp, PWD=scratch.work)
         os.environ.update(COLUMNS=str(COLUMNS), LINES=str(LINES))
+        os.environ["PYTHONPATH"] = os.pathsep.join(_added_to_path())
         self._ours = State()
         self._streams.install()
         tempfile.tempdir = scratch.tmp
@@ -213,6 +215,13 @@ class Environment:
         if self._box is not None and self._box.exceeded:
             raise Stop(1)
         self._stubs.ring_if_due()
+
+
+def _added_to_path() -> list[str]:
+    """What an interpreter that the program starts needs, to import what the program can."""
+    usual = (os.path.dirname(os.__file__), *site.getsitepackages())
+    inside = tuple(os.path.join(it, "") for it in usual)
+    return [it for it in sys.path if os.path.isdir(it) and not f"{it}/".startswith(inside)]
 
 
 def _is_unanswered_prompt(error: BaseException) -> bool:

@@ -20,6 +20,7 @@ class _Device(io.RawIOBase):
     def __init__(self, name: str, descriptor: int) -> None:
         self.name = name
         self.mode = "wb" if descriptor else "rb"
+        self.closefd = False
         self.kept = bytearray()
         self.shut = self.was_read = self.was_named = False
         self.real: int | None = None  # In a fork, the descriptor that its parent hears.
@@ -30,6 +31,15 @@ class _Device(io.RawIOBase):
 
     def writable(self) -> bool:
         return bool(self._descriptor)
+
+    def seekable(self) -> bool:
+        return not self._descriptor
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        if self._descriptor:
+            return super().seek(offset, whence)
+        self.was_read |= (offset, whence) != (0, os.SEEK_CUR)
+        return os.lseek(0, offset, whence)
 
     def fileno(self) -> int:
         self.was_named = True
@@ -115,15 +125,15 @@ class Streams:
         for device in self._devices:
             device.shut = device.was_read = device.was_named = False
             device.kept.clear()
-        if used:  # Both layers may hold what the last program left unread.
-            text = self._texts[0]
-            io.BufferedReader.__init__(text.buffer, self._devices[0])
-            io.TextIOWrapper.__init__(text, text.buffer, "utf-8")
         source = kernel.memory_file("stdin") if stdin else os.open(os.devnull, os.O_RDONLY)
         if stdin:
             os.pwrite(source, stdin, 0)
         os.dup2(source, 0)
         os.close(source)
+        if used:  # Both layers may hold what the last program left unread.
+            text = self._texts[0]
+            io.BufferedReader.__init__(text.buffer, self._devices[0])
+            io.TextIOWrapper.__init__(text, text.buffer, "utf-8")
         for text in self._texts[1:]:
             # With a strict encoding, any program that echoes a word would seem to have a bug.
             text.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -6,6 +6,7 @@ import contextlib
 import errno
 import faulthandler
 import functools
+import getpass
 import gettext
 import os
 import signal
@@ -42,7 +43,8 @@ class _Function(functools.partial[Any]):
 
 def _named(stub: Any, module: Any, name: str) -> _Function:
     function = _Function(stub)
-    vars(function).update(__module__=module.__name__, __name__=name, __qualname__=name)
+    functools.update_wrapper(function, getattr(module, name))
+    vars(function).update(__module__=module.__name__, __name__=name)
     return function
 
 
@@ -61,6 +63,7 @@ class Stubs:
             (os, "kill", self._kill),
             (os, "fork", _fork_patiently),
             (os, "get_terminal_size", lambda descriptor=1: os.terminal_size((COLUMNS, LINES))),
+            (os, "getlogin", getpass.getuser),  # The real one needs a terminal.
             (time, "sleep", self._sleep_or_ring),
             (atexit, "register", exits.register),
             (atexit, "unregister", exits.unregister),
@@ -89,7 +92,7 @@ class Stubs:
 
     def install(self, waits: Waits) -> None:
         self._waits, self._alarm_due = waits, None
-        self._handlers = {signal.SIGINT: signal.default_int_handler}
+        self._handlers = {signal.SIGINT: signal.default_int_handler, signal.SIGPIPE: signal.SIG_IGN}
         for owner, name, stub in self._table:
             setattr(owner, name, stub)
 
@@ -127,10 +130,10 @@ class Stubs:
                 low = ours + 1
         _close_range(low, high)
 
-    def _close(self, descriptor: int) -> None:
-        if self._is_ours(descriptor):
+    def _close(self, fd: int) -> None:
+        if self._is_ours(fd):
             raise OSError(errno.EBADF, os.strerror(errno.EBADF))
-        _close(descriptor)
+        _close(fd)
 
     def _is_ours(self, descriptor: int) -> bool:
         """A program that closes all that it may have inherited must leave the fuzzer's open."""

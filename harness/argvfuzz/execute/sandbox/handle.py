@@ -66,7 +66,7 @@ class Sandbox:
         spare = self._lingered <= _LINGER_SHARE * (began - self._began)
         deadline = began + min(limits.sleep if spare else limits.seconds, _LONGEST_LINGER)
         while now < deadline:
-            link.send(self._channel, ("busy", deadline - now))
+            link.send(self._channel, ("busy", deadline - began))
             if not link.receive(self._channel)[0]:
                 break
             time.sleep(_LOOK_SECONDS + (now - began) / 10)
