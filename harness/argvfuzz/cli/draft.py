@@ -16,7 +16,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import counted, printable, shell_line
 from argvfuzz.store.files import require_writable, write_atomically
 from argvfuzz.targets.naming import against_its_tool
-from argvfuzz.toolhelp.draft import Draft
+from argvfuzz.toolhelp.draft import GrammarDraft
 from argvfuzz.toolhelp.drafting import draft_from_help
 
 _ROUNDS = 3
@@ -68,7 +68,7 @@ def command(program: str, out: Path | None, seconds: float) -> None:
     click.echo(printable(f"Wrote {out}, with {counted(len(draft.actions), 'action')}."))
 
 
-def _add_effects(draft: Draft, project: Path, seconds: float) -> bool:
+def _add_effects(draft: GrammarDraft, project: Path, seconds: float) -> bool:
     """Whether the tool had an effect that the draft lacked."""
     file = project / "draft.grammar.yaml"
     file.write_text(str(draft), encoding="utf-8")

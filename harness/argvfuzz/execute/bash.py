@@ -20,7 +20,7 @@ _OWN_VARIABLES = ("OLDPWD", "PWD", "SHLVL", "_")
 _NOT_FOUND = "BASH_FUNC_command_not_found_handle%%"
 
 
-class Started(NamedTuple):
+class StartedProgram(NamedTuple):
     argv: tuple[str, ...]  # With the program as it was written.
     env: Mapping[str, str]  # The variables that the string has added or changed.
 
@@ -28,7 +28,7 @@ class Started(NamedTuple):
 class Trace(NamedTuple):
     """What bash did or tried. Builtins such as `echo` start nothing."""
 
-    started: tuple[Started, ...]  # In order, each once.
+    started: tuple[StartedProgram, ...]  # In order, each once.
     writes: tuple[str, ...]  # Relative if they are in the working folder, which starts empty.
     complete: bool  # False if the run was cut short.
 
@@ -114,9 +114,9 @@ class Bash:
         self._workspace.adopt()
 
 
-def _started(note: sandbox.Note, given: Mapping[str, str]) -> Started:
+def _started(note: sandbox.Note, given: Mapping[str, str]) -> StartedProgram:
     pairs = (entry.partition("=") for entry in note.env)
     changed = {name: value for name, _, value in pairs if given.get(name) != value}
     for name in (*_OWN_VARIABLES, _NOT_FOUND):
         changed.pop(name, None)
-    return Started(note.argv, changed)
+    return StartedProgram(note.argv, changed)

@@ -11,7 +11,7 @@ from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.sandbox import Report
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import path_of
-from argvfuzz.observe.changes import Change, Changes, FileState
+from argvfuzz.observe.changes import Changes, FileChange, FileState
 
 _SAMPLE_TIME = 10**18  # In nanoseconds: a day in 2001. So two runs see the same times.
 
@@ -137,9 +137,9 @@ class Workspace:
             del self._kept[path], self._start[path]
             self._changed.add(path)
 
-    def _compare(self, touched: Iterable[str]) -> dict[str, Change]:
+    def _compare(self, touched: Iterable[str]) -> dict[str, FileChange]:
         """How the disk differs from `_now` at these paths and below them. Updates `_now`."""
-        found: dict[str, Change] = {}
+        found: dict[str, FileChange] = {}
         seen: set[str] = set()
         for top in sorted(touched):
             # This passes over paths outside, and never follows a link that has replaced a folder.
@@ -159,7 +159,7 @@ class Workspace:
             found |= self._compare([self.root])
         return found
 
-    def _update(self, path: str, status: os.stat_result | None) -> Change | None:
+    def _update(self, path: str, status: os.stat_result | None) -> FileChange | None:
         stamp = status and (status.st_ino, status.st_ctime_ns)
         if stamp and self._stamps.get(path) == stamp:
             return None
@@ -177,7 +177,7 @@ class Workspace:
             self._latest.append(new)
             # A folder that a program has locked is open again after `_walk`.
             self._now[path] = FileState(new.mode | stat.S_IRWXU) if new.is_folder else new
-        return Change(old, new)
+        return FileChange(old, new)
 
     def _load_latest(self) -> None:
         """The next command may write over it."""
@@ -212,6 +212,8 @@ class Workspace:
         except OSError:  # Such as a name that is too long. The next reset takes a new look.
             self._changed.add(path)
             self._known = False
+            if not self._is_folder(path):
+                self._drop(path)
 
     def _remove(self, path: str, state: FileState) -> None:
         if state.is_folder:

@@ -83,7 +83,7 @@ class ChangeKind(enum.Enum):
     REMOVED = "removed"
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     old: FileState | None
     new: FileState | None
 
@@ -103,7 +103,7 @@ class Change(NamedTuple):
         return contents(self.new)
 
 
-class Changes(dict[str, Change]):
+class Changes(dict[str, FileChange]):
     """By path as seen from the working folder, such as `a` or `../home/a`. Parents come first.
 
     New contents can be read until the workspace's next command, and after `load` for ever.

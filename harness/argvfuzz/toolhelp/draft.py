@@ -19,7 +19,7 @@ _LONGEST_REMARK = 60
 
 
 @dataclass
-class Field:
+class DraftField:
     """An option or an operand."""
 
     keys: dict[str, object]
@@ -28,23 +28,23 @@ class Field:
 
 
 @dataclass
-class Table:
+class DraftTable:
     """An action, or the global options."""
 
     keys: dict[str, object] = field(default_factory=dict)
-    options: dict[str, Field] = field(default_factory=dict)
-    operands: dict[str, Field] = field(default_factory=dict)
+    options: dict[str, DraftField] = field(default_factory=dict)
+    operands: dict[str, DraftField] = field(default_factory=dict)
     unmodeled: dict[str, str] = field(default_factory=dict)  # Flags, each with the reason.
     effects: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
-class Draft:
+class GrammarDraft:
     program: str
     describes: str
     syntax: dict[str, object] = field(default_factory=dict)
-    shared: Table = field(default_factory=Table)
-    actions: dict[str, Table] = field(default_factory=dict)
+    shared: DraftTable = field(default_factory=DraftTable)
+    actions: dict[str, DraftTable] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
     def add_effect(self, effect: str, cause: str, line: str) -> None:
@@ -55,7 +55,7 @@ class Draft:
         named = [it for it in table.options.values() if label in _flags(it)]
         named += [it for name, it in table.operands.items() if label == f"<{name}>"]
         actions = [table] if first in self.actions else list(self.actions.values())
-        owners: Sequence[Field | Table] = named or actions
+        owners: Sequence[DraftField | DraftTable] = named or actions
         for owner in owners:
             owner.effects.setdefault(effect, line)
 
@@ -93,12 +93,12 @@ def name_for(text: str, taken: set[str]) -> str:
     return name
 
 
-def _flags(option: Field) -> list[object]:
+def _flags(option: DraftField) -> list[object]:
     flags = option.keys["flag"]
     return flags if isinstance(flags, list) else [flags]
 
 
-def _table_lines(table: Table, indent: str) -> Iterator[str]:
+def _table_lines(table: DraftTable, indent: str) -> Iterator[str]:
     yield from (f"{indent}{key}: {flow(value)}" for key, value in table.keys.items())
     if table.effects:
         yield from _evidence(table.effects, indent)

@@ -13,7 +13,7 @@ from argvfuzz.syntax.helptext.options import Listed
 from argvfuzz.syntax.helptext.usage import Positional
 from argvfuzz.toolhelp.comparison import help_of, title_of
 from argvfuzz.toolhelp.description import Help
-from argvfuzz.toolhelp.draft import Draft, Field, Table, name_for
+from argvfuzz.toolhelp.draft import DraftField, DraftTable, GrammarDraft, name_for
 from toolgrammar.schema import SWITCHES, Mode
 
 _DEEPEST = 3
@@ -32,9 +32,9 @@ class _Page(NamedTuple):
     text: HelpText
 
 
-def draft_from_help(program: str) -> Draft:
+def draft_from_help(program: str) -> GrammarDraft:
     with help_of(program) as (_, source):
-        draft = Draft(program, title_of(program, source.version()))
+        draft = GrammarDraft(program, title_of(program, source.version()))
         root = _page(source, (), ())
         leaves = list(_leaves(source, root, draft.remarks))
     if not root.options and not leaves:
@@ -83,8 +83,8 @@ def _leaves(source: Help, root: _Page, remarks: list[str]) -> Iterator[_Page]:
         remarks.append(f"Unmodeled, for want of a help: {', '.join(map(' '.join, unknown))}")
 
 
-def _action(page: _Page, draft: Draft, taken: set[str]) -> Table:
-    table, words = Table(), [draft.program]
+def _action(page: _Page, draft: GrammarDraft, taken: set[str]) -> DraftTable:
+    table, words = DraftTable(), [draft.program]
     words += ["[global options]"] * bool(draft.shared.options) + list(page.command)
     _add_options(table, page.options, taken, draft)
     words += ["[options]"] * bool(table.options)
@@ -92,9 +92,9 @@ def _action(page: _Page, draft: Draft, taken: set[str]) -> Table:
         name = name_for(operand.name.lower(), taken)
         slot = f"<{name}>" + "..." * operand.repeats
         words.append(slot if operand.required else f"[{slot}]")
-        table.operands[name] = Field({})
+        table.operands[name] = DraftField({})
         if _RUNS.fullmatch(operand.name):
-            table.operands[name] = Field(
+            table.operands[name] = DraftField(
                 {"when": [{"like": "*", "unmodeled": True}]}, "It may be code."
             )
     table.keys["usage"] = " ".join(words)
@@ -107,7 +107,7 @@ def _action(page: _Page, draft: Draft, taken: set[str]) -> Table:
     return table
 
 
-def _aliases(table: Table) -> Sequence[str]:
+def _aliases(table: DraftTable) -> Sequence[str]:
     aliases = table.keys.get("aliases")
     return aliases if isinstance(aliases, list) else ()
 
@@ -124,7 +124,9 @@ def _operands(page: _Page) -> Sequence[Positional]:
     return shapes[0] if agreed and sum(it.repeats for it in shapes[0]) <= 1 else _ANY_OPERANDS
 
 
-def _add_options(table: Table, options: Sequence[Listed], taken: set[str], draft: Draft) -> None:
+def _add_options(
+    table: DraftTable, options: Sequence[Listed], taken: set[str], draft: GrammarDraft
+) -> None:
     allowed = (_FLAG, _ONE_DASH) if "single_dash" in draft.syntax else (_FLAG,)
     seen: set[str] = set()
     for option in (part for row in options for part in _by_mode(row)):
@@ -141,7 +143,7 @@ def _add_options(table: Table, options: Sequence[Listed], taken: set[str], draft
             arity = option.arity or 1
             keys |= {"arity": arity} if mode is Mode.REQUIRED and arity > 1 else {}
             name = name_for(max(flags, key=len), taken)
-            table.options[name] = Field(keys, option.description)
+            table.options[name] = DraftField(keys, option.description)
 
 
 def _by_mode(option: Listed) -> Iterator[Listed]:

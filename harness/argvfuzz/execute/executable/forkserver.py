@@ -46,12 +46,12 @@ class ForkServer(Running):
         self,
         path: str,
         variables: Mapping[str, str],
-        scratch: Workspace,
+        workspace: Workspace,
         sandbox: Sandbox,
         *,
         hurried: bool,
     ) -> None:
-        super().__init__(path, variables, scratch, sandbox)
+        super().__init__(path, variables, workspace, sandbox)
         find_symbolizer()
         self._hurried = hurried
         self._memory = out_of_reach(kernel.memory_file("coverage"))
@@ -72,7 +72,7 @@ class ForkServer(Running):
         self._shared[_SETTLED + site] = 1
 
     def _launch(self) -> None:
-        self._scratch.reset()
+        self._workspace.reset()
         their_requests, self._requests = map(out_of_reach, os.pipe())
         self._replies, their_replies = map(out_of_reach, os.pipe())
         passed = [their_requests, their_replies, self._memory]
@@ -82,7 +82,7 @@ class ForkServer(Running):
             variables["ASAN_OPTIONS"] += ":malloc_context_size=0"
         try:
             self._server = Child(
-                *([self.path], variables, self._scratch.work),
+                *([self.path], variables, self._workspace.work),
                 stdin=self._stdin.theirs,
                 stdout=self._out.theirs,
                 stderr=self._err.theirs,
@@ -106,7 +106,7 @@ class ForkServer(Running):
     def _start(self, given: Input, traced: bool) -> int:
         if self._server is None:
             self._launch()
-            self._scratch.reset(given)
+            self._workspace.reset(given)
         environment, count = self._environment, len(self._variables)
         if given.env:
             variables = self._variables | dict(given.env)
@@ -177,7 +177,7 @@ class ForkServer(Running):
 
     def _refused_reads(self, log: bytes) -> tuple[Note, ...]:
         sought = (text_of(entry.first) for entry in entries(log) if entry.tag == Tag.SOUGHT)
-        paths = {os.path.realpath(os.path.join(self._scratch.work, it)): None for it in sought}
+        paths = {os.path.realpath(os.path.join(self._workspace.work, it)): None for it in sought}
         hidden = (path for path in paths if is_hidden(self._sandbox, path))
         return tuple(Note("read", "openat", path, refused=True) for path in hidden)
 

@@ -66,16 +66,16 @@ class Running(Executor):
     counters: memoryview  # For the engine: how often each edge ran in the last input.
 
     def __init__(
-        self, path: str, variables: Mapping[str, str], scratch: Workspace, sandbox: Sandbox
+        self, path: str, variables: Mapping[str, str], workspace: Workspace, sandbox: Sandbox
     ) -> None:
         self.path = path
         self.before_first_input: Callable[[], None] | None = None
-        self._scratch, self._sandbox = scratch, sandbox
+        self._workspace, self._sandbox = workspace, sandbox
         self._variables = {
             **{name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
-            "HOME": scratch.home,
-            "TMPDIR": scratch.tmp,
-            "PWD": scratch.work,
+            "HOME": workspace.home,
+            "TMPDIR": workspace.tmp,
+            "PWD": workspace.work,
             "ASAN_OPTIONS": _SANITIZER_OPTIONS,
             **variables,
         }
@@ -100,10 +100,10 @@ class Running(Executor):
             self.before_first_input = None
             # libFuzzer's timer would break off calls that wait for the sandbox's supervisor.
             signal.siginterrupt(signal.SIGALRM, False)
-        self._scratch.reset(given)
+        self._workspace.reset(given)
         for argv in given.before:
             earlier = self._run(Input(argv, env=given.env), limits, NO_TRACE)
-            if earlier.broke or earlier.hung or not self._scratch.resume():
+            if earlier.broke or earlier.hung or not self._workspace.resume():
                 return Outcome(status=1, seconds=earlier.seconds)  # It fails by itself too.
         outcome = self._run(given, limits, trace)
         if outcome.fresh and outcome.changes:
@@ -144,7 +144,7 @@ class Running(Executor):
         status = self._status()
         seconds = self._seconds(time.monotonic() - began)
         report = self._sandbox.finish(reaped=1)
-        changes = self._scratch.changes(report)
+        changes = self._workspace.changes(report)
         self._stdin.is_empty &= not report.notes  # It may have written to /dev/stdin.
         has_log = not report.complete or any(note.act == "log" for note in report.notes)
         logged = self._sanitizer_log.take() if has_log else ""
@@ -268,8 +268,10 @@ class Running(Executor):
                 os.kill(pid, number)
 
     def _names(self, paths: Iterable[str]) -> tuple[str, ...]:
-        scratch = self._scratch
-        names = (name_of(path, scratch.work, scratch.home) for path in dict.fromkeys(paths) if path)
+        workspace = self._workspace
+        names = (
+            name_of(path, workspace.work, workspace.home) for path in dict.fromkeys(paths) if path
+        )
         return tuple(dict.fromkeys(filter(None, names)))
 
 

@@ -25,12 +25,12 @@ class Spawner(Running):
         self,
         path: str,
         variables: Mapping[str, str],
-        scratch: Workspace,
+        workspace: Workspace,
         sandbox: Sandbox,
         texts: Iterable[str],
     ) -> None:
         """`texts` are the program's own strings."""
-        super().__init__(path, {"RUST_BACKTRACE": "1", **variables}, scratch, sandbox)
+        super().__init__(path, {"RUST_BACKTRACE": "1", **variables}, workspace, sandbox)
         self.counters = memoryview(bytearray(_FEATURES))
         self._own_words = frozenset(_WORD.findall("\n".join(texts)))
         self._child: Child
@@ -41,7 +41,11 @@ class Spawner(Running):
         self._sandbox.begin()
         try:
             self._child = Child(
-                *([self.path, *given.argv], self._variables | dict(given.env), self._scratch.work),
+                *(
+                    [self.path, *given.argv],
+                    self._variables | dict(given.env),
+                    self._workspace.work,
+                ),
                 stdin=self._stdin.theirs,
                 stdout=self._out.theirs,
                 stderr=self._err.theirs,
@@ -62,7 +66,7 @@ class Spawner(Running):
             return child.wait() or 0
 
     def _seen(self, given: Input, ending: Exit, report: Report) -> Seen:
-        work, home = self._scratch.work, self._scratch.home
+        work, home = self._workspace.work, self._workspace.home
         names = self._names(note.subject for note in report.notes if note.act == "read")
         paths = {name: path_of(name, work, home) for name in names}
         access = Access(

@@ -14,8 +14,8 @@ _MOST_FOLDERS_OUTSIDE = 300
 
 
 class FileEvents:
-    def __init__(self, scratch: Workspace) -> None:
-        self._scratch = scratch
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.tried = False  # Whether the last input has tried to change a file.
         self._pid = os.getpid()
         self._active = False
@@ -50,7 +50,7 @@ class FileEvents:
         if not self._active or not isinstance(path, str) or not path.startswith(("/", "..")):
             return
         # A program may well go through all of its own code, to find its plug-ins.
-        expected = (self._scratch.root, *(it for it in sys.path if type(it) is str and it[1:]))
+        expected = (self._workspace.root, *(it for it in sys.path if type(it) is str and it[1:]))
         self._listed += not path.startswith(expected)
         if self._listed > _MOST_FOLDERS_OUTSIDE:
             raise Stop

@@ -1,1 +1,1 @@
-"""Runs lines with the installed tool, each in a fresh fixture."""
+"""Runs inputs with a real tool, each in a fresh fixture."""

@@ -16,7 +16,7 @@ from argvfuzz.execute.tools.fixture import Fixture, FixtureFile
 from argvfuzz.execute.tools.guard import MOST_STEPS_UP, NEVER_RUN
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe.changes import Change, Changes, FileState
+from argvfuzz.observe.changes import Changes, FileChange, FileState
 from argvfuzz.observe.effects import CANARY, REMOTE_SHELLS, Run, file_effects
 from argvfuzz.observe.ending import Ending
 
@@ -143,7 +143,7 @@ class FixtureRunner:
 def _combined(first: Changes, second: Changes) -> Changes:
     both = dict(first)
     for path, (old, new) in second.items():
-        both[path] = Change(first[path].old if path in first else old, new)
+        both[path] = FileChange(first[path].old if path in first else old, new)
     return Changes(sorted((path, change) for path, change in both.items() if any(change)))
 
 

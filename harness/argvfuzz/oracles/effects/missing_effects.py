@@ -47,7 +47,7 @@ class MissingEffects:
             return
         line = self._model.read(given.argv)
         for effect in sorted(outcome.effects.keys() - line.reading.effects):
-            if self._is_known(line, effect) or not self._lacks(given, effect):
+            if self._is_known(given, line, effect) or not self._lacks(given, effect):
                 continue
             shrunk = given.replace(argv=self._shrunk(given, effect))
             cause = self._cause(shrunk, effect)
@@ -70,8 +70,9 @@ class MissingEffects:
             return False
         return effect in self._tool.effects(given, self._seconds)
 
-    def _is_known(self, line: Line, effect: str) -> bool:
+    def _is_known(self, given: Input, line: Line, effect: str) -> bool:
         causes = [_cause_of(part, effect) for part in parts(line)]
+        causes += [_variable(name, effect) for name in given.env]
         return not self._known.isdisjoint([*causes, _whole(line, effect)])
 
     def _shrunk(self, given: Input, effect: str) -> list[str]:
@@ -107,7 +108,7 @@ class MissingEffects:
         for name in sorted(given.env):
             others = {key: value for key, value in given.env.items() if key != name}
             if not self._lacks(given.replace(env=others), effect):
-                return EffectCause(effect, "", "", f"${name}")
+                return _variable(name, effect)
             given = given.replace(env=others)
         line = self._model.read(given.argv)
         ranked = [
@@ -167,6 +168,10 @@ def _cause_of(part: Part, effect: str) -> EffectCause:
     sets = not part.action or part.wraps
     keys = [value.partition("=")[0] for value in part.values if "=" in value and sets]
     return EffectCause(effect, part.program, part.action, part.label, keys[0] if keys else "")
+
+
+def _variable(name: str, effect: str) -> EffectCause:
+    return EffectCause(effect, "", "", f"${name}")
 
 
 def _whole(line: Line, effect: str) -> EffectCause:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.bash import Bash, Started, Trace
+from argvfuzz.execute.bash import Bash, StartedProgram, Trace
 from argvfuzz.execute.policy.asking import Asker
 from argvfuzz.model.line import Line
 from argvfuzz.mutation.shell.spellings import plain_script
@@ -109,7 +109,7 @@ def program_name(word: str) -> str:
     return name if folder in _SYSTEM else word
 
 
-def _unwrapped(started: Started) -> Iterator[tuple[str, ...]]:
+def _unwrapped(started: StartedProgram) -> Iterator[tuple[str, ...]]:
     argv = started.argv
     wrapper = next((it for it in _STUBBED if argv[: len(it)] == it), None)
     if wrapper is not None:
