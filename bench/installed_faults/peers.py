@@ -30,7 +30,7 @@ def random_words(tool: InstalledTool, seconds: float) -> Iterator[tuple[list[str
             helps[command] = ["--", *re.findall(r"(?<![\w-])--?\w[\w-]*", text)]
         pools = helps[command], tool.fixture().names
         given = Input([*command, *(rng.choice(rng.choice(pools)) for _ in range(rng.randrange(6)))])
-        for failure in oracle(given, tool.run(given, Limits(1))):
+        for failure in oracle(given, tool.run(given, Limits(1)), None):
             yield [program, *failure.argv], failure.place
 
 

@@ -94,14 +94,16 @@ def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
         lines = InstalledLines(model, tool, Instruments())
         oracle = MissingEffects(model, tool, 60, once=True)
         for given in itertools.islice(filter(None, iter(lines.suggestion, 0)), 400):
-            lines.learn(given, outcome := tool.run(given, Limits(60)), 0)
-            found |= {failure.place: failure.argv for failure in oracle(given, outcome)}
+            lines.learn(given, outcome := tool.run(given, Limits(60)), False, 0)
+            found |= {failure.place: failure.argv for failure in oracle(given, outcome, None)}
             if expected.items() <= found.items():
                 break
         assert {place: found.get(place) for place in expected} == expected
         given = Input(["--quiet", "a", "--sweep", "--label", "x", "src"])
         oracle = MissingEffects(model, tool, 60, once=False)
-        assert [it.argv for it in oracle(given, tool.run(given, Limits(60)))] == [("--sweep",)]
+        assert [it.argv for it in oracle(given, tool.run(given, Limits(60)), None)] == [
+            ("--sweep",)
+        ]
 
 
 WHOLE = GRAMMAR.replace("{delete_file:", "{run_program: Runs, delete_file:").replace(
@@ -129,7 +131,7 @@ def test_an_effect_is_laid_to_the_command_or_variable_that_has_it(tidy):
     model = Model(toolgrammar.load(tidy))
     with installed_tool(model.grammar) as tool:
         oracle = MissingEffects(model, tool, 60, once=False)
-        found = {it: [*oracle(it, tool.run(it, Limits(60)))] for it in expected}
+        found = {it: [*oracle(it, tool.run(it, Limits(60)), None)] for it in expected}
         assert {it: [one.place for one in found[it]] for it in found} == expected
         changes = tool.run(ASKED, Limits(60)).changes
         assert {path: (it.before[:5], it.after) for path, it in changes.items()} == {
@@ -167,7 +169,7 @@ def first_lines(grammar, count):
     with installed_tool(model.grammar) as tool:
         lines = InstalledLines(model, tool, Instruments())
         for given in itertools.islice(filter(None, iter(lines.suggestion, 0)), count):
-            lines.learn(given, tool.run(given, Limits(60)), 0)
+            lines.learn(given, tool.run(given, Limits(60)), False, 0)
             yield given.argv
 
 
@@ -191,7 +193,7 @@ def test_a_spelling_that_the_tool_lacks_is_remarked(tidy):
     instruments.remark = said.append
     with installed_tool(model.grammar) as tool:
         for given in map(Input, (["-q"], ["--label", "--zq"], ["--force"])):
-            assert Remarks(model, instruments)(given, tool.run(given, Limits(60))) == ()
+            assert Remarks(model, instruments)(given, tool.run(given, Limits(60)), None) == ()
     assert list(summary(model.schema, said)) == [
         "Effects observed: delete_file",
         "Effects never observed: write_file, network, audit",

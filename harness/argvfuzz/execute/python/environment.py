@@ -44,28 +44,28 @@ class Environment:
         self.exits = Exits(package)
         self._package = package
         self._box = sandbox.current()
-        self._scratch = scratch = Workspace(folder, samples)
-        self._log = AccessLog(scratch.work, scratch.home)
+        self._workspace = workspace = Workspace(folder, samples)
+        self._log = AccessLog(workspace.work, workspace.home)
         self._handlers = Handlers()
         self._streams = Streams(self._handlers.on_write)
         self._watchdog = Watchdog(gentle=True)
         self._watchdog.on_tick = self._on_tick
         self._watchdog.work = self._work
         self._refusals = Refusals(self._box)
-        self._files = FileEvents(scratch)
-        self._children = Children(package, scratch.tmp, folder)
+        self._files = FileEvents(workspace)
+        self._children = Children(package, workspace.tmp, folder)
         self._stubs = Stubs(self.exits, hurried)
         self._errors: list[BaseException] = []  # Outside the main call.
         self._home = os.getcwd()
         sys.dont_write_bytecode = True
         sys.path[:] = map(os.path.abspath, sys.path)
         os.environ.pop("XDG_CACHE_HOME", None)
-        os.environ.update(HOME=scratch.home, TMPDIR=scratch.tmp, PWD=scratch.work)
+        os.environ.update(HOME=workspace.home, TMPDIR=workspace.tmp, PWD=workspace.work)
         os.environ.update(COLUMNS=str(COLUMNS), LINES=str(LINES))
         os.environ["PYTHONPATH"] = os.pathsep.join(_added_to_path())
         self._ours = State()
         self._streams.install()
-        tempfile.tempdir = scratch.tmp
+        tempfile.tempdir = workspace.tmp
         threading.excepthook = lambda failed: self._note(failed.exc_value)
         sys.unraisablehook = lambda failed: self._note(failed.exc_value, own=True)
         logging.getLogger("asyncio").addFilter(self._on_event_loop_log)
@@ -75,7 +75,7 @@ class Environment:
     def forget(self) -> None:
         """Start later runs as in a new interpreter, but for the modules that are still loaded."""
         self._start = self._pristine
-        self._scratch.forget(lambda module: module not in sys.modules)
+        self._workspace.forget(lambda module: module not in sys.modules)
         self.exits.forget()
 
     def keep(self) -> None:
@@ -92,10 +92,10 @@ class Environment:
         whole: bool = False,
     ) -> Outcome:
         """With `resume`, the folder stays as it is. After a `whole` program comes its exit."""
-        scratch = self._scratch
-        if not resume or not scratch.resume():
-            scratch.reset(given)
-        os.chdir(scratch.work)
+        workspace = self._workspace
+        if not resume or not workspace.resume():
+            workspace.reset(given)
+        os.chdir(workspace.work)
         self._streams.reset(given.stdin)
         self._start.restore()
         os.environ.update(given.env)
@@ -122,7 +122,7 @@ class Environment:
             seconds = max(seconds, time.monotonic() - began)
         report = refused.report
         self.exits.worn |= bool(report.leftovers)
-        changes = scratch.changes(report, tried=self._files.tried)
+        changes = workspace.changes(report, tried=self._files.tried)
         outcome = Outcome(end.status, out, err + theirs, seconds, access=access, changes=changes)
         logged = theirs if theirs and self._children.ran_python(report) else ""
         outcome = self._judged(outcome, end, refused, [*self._children.errors(logged)])
@@ -135,7 +135,7 @@ class Environment:
         elif self.hurried and outcome.error is None and changes:
             outcome = replace(outcome, access=replace(access, written=changes.as_files()))
         if made or (self._children.commands and not whole):
-            scratch.keep(made, None if whole else self._package)
+            workspace.keep(made, None if whole else self._package)
         return outcome
 
     def _attempt(
