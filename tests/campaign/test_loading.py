@@ -45,10 +45,10 @@ def turn(state, count, seconds):
 @pytest.mark.parametrize(("runs", "copying"), [(4, math.inf), (11, -1)])
 def test_every_input_has_its_turn_and_none_is_lost(tmp_path, runs, copying):
     state = State(tmp_path, "rm")
-    state.corpus.mkdir(parents=True)
+    (state.corpus / "mine").mkdir(parents=True)
     inputs = {b"%d" % number + b"x" * number for number in range(10)}
     for data in (b"", *inputs):
-        (state.corpus / f"seed {len(data)}").write_bytes(data)
+        (state.corpus / f"mine/seed {len(data)}").write_bytes(data)
     assert {data for _ in range(runs) for data in turn(state, 3, copying)} == inputs
     assert set(stored_inputs(state.corpus)) == {b"", *inputs}
 

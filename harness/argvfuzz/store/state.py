@@ -115,9 +115,15 @@ def units(corpus: Path) -> dict[str, Path]:
 
 def stored_files(corpus: Path) -> dict[str, str]:
     """The paths of a working corpus by their names in it, with any file that the user has added."""
-    paths = (os.path.join(folder, it) for folder, _, names in os.walk(corpus) for it in names)
-    start = len(os.path.join(corpus, ""))
-    return {path[start:]: path for path in sorted(paths) if os.path.isfile(path)}
+    files = {}
+    # There may be 100,000, and a folder's entries tell what they are without a call for each.
+    for entry in os.scandir(corpus) if corpus.is_dir() else ():
+        if entry.is_file():
+            files[entry.name] = entry.path
+        elif entry.is_dir(follow_symlinks=False):
+            inner = stored_files(Path(entry))
+            files |= {os.path.join(entry.name, name): path for name, path in inner.items()}
+    return {name: files[name] for name in sorted(files)}
 
 
 def read_stored(path: str) -> bytes:
