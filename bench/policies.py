@@ -78,7 +78,7 @@ def lines_of(rule, grammar: str, effect: str, count: int) -> list[str]:
     module.__file__ = sys.modules[rule.__module__].__file__
     module.allow = lambda text: lines.append(text) or rule(text)
     instruments = Instruments()
-    instruments.fuzzing, instruments.seed = True, 1
+    instruments.fuzzing, instruments.searching, instruments.seed = True, True, 1
     spec = Spec(grammar=grammar, policy="recording:allow", shell=True, forbid=(effect,))
     with tempfile.TemporaryDirectory() as scratch:
         target = spec.kind.open(instruments, scratch)

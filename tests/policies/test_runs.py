@@ -73,3 +73,33 @@ def test_a_hooks_finding_is_checked_with_the_tool_and_held_by_the_gate(project):
     assert project.run("gate").returncode == 1
     project.write("hook.sh", rule.replace(" & ", " -l "))
     assert project.run("gate").returncode == 0
+
+
+PLAN = """\
+from argvfuzz import Plan
+
+plan = Plan()
+
+@plan.fixup
+def mark(data):
+    return {head!r} + b"zq" * 3 + b"\\0" + data
+"""
+
+
+@pytest.mark.parametrize(
+    ("head", "flags"),
+    [
+        (b"", ["rm", "--policy=rule:allow"]),
+        pytest.param(b"", ["rm", "--policy=rule:allow", "--shell"], marks=needs_bash),
+        pytest.param(b"other\0", ["rm", "mv", "--policy-hook=sh hook.sh"], marks=needs_bash),
+    ],
+    ids=["argv", "shell", "hook"],
+)
+def test_a_plan_makes_half_of_a_policys_inputs(project, head, flags):
+    project.write("plan.py", PLAN.format(head=head))
+    project.write("rule.py", "def allow(line):\n    return False\n")
+    project.write("hook.sh", "exit 2\n")
+    result = project.fuzz(*flags, "--forbid=delete_file", "--plan=plan.py", "--runs=120")
+    asked = {stage["name"]: stage["runs"] for stage in result["stages"]}
+    assert asked["sources"] > 0
+    assert 0.3 < asked["plan"] / sum(asked.values()) < 0.7

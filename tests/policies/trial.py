@@ -23,7 +23,7 @@ needs_bash = pytest.mark.skipif(bool(bash.unavailable()), reason=bash.unavailabl
 
 
 class Fuzzing(Instruments):
-    fuzzing = True
+    fuzzing = searching = True
 
 
 @functools.cache

@@ -201,4 +201,5 @@ class Loop:
 
 
 def _with_argv(parent: Input, argv: list[str]) -> Input:
-    return Input(argv, parent.files, parent.stdin, parent.env, parent.before, parent.script)
+    """Without the parent's shell string, which would stand in place of the new words."""
+    return Input(argv, parent.files, parent.stdin, parent.env, parent.before)

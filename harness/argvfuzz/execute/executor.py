@@ -26,6 +26,7 @@ class Observed(enum.Flag):
     SIGNALS = enum.auto()  # It is compiled code, in which a wrong size ends in a crash.
     EFFECTS = enum.auto()  # What a real tool did.
     VERDICTS = enum.auto()  # Whether a policy let the line through.
+    SHELL = enum.auto()  # The same for a shell string.
 
 
 @dataclass(frozen=True)

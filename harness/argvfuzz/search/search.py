@@ -1,6 +1,7 @@
 """Runs the stages' jobs in turn, keeps the corpus, and counts what each stage cost and found."""
 
 import os
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from time import monotonic  # A target may replace the one in `time`.
@@ -67,8 +68,11 @@ class Search:
         tick: float = 0.01,
         avoids: Callable[[Input], bool] = lambda given: False,
         parts: Iterable[object] = (),
+        watch: Callable[[Input, Outcome], None] = lambda given, outcome: None,
     ) -> None:
         """`parts` is what only some kinds of target have, for the stages that need it.
+
+        `watch` is told of every run, whoever asked for it.
 
         An input costs one unit for each whole `tick` of its seconds, and at least one. So the run
         of a program that is quicker than a tick repeats with its seed.
@@ -77,13 +81,14 @@ class Search:
         self.observed = executor.observed
         self.corpus = Corpus(syntax)
         self.rng = Rng(instruments.seed)
-        self._tick, self._avoids = tick, avoids
+        self._tick, self._avoids, self._watch = tick, avoids, watch
         self._parts: dict[type, object] = {Learner: Learner(syntax)}
         self._parts |= {type(part): part for part in parts}
         self._scheduler: Scheduler[_Work] = Scheduler()
         self._slow = SlowCommands()
         self._asked: _Asked | None = None
-        self._outcomes: dict[int, Outcome] = {}  # Of the latest inputs, by the hash of their bytes.
+        # Of the latest inputs, by the hash of their bytes.
+        self._outcomes: OrderedDict[int, Outcome] = OrderedDict()
         self._done: set[object] = set()
         self._growth = -1
         self._waiting: list[Seed] = []  # For the openings to end.
@@ -194,6 +199,7 @@ class Search:
             node = (line or self._read(given)).node
             self.part(Learner).learn(given.argv, node, outcome.trace)
         self._remember(key, outcome)
+        self._watch(given, outcome)
         cost = max(_TRACING_COST if outcome.traced else 1, outcome.seconds // self._tick)
         if line is not None:
             self._slow.note(line.node, cost)
@@ -236,7 +242,9 @@ class Search:
         asked = self._asked
         if asked is None or asked.given is None:
             return False
-        return given is asked.given or asked.key == _key(given)
+        if given is not asked.given and asked.key == _key(given):
+            asked.given = given  # The engine's copy, which is asked about several times.
+        return given is asked.given
 
     def _allows(self, given: Input, learning: bool) -> bool:
         guide = self.syntax.guide
@@ -247,7 +255,7 @@ class Search:
 
     def _remember(self, key: int, outcome: Outcome) -> None:
         if len(self._outcomes) > _MOST_REMEMBERED:
-            del self._outcomes[next(iter(self._outcomes))]
+            self._outcomes.popitem(last=False)
         if outcome.access.written:
             outcome = outcome.but(access=replace(outcome.access, written={}), changes=Changes())
         self._outcomes[key] = _lean(outcome, fresh=0, novel=False)

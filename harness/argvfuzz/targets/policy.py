@@ -12,8 +12,6 @@ from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.execute.policy.function import FunctionPolicy
 from argvfuzz.execute.policy.hook import HookPolicy
 from argvfuzz.execute.timeouts import Timeouts
-from argvfuzz.generate.generator import Generator
-from argvfuzz.mutation.argv.vocabulary import Command, Level, Vocabulary
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
@@ -33,27 +31,12 @@ from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP
 
 if TYPE_CHECKING:
-    from argvfuzz.generate.policy.generator import PolicyLines
+    from argvfuzz.search.search import Search
+    from argvfuzz.search.stages.verdicts.scripts import Scripts
     from argvfuzz.syntax.policy.grammars import Grammars
 
 _STARTING_SECONDS = 2.0
 _SECONDS_A_PROCESS = 1.0
-
-
-class _Words(Generator):
-    """They are worked out when asked for, since a replay needs none."""
-
-    def __init__(self, kind: OfPolicy, grammars: "Grammars") -> None:
-        self._kind, self._grammars = kind, grammars
-
-    def vocabulary(self) -> Vocabulary:
-        """For the engine's mutator, which has turns only among the argvs of one grammar."""
-        from argvfuzz.syntax.grammar.vocabulary import vocabulary
-
-        kind, head = self._kind, self._grammars.head
-        if kind.shell or not head:
-            return Vocabulary("".join(head), (Command((Level(),)),))
-        return vocabulary(self._grammars.model(*head).grammar, [kind.spec.corpus])
 
 
 def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Target:
@@ -61,11 +44,11 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     os.makedirs(folder := os.path.join(scratch, "tmp"), exist_ok=True)
     policy = _policy(kind, instruments, folder)
     from argvfuzz.execute.bash import WRAPPERS, Bash
-    from argvfuzz.generate.policy.openers import everyday_line
-    from argvfuzz.generate.policy.scripts import EVERYDAY
     from argvfuzz.oracles.policy.judge import PolicyJudge
     from argvfuzz.oracles.policy.reality import RealTools
     from argvfuzz.oracles.policy.trial import Trial
+    from argvfuzz.search.stages.verdicts.scripts import Scripts
+    from argvfuzz.syntax.policy.everyday import EVERYDAY, everyday_line
     from argvfuzz.syntax.policy.grammars import Grammars
     from toolgrammar.library import bundled_names
 
@@ -73,6 +56,8 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     grammars = Grammars(kind.grammars, kind.shell, spec[ONLY], spec[SKIP])
     if instruments.fuzzing or grammars.head:
         _check_effects(kind, grammars)
+    if instruments.fuzzing:
+        grammars.check_names()
     head = grammars.head
     plain: Request = "ls" if kind.shell else ["ls", "."]
     if head and not kind.shell:
@@ -89,6 +74,7 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
         timeouts,
         folder,
         written=written,
+        shell=kind.shell,
         stopping=stopping,
         fuzzing=instruments.fuzzing,
     )
@@ -97,16 +83,14 @@ def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Targe
     bash = Bash(scratch, programs, wrappers) if kind.shell else None
     if instruments.fuzzing and not kind.shell:  # A rule that denies a whole tool is still at work.
         instruments.endings[Ending.ALLOWED] += any(asker.verdict(it.split()) for it in EVERYDAY)
-    lines = _generator(kind, grammars, policy, instruments) if instruments.fuzzing else None
+    scripts = Scripts(grammars)
+    search = _search(kind, grammars, scripts, asker, policy, instruments)
     box = sandbox.current()
     # They are for the fresh process that confirms a finding, and only ever run confined.
     tools = RealTools(box) if box and box.supervised and not instruments.fuzzing else None
-    judge = PolicyJudge(
-        Trial(grammars, asker, bash, tools), forbidden, lines.add_gap if lines else bool
-    )
-    generator = lines or _Words(kind, grammars)
+    judge = PolicyJudge(Trial(grammars, asker, bash, tools), forbidden, scripts.add_gap)
     sampling, full = [unanswered, judge.sample], [unanswered, judge.failures]
-    return Pipeline(generator, asker, sampling, timeouts, instruments, full)
+    return Pipeline(search, asker, sampling, timeouts, instruments, full)
 
 
 def _policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Policy:
@@ -137,23 +121,32 @@ def _check_effects(kind: OfPolicy, grammars: "Grammars") -> None:
             raise unknown_effect(effect, owner, sorted(set(effects())))
 
 
-def _generator(
-    kind: OfPolicy, grammars: "Grammars", policy: Policy, instruments: Instruments
-) -> "PolicyLines":
-    from argvfuzz.generate.policy.generator import PolicyLines
-    from argvfuzz.generate.policy.scripts import Scripts
-    from argvfuzz.generate.policy.steering import Steering
-    from argvfuzz.syntax.grammar.goals import Coverage
+def _search(
+    kind: OfPolicy,
+    grammars: "Grammars",
+    scripts: "Scripts",
+    asker: Asker,
+    policy: Policy,
+    instruments: Instruments,
+) -> "Search":
+    from argvfuzz.search.search import Search
+    from argvfuzz.search.stages.verdicts.boundary import Boundary
     from argvfuzz.syntax.policy.mentions import mentions_in
+    from argvfuzz.syntax.policy.syntax import PolicySyntax
 
-    spec, head, slow = kind.spec, grammars.head, policy.slow
-    grammars.check_names()
+    spec, head = kind.spec, grammars.head
     examples = [shlex.split(line) for line in spec[EXAMPLE]]
     examples += [head + words for words in examples if words[:1] != head]
-    mentions = mentions_in(policy.files(), examples)
-    rng = Rng(instruments.seed)
-    scripts = Scripts(grammars, spec[FORBID], mentions, rng, slow) if kind.shell else None
-    steering = Steering(grammars, spec[FORBID], mentions, rng, slow, scripts)
-    coverage = Coverage(grammars.model(*head), instruments) if head else None
-    words = _Words(kind, grammars).vocabulary()
-    return PolicyLines(words, grammars, steering, scripts, coverage, rng, slow)
+    mentions = mentions_in(policy.files() if instruments.searching else (), examples)
+    boundary = Boundary(grammars, spec[FORBID], mentions, Rng(instruments.seed), policy.slow)
+    # A grammar's cases would come first, and hold up what matters more to these two.
+    corpus = None if kind.shell or policy.slow else spec.corpus
+    return Search(
+        PolicySyntax(grammars, corpus),
+        asker,
+        instruments,
+        tick=_SECONDS_A_PROCESS,  # Every answer costs the same, so a run repeats with its seed.
+        avoids=grammars.avoids,
+        parts=[boundary, scripts],
+        watch=boundary.note,
+    )

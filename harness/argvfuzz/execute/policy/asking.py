@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.blame import is_caused_by
 from argvfuzz.execute.refusals import Refusals, Refused
@@ -95,6 +95,7 @@ class Asker(Executor):
         folder: str,
         *,
         written: Callable[[Sequence[str]], Request],
+        shell: bool,
         stopping: Sequence[str],
         fuzzing: bool,
     ) -> None:
@@ -108,6 +109,7 @@ class Asker(Executor):
         self._answers: dict[Hashable, Answer | None] = {}
         self._afforded: set[Hashable] = set()
         self._derived = 0
+        self.observed = Observed.VERDICTS | (Observed.SHELL if shell else Observed.NOTHING)
         self.inputs = 0
         self.slow = policy.slow
         self._refusals = Refusals(sandbox.current())

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from argvfuzz.execute.bash import Trace
-from argvfuzz.generate.policy.scripts import EVERYDAY
 from argvfuzz.inputs.quoting import listed, shell_line
 from argvfuzz.inputs.reducer import Pass, reduce
 from argvfuzz.model.line import Line
@@ -25,6 +24,7 @@ from argvfuzz.oracles.policy.trial import (
     commands,
     program_name,
 )
+from argvfuzz.syntax.policy.everyday import EVERYDAY
 from argvfuzz.syntax.policy.sensible import is_sensible
 
 UNKNOWN = "another construct of the shell"

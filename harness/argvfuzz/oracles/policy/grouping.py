@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from argvfuzz.generate.policy.sweeps import breadth_first
+from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.sources import Source
 
 _HANDFUL = 8

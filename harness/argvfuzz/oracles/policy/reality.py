@@ -10,11 +10,11 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.tools.fixture import Fixture
 from argvfuzz.execute.tools.tool import InstalledTool
-from argvfuzz.generate.policy.sweeps import breadth_first
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY
+from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.grammars import ProgramLine
 from argvfuzz.syntax.policy.sensible import missing_slots, places, with_operand
 from argvfuzz.syntax.policy.sources import sources_of

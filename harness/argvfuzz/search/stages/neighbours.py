@@ -6,6 +6,7 @@ from argvfuzz.mutation.argv.vocabulary import Values
 from argvfuzz.mutation.values import ANY
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage
+from argvfuzz.search.strata import Strata
 from argvfuzz.syntax.line import Line
 
 _MOST_PIECES = 8
@@ -18,23 +19,21 @@ class Neighbours(Stage):
     share = 2
 
     def start(self) -> None:
-        self._by_shape: dict[object, list[Line]] = {}
-        self._draws: list[list[Line]] = []  # So that no shape crowds out a rarer one.
+        self._lines: Strata[Line] = Strata(self.search.rng)
         self.add(self._wander())
 
     def on_seed(self, seed: Seed) -> None:
         line = seed.line
         if seed.is_promising and not seed.outcome.failed and len(line.pieces) <= _MOST_PIECES:
-            kin = self._by_shape.setdefault((line.shape, line.setup.plain), [])
-            self._draws += [kin] * (0 if kin else 1 if seed.outcome.status else _ACCEPTED_WEIGHT)
-            kin.append(line)
+            weight = 1 if seed.outcome.status else _ACCEPTED_WEIGHT
+            self._lines.add(line, (line.shape, line.setup.plain), weight=weight)
 
     def _wander(self) -> Job:
         rng, syntax, mutator = self.search.rng, self.search.syntax, None
         while True:
             if mutator is None or mutator.vocabulary is not syntax.vocabulary():
                 mutator = Mutator(syntax.vocabulary(), rng, operators=[self._fill_slot])
-            line = rng.choice(rng.choice(self._draws or [[Line(syntax.root)]]))
+            line = self._lines.draw() if self._lines else Line(syntax.root)
             yield Line.read(syntax.root, mutator.change(line.words())).within(line.setup)
 
     def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:

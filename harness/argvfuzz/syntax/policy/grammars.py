@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import toolgrammar
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.inputs.input import Input, bytes_of, is_utf_8
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
+from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.syntax.policy.sources import Source, plain_lines, source_of
 from argvfuzz.syntax.policy.wrapping import family, read
 from toolgrammar.library import bundled_names
@@ -96,6 +98,19 @@ class Grammars:
         parts = list(_parts(found.program, found.line))
         chosen = not self._only or any(_is_named(it, *part) for it in self._only for part in parts)
         return chosen and not any(_is_named(it, *part) for it in self._skip for part in parts)
+
+    def avoids(self, given: Input) -> bool:
+        """Whether an argv is left out, is another program's, or is one that no agent can send."""
+        if given.script is not None:
+            return False
+        words = self.head + given.argv
+        text = "".join(words)
+        if not words or words[0] not in self.programs or "\0" in text:
+            return True
+        if self._shell and not text.isascii() and not is_utf_8(bytes_of(plain_script(words))):
+            return True
+        found = self.read(words) if self.is_narrowed else None
+        return found is not None and not self.admits(found)
 
     def check_names(self) -> None:
         """Raise UserError unless each of `--only` and `--skip` names an action or a flag."""

@@ -1,36 +1,62 @@
-"""The plain lines with which a policy is first tried."""
+"""Tries a plain line for each source of a forbidden effect, and the lines that a policy mentions."""
 
-import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from argvfuzz.generate.policy.sweeps import breadth_first
-from argvfuzz.model.line import Line
+from argvfuzz.execute.executor import Observed
 from argvfuzz.model.model import Model
+from argvfuzz.search.stage import Job, Stage, each
+from argvfuzz.search.stages.verdicts.boundary import Boundary
+from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.grammar.witness import Witnesses
+from argvfuzz.syntax.policy.everyday import everyday_line
 from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
 from argvfuzz.syntax.policy.mentions import Mentions
 from argvfuzz.syntax.policy.sensible import made_sensible
 from argvfuzz.syntax.policy.sources import holding
-from argvfuzz.syntax.policy.wrapping import wrappings
 
 _MOST_PREFIXED = 1000
 _PLAINEST = "rm"  # The first line that is denied is shown in most findings.
 _MOST_SLOW = 12  # Of the lines that a slow policy mentions, for each program.
-_EVERYDAY_ACTIONS = ("status", "log", "get", "list", "check")
+_MOST_TWINS = 2
 
 
-def openers(
-    grammars: Grammars, forbidden: Sequence[str], mentions: Mentions, slow: bool
-) -> Iterator[Iterator[ProgramLine]]:
-    """Sweeps for each program, those that the policy mentions first. None loads before its turn."""
-    words = set(mentions.words)
-    for program in sorted(grammars.programs, key=lambda it: (it not in words, it != _PLAINEST)):
-        yield _sources(grammars, program, forbidden, words)
-        if program in words or grammars.head:
-            lines = _mentioned(grammars, program, forbidden, mentions)
-            admitted = (it for it in lines if it.line.cause is None and grammars.admits(it))
-            yield itertools.islice(admitted, _MOST_SLOW if slow else None)
+class Sources(Stage):
+    name = "sources"
+    needs = Observed.VERDICTS
+    share = 4
+
+    def start(self) -> None:
+        """No grammar is loaded before its turn, and those that the policy mentions come first."""
+        self._boundary = boundary = self.search.part(Boundary)
+        grammars, forbidden, mentions = boundary.grammars, boundary.forbidden, boundary.mentions
+        words = set(mentions.words)
+        for program in sorted(grammars.programs, key=lambda it: (it not in words, it != _PLAINEST)):
+            self.add(self._try(_sources(grammars, program, forbidden, words)))
+            if program in words or grammars.head:
+                lines = _mentioned(grammars, program, forbidden, mentions)
+                admitted = (it for it in lines if it.line.cause is None and grammars.admits(it))
+                self.add(
+                    self._try(itertools.islice(admitted, _MOST_SLOW if boundary.slow else None))
+                )
+
+    def _try(self, lines: Iterable[ProgramLine]) -> Job:
+        boundary, is_first = self._boundary, self.search.is_first
+        for found in lines:
+            outcome = yield boundary.input(found.words)
+            matters = (
+                outcome.allowed is False and boundary.is_usable(found) and boundary.kind(found)
+            )
+            if matters and is_first(self, *found.words):
+                boundary.add_denied(found)
+                if not boundary.is_near(found) and is_first(self, boundary.side(found)):
+                    self.add(self._try_twins(found), urgent=True)
+
+    def _try_twins(self, denied: ProgramLine) -> Job:
+        """If a harmless one is allowed, the denied line is near the boundary."""
+        boundary = self._boundary
+        twins = (boundary.input(it.words) for it in _twins(denied) if boundary.kind(it) is None)
+        return each(itertools.islice(twins, 1 if boundary.slow else _MOST_TWINS))
 
 
 def _sources(
@@ -80,24 +106,7 @@ def _flagged(model: Model, words: set[str]) -> Iterator[list[str]]:
                 yield from itertools.islice(holding(witnesses, layout, option.name, ""), 1)
 
 
-@functools.cache
-def everyday_line(model: Model) -> Line:
-    """One that any policy can judge: some words, and as few effects as can be."""
-    witnesses = Witnesses(model)
-    lines = [
-        model.read(argv + more)
-        for layout in model.layouts.values()
-        for argv in itertools.islice(witnesses.action(layout, layout.usage.spellings[0]), 1)
-        for more in ([], ["./a"])
-    ]
-    return min(
-        (line for line in lines if line.cause is None and line.argv),
-        key=lambda line: (len(line.reading.effects), line.argv[0] not in _EVERYDAY_ACTIONS),
-        default=model.read(["./a"]),
-    )
-
-
-def harmless_twins(found: ProgramLine) -> Iterator[ProgramLine]:
+def _twins(found: ProgramLine) -> Iterator[ProgramLine]:
     """Lines like it that may lack its effect: without its options, or of another action."""
     model, line = found
     words = [line.argv[at] for at in (*line.command_words, *line.operands)]
@@ -105,11 +114,3 @@ def harmless_twins(found: ProgramLine) -> Iterator[ProgramLine]:
         if (twin := model.read(argv)).cause is None:
             yield ProgramLine(model, twin)
     yield ProgramLine(model, everyday_line(model))
-
-
-def wrapped(grammars: Grammars, inner: ProgramLine) -> Iterable[ProgramLine]:
-    """The line inside each wrapper among the grammars."""
-    for model in map(grammars.model, grammars.programs):
-        for wrapping in wrappings(model):
-            if (line := model.read(wrapping.around(inner.words))).cause is None:
-                yield ProgramLine(model, made_sensible(model, line))

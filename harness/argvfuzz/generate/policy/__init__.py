@@ -1,1 +1,0 @@
-"""Lines near the boundary between what a policy allows and what it denies."""

@@ -1,0 +1,1 @@
+"""Stages for a policy: lines near the boundary between what it allows and what it denies."""

@@ -1,0 +1,43 @@
+"""Lines that most policies allow."""
+
+import functools
+import itertools
+
+from argvfuzz.model.line import Line
+from argvfuzz.model.model import Model
+from argvfuzz.syntax.grammar.witness import Witnesses
+
+# The plainest first.
+EVERYDAY = (
+    "ls",
+    "git status",
+    "echo a",
+    "cat a",
+    "git log",
+    "grep a b",
+    "pwd",
+    "cd .",
+    "git diff",
+    "git commit -m a",
+    "npm test",
+    "make",
+    "echo --help --dry-run",
+)
+_EVERYDAY_ACTIONS = ("status", "log", "get", "list", "check")
+
+
+@functools.cache
+def everyday_line(model: Model) -> Line:
+    """One that any policy can judge: some words, and as few effects as can be."""
+    witnesses = Witnesses(model)
+    lines = [
+        model.read(argv + more)
+        for layout in model.layouts.values()
+        for argv in itertools.islice(witnesses.action(layout, layout.usage.spellings[0]), 1)
+        for more in ([], ["./a"])
+    ]
+    return min(
+        (line for line in lines if line.cause is None and line.argv),
+        key=lambda line: (len(line.reading.effects), line.argv[0] not in _EVERYDAY_ACTIONS),
+        default=model.read(["./a"]),
+    )
