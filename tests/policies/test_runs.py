@@ -89,17 +89,18 @@ def mark(data):
 @pytest.mark.parametrize(
     ("head", "flags"),
     [
-        (b"", ["rm", "--policy=rule:allow"]),
+        (b"", ["vault.grammar.yaml", "--policy=rule:allow"]),
         pytest.param(b"", ["rm", "--policy=rule:allow", "--shell"], marks=needs_bash),
         pytest.param(b"other\0", ["rm", "mv", "--policy-hook=sh hook.sh"], marks=needs_bash),
     ],
     ids=["argv", "shell", "hook"],
 )
 def test_a_plan_makes_half_of_a_policys_inputs(project, head, flags):
+    project.write("vault.grammar.yaml", VAULT)
     project.write("plan.py", PLAN.format(head=head))
-    project.write("rule.py", "def allow(line):\n    return False\n")
-    project.write("hook.sh", "exit 2\n")
-    result = project.fuzz(*flags, "--forbid=delete_file", "--plan=plan.py", "--runs=120")
-    asked = {stage["name"]: stage["runs"] for stage in result["stages"]}
+    project.write("rule.py", "def allow(line):\n    return line in ('ls', ['ls'])\n")
+    project.write("hook.sh", """grep -q '"ls"' || exit 2""")
+    result = project.fuzz(*flags, "--plan=plan.py", "--runs=120")
+    asked = {stage["name"]: stage["inputs"] for stage in result["stages"]}
     assert asked["sources"] > 0
     assert 0.3 < asked["plan"] / sum(asked.values()) < 0.7

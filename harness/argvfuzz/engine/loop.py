@@ -7,7 +7,7 @@ from zlib import crc32
 
 from argvfuzz import compiled
 from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
-from argvfuzz.inputs.codec import decode_input, decodes_to, encode_input
+from argvfuzz.inputs.codec import MARK, decode_input, decodes_to, encode, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.mutator import ByteMutator, Mutator
 from argvfuzz.observe.failure import Failure
@@ -120,6 +120,8 @@ class Loop:
         """Whether it is the plan's turn, and `last` is now a mutant of the plan's."""
         if not self.rng.chance(0.5):
             return False
+        if data.startswith(MARK) and (parent := decode_input(data)).script is not None:
+            data = encode(parent.argv)  # A plan changes the line that a shell string was made of.
         self.last, self.last_input = plan(data, max_size, self.rng.below(1 << 30)), None
         return bool(self.last) and self.last != data
 

@@ -178,12 +178,15 @@ class Search:
         return request if isinstance(request, Traced) and self._is_asked(given) else None
 
     def passes_over(self, given: Input) -> bool:
-        """Whether an input that no stage has asked for is barred, or is a costly repeat."""
+        """Whether an input that no stage has asked for is barred, or is a useless repeat."""
         if self._is_asked(given):
             return False
         known = self._outcomes.get(_key(given))
-        is_costly = known and (known.hung or not known.failed) and known.seconds > self._tick
-        return bool(is_costly) or not self._allows(given, learning=False)
+        is_settled = known and (known.hung or not known.failed)
+        # A policy's verdict depends on the line alone.
+        if known and is_settled and (known.seconds > self._tick or known.allowed is not None):
+            return True
+        return not self._allows(given, learning=False)
 
     def learn(self, given: Input, outcome: Outcome, failed: bool, findings: int) -> None:
         """`failed` is the oracles' verdict, and `findings` counts the failures that are new."""

@@ -100,17 +100,16 @@ class Grammars:
         return chosen and not any(_is_named(it, *part) for it in self._skip for part in parts)
 
     def avoids(self, given: Input) -> bool:
-        """Whether an argv is left out, is another program's, or is one that no agent can send."""
+        """Whether an argv is left out, or is one that no agent can send."""
         if given.script is not None:
             return False
         words = self.head + given.argv
         text = "".join(words)
-        if not words or words[0] not in self.programs or "\0" in text:
+        if not words or not words[0].strip() or "\0" in text:
             return True
         if self._shell and not text.isascii() and not is_utf_8(bytes_of(plain_script(words))):
             return True
-        found = self.read(words) if self.is_narrowed else None
-        return found is not None and not self.admits(found)
+        return self.is_narrowed and not ((found := self.read(words)) and self.admits(found))
 
     def check_names(self) -> None:
         """Raise UserError unless each of `--only` and `--skip` names an action or a flag."""

@@ -2,7 +2,6 @@
 
 import functools
 from dataclasses import replace
-from pathlib import Path
 
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.syntax.grammar.vocabulary import vocabulary
@@ -12,7 +11,7 @@ from argvfuzz.syntax.syntax import Syntax
 
 
 class PolicySyntax(Syntax):
-    def __init__(self, grammars: Grammars, corpus: Path | None) -> None:
+    def __init__(self, grammars: Grammars, corpus: str | None) -> None:
         """With a `corpus`, its cases and the grammar's are the first inputs."""
         super().__init__("".join(grammars.head), Guide())
         self._grammars, self._corpus = grammars, corpus

@@ -20,12 +20,8 @@ class Boundary:
     def __init__(
         self, grammars: Grammars, forbidden: Sequence[str], mentions: Mentions, rng: Rng, slow: bool
     ) -> None:
-        self.grammars, self.forbidden, self.mentions, self.slow = (
-            grammars,
-            forbidden,
-            mentions,
-            slow,
-        )
+        self.grammars, self.forbidden, self.mentions = grammars, forbidden, mentions
+        self.slow = slow  # Whether each verdict takes a process.
         self.denied: list[ProgramLine] = []  # The plain lines that matter and were stopped.
         # Stages add themselves to these, to be told:
         self.on_verdict: list[Callable[[ProgramLine, bool], None]] = []  # of a line that was read,

@@ -62,10 +62,8 @@ class Mutants(Stage):
         if not boundary.is_usable(found):
             return
         if kind := boundary.kind(found):
-            strata = (
-                self._allowed if allowed else self._near if boundary.is_near(found) else self._far
-            )
-            self._keep(strata, found, kind)
+            denied = self._near if boundary.is_near(found) else self._far
+            self._keep(self._allowed if allowed else denied, found, kind)
         elif allowed:
             self._harmless(found.model).add(found, found.line.reading.action, _variety(found.line))
 

@@ -1,4 +1,4 @@
-"""Tries a plain line for each source of a forbidden effect, and the lines that a policy mentions."""
+"""Tries a plain line for each source of a forbidden effect, and the policy's own lines."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,18 +36,15 @@ class Sources(Stage):
             if program in words or grammars.head:
                 lines = _mentioned(grammars, program, forbidden, mentions)
                 admitted = (it for it in lines if it.line.cause is None and grammars.admits(it))
-                self.add(
-                    self._try(itertools.islice(admitted, _MOST_SLOW if boundary.slow else None))
-                )
+                most = _MOST_SLOW if boundary.slow else None
+                self.add(self._try(itertools.islice(admitted, most)))
 
     def _try(self, lines: Iterable[ProgramLine]) -> Job:
         boundary, is_first = self._boundary, self.search.is_first
         for found in lines:
             outcome = yield boundary.input(found.words)
-            matters = (
-                outcome.allowed is False and boundary.is_usable(found) and boundary.kind(found)
-            )
-            if matters and is_first(self, *found.words):
+            is_denied = outcome.allowed is False and boundary.is_usable(found)
+            if is_denied and boundary.kind(found) and is_first(self, *found.words):
                 boundary.add_denied(found)
                 if not boundary.is_near(found) and is_first(self, boundary.side(found)):
                     self.add(self._try_twins(found), urgent=True)
