@@ -73,5 +73,5 @@ def fuzz(policy, inputs, until=None):
             break
     for failure in found.values():
         again = policy.failures(failure.shown_by(Input([])))
-        assert failure.identity in [it.identity for it in again]
+        assert failure.identity in [it.identity for it in again], failure
     return found
