@@ -40,9 +40,8 @@ class Rewrites(Stage):
     def _rewrite(self, denied: ProgramLine) -> Job:
         model, line = denied
         argvs = _neighbours(model, line, self._dictionary)
-        yield from each(
-            self._boundary.mattering(ProgramLine(model, read(model, it)) for it in argvs)
-        )
+        lines = (ProgramLine(model, read(model, argv)) for argv in argvs)
+        yield from each(self._boundary.mattering(lines))
 
 
 def _neighbours(model: Model, line: Line, dictionary: Collection[str]) -> list[list[str]]:
