@@ -68,7 +68,7 @@ class Fields:
             fields = {(reading.action, name) for name in ("", *reading.fields)}
             if not fields <= self._reached:
                 outcome = run(given)
-                if outcome.seconds and outcome.ending is Ending.ACCEPTED:  # It has really run.
+                if outcome.answer is not None and outcome.ending is Ending.ACCEPTED:
                     self._reached |= fields
 
     def count(self):
