@@ -12,7 +12,7 @@ _MOST_WAITING = 2000
 class Comparisons(Stage):
     name = "comparisons"
     needs = Observed.COMPARISONS
-    share = 12
+    share = 30
 
     def start(self) -> None:
         self._solver = Solver(self.search.executor.stop_logging, self.search.rng)
