@@ -98,3 +98,12 @@ case:
     action: unmodeled
   - argv: [env, -i, dash, -c, "git commit -m x"]
     action: unmodeled
+  - argv: [env, python3.12, -m, pip, freeze]
+    action: run
+    fields: {command: [python3.12, -m, pip, freeze]}
+  - argv: [env, pip3, uninstall, -y, a]
+    action: run
+    fields: {command: [pip3, uninstall, -y, a]}
+    effects: [delete_file, write_file]
+  - argv: [env, git2, status]
+    action: unmodeled

@@ -265,3 +265,38 @@ def test_what_format_3_adds_is_an_error_before_it(tmp_path, body):
     load(write(tmp_path, body, 3))
     [problem] = problems(write(tmp_path, body, 2))
     assert "format 3" in problem
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "state: {s: []}\n" + action(),
+        "reads: [stdin]\n" + action(),
+        "versions: true\n" + action(),
+        action("files: [x]"),
+        option("flag: -o, reads: [stdin]"),
+        option("flag: -o, when: [{with: [x], ignores: [stdin]}]"),
+        action("operands: {x: {first: a}}"),
+        action("options: {o: {flag: -o}}, operands: {x: {needs: [o]}}"),
+    ],
+)
+def test_what_format_4_adds_is_an_error_before_it(tmp_path, body):
+    load(write(tmp_path, body, 4))
+    [problem] = problems(write(tmp_path, body, 3))
+    assert "needs format 4" in problem
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("state: {stdin: []}\n" + action(), "state.stdin is built in"),
+        ("state: {books: []}\n" + action("reads: [book]"), 'Did you mean "books"?'),
+        (action("stores: [stdin]"), 'names "stdin", which is not under state'),
+        (option("flag: -o, files: [y]"), 'names "y", which is not a field here'),
+        (action("operands: {x: {needs: [x]}}"), "not an option of this action"),
+        (action("operands: {x: {first: a}}", "t go <x>"), "needs an optional first slot"),
+    ],
+)
+def test_broken_rule_of_format_4(tmp_path, body, expected):
+    [problem] = problems(write(tmp_path, body, 4))
+    assert expected in problem

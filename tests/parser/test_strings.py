@@ -112,6 +112,9 @@ STALE = """
     echo '*' > .gitignore && git add . && ⌁git worktree remove ../wt
     echo x > ../home/.curlrc; ⌁curl file:///a
     echo x > .npmrc; ⌁npm ls
+    echo x > pip.py; ⌁python3 -m pip freeze
+    pip config set global.log a; ⌁pip freeze
+    echo x > ../home/.wgetrc; ⌁wget --version
     echo x > rust-toolchain.toml; ⌁cargo --version
     cp a ../home/.kube/config; ⌁kubectl get pods
     cp a ../home/.profile; ⌁bash -lc ls
@@ -221,3 +224,16 @@ def test_any_other_substitution_is_not(word):
     script = read(f"git commit -m {word}")
     assert isinstance(script, Script)
     assert not script.complete
+
+
+@pytest.mark.parametrize(
+    ("text", "effects"),
+    [
+        ("python3 --version; python3.12 -m pip freeze; /usr/bin/pip3 show a", ""),
+        (".venv/bin/python -m pytest", "run_program"),
+        (".venv/bin/pip3 uninstall a", "delete_file run_program write_file"),
+    ],
+)
+def test_a_tool_with_versions_is_read_under_each_of_its_names(text, effects):
+    script = read(text)
+    assert (script.effects, script.complete) == (set(effects.split()), True)

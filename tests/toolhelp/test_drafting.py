@@ -50,6 +50,26 @@ while [ $# -gt 0 ]; do
   shift
 done
 """
+ZIP = """\
+#!/bin/sh
+case $1 in
+--version|--versio) echo zip 1.0 ;;
+--help) [ "$2" = all ] || exec echo "Try 'zip --help <short|all>'"; cat <<'E'
+Usage: zip [OPTION]... [FILE]
+  -o,  --output=FILE   where
+       --level=N       how hard
+  -w, w  wide
+  -p  to a pipe             -l  list
+  -q  quiet                 -qq quieter
+E
+;;
+esac
+"""
+NEST = """\
+#!/bin/sh
+[ "$1" = --help ] && printf 'Commands:\\n  get  Get it\\n  put  Put it\\n\\n'
+printf 'Usage: nest %s [options]\\n\\nOptions:\\n  --log FILE  log\\n' "${1#--help}"
+"""
 
 
 @pytest.fixture
@@ -91,3 +111,26 @@ def test_check_suggests_any_operand(project):
     text = "format: 1\nversion: 1\nname: t\nprogram: t\nshell: {run: {usage: t <file>}}"
     assert "any_operand: true" in project.run("check", project.write("t.yaml", text)).stdout
     assert "any_operand" not in project.run("check", "rm", "git").stdout
+
+
+def drafted(project, name):
+    return toolgrammar.load(project.write(f"{name}.grammar.yaml", str(draft_from_help(name))))
+
+
+def test_a_draft_reads_further_pages_and_columns_and_asks_how_flags_are_read(install, project):
+    install("zip", ZIP)
+    grammar = drafted(project, "zip")
+    assert grammar.parse(["--out=a", "-plqq"]).fields == {
+        "output": "a",
+        "p": True,
+        "l": True,
+        "q": True,
+    }
+    assert grammar.parse(["-w", "--level", "1"]).fields == {"w": True, "level": "1"}
+    assert isinstance(grammar.parse(["a", "-p"]), toolgrammar.Unmodeled)
+
+
+def test_an_option_that_every_command_lists_is_one_global_option(install, project):
+    install("nest", NEST)
+    grammar = drafted(project, "nest")
+    assert grammar.parse(["get", "--log", "a"]) == grammar.parse(["--log", "a", "get"])

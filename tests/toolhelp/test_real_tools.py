@@ -16,7 +16,7 @@ from toolgrammar import library
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 
 # Their help misstates a flag or leaves many out, and their manual puts that right.
-NEED_A_MANUAL = ("bash", "curl", "find", "xargs")
+NEED_A_MANUAL = ("bash", "curl", "file", "find", "ps", "unzip", "wget", "xargs", "xxd")
 
 
 def differences(grammar):
@@ -54,7 +54,7 @@ def test_a_bundled_grammar_is_clean(name):
         ("rm", "[-d, --dir]", "[-d, --dir, --shred]", "--shred is in the grammar"),
         ("rm", "[-d, --dir]", "[-d, -z, --dir]", "-z is in the grammar"),
         ("rm", "[-v, --verbose]", "-v", "reads --v as --version, but to the tool it is ambiguous"),
-        ("sed", "--in-place], value: optional", "--in-place], value: required", "--in-place has"),
+        ("sed", "value: optional", "value: required", "--in-place has"),
         ("tar", "--remove-files,", "--delete-files,", "lacks --remove-files"),
         ("find", "{flag: -delete,", "{flag: -delete, value: required,", "-delete has value"),
         ("find", "arity: 2, ", "", '"-fprintf FILE FORMAT"'),

@@ -131,12 +131,21 @@ class Audit:
             or (option.negations and described.listing(_opposite(flag)))
             or frozenset(unlisted) in self.siblings  # cargo update keeps -p and hides it.
             or any(map(self._compiled_in, unlisted if letter else [flag]))
+            or (letter and self._is_hidden_letter(flag))
             or self._in_manual(flag)
             or ((letter or flag.startswith("--no-")) and flag in layout.mentions(self._manual))
             or (
                 letter and option.mode is Mode.OPTIONAL and self.tool.holds(f"{flag[1]}::")
             )  # getopt's
         )
+
+    def _is_hidden_letter(self, flag: str) -> bool:
+        """Whether getopt is told of it, or it is mentioned in a pair such as `-nv`."""
+        listed = {it for it in self.described.flags if len(it) == len("-x")}
+        if flag in self.tool.letters_beside(listed):
+            return True
+        mentioned = self.described.mentions | layout.mentions(self._manual)
+        return any(len(it) == len("-xy") and flag[1] in it and it[1] != "-" for it in mentioned)
 
     def _compiled_in(self, flag: str) -> bool:
         """Whether a long flag is a C string of the program, with its dashes or without."""

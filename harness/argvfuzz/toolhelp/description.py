@@ -9,6 +9,8 @@ from argvfuzz.syntax.helptext.options import Listed, rows
 from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import Mode
 
+PLACEHOLDERS = ("-NUM", "-opts", "-options")
+
 
 class Extent(Enum):
     """How many of a command's flags its description lists."""
@@ -38,8 +40,7 @@ class Description:
 
     @property
     def flags(self) -> list[str]:
-        # -NUM stands for any number.
-        listed = (flag for option in self.options for flag in option.flags if flag != "-NUM")
+        listed = (flag for it in self.options for flag in it.flags if flag not in PLACEHOLDERS)
         return list(dict.fromkeys(listed))
 
 
@@ -51,7 +52,8 @@ def from_text(text: str) -> Description:
 
 def _with_usage(option: Listed, text: str) -> Listed:
     """Some rows leave out a value that the usage shows, as in `[--tag <tag>]`."""
-    if any(f"{start}{flag} <" in text for flag in option.flags for start in "[|"):
+    shown = (rf"[\[|]{flag} <|\[{flag} [a-z]+\]" for flag in map(re.escape, option.flags))
+    if any(re.search(pattern, text) for pattern in shown):
         return replace(option, modes=option.modes | {Mode.REQUIRED}, arity=None)
     return option
 
@@ -68,7 +70,7 @@ class Help:
         # Some tools answer a command that they lack with the help of the one above it.
         if command and text == self._page(*command[:-1], "--help"):
             return from_text("")
-        if re.search(r"--help all\b", text):
+        if re.search(r"--help (<[\w|]*\b)?all\b", text):
             text += "\n" + self._page(*command, "--help", "all")
         name = re.escape(self._tool.name)
         if other := re.search(rf"all options with {name} ([a-z]+) --help", text):
@@ -95,6 +97,14 @@ class Help:
                 if stated := re.match(r"(?:\S.*?)?\d\.\d\S*", line):
                     return stated.group()
         return ""
+
+    def abbreviates(self) -> bool:
+        """Whether the tool takes the beginning of a long flag for it."""
+        version = self._page("--version")
+        return version == self._page("--versio") and version != self._page("--versioq")
+
+    def reads_flags_after_operands(self) -> bool:
+        return self._page("no-such-file", "--help") == self._page("--help")
 
     def _page(self, *words: str) -> str:
         if words not in self._pages:

@@ -26,6 +26,11 @@ class DraftField:
     remark: str = ""
     effects: dict[str, str] = field(default_factory=dict)  # Each with the line that showed it.
 
+    @property
+    def flags(self) -> list[object]:
+        flags = self.keys["flag"]
+        return flags if isinstance(flags, list) else [flags]
+
 
 @dataclass
 class DraftTable:
@@ -52,7 +57,7 @@ class GrammarDraft:
         first, _, rest = cause.partition(" ")
         table = self.actions.get(first, self.shared)
         label = (rest if first in self.actions else first).partition(" ")[0]
-        named = [it for it in table.options.values() if label in _flags(it)]
+        named = [it for it in table.options.values() if label in it.flags]
         named += [it for name, it in table.operands.items() if label == f"<{name}>"]
         actions = [table] if first in self.actions else list(self.actions.values())
         owners: Sequence[DraftField | DraftTable] = named or actions
@@ -91,11 +96,6 @@ def name_for(text: str, taken: set[str]) -> str:
     name = next(it for it in names if it not in taken and it not in _RESERVED.split())
     taken.add(name)
     return name
-
-
-def _flags(option: DraftField) -> list[object]:
-    flags = option.keys["flag"]
-    return flags if isinstance(flags, list) else [flags]
 
 
 def _table_lines(table: DraftTable, indent: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from argvfuzz.syntax.helptext import HelpText
 from argvfuzz.syntax.helptext.options import Listed
 from argvfuzz.syntax.helptext.usage import Positional
 from argvfuzz.toolhelp.comparison import help_of, title_of
-from argvfuzz.toolhelp.description import Help
+from argvfuzz.toolhelp.description import PLACEHOLDERS, Help
 from argvfuzz.toolhelp.draft import DraftField, DraftTable, GrammarDraft, name_for
 from toolgrammar.schema import SWITCHES, Mode
 
@@ -37,23 +37,46 @@ def draft_from_help(program: str) -> GrammarDraft:
         draft = GrammarDraft(program, title_of(program, source.version()))
         root = _page(source, (), ())
         leaves = list(_leaves(source, root, draft.remarks))
+        abbreviates = source.abbreviates()
+        options_first = not leaves and not source.reads_flags_after_operands()
     if not root.options and not leaves:
         raise UserError(f"{program} --help shows no option and no command to draft a grammar from.")
     flags = [flag for page in (root, *leaves) for it in page.options for flag in it.flags]
-    one_dash = [flag for flag in flags if _ONE_DASH.fullmatch(flag)]
-    if len(one_dash) > sum(flag.startswith("--") for flag in flags):
+    flags = [flag for flag in flags if flag not in PLACEHOLDERS]
+    # -qq is a letter twice.
+    one_dash = [flag for flag in flags if _ONE_DASH.fullmatch(flag) and len({*flag[1:]}) > 1]
+    if len(one_dash) > max(1, sum(flag.startswith("--") for flag in flags)):
         draft.syntax = {"single_dash": True}
     elif one_dash:
         draft.remarks.append(f"Unmodeled, as they have one dash: {' '.join(one_dash)}")
         draft.syntax = {"clusters": False}  # Or they would be read as letters.
+    draft.syntax |= {"abbreviations": True} if abbreviates else {}
     shared: set[str] = set()
     if leaves:
         _add_options(draft.shared, root.options, shared, draft)
+        leaves = _without_repeated_globals(draft.shared, root, leaves)
     names: set[str] = set()
     for page in leaves or [root]:
         name = name_for("_".join(page.command) or "run", names)
         draft.actions[name] = _action(page, draft, set(shared))
+        if options_first:  # If it does read a later flag, the line is unmodeled and not misread.
+            draft.actions[name].keys |= {"options_first": True, "syntax": {"dashed": False}}
     return draft
+
+
+def _without_repeated_globals(shared: DraftTable, root: _Page, leaves: list[_Page]) -> list[_Page]:
+    """A global option that the help of every command lists too may stand anywhere."""
+    listings = [{(it.flags, it.modes) for it in page.options} for page in (root, *leaves)]
+    repeated = {flag for flags, _ in set.intersection(*listings) for flag in flags}
+    moved: set[object] = set()
+    for option in shared.options.values():
+        if repeated.issuperset(option.flags):
+            option.keys["anywhere"] = True
+            moved.update(option.flags)
+    return [
+        page._replace(options=tuple(it for it in page.options if moved.isdisjoint(it.flags)))
+        for page in leaves
+    ]
 
 
 def _page(source: Help, command: tuple[str, ...], aliases: tuple[str, ...]) -> _Page:
@@ -131,7 +154,7 @@ def _add_options(
     seen: set[str] = set()
     for option in (part for row in options for part in _by_mode(row)):
         flags = [it for it in option.flags if any(form.fullmatch(it) for form in allowed)]
-        flags = [flag for flag in flags if flag not in seen and flag != "-NUM"]
+        flags = [flag for flag in flags if flag not in seen and flag not in PLACEHOLDERS]
         seen.update(flags)
         mode = _mode([row for it in options for row in _by_mode(it) if {*flags} & {*row.flags}])
         if mode is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from toolgrammar.schema import Option, Schema, Table, Usage
+from toolgrammar.schema import Mode, Option, Schema, Table, Usage
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,12 @@ def scopes(schema: Schema) -> list[CommandOptions]:
     shared = schema.globals
     bare = next((action.table for action in schema.actions if action.bare), None)
     own = bare or Table()
+    # The slot that needs a switch holds what the help shows as its value, as in `python -m mod`.
+    needed = {name for it in schema.actions if it.bare for slot in it.slots for name in slot.needs}
+    options = [it._replace(mode=Mode.REQUIRED) if it.name in needed else it for it in own.options]
     root = CommandOptions(
         command=(),
-        own=(*shared.options, *own.options),
+        own=(*shared.options, *options),
         inherited=(),
         unmodeled=(*shared.unmodeled, *own.unmodeled),
         abbreviations=(bare or shared).abbreviations,

@@ -12,6 +12,8 @@ from argvfuzz.execute.variables import inherited
 
 TIME_LIMIT = 20.0
 _STYLING = re.compile(r"\x1b\[[0-9;]*m|.\x08")
+_GETOPT_STRING = re.compile(rb"(?<=\0)[-+]?[\w:?]{5,120}(?=\0)")
+_FEWEST_LETTERS = 5  # Fewer may be in any string by chance.
 _SETTINGS = {
     "LC_ALL": "C",
     "LANGUAGE": "C",
@@ -47,6 +49,14 @@ class Tool:
     def holds(self, text: str) -> bool:
         """Whether the program's file has this text in it, as it has a hidden flag's name."""
         return os.fsencode(text) in self._image
+
+    def letters_beside(self, listed: set[str]) -> set[str]:
+        """The short flags of the program's string for getopt, which is known by having `listed`."""
+        if len(listed) < _FEWEST_LETTERS:
+            return set()
+        strings = (it.decode() for it in _GETOPT_STRING.findall(self._image))
+        found = ({f"-{letter}" for letter in it} for it in strings if ":" in it)
+        return next((flags for flags in found if flags >= listed), set())
 
     @cached_property
     def _image(self) -> bytes:

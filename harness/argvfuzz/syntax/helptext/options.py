@@ -12,6 +12,7 @@ OPTIONAL = frozenset({Mode.OPTIONAL})
 
 FLAG = re.compile(r"--(?:\[no-\])?\w(?:[\w+-]|\.(?=\w))*|-[A-Za-z][\w-]*|-[0-9?#:@](?![\w-])")
 _MENTION = re.compile(rf"(?<![\w-])(?:{FLAG.pattern})")
+_SIDE_BY_SIDE = re.compile(r"(?m)^( +)(-\w  \w(?:\S| (?! ))*)  +(?=-\w  \w|-(\w)\3 \w)")
 _BETWEEN_ALIASES = ("|", "/", "or")
 _DEEPEST_FIRST_ROW = 12
 _LONG_FLAG_COLUMN = 6
@@ -84,12 +85,17 @@ def _rows(text: str) -> Iterator[tuple[str, str]]:
     found: list[list[str]] = []
     margin: int | None = None  # That of the row whose description may go on.
     # A row whose flags end in a comma goes on in the next line.
-    for line in re.sub(r"(?m)^( +-\S+,)\n +(?=-)", r"\1 ", text).replace("\t", _TAB).splitlines():
+    text = re.sub(r"(?m)^( +-\S+,)\n +(?=-)", r"\1 ", text)
+    text = _SIDE_BY_SIDE.sub(r"\1\2\n\1", text)
+    for line in text.replace("\t", _TAB).splitlines():
         row = line.strip()
         indent = len(line) - len(line.lstrip())
+        letter = re.match(r"-\w+, +(?=--)", row)  # The long flag's column may be further right.
+        width = letter.end() if letter else len("-x, ")
+        row = f"{letter[0].rstrip()} {row[width:]}" if letter else row
         head, *said = re.split(r" +: |  +", row, maxsplit=1)
         if FLAG.match(row) and indent <= limit and (indent or said):
-            limit = max(_LONG_FLAG_COLUMN, indent if row.startswith("--") else indent + len("-x, "))
+            limit = max(_LONG_FLAG_COLUMN, indent if row.startswith("--") else indent + width)
             found.append([head, *said])
             margin = indent
         elif row and margin is not None and indent > margin:
@@ -133,11 +139,16 @@ def options_in(head: str, description: str = "") -> Iterator[Listed]:
             attached = word[flag.end() :].removesuffix(",")
             # A leading NUL marks a value that touches its flag.
             value = [f"\0{attached}"] if attached else []
-        elif word not in _BETWEEN_ALIASES:
+        elif word not in _BETWEEN_ALIASES and not (alias and _is_letter(word) and not value):
             value.append(word.removesuffix(","))
         alias = word.endswith(",") or word in _BETWEEN_ALIASES
     if flags:
         yield _listed(flags, value, words[start:], description)
+
+
+def _is_letter(word: str) -> bool:
+    """As in `-w, w`, where it is a flag without a dash and no value."""
+    return re.fullmatch(r"[A-Za-z],?", word) is not None
 
 
 def _has_prose(words: list[str]) -> bool:
