@@ -27,7 +27,7 @@ def differences(grammar):
     if program in NEED_A_MANUAL and not has_manual(program):
         pytest.skip(f"the manual page of {program} is not installed")
     described, installed = grammar.schema.describes, version_of(program)
-    if re.search(r"\d+(\.\d+)+", described).group() not in installed:
+    if re.search(r"\d+([.-]\d+)+", described).group() not in installed:
         pytest.skip(f"the grammar describes {described}, not {installed or 'an unknown version'}")
     return compare(grammar).differences
 

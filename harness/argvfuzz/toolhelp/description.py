@@ -94,7 +94,7 @@ class Help:
             questions.append("version")
         for question in questions:
             for line in self._page(question).splitlines()[:5]:  # Warnings may come first.
-                if stated := re.match(r"(?:\S.*?)?\d\.\d\S*", line):
+                if stated := re.match(r"(?:\S.*?)?\d(\.|-\d\d-)\d\S*", line):
                     return stated.group()
         return ""
 
