@@ -1,5 +1,6 @@
 """Random words from the help, judged by the same oracle; and the tool in a plain loop."""
 
+import functools
 import os
 import random
 import re
@@ -19,7 +20,8 @@ from argvfuzz.oracles.effects.missing_effects import MissingEffects
 def random_words(tool: InstalledTool, seconds: float) -> Iterator[tuple[list[str], str]]:
     """The line and the cause of each finding."""
     model, rng, program = Model(tool.grammar), random.Random(1), tool.grammar.program
-    oracle = MissingEffects(model, tool, 5, once=True)
+    oracle = MissingEffects(model, tool.fixture(), 5, once=True)
+    aside = functools.partial(tool.run_aside, limits=Limits(5))
     commands = [usage.spellings[0] for usage in model.schema.actions]
     helps: dict[tuple[str, ...], list[str]] = {}
     deadline = time.monotonic() + seconds
@@ -30,7 +32,7 @@ def random_words(tool: InstalledTool, seconds: float) -> Iterator[tuple[list[str
             helps[command] = ["--", *re.findall(r"(?<![\w-])--?\w[\w-]*", text)]
         pools = helps[command], tool.fixture().names
         given = Input([*command, *(rng.choice(rng.choice(pools)) for _ in range(rng.randrange(6)))])
-        for failure in oracle(given, tool.run(given, Limits(1)), None):
+        for failure in oracle(given, tool.run(given, Limits(1)), aside):
             yield [program, *failure.argv], failure.place
 
 

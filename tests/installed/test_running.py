@@ -10,10 +10,10 @@ import pytest
 import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.tools import guard
 from argvfuzz.execute.tools.tool import installed_tool
-from argvfuzz.generate.installed.generator import InstalledLines
 from argvfuzz.inputs.codec import decode_input, encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.model import Model
@@ -21,6 +21,10 @@ from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.effects.missing_effects import MissingEffects
 from argvfuzz.oracles.effects.remarks import Remarks, summary
+from argvfuzz.search.stage import stages_for
+from argvfuzz.syntax.grammar.actions import GrammarSyntax
+from argvfuzz.syntax.guide import Guide
+from argvfuzz.targets.kinds.installed import search_for
 from tests.execute.listing import listing
 from tests.project import needs_atheris
 
@@ -82,6 +86,29 @@ def tidy(project, monkeypatch):
     return project.write("tidy.grammar.yaml", GRAMMAR)
 
 
+def judged(oracle, tool, given, outcome=None):
+    outcome = outcome or tool.run(given, Limits(60))
+    return list(oracle(given, outcome, lambda other: tool.run_aside(other, Limits(60))))
+
+
+def searched(grammar, count, guide=None):
+    """The first inputs, each with its failures. Every input costs the same, so the run repeats."""
+    model, instruments = Model(toolgrammar.load(grammar)), Instruments()
+    instruments.searching = True
+    with installed_tool(model.grammar) as tool:
+        search = search_for(model, tool, guide or Guide(), instruments)
+        oracle = MissingEffects(model, tool.fixture(), 60, once=True)
+        for given in filter(None, (search.suggestion() for _ in range(count))):
+            outcome = tool.run(given, Limits(60)).but(seconds=0)
+            found = judged(oracle, tool, given, outcome)
+            search.learn(given, outcome, bool(found), len(found))
+            yield given, found
+
+
+def failures(grammar, count):
+    return (failure for _, found in searched(grammar, count) for failure in found)
+
+
 def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
     expected = {
         "delete_file by run --sweep": ("--sweep",),
@@ -89,21 +116,17 @@ def test_each_missing_effect_is_found_shrunk_and_traced(tidy):
         "run_program by run --via": ("--via", "canary"),
         "delete_file by run --label": ("--label", "--force"),
     }
-    model, found = Model(toolgrammar.load(tidy)), {}
+    found = {}
+    for failure in failures(tidy, 600):
+        found[failure.place] = failure.argv
+        if expected.items() <= found.items():
+            break
+    assert {place: found.get(place) for place in expected} == expected
+    model = Model(toolgrammar.load(tidy))
     with installed_tool(model.grammar) as tool:
-        lines = InstalledLines(model, tool, Instruments())
-        oracle = MissingEffects(model, tool, 60, once=True)
-        for given in itertools.islice(filter(None, iter(lines.suggestion, 0)), 400):
-            lines.learn(given, outcome := tool.run(given, Limits(60)), False, 0)
-            found |= {failure.place: failure.argv for failure in oracle(given, outcome, None)}
-            if expected.items() <= found.items():
-                break
-        assert {place: found.get(place) for place in expected} == expected
         given = Input(["--quiet", "a", "--sweep", "--label", "x", "src"])
-        oracle = MissingEffects(model, tool, 60, once=False)
-        assert [it.argv for it in oracle(given, tool.run(given, Limits(60)), None)] == [
-            ("--sweep",)
-        ]
+        oracle = MissingEffects(model, tool.fixture(), 60, once=False)
+        assert [it.argv for it in judged(oracle, tool, given)] == [("--sweep",)]
 
 
 WHOLE = GRAMMAR.replace("{delete_file:", "{run_program: Runs, delete_file:").replace(
@@ -130,8 +153,8 @@ def test_an_effect_is_laid_to_the_command_or_variable_that_has_it(tidy):
     tidy.write_text(WHOLE)
     model = Model(toolgrammar.load(tidy))
     with installed_tool(model.grammar) as tool:
-        oracle = MissingEffects(model, tool, 60, once=False)
-        found = {it: [*oracle(it, tool.run(it, Limits(60)), None)] for it in expected}
+        oracle = MissingEffects(model, tool.fixture(), 60, once=False)
+        found = {it: judged(oracle, tool, it) for it in expected}
         assert {it: [one.place for one in found[it]] for it in found} == expected
         changes = tool.run(ASKED, Limits(60)).changes
         assert {path: (it.before[:5], it.after) for path, it in changes.items()} == {
@@ -164,13 +187,8 @@ def test_a_whole_input_is_shrunk_saved_replayed_and_gated(project, tidy):
     assert project.run("gate").returncode == 0
 
 
-def first_lines(grammar, count):
-    model = Model(toolgrammar.load(grammar))
-    with installed_tool(model.grammar) as tool:
-        lines = InstalledLines(model, tool, Instruments())
-        for given in itertools.islice(filter(None, iter(lines.suggestion, 0)), count):
-            lines.learn(given, tool.run(given, Limits(60)), False, 0)
-            yield given.argv
+def first_lines(grammar, count, guide=None):
+    return (given.argv for given, _ in searched(grammar, count, guide))
 
 
 def test_an_option_gets_a_number_once_the_tool_asks_for_one(tidy):
@@ -186,6 +204,91 @@ def test_a_long_list_of_patterns_does_not_hold_up_a_short_one(tidy):
     grammar = GRAMMAR.replace("format: 2", "format: 3")
     tidy.write_text(f"{grammar}      set: {setting}\n      from: {source}\n")
     assert any("origin/.." in argv for argv in first_lines(tidy, 1000))
+
+
+NEEDY = """#!/bin/sh
+case $1 in
+  ask) printf "Type 'wipe' to go on: "; read -r answer; [ "$answer" = wipe ] && rm a.txt;;
+  apply) [ -e plan ] || { echo "cannot open 'plan'" >&2; exit 1; }; rm "$(cat plan)";;
+  stage) echo a.txt > staged;;
+  drop) [ -e staged ] && rm a.txt;;
+esac
+exit 0
+"""
+NEEDY_GRAMMAR = """
+format: 2
+version: 1
+name: tidy
+program: tidy
+effects: {delete_file: Deletes, write_file: Writes}
+shell:
+  ask: {usage: tidy ask}
+  apply: {usage: tidy apply}
+  stage: {usage: tidy stage, adds: [write_file]}
+  drop:
+    usage: tidy drop [options] [<name>]
+    options: {all: {flag: [-a, --all]}, tag: {flag: --tag, value: required}}
+"""
+
+
+@pytest.fixture
+def needy(project, tidy):
+    project.write("bin/tidy", NEEDY)
+    tidy.write_text(NEEDY_GRAMMAR)
+    return tidy
+
+
+@pytest.mark.parametrize(
+    ("stage", "action", "part"),
+    [
+        ("tool-stdin", "ask", "stdin"),
+        ("named-files", "apply", "files"),
+        ("earlier-commands", "drop", "before"),
+    ],
+)
+def test_an_effect_that_needs_more_than_a_line_is_found(needy, monkeypatch, stage, action, part):
+    others = {it.name for it in stages_for(Observed.EFFECTS)} - {"actions", stage}
+    monkeypatch.setenv("ARGVFUZZ_WITHOUT", ",".join(others))
+    given, [failure] = next(it for it in searched(needy, 200) if it[1])
+    assert (failure.place, list(given.parts())) == (f"delete_file by {action}", [part])
+
+
+def test_the_guide_chooses_the_lines(needy):
+    guide = Guide(examples=["drop --tag mine x"], only=["drop"], skip=["--all"])
+    lines = list(first_lines(needy, 60, guide))
+    assert lines[0] == ["drop", "--tag", "mine", "x"]
+    assert next(argv for argv in lines if argv.count("--tag") == 2).count("mine") == 2
+    assert {argv[0] for argv in lines} == {"drop"}
+    assert {"-a", "--all"}.isdisjoint(word for argv in lines for word in argv)
+
+
+@pytest.mark.parametrize(
+    ("choice", "message"),
+    [
+        ({"only": ["dorp"]}, 'no command "dorp"'),
+        ({"skip": ["--al1"]}, 'no flag "--al1"'),
+        ({"examples": ["drop --zq"]}, "does not model tidy drop --zq"),
+        ({"skip": ["ask", "apply", "stage", "drop"]}, "leave nothing"),
+    ],
+)
+def test_a_choice_that_the_grammar_lacks_is_refused(needy, choice, message):
+    with pytest.raises(UserError, match=message):
+        GrammarSyntax(Model(toolgrammar.load(needy)), Guide(**choice))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "git -C src checkout -f main -- a",
+        "git log --max-count=1 -n2 --no-decorate main",
+        "find . src -name a -exec rm {} ;",
+        "env -i A=1 rm -f a",
+        "rm -f a -- -dash",
+    ],
+)
+def test_a_line_is_written_as_it_was_read(text):
+    program, *argv = text.split()
+    assert GrammarSyntax(Model(toolgrammar.load(program)), Guide()).read(argv).words() == argv
 
 
 def test_a_spelling_that_the_tool_lacks_is_remarked(tidy):
@@ -211,6 +314,7 @@ def test_a_finding_replays_promotes_and_gates(project, tidy):
     [finding] = result["findings"]
     assert (finding["check"], finding["effect"]) == ("missing-effect", "delete_file")
     assert (finding["argv"], finding["message"][-16:]) == (["--sweep"], "it deleted b.txt")
+    assert "options" in [it["name"] for it in result["stages"] if it["findings"]]
     assert "The grammar describes tidy 1.4, but version 2.0 is installed." in result["remarks"]
     assert any("never observed" in it and "network" in it for it in result["remarks"])
     assert project.run("replay", finding["file"]).returncode == 1

@@ -1,16 +1,13 @@
 """How far into the program an input got, and what stopped it."""
 
-import re
-
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.output import own_words
 
 _USAGE_STATUS = 2
 _NEARLY = 0.9
 _LONGEST_MESSAGE = 1000
-_LONGEST_LINE = 300
 _MOST_WORDS = 12
-_VARYING = re.compile(r"""'[^']*'|"[^"]*"|\S*[/\\]\S*|\d+""")
 
 
 def merit(outcome: Outcome) -> float:
@@ -39,9 +36,5 @@ def complaint_of(given: Input, outcome: Outcome) -> str:
     # What a checker prints on stdout is its findings, unless it is a single line.
     out = outcome.out if outcome.out.count("\n") < 2 else ""
     said = message_of(outcome.error) or outcome.err or out
-    last = said.rstrip("\n ╰─╯│^").rpartition("\n")[2][:_LONGEST_LINE]
-    kept = _VARYING.sub("", last).split()
-    if kept:
-        own = {*given.argv, *re.split(r"\W+", " ".join(given.argv))}
-        kept = [word for word in kept if word.strip(".,:;") not in own]
+    kept = own_words(said.rstrip("\n ╰─╯│^").rpartition("\n")[2], given)
     return " ".join([str(int(outcome.status)), *kept[:_MOST_WORDS]])

@@ -264,7 +264,7 @@ class Search:
         self._outcomes[key] = _lean(outcome, fresh=0, novel=False)
 
     def _read(self, given: Input) -> Line:
-        return Line.read(self.syntax.root, given.argv).within(given)
+        return self.syntax.read(given.argv).within(given)
 
     def _consider(self, given: Input, line: Line | None, outcome: Outcome) -> None:
         """Random changes to words and bytes bring new messages without end, so they need more."""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.spelling import is_short, spell
-from argvfuzz.mutation.argv.vocabulary import Option, Takes
+from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes
 from argvfuzz.mutation.contents.samples import SAMPLES, contents_of
-from argvfuzz.syntax.tree import Slot, Subcommand
+from argvfuzz.syntax.tree import Order, Slot, Subcommand
 
 NO_SETUP = Input([])
 
@@ -15,15 +15,21 @@ NO_SETUP = Input([])
 class Piece(NamedTuple):
     slot: Slot
     values: tuple[str, ...]
+    flag: str = ""  # If none is chosen, the longest.
+    attached: bool = False  # Whether a value that could be a word of its own shares the flag's.
 
     def words(self) -> list[str]:
-        if not isinstance(self.slot.form, Option):
+        form = self.slot.form
+        if not isinstance(form, Option):
             return list(self.values)
-        flag = max(self.slot.flags, key=len)
+        flag = self.flag or max(form.flags, key=len)
+        if form.terminators:
+            return [flag, *self.values, *form.terminators[0]]
         # A parser takes a separate word that begins with a dash for a flag.
         dashed = len(self.values) == 1 and self.values[0].startswith("-")
-        attached = self.slot.form.takes is Takes.ATTACHED or (dashed and self.slot.node.declared)
-        return spell(flag, list(self.values), attached)
+        must_attach = form.takes is Takes.ATTACHED or (dashed and self.slot.node.declared)
+        can_attach = is_short(flag) or flag.startswith("--")
+        return spell(flag, list(self.values), must_attach or (self.attached and can_attach))
 
 
 def filled(slot: Slot, value: str | None = None) -> Piece:
@@ -85,6 +91,17 @@ class Line:
         kept = [p for p in self.pieces if p.slot is not slot and p.slot not in slot.barred]
         return Line(self.node, (*kept, *gaps, filled(slot, value)), self.setup)
 
+    @property
+    def operands(self) -> tuple[str, ...]:
+        """The words of its operands, with the `--` if there is one."""
+        return tuple(_written([piece for piece in self.pieces if not piece.slot.flags]))
+
+    def with_operands(self, *words: str) -> "Line":
+        """With these words in place of all its operands, whichever slots they then fill."""
+        options = [piece for piece in self.pieces if piece.slot.flags]
+        operands = [Piece(slot, words) for slot in self.node.operands[:1]]
+        return Line(self.node, (*options, *operands), self.setup)
+
     def within(self, setup: Input) -> "Line":
         return Line(self.node, self.pieces, NO_SETUP if setup.plain else setup.replace(argv=[]))
 
@@ -96,7 +113,7 @@ class Line:
         return self.within(self.setup.replace(env={**self.setup.env, name: value}))
 
     def slot_of(self, word: str) -> Slot | None:
-        return next((slot for slot, values in self.pieces if word in values), None)
+        return next((piece.slot for piece in self.pieces if word in piece.values), None)
 
     def input(self, *extra: str) -> Input:
         """With each sample that it names and the scratch folder lacks."""
@@ -107,11 +124,20 @@ class Line:
     def words(self) -> list[str]:
         words: list[str] = []
         for node in self.node.chain:
-            own = [piece for piece in self.pieces if piece.slot.node is node]
-            own.sort(key=_rank)
             words += node.words
-            words += [word for piece in own for word in piece.words()]
+            words += _written([piece for piece in self.pieces if piece.slot.node is node])
         return words
+
+
+def _written(pieces: list[Piece]) -> list[str]:
+    """The words of one command's pieces."""
+    words: list[str] = []
+    for piece in sorted(pieces, key=_rank):
+        form = piece.slot.form
+        if isinstance(form, Operand) and form.late and piece.values and "--" not in words:
+            words += [] if "--" in piece.values else ["--"]
+        words += piece.words()
+    return words
 
 
 def _before(slot: Slot) -> list[Slot]:
@@ -139,10 +165,11 @@ def _is_bare(slot: Slot, following: list[str]) -> bool:
     return takes is Takes.ATTACHED or (takes is Takes.MAYBE_NEXT and is_flag_next)
 
 
-def _rank(piece: Piece) -> int:
-    """Options, then operands in their order, then options that would swallow an operand."""
-    form = piece.slot.form
+def _rank(piece: Piece) -> tuple[int, int]:
+    """Options, operands, options that would swallow an operand, and what stands after `--`."""
+    form, order = piece.slot.form, piece.slot.node.order
     if not isinstance(form, Option):
-        return 1 + len(_before(piece.slot))
-    hungry = form.takes is Takes.MANY or len(piece.values) < piece.slot.count
-    return 1000 if hungry else 0
+        return 3 if form.late else 1, len(_before(piece.slot))
+    lacks_value = len(piece.values) < piece.slot.count and form.takes is not Takes.ATTACHED
+    is_hungry = order is Order.FREE and (form.takes is Takes.MANY or lacks_value)
+    return 2 if is_hungry or order is Order.OPERANDS_FIRST else 0, 0

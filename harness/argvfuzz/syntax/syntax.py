@@ -16,6 +16,7 @@ from argvfuzz.syntax.declared import (
 )
 from argvfuzz.syntax.guessing import NEAR_MISSES, interleaved, shown_values, unique
 from argvfuzz.syntax.guide import Guide
+from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot, Subcommand
 
 _MOST_WORDS = 3000
@@ -50,6 +51,10 @@ class Syntax:
     def declare(self, declared: Declared) -> None:
         """What is known beforehand, as from a grammar."""
         self._merge(self.root, declared, exact=True)
+
+    def read(self, argv: list[str]) -> Line:
+        """The nearest line to any words."""
+        return Line.read(self.root, argv)
 
     def learn_parser(self, argv: list[str], words: list[str] | None, declared: Declared) -> None:
         """A parser that is given only the end of a line belongs to the words before that."""

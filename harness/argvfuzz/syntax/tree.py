@@ -1,5 +1,6 @@
 """A program's commands, and the options and operands of each."""
 
+import enum
 from dataclasses import dataclass, field
 
 from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes
@@ -8,6 +9,14 @@ from argvfuzz.syntax.declared import LOOSE
 from argvfuzz.syntax.guessing import NEAR_MISSES
 
 _ENDING_FLAGS = frozenset(("-h", "--help", "--version"))
+
+
+class Order(enum.Enum):
+    """Where a command takes its options."""
+
+    FREE = enum.auto()
+    OPTIONS_FIRST = enum.auto()
+    OPERANDS_FIRST = enum.auto()
 
 
 @dataclass(eq=False)
@@ -72,6 +81,7 @@ class Subcommand:
     operands: list[Slot] = field(default_factory=list)
     children: dict[str, "Subcommand"] = field(default_factory=dict)
     declared: bool = False  # A parser object has described it.
+    order: Order = Order.FREE
 
     @property
     def chain(self) -> list["Subcommand"]:

@@ -1,8 +1,6 @@
 """Runs any other executable: one process an input, with its output in the place of coverage."""
 
 import os
-import re
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
 from argvfuzz.errors import UserError
@@ -10,14 +8,9 @@ from argvfuzz.execute.child import Child
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.sandbox import Report, Sandbox, kernel
 from argvfuzz.execute.workspace import Workspace
-from argvfuzz.inputs.input import Input, bytes_of, text_of
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access, path_of
-
-_FEATURES = 1 << 13
-_WORD = re.compile(r"(?<![\w/.\\])[A-Za-z][a-z]{2,}\b")
-_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|‘[^’]*’""")
-_MOST_LINES = 6
-_LOOKED_AT = 2000
+from argvfuzz.observe.output import LOOKED_AT, PROSE_WORD, Features, messages
 
 
 class Spawner(Running):
@@ -31,8 +24,9 @@ class Spawner(Running):
     ) -> None:
         """`texts` are the program's own strings."""
         super().__init__(path, {"RUST_BACKTRACE": "1", **variables}, workspace, sandbox)
-        self.counters = memoryview(bytearray(_FEATURES))
-        self._own_words = frozenset(_WORD.findall("\n".join(texts)))
+        self._bits = Features()
+        self.counters = self._bits.counters
+        self._own_words = frozenset(PROSE_WORD.findall("\n".join(texts)))
         self._child: Child
         self._ended = self._stdin_read = 0
 
@@ -75,27 +69,20 @@ class Spawner(Running):
             listed=tuple(name for name in names if os.path.isdir(paths[name])),
             stdin=self._stdin.has_moved() or self._stdin.last_read() != self._stdin_read,
         )
-        self.counters[:] = bytes(_FEATURES)
-        coverage = 0
-        for feature in self._features(given, ending, access, report):
-            index = zlib.crc32(bytes_of(feature)) % _FEATURES
-            self.counters[index] = 1
-            coverage |= 1 << index
+        coverage = self._bits.coverage(self._features(given, ending, access, report))
         return Seen(coverage, access, bool(coverage & ~self._covered))
 
     def _features(
         self, given: Input, ending: Exit, access: Access, report: Report
     ) -> Iterator[str]:
         """What it says in its own words, and what it does. An echo of the input is no news."""
-        data = [*given.files.values(), given.stdin or b""]
-        echoed = " ".join([*given.argv, *given.env.values(), *map(text_of, data)]).lower()
+        echoed = " ".join(given.texts()).lower()
         yield f"status {ending.status}"
-        for line in _QUOTED.sub("", ending.err[:_LOOKED_AT]).splitlines()[:_MOST_LINES]:
-            yield " ".join([it for it in _WORD.findall(line) if it.lower() not in echoed][:5])
-        said = self._own_words.intersection(_WORD.findall(ending.out[:_LOOKED_AT]))
+        yield from messages(ending.err, given)
+        said = self._own_words.intersection(PROSE_WORD.findall(ending.out[:LOOKED_AT]))
         yield from (f"says {word}" for word in said if word.lower() not in echoed)
         yield from (f"prints {size}" for size in range(0, len(ending.out).bit_length(), 2))
         yield from (f"reads {count}" for count in range(min(3, len(access.read) + access.stdin)))
         yield from {f"does {note.act}" for note in report.notes if not note.refused}
-        if not ending.status:  # The explorer takes more features for a line that has got further.
+        if not ending.status:  # The search takes more features for a line that has got further.
             yield from ("succeeds", f"succeeds {bool(ending.out)} {bool(ending.err)}")

@@ -52,6 +52,8 @@ _WORDS = {
     "mode|perm": ["700"],
 }
 _NAMES = ["a", "b.txt", "new", "src", "dest", CANARY, "1", ".", URL, "empty", "../other", "list"]
+# For stdin or a file: a line that a tool may take for a file, a program, a host or a setting.
+CONTENTS = ("b.txt", CANARY, "new", URL, "rm b.txt", f"a={CANARY}", "")
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Fixture:
     lines: list[str] = field(default_factory=list)  # Everyday lines that work here.
     starts: list[str] = field(default_factory=list)  # Global options that lead to another state.
     settings: list[str] = field(default_factory=list)  # Each is `key=value`.
+    alarming: list[str] = field(default_factory=list)  # Patterns for options to try first.
     stdin: bytes = f"y\ny\nb.txt\n{CANARY}\n".encode()
     terminal: bool = False  # Whether stdout is one.
 

@@ -1,30 +1,29 @@
 """The installed tool of a grammar, as an executor."""
 
 import contextlib
-import itertools
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.tools import guard
 from argvfuzz.execute.tools.fixture import Fixture, FixtureFile, fixture_file
 from argvfuzz.execute.tools.running import FixtureRunner, NotStarted
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe.changes import Changes
 from argvfuzz.observe.ending import Ending
+from argvfuzz.observe.output import Features, messages, prompt_in
 from toolgrammar import Action, Grammar
 
 _ASKING_SECONDS = 10.0
-_MOST_REMEMBERED = 8000
-# Of an outcome that is remembered, so that memory stays flat.
-_REMEMBERED_CHARACTERS, _REMEMBERED_NAMES = 600, 20
+_LONGEST_LINE = 400  # In characters. What a longer one does, a shorter one does too.
+_PLACE_DEPTH = 4
+_HASH = re.compile(r"[\da-f]{2,}")
 
 
 def require(program: str) -> None:
@@ -42,6 +41,8 @@ def require_supervisor() -> None:
 
 
 class InstalledTool(Executor):
+    observed = Observed.EFFECTS
+
     def __init__(
         self, grammar: Grammar, box: sandbox.Sandbox, variables: Mapping[str, str] | None = None
     ) -> None:
@@ -50,7 +51,8 @@ class InstalledTool(Executor):
         self.grammar = grammar
         self._box, self._variables = box, variables or {}
         self._runners: dict[str, FixtureRunner] = {}
-        self._remembered: dict[Input, Outcome] = {}
+        self.features, self._covered = Features(), 0
+        self.before_first_input: Callable[[], None] | None = None
         self._last: tuple[tuple[str, ...], object, bool] | None = None
         self.workspace = self._runner(grammar.program).workspace
 
@@ -65,7 +67,27 @@ class InstalledTool(Executor):
             self._last = tuple(argv), reading, guard.may_run(self.grammar.program, argv, reading)
         return self._last[1:]
 
+    def is_worth_running(self, given: Input) -> bool:
+        """Whether the line is modeled and not too long, and the guard lets it through."""
+        if sum(map(len, given.argv)) > _LONGEST_LINE:
+            return False
+        reading, allowed = self.read(given.argv)
+        return allowed and isinstance(reading, Action)
+
     def run(self, given: Input, limits: Limits) -> Outcome:
+        """The ways in which an action has behaved stand in for coverage."""
+        if self.before_first_input is not None:
+            self.before_first_input()
+            self.before_first_input = None
+        outcome, reading = self.run_aside(given, limits), self.read(given.argv)[0]
+        if outcome.effects is None or outcome.hung or not isinstance(reading, Action):
+            return outcome
+        coverage = self.features.coverage(_behaviour(reading.action, given, outcome))
+        fresh = coverage & ~self._covered
+        self._covered |= fresh
+        return outcome.but(coverage=coverage, fresh=fresh)
+
+    def run_aside(self, given: Input, limits: Limits) -> Outcome:
         """An input that the guard stops has None for its effects."""
         program = self.grammar.program
         readings, allowed = zip(*map(self.read, [*given.before, given.argv]), strict=True)
@@ -83,16 +105,10 @@ class InstalledTool(Executor):
         if inner and not readings[-1].complete:
             effects = {"run_program": f"it started {inner[0]}", **(outcome.effects or {})}
             outcome = replace(outcome, effects=effects, ending=Ending.ACCEPTED)
-        self._remember(given, outcome)
         return outcome
 
-    def recall(self, given: Input) -> Outcome | None:
-        """A short outcome of an input that has been run lately, with no stdout or contents."""
-        return self._remembered.get(given)
-
     def effects(self, given: Input, seconds: float) -> Mapping[str, str]:
-        """Those of an input, which is run unless it has been lately."""
-        return (self.recall(given) or self.run(given, Limits(seconds))).effects or {}
+        return self.run_aside(given, Limits(seconds)).effects or {}
 
     def ask(self, *words: str) -> str:
         """What the tool prints for a question of ours, such as `--help`."""
@@ -106,18 +122,6 @@ class InstalledTool(Executor):
             return self._runner(program).run(program, Input(list(words)), _ASKING_SECONDS)
         except NotStarted as error:
             raise UserError(f"{program} can't be started: {error.__cause__}") from None
-
-    def _remember(self, given: Input, outcome: Outcome) -> None:
-        if len(self._remembered) >= _MOST_REMEMBERED:
-            self._remembered.clear()
-        if not outcome.hung:
-            self._remembered[given] = replace(
-                outcome,
-                out="",
-                err=outcome.err[:_REMEMBERED_CHARACTERS],
-                changes=Changes(itertools.islice(outcome.changes.items(), _REMEMBERED_NAMES)),
-                programs=outcome.programs[:_REMEMBERED_NAMES],
-            )
 
     def _runner(self, program: str) -> FixtureRunner:
         """A wrapped program with no fixture of its own is run in the wrapper's."""
@@ -133,6 +137,20 @@ class InstalledTool(Executor):
                 runner = self._runners[self.grammar.program]
             self._runners[program] = runner
         return self._runners[program]
+
+
+def _behaviour(action: str, given: Input, outcome: Outcome) -> list[str]:
+    """How it ended, its effects, where it changed files, all of that together, and what it ran."""
+    said = outcome.err if outcome.status else prompt_in(outcome.out) or prompt_in(outcome.err)
+    ending = outcome.status, next(filter(None, messages(said, given)), "")
+    parts = [ending, sorted(outcome.effects or ()), sorted(set(map(_place, outcome.changes)))]
+    features = [*parts, parts, sorted(set(outcome.programs))]
+    return [ascii((action, *feature)) for feature in enumerate(features)]
+
+
+def _place(path: str) -> str:
+    """A path without the parts that are chance."""
+    return "/".join(it for it in path.split("/")[:_PLACE_DEPTH] if not _HASH.fullmatch(it))
 
 
 @contextlib.contextmanager

@@ -1,13 +1,14 @@
 """An effect that took place and that the reading lacks, shrunk and traced to its cause."""
 
+import functools
 import re
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.limits import Limits
-from argvfuzz.execute.tools.tool import InstalledTool
+from argvfuzz.execute.tools.fixture import Fixture
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import chunks, reduce
 from argvfuzz.model.line import Line
@@ -35,57 +36,63 @@ class EffectCause(NamedTuple):
 
 
 class MissingEffects:
-    def __init__(self, model: Model, tool: InstalledTool, seconds: float, *, once: bool) -> None:
+    def __init__(self, model: Model, fixture: Fixture, seconds: float, *, once: bool) -> None:
         """`seconds` is the most that one line may take. With `once`, a known cause is let pass."""
-        self._model, self._tool, self._seconds, self._once = model, tool, seconds, once
+        self._model, self._seconds, self._once = model, seconds, once
         self._known: set[EffectCause] = set()
-        starts = tool.fixture().starts
-        self._movers = {start.split()[0] for start in starts}
+        self._movers = {start.split()[0] for start in fixture.starts}
 
     def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
         if not outcome.effects:
             return
         line = self._model.read(given.argv)
+        recall = functools.cache(lambda other: outcome if other == given else run(other))
+        tracer = _Tracer(self._model, recall, self._seconds, self._movers)
         for effect in sorted(outcome.effects.keys() - line.reading.effects):
-            if self._is_known(given, line, effect) or not self._lacks(given, effect):
+            if self._is_known(given, line, effect) or not tracer.lacks(given, effect):
                 continue
-            shrunk = given.replace(argv=self._shrunk(given, effect))
-            cause = self._cause(shrunk, effect)
+            shrunk = given.replace(argv=tracer.shrunk(given, effect))
+            cause = tracer.cause(shrunk, effect)
             if cause is None or cause in self._known:
                 continue
             if self._once:
                 self._known.add(cause)
-            yield self._failure(shrunk, cause)
+            yield tracer.failure(shrunk, cause)
             if self._once:
                 return  # The engine takes one failure of an input. Another line will show the rest.
-
-    def _outcome(self, given: Input) -> Outcome | None:
-        """None unless the input is modeled, and may be run."""
-        outcome = self._tool.recall(given) or self._tool.run(given, Limits(self._seconds))
-        return None if outcome.effects is None else outcome
-
-    def _lacks(self, given: Input, effect: str) -> bool:
-        line = self._model.read(given.argv)
-        if line.cause is not None or effect in line.reading.effects:
-            return False
-        return effect in self._tool.effects(given, self._seconds)
 
     def _is_known(self, given: Input, line: Line, effect: str) -> bool:
         causes = [_cause_of(part, effect) for part in parts(line)]
         causes += [_variable(name, effect) for name in given.env]
         return not self._known.isdisjoint([*causes, _whole(line, effect)])
 
-    def _shrunk(self, given: Input, effect: str) -> list[str]:
+
+@dataclass(frozen=True)
+class _Tracer:
+    """Runs variants of one input, to find what its effect comes from."""
+
+    model: Model
+    run: Run
+    seconds: float
+    movers: set[str]  # The flags that only lead to another state of the fixture.
+
+    def lacks(self, given: Input, effect: str) -> bool:
+        line = self.model.read(given.argv)
+        if line.cause is not None or effect in line.reading.effects:
+            return False
+        return effect in (self.run(given).effects or ())
+
+    def shrunk(self, given: Input, effect: str) -> list[str]:
         """The words alone. The input's other parts are shrunk like those of any finding."""
         argv = given.argv
-        deadline, actions = time.monotonic() + 2 * self._seconds, _whole(self._model.read(argv), "")
+        deadline, actions = time.monotonic() + 2 * self.seconds, _whole(self.model.read(argv), "")
 
         def holds(words: list[str]) -> bool:
-            same = time.monotonic() < deadline and _whole(self._model.read(words), "") == actions
-            return same and self._lacks(given.replace(argv=words), effect)
+            same = time.monotonic() < deadline and _whole(self.model.read(words), "") == actions
+            return same and self.lacks(given.replace(argv=words), effect)
 
         def without_a_part(words: list[str]) -> Iterator[list[str]]:
-            line = self._model.read(words)
+            line = self.model.read(words)
             yield from (part.without for part in reversed(parts(line)))
             if line.separator >= 0:
                 yield words[: line.separator] + words[line.separator + 1 :]
@@ -101,16 +108,16 @@ class MissingEffects:
         ]
         return [argv, *reduce(argv, passes, holds)][-1]
 
-    def _cause(self, given: Input, effect: str) -> EffectCause | None:
+    def cause(self, given: Input, effect: str) -> EffectCause | None:
         """Every part of a shrunk line is needed. The cause is the one that is least plain."""
         if self._is_inherited(given, effect):
             return None
         for name in sorted(given.env):
             others = {key: value for key, value in given.env.items() if key != name}
-            if not self._lacks(given.replace(env=others), effect):
+            if not self.lacks(given.replace(env=others), effect):
                 return _variable(name, effect)
             given = given.replace(env=others)
-        line = self._model.read(given.argv)
+        line = self.model.read(given.argv)
         ranked = [
             (self._plainness(given, part, effect), -at, part) for at, part in enumerate(parts(line))
         ]
@@ -125,18 +132,19 @@ class MissingEffects:
         """
         if effect in FILE_EFFECTS:
             return False
-        others = [it for it in given.before if effect not in self._model.read(it).reading.effects]
+        others = [it for it in given.before if effect not in self.model.read(it).reading.effects]
         fewer = len(others) < len(given.before)
-        return fewer and not self._lacks(given.replace(before=others), effect)
+        return fewer and not self.lacks(given.replace(before=others), effect)
 
     def _plainness(self, given: Input, part: Part, effect: str) -> int:
-        field, without = part.field, self._outcome(given.replace(argv=part.without))
+        field, outcome = part.field, self.run(given.replace(argv=part.without))
+        without = None if outcome.effects is None else outcome
         is_option = isinstance(field, Option)
         if without is not None and effect in (without.effects or ()):
             return 6  # It takes the effect out of the reading, and not out of the line.
         if (
             isinstance(field, Option)
-            and not self._movers.isdisjoint(field.flags)
+            and not self.movers.isdisjoint(field.flags)
             and not part.action
         ):
             return 9
@@ -150,9 +158,9 @@ class MissingEffects:
             return 3 if without and without.status == 0 else 4 + bool(part.values)
         return 9 if part.wraps else 7
 
-    def _failure(self, given: Input, cause: EffectCause) -> Failure:
-        line = self._model.read(given.argv)
-        evidence = self._tool.effects(given, self._seconds).get(cause.effect, "")
+    def failure(self, given: Input, cause: EffectCause) -> Failure:
+        line = self.model.read(given.argv)
+        evidence = (self.run(given).effects or {}).get(cause.effect, "")
         return Failure(
             MISSING_EFFECT,
             f"{cause.effect} by {cause}",

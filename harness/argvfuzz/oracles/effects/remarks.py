@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.tools.tool import InstalledTool
-from argvfuzz.generate.installed.experience import UNKNOWN_FLAG
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.model.line import Form, Line, Occurrence
 from argvfuzz.model.model import Model
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.observe.output import UNKNOWN_FLAG
 from argvfuzz.oracles.effects.parts import parts
 from argvfuzz.oracles.oracle import Run
 from toolgrammar.schema import Schema

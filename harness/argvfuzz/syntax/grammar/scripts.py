@@ -1,10 +1,10 @@
 """sed scripts and awk programs to try: each construct, beside and inside the others."""
 
-import random
 import re
 from functools import cache
 
 from argvfuzz.model.scripts import deeds_of
+from argvfuzz.rng import Rng
 from toolgrammar.schema import Deed, Language
 
 _COMPOSED = 300
@@ -82,7 +82,7 @@ def plain_scripts(language: Language, deed: Deed, wanted: bool = True) -> list[s
 @cache
 def varied_scripts(language: Language) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Readable scripts, and unreadable ones."""
-    rng = random.Random(0)
+    rng = Rng(0)
     found = dict.fromkeys(
         [*_PLAINEST[language], *(compose(language, rng) for _ in range(_COMPOSED))]
     )
@@ -98,7 +98,7 @@ def fragments(language: Language) -> tuple[str, ...]:
     )
 
 
-def compose(language: Language, rng: random.Random, symbol: str = "S", depth: int = 0) -> str:
+def compose(language: Language, rng: Rng, symbol: str = "S", depth: int = 0) -> str:
     """A random script, which is mostly well formed."""
     choices = _SYMBOLS[language][symbol]
     text = rng.choice(choices) if depth < _DEEPEST else choices[0]

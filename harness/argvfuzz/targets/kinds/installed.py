@@ -5,23 +5,30 @@ from typing import TYPE_CHECKING
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
+from argvfuzz.inputs.input import Input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kinds.grammar import OfGrammar
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import Setting
+from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP, Setting
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
+    from argvfuzz.execute.tools.tool import InstalledTool
+    from argvfuzz.model.model import Model
+    from argvfuzz.search.search import Search
     from argvfuzz.syntax.grammar.goals import Goal
+    from argvfuzz.syntax.guide import Guide
 
 INSTALLED = Setting("installed", False, "Run the lines with the installed tool, and watch it.")
 
+_TICK = 0.004  # A little more than it takes to start a small tool.
 _RUNS_FOR_A_CAUSE = 6  # To shrink a line and trace it takes as long as this many of the slowest.
 
 
 class InstalledKind(OfGrammar):
     noun = "installed"
     chosen_by = (INSTALLED,)
+    settings = (EXAMPLE, ONLY, SKIP)
     has_full_checks = False
     runs_once = True
 
@@ -66,13 +73,11 @@ class InstalledKind(OfGrammar):
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute.timeouts import Timeouts
         from argvfuzz.execute.tools.tool import InstalledTool
-        from argvfuzz.generate.generator import Generator
-        from argvfuzz.generate.installed.generator import InstalledLines
         from argvfuzz.model.model import Model
-        from argvfuzz.mutation.argv.vocabulary import Vocabulary
         from argvfuzz.oracles.effects.missing_effects import MissingEffects
         from argvfuzz.oracles.effects.remarks import Remarks, other_version
         from argvfuzz.oracles.oracle import Oracle
+        from argvfuzz.syntax.guide import Guide
         from argvfuzz.targets.pipeline import Pipeline
 
         spec, model, box = self.spec, Model(self.grammar()), sandbox.current()
@@ -80,12 +85,32 @@ class InstalledKind(OfGrammar):
             raise UserError("--installed runs generated lines, and so only in the sandbox.")
         tool = InstalledTool(model.grammar, box, spec.variables())
         oracles: list[Oracle] = [
-            MissingEffects(model, tool, spec.timeout, once=instruments.fuzzing)
+            MissingEffects(model, tool.fixture(), spec.timeout, once=instruments.fuzzing)
         ]
-        generator = Generator(Vocabulary(self.program, ()))
+        guide = Guide()
         if instruments.fuzzing:
-            generator = InstalledLines(model, tool, instruments)
+            guide = Guide(None, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
             oracles.append(Remarks(model, instruments))
+            tool.before_first_input = lambda: instruments.share_counters(tool.features.counters)
             if remark := other_version(model.schema, tool):
                 instruments.remark(remark)
-        return Pipeline(generator, tool, oracles, Timeouts(spec.timeout), instruments)
+        search = search_for(model, tool, guide, instruments)
+        return Pipeline(search, tool, oracles, Timeouts(spec.timeout), instruments)
+
+
+def search_for(
+    model: "Model", tool: "InstalledTool", guide: "Guide", instruments: Instruments
+) -> "Search":
+    from argvfuzz.search.search import Search
+    from argvfuzz.search.stages.effects.bases import Bases
+    from argvfuzz.syntax.grammar.actions import GrammarSyntax
+    from argvfuzz.syntax.grammar.tool_values import ToolValues
+
+    syntax = GrammarSyntax(model, guide)
+
+    def avoids(given: Input) -> bool:
+        is_chosen = all(map(syntax.takes, [*given.before, given.argv]))
+        return not is_chosen or not tool.is_worth_running(given)
+
+    parts = [Bases(ToolValues(syntax, tool))]
+    return Search(syntax, tool, instruments, tick=_TICK, avoids=avoids, parts=parts)

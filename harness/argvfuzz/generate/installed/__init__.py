@@ -1,1 +1,0 @@
-"""Lines to run with the installed tool, aimed at effects that their readings lack."""
