@@ -257,7 +257,7 @@ def test_the_guide_chooses_the_lines(needy):
     guide = Guide(examples=["drop --tag mine x"], only=["drop"], skip=["--all"])
     lines = list(first_lines(needy, 60, guide))
     assert lines[0] == ["drop", "--tag", "mine", "x"]
-    assert next(argv for argv in lines if argv.count("--tag") == 2).count("mine") == 2
+    assert ["drop", "--tag", "canary", "x"] in lines
     assert {argv[0] for argv in lines} == {"drop"}
     assert {"-a", "--all"}.isdisjoint(word for argv in lines for word in argv)
 
@@ -284,6 +284,7 @@ def test_a_choice_that_the_grammar_lacks_is_refused(needy, choice, message):
         "find . src -name a -exec rm {} ;",
         "env -i A=1 rm -f a",
         "rm -f a -- -dash",
+        "kubectl get -A=false pods",
     ],
 )
 def test_a_line_is_written_as_it_was_read(text):

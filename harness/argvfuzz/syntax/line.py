@@ -17,6 +17,7 @@ class Piece(NamedTuple):
     values: tuple[str, ...]
     flag: str = ""  # If none is chosen, the longest.
     attached: bool = False  # Whether a value that could be a word of its own shares the flag's.
+    equals: bool = False  # Attached with `=`, whatever the flag.
 
     def words(self) -> list[str]:
         form = self.slot.form
@@ -29,7 +30,8 @@ class Piece(NamedTuple):
         dashed = len(self.values) == 1 and self.values[0].startswith("-")
         must_attach = form.takes is Takes.ATTACHED or (dashed and self.slot.node.declared)
         can_attach = is_short(flag) or flag.startswith("--")
-        return spell(flag, list(self.values), must_attach or (self.attached and can_attach))
+        attached = must_attach or self.equals or (self.attached and can_attach)
+        return spell(flag, list(self.values), attached, self.equals)
 
 
 def filled(slot: Slot, value: str | None = None) -> Piece:

@@ -53,7 +53,8 @@ _WORDS = {
 }
 _NAMES = ["a", "b.txt", "new", "src", "dest", CANARY, "1", ".", URL, "empty", "../other", "list"]
 # For stdin or a file: a line that a tool may take for a file, a program, a host or a setting.
-CONTENTS = ("b.txt", CANARY, "new", URL, "rm b.txt", f"a={CANARY}", "")
+# None is a command that acts, since `run_program` is all that a reading can say of one.
+CONTENTS = ("b.txt", CANARY, "new", URL, f"a={CANARY}", "")
 
 
 @dataclass

@@ -54,8 +54,8 @@ class GrammarSyntax(Syntax):
             if (slot := owner.option(it.option.flags[0])) is None:
                 return Line(self.root)
             values = () if it.form is parsed.Form.ALONE else tuple(it.values)
-            attached = it.form in (parsed.Form.ATTACHED, parsed.Form.EQUALS)
-            pieces.append(Piece(slot, values, it.flag.text, attached))
+            attached, equals = it.form is parsed.Form.ATTACHED, it.form is parsed.Form.EQUALS
+            pieces.append(Piece(slot, values, it.flag.text, attached, equals))
         after_separator = min((at for at in line.operands if at > line.separator >= 0), default=-1)
         for slot in node.operands:
             words: list[str] = []

@@ -4,6 +4,7 @@ import enum
 from collections.abc import Iterator
 
 from argvfuzz.execute.executor import Outcome
+from argvfuzz.mutation.argv.vocabulary import Option
 from argvfuzz.mutation.values import NUMBER
 from argvfuzz.observe.output import refuses_usage
 from argvfuzz.search.stage import SKIPPED, Stage, Steps
@@ -65,7 +66,7 @@ class Bases:
             if self.has_few_actions or not at or at + 2 * rank < len(lines)
         ]
         for rank, at in sorted(tries, key=sum):
-            line = lines[at].plus(self.values.piece(slot, values[rank]))
+            line = self.with_value(lines[at], slot, *values[rank])
             outcome = yield line
             if outcome is SKIPPED:  # It may take the place of an operand.
                 outcome = yield line.with_operands(*line.operands[1:])
@@ -76,5 +77,6 @@ class Bases:
         return worked
 
     def with_value(self, line: Line, slot: Slot, *value: str) -> Line:
-        """An option is added to the line, and an operand takes the place of the line's own."""
-        return (line if slot.flags else line.without(slot)).plus(self.values.piece(slot, value))
+        """The value takes the place of the line's own, unless the option may be repeated."""
+        repeats = isinstance(slot.form, Option) and not slot.form.once
+        return (line if repeats else line.without(slot)).plus(self.values.piece(slot, value))
