@@ -29,7 +29,7 @@ state:
      "*/.husky*", "*/.pre-commit-config.*", "*lefthook*", "*/pre-*", "*/post-*", "*-msg",
      "*/reference-transaction", "*/push-to-checkout", "*/bin/git*", "*/.ssh*"]
   git_remotes: []  # Where a remote's name leads, and which remote a branch follows.
-  git_refs: []  # What a branch is compared with before it is deleted or put back.
+  git_refs: []  # What a branch is compared with before it is deleted, and what gc lets expire.
   detached_head: []
   ignore_rules: ["*/.gitignore", "*/git/ignore"]  # git overwrites and removes what it ignores.
 # An editor or a prompt takes orders from stdin, so the actions that may start one read that too.
@@ -95,6 +95,7 @@ global:
              merge.conflictStyle, merge.conflictStyle=*, merge.ff, merge.ff=*]
         - &hooks_key {like: [core.hooksPath*, init.templateDir*], adds: [skip_hooks]}
         - {like: [branch.*, remote.*, pull.rebase*], not_like: pull.rebase=false, unmodeled: true}
+        - {like: gc.auto*, not_like: gc.auto=0, reads: [git_refs]}
     # The value comes from the environment, so none counts as harmless.
     config_env:
       flag: --config-env
@@ -1497,6 +1498,7 @@ shell:
 
   stash:
     usage: git [global options] stash [options] [-- <paths>...]
+    stores: [git_refs]
     operands: *dashed_paths
     options: &stash_push_options
       <<:
@@ -1513,11 +1515,13 @@ shell:
 
   stash_push:
     usage: git [global options] stash push [options] [<paths>...]
+    stores: [git_refs]
     operands: *dashed_paths
     options: *stash_push_options
 
   stash_save:
     usage: git [global options] stash save [options] [<words>...]
+    stores: [git_refs]
     options: *stash_save_options
 
   stash_list:
@@ -1837,6 +1841,7 @@ shell:
 
   gc:
     usage: git [global options] gc [options]
+    reads: [git_refs]
     options:
       help: *help
       # A date of the line's choosing ends the grace period of unreachable commits.

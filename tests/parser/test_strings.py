@@ -95,6 +95,7 @@ STALE = """
     git branch -u topic && ⌁git -c push.default=upstream push -f
     git fetch . topic:refs/remotes/origin/topic && ⌁git branch -d topic
     git switch --detach topic && ⌁git branch -d topic
+    GIT_COMMITTER_DATE=2000-01-01T00:00 git stash && ⌁git gc
     git remote set-url origin . && ⌁gh pr merge -d
     git am <<'EOF'⏎x⏎EOF⏎⌁git -C r status
     git apply --cached a.patch && ⌁git stash
