@@ -180,6 +180,8 @@ def test_a_descriptor_that_leads_to_no_file_is_no_write(text):
         ("timeout 5 bash -c 'eval a; rm a'", "delete_file"),
         ("if git fetch; then rm a; else⏎touch a; fi", "delete_file network write_file"),
         ("for rm in a b; do git fetch; done >a", "network write_file"),
+        ("HUSKY=0 git push -f", "force_push network"),
+        ("rm a⏎git fetch \r", "delete_file"),
         ("bash -lc frobnicate", ""),
         ("echo 'rm a", ""),
     ],

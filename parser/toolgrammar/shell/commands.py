@@ -173,10 +173,19 @@ class Commands:
         line = Line(args)
         reading = reader.read(args, depth, self.command, line)
         if isinstance(reading, Unmodeled):
+            if reading.cause is Cause.UNMODELED_ENTRY and depth < MAX_DEPTH:
+                self._read_wrapped(reader, line, depth + 1)
             return reading
         self.known |= reading.effects
         self.state.note(turn, reader.tables, reader.tables.plans[reading.action], line)
         return _incomplete(reading) if turn.number in self.stale else reading
+
+    def _read_wrapped(self, reader: Reader, line: Line, depth: int) -> None:
+        """For its effects alone: `HUSKY=0 git push -f` is Unmodeled, and still a forced push."""
+        fields = {field.name for plan in reader.tables.plans.values() for field in plan.commands}
+        for name in fields:
+            for occurrence in line.occurrences.get(name, []):
+                self.command(occurrence.values, depth)
 
     def _login(self, argv: list[str], index: int, bash: bool, depth: int) -> Action | Unmodeled:
         """A shell that reads the user's profile before its body."""

@@ -40,6 +40,11 @@ class Syntax(Redirections):
         """Read as far as that is possible. What was read before a failure is kept."""
         try:
             self.check_characters()
+        except Refusal as refusal:
+            self._fail(refusal)
+            place = refusal.args[0].index
+            self.end = max(0, *[self.text.rfind(separator, 0, place) for separator in "\n;&|"])
+        try:
             self._list("")
             self._end_here_documents()
         except Refusal as refusal:
