@@ -4,7 +4,7 @@ from typing import Final
 
 from toolgrammar.reading import Cause, Unmodeled
 from toolgrammar.shell.braces import MAX_EXPANDED, brace_lists, expand, expanded_size
-from toolgrammar.shell.cursor import MAX_NESTING, Refusal
+from toolgrammar.shell.cursor import MAX_LENGTH, MAX_NESTING, Refusal
 from toolgrammar.shell.redirections import Descriptors, Redirections
 from toolgrammar.shell.words import NAME, WORD_ENDS, Word
 
@@ -42,6 +42,8 @@ class Syntax(Redirections):
             self.check_characters()
         except Refusal as refusal:
             self._fail(refusal)
+            if len(self.text) > MAX_LENGTH:
+                return
             place = refusal.args[0].index
             self.end = max(0, *[self.text.rfind(separator, 0, place) for separator in "\n;&|"])
         try:
