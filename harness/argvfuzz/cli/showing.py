@@ -7,12 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import argv_line, printable, shell_line
+from argvfuzz.inputs.quoting import printable, shell_line
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.ranking import cause_of
-from argvfuzz.triage.wording import caution, command_lines, headline, needed_samples
+from argvfuzz.triage.wording import (
+    caution,
+    command_lines,
+    headline,
+    needed_samples,
+    second_input_lines,
+)
 
 
 def shown_path(path: Path) -> str:
@@ -25,8 +31,7 @@ def shown_path(path: Path) -> str:
 
 def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False) -> str:
     details, program = command_lines(failure, given, spec), spec.kind.program
-    if failure.other is not None:
-        details.append(argv_line(program, failure.other))
+    details += second_input_lines(failure, given, program)
     if failure.ran and (ran := shell_line(failure.ran)) != failure.script:
         details.append(f"bash-ran: {ran}")
     if len(members := failure.members or ()) > 1:
@@ -35,7 +40,9 @@ def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False
         )
     for who, reading in (failure.readings or {}).items():
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
-    details += filter(None, [caution(failure, given, spec), needed_samples(failure, given, spec)])
+    details += filter(
+        None, [failure.diff, caution(failure, given, spec), needed_samples(failure, given, spec)]
+    )
     if failure.traceback and not brief:
         details.append(failure.traceback.rstrip())
     if failure.frequency:

@@ -88,6 +88,7 @@ class Finding:
                 "argv": with_program(self.entry.program, self.entry.input.argv),
                 **self.entry.input.parts(),
                 "readings": cause.readings,
+                "outcomes": cause.outcomes,
             }
         return common | {
             "iteration": self.iteration,
@@ -204,6 +205,7 @@ def _case_lines(entry: CaseEntry, cause: Failure) -> list[str]:
         lines.append("shown by: " + shell_line(with_program(program, cause.argv)))
     if cause.other is not None:
         lines.append("compared with: " + shell_line(with_program(program, cause.other)))
+    lines += cause.diff.split("\n") if cause.diff else []
     return lines + [f"{who}: {json.dumps(what)}" for who, what in (cause.readings or {}).items()]
 
 

@@ -62,10 +62,18 @@ class Failure:
     shrunk: bool = False  # The check has made the line as simple as it should be.
     nature: str | None = None  # Of an exception.
     frequency: Sequence[int] | None = None  # If it is only now and then: failures, and tries.
+    # Of a check on two runs. `oracles/comparing.py` fills these in.
+    other_parts: Mapping[str, Any] | None = None  # What the second input has beside its line.
+    outcomes: Sequence[Mapping[str, Any]] | None = None  # Each one's status, output and files.
+    diff: str | None = None  # A few lines on how they differ.
 
     @property
     def identity(self) -> Identity:
         return Identity(self.check, self.place)
+
+    @property
+    def other_input(self) -> Input | None:
+        return None if self.other is None else Input.from_parts(self.other, self.other_parts or {})
 
     def shown_by(self, given: Input) -> Input:
         """The input that failed, with the line that shows the fault."""

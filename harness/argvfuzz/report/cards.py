@@ -11,7 +11,13 @@ from argvfuzz.report.gathering import Dossier, Saved
 from argvfuzz.report.markup import Html, tag
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.triage.ranking import ranked
-from argvfuzz.triage.wording import caution, command_lines, needed_samples, short_line
+from argvfuzz.triage.wording import (
+    caution,
+    command_lines,
+    needed_samples,
+    second_input_lines,
+    short_line,
+)
 
 _LONGEST_TEXT = 20_000
 _LIBRARY_FOLDER = re.compile(r'(?<=File ")/[^"\n]*/(?:[a-z]+-packages|lib/python3\.\d+)/')
@@ -60,8 +66,11 @@ def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
     yield _shell(command_lines(failure, given, record.spec))
     remarks = caution(failure, given, record.spec), needed_samples(failure, given, record.spec)
     yield from (tag("p.remark", remark) for remark in remarks if remark)
-    if failure.other is not None:
-        yield _shell(input_lines(program, Input(list(failure.other))))
+    if second := second_input_lines(failure, given, program):
+        yield _shell(second)
+    if failure.diff:
+        lines = failure.diff.split("\n")
+        yield tag("pre", (tag("mark" if it[:1] == "+" else "span", it, "\n") for it in lines))
     if failure.readings:
         readings = {who: _reading_lines(it) for who, it in failure.readings.items()}
         first, *others = readings.values()

@@ -116,10 +116,11 @@ def _saved(path: Path, dossier: Dossier) -> Saved:
 def _is_sound(record: Record) -> bool:
     failure = record.failure
     try:
-        shell_line([*failure.argv, *(failure.other or ())])
-    except (AttributeError, UnicodeError):
+        shell_line([*failure.argv, *(other.texts() if (other := failure.other_input) else ())])
+    except (AttributeError, TypeError, ValueError):
         return False
-    texts = _are_text(failure.check, failure.place, failure.message, failure.traceback or "")
+    details = failure.traceback or "", failure.diff or ""
+    texts = _are_text(failure.check, failure.place, failure.message, *details)
     return texts and isinstance(failure.readings or {}, dict)
 
 

@@ -44,6 +44,15 @@ def command_lines(failure: Failure, given: Input, spec: Spec) -> list[str]:
     return [bare_command(command, shown)]
 
 
+def second_input_lines(failure: Failure, given: Input, program: str) -> list[str]:
+    """The input that the first was compared with, less the parts that both have."""
+    if (other := failure.other_input) is None:
+        return []
+    shared = given.parts()
+    own = {name: part for name, part in other.parts().items() if shared.get(name) != part}
+    return input_lines(program, Input.from_parts(other.argv, own))
+
+
 def why_not_bare(failure: Failure, given: Input) -> str | None:
     """Why a program's input can't be run in the user's own folder."""
     if given.files or given.before or not fits_a_line(given):

@@ -29,7 +29,8 @@ _EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW, _MICROSECONDS, _D
 _MOST_EDGES = 1 << 22
 _LOG, _REPORT, _SETTLED = 64, 1 << 19, 1 << 20
 _COUNTERS = _SETTLED + (1 << 18)
-_EDGE_BITS = _COUNTERS + 2 * _MOST_EDGES
+_SEEN_COUNTS = _COUNTERS + _MOST_EDGES
+_EDGE_BITS = _SEEN_COUNTS + _MOST_EDGES
 _SIZE = _EDGE_BITS + _MOST_EDGES // 8
 
 _REQUEST, _REPLY = struct.Struct("=4I"), struct.Struct("=i")
@@ -70,6 +71,9 @@ class ForkServer(Running):
 
     def stop_logging(self, site: int) -> None:
         self._shared[_SETTLED + site] = 1
+
+    def _tallies(self) -> list[memoryview]:
+        return [self.counters, memoryview(self._shared)[_SEEN_COUNTS : _SEEN_COUNTS + self._edges]]
 
     def _launch(self) -> None:
         self._workspace.reset()

@@ -94,6 +94,19 @@ class Running(Executor):
     def trace(self, given: Input, limits: Limits, marker: str | None = None) -> Outcome:
         return self._run_all(given, limits, Trace(marker))
 
+    def run_aside(self, given: Input, limits: Limits) -> Outcome:
+        covered, kept = self._covered, [(it, bytes(it)) for it in self._tallies()]
+        try:
+            return self._run_all(given, limits, NO_TRACE).but(fresh=0, novel=False)
+        finally:
+            self._covered = covered
+            for tally, counts in kept:
+                tally[:] = counts
+
+    def _tallies(self) -> list[memoryview]:
+        """The memory in which a run leaves its coverage."""
+        return [self.counters]
+
     def _run_all(self, given: Input, limits: Limits, trace: Trace) -> Outcome:
         if self.before_first_input is not None:
             self.before_first_input()
