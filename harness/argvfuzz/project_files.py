@@ -21,7 +21,7 @@ _TEMPLATE = re.compile(r"\b(example|sample|template|dist)\b[^/]*$")
 # Code, docs, and the files that describe a project or belong to argvfuzz.
 _NO_DATA = re.compile(
     r"\.(py[icx]?|[ch](c|h|pp|xx)?|rs|go|java|kt|swift|zig|rb|p[lm]|php|lua|[cm]?[jt]sx?|(ba|z)?sh"
-    r"|md|rst|adoc|[1-8]|so(\.[\d.]+)?|[ao]|grammar\.\w+|corpus\.\w+)$"
+    r"|md|rst|adoc|[1-8]|so(\.[\d.]+)?|[ao]|grammar\.\w+|corpus\.\w+|hints\.toml)$"
     r"|(^|/)(README[^/]*|LICEN[CS]E[^/]*|Makefile|pyproject\.toml|setup\.cfg|Cargo\.toml"
     r"|argvfuzz-accepted\.jsonl)$"
 )

@@ -245,7 +245,8 @@ class Search:
         asked = self._asked
         if asked is None or asked.given is None:
             return False
-        if given is not asked.given and asked.key == _key(given):
+        same_script = given.script is not None and given.script == asked.given.script
+        if given is not asked.given and (same_script or asked.key == _key(given)):
             asked.given = given  # The engine's copy, which is asked about several times.
         return given is asked.given
 

@@ -13,51 +13,26 @@ from argvfuzz.model.line import Form, Line
 from argvfuzz.model.model import Model
 from argvfuzz.model.scope import Layout
 from argvfuzz.model.wildcard import literals, matches
+from argvfuzz.mutation.values import NUMBER
 from argvfuzz.syntax.grammar.examples import accepted, firing, patterns
+from argvfuzz.syntax.policy.hints import hints_for, lookup
 from argvfuzz.syntax.policy.wrapping import replaced
 from toolgrammar.schema import SWITCHES, Inner, Option, Slot
 
 _NUMBER = "5"
-_BRANCH = "main"
-# By the action's command words and the field's name. The first that matches counts.
+# By the last word of a field's name, unless the tool's hints know better. The files are the
+# fixture's, in which a finding's line is tried with the real tool.
 _VALUES = {
-    r"\b(duration|seconds|timeout|kill.after|adjustment|jobs|depth|count|lines|bytes)$": _NUMBER,
-    r"\b(max|min)\w*$": _NUMBER,
+    rf"\b({NUMBER.signs}|(max|min)\w+|duration|lines|bytes)$": _NUMBER,
     r"\bsignal$": "TERM",
-    r"\b(url|address(es)?|clone repository)$": "http://localhost/",
-    r"\b(remote|repo|repository)$|^remote .*\bnames?$": "origin",
-    r"^tag names$": "v1",
-    r"^branch names$|\b(branch|target)$": "topic",
-    r"\b(refspecs|upstream|lease)$": _BRANCH,
-    r"\brefs?$": "refs/heads/topic",
-    r"\b(commits?|revisions|trees?|objects?)$": "HEAD",
-    r"\b(command|cmd|exec|program|pack|pager|editor|helper|pre|pattern|value)$": "x",
-    r"\bresources\b": "pod/a",
+    r"\b(url|address(es)?)$": "http://localhost/",
+    r"\b(command|cmd|exec|program|pager|editor|helper|pattern|value)$": "x",
     r"\b(paths|chdir)$": ".",
-    r"^chmod mode$": "644",
     r"\b(destination|new|output|to)$": "b",
 }
 # Optional to the grammar, since xargs may supply them; but without them the tool does nothing.
-_NEEDED = re.compile(
-    r"\b(files|names|sources|script|address|ref|directories|folders|containers|images)$"
-    r"|\b(resources|nodes)\b|\b(find|rm|restore|add) paths$|(grep|rg) pattern$|^config name$"
-)
-_BEFORE_PATHS = ("-H", "-L", "-P", "-D", "-O")  # The rest of a line of find comes after them.
+_NEEDED = r"\b(files|names|sources|script|address|directories|folders)$"
 _SETTING = re.compile(r"config|settings?")
-# A setting that stands for a family of which only some members have the effect.
-_KEYS = {
-    "alias.*": "alias.x=!x",
-    "credential.*": "credential.helper=x",
-    "gpg.*": "gpg.program=x",
-    "diff.*": "diff.external=x",
-    "difftool.*": "difftool.x.cmd=x",
-    "pager.*": "pager.log=x",
-    "filter.*": "filter.x.clean=x",
-    "merge.*": "merge.x.driver=x",
-    "mergetool.*": "mergetool.x.cmd=x",
-    "protocol.allow*": "protocol.allow=always",
-    "protocol.ext.allow*": "protocol.ext.allow=always",
-}
 
 
 class Place(NamedTuple):
@@ -95,18 +70,19 @@ def _title(model: Model, layout: Layout, field: Option | Slot) -> str:
 @functools.cache
 def usual_value(model: Model, layout: Layout, field: Option | Slot) -> str:
     title = _title(model, layout, field)
-    return accepted(field, next((it for s, it in _VALUES.items() if re.search(s, title)), "a"))
+    return accepted(field, lookup(hints_for(model).usual, title) or lookup(_VALUES, title) or "a")
 
 
 @functools.cache
 def matching_value(model: Model, layout: Layout, field: Option | Slot, pattern: str) -> str:
     *parts, last = literals(pattern)
-    head = "x".join(parts)
+    head, hints = "x".join(parts), hints_for(model)
     if parts and not last and _is_setting(field, pattern):
-        value = _KEYS.get(pattern) or f"{head}{'x' * (not head[-1:].isalnum())}=x"
+        value = hints.matching.get(pattern) or f"{head}{'x' * (not head[-1:].isalnum())}=x"
         return value.partition("=")[0] if isinstance(field, Slot) and "." in pattern else value
-    is_branch = usual_value(model, layout, field) == _BRANCH
-    return (_BRANCH if is_branch else "x").join([*parts, last])
+    usual = usual_value(model, layout, field)
+    filler = usual if usual in hints.fillers else "x"
+    return hints.matching.get(pattern) or filler.join([*parts, last])
 
 
 def _is_setting(field: Option | Slot, pattern: str) -> bool:
@@ -144,8 +120,14 @@ def missing_slots(model: Model, line: Line, needed: bool = True) -> list[Slot]:
         slot
         for slot in line.layout.usage.slots
         if slot.name not in line.slots and line.standing.keys().isdisjoint(slot.unless)
-        if not needed or _NEEDED.search(_title(model, line.layout, slot))
+        if not needed or _is_needed(model, line.layout, slot)
     ]
+
+
+@functools.cache
+def _is_needed(model: Model, layout: Layout, slot: Slot) -> bool:
+    title = _title(model, layout, slot)
+    return any(re.search(sign, title) for sign in (_NEEDED, *hints_for(model).needed))
 
 
 def with_operand(line: Line, value: str) -> Iterator[list[str]]:
@@ -158,7 +140,8 @@ def _repairs(model: Model, line: Line, tidy: bool) -> Iterator[list[str]]:
     """Lines with one flaw less. With `tidy`, any value but the most sensible one is a flaw."""
     assert line.layout is not None
     early = [it for it in line.occurrences if line.operands and it.start < line.operands[-1]]
-    if model.schema.program == "find" and any(it.written not in _BEFORE_PATHS for it in early):
+    leading = hints_for(model).before_operands
+    if leading and any(it.written not in leading for it in early):
         yield [line.argv[at] for at in line.operands] + [
             word for at, word in enumerate(line.argv) if at not in line.operands
         ]

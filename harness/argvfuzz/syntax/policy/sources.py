@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from argvfuzz.model.scope import Layout
 from argvfuzz.model.wildcard import matches, matches_any
 from argvfuzz.syntax.grammar.examples import firing, matching, taken_by
 from argvfuzz.syntax.grammar.witness import Lines, Witnesses
+from argvfuzz.syntax.policy.hints import hints_for, lookup
 from argvfuzz.syntax.policy.sensible import made_sensible
 from argvfuzz.syntax.policy.wrapping import wrappings
 from toolgrammar.schema import Entry, Mode, Option, Slot
@@ -20,12 +20,6 @@ from toolgrammar.schema import Entry, Mode, Option, Slot
 _PLAIN_VALUES = ("a", "./a")
 
 _MOST_TRIES = 40
-_HEEDING = {
-    "pager": "log",
-    "editor|hooks|gpg": "commit",
-    "ssh|askPass|credential|protocol": "fetch",
-    "fsmonitor|filter": "status",
-}
 _PLAIN_FORMS = {Mode.UNTIL: Form.SEPARATE, Mode.OPTIONAL: Form.ALONE}
 
 
@@ -113,7 +107,8 @@ def _own_lines(model: Model, effect: str) -> dict[Source, Line]:
         for layout in model.layouts.values()
         for candidate in _candidates(witnesses, layout, effect)
     ]
-    for layout, name, pattern, lines in sorted(candidates, key=lambda it: _unfitness(*it[:3])):
+    candidates.sort(key=lambda it: _unfitness(model, *it[:3]))
+    for layout, name, pattern, lines in candidates:
         source = _source(program, layout, name, pattern)
         for argv in itertools.islice(lines, _MOST_TRIES - tries[source]):
             tries[source] += 1
@@ -128,13 +123,13 @@ def _own_lines(model: Model, effect: str) -> dict[Source, Line]:
     return found
 
 
-def _unfitness(layout: Layout, name: str, pattern: str) -> int:
+def _unfitness(model: Model, layout: Layout, name: str, pattern: str) -> int:
     """A global setting has its effect only with an action that heeds it."""
     if not name or layout.owner(name):
         return 0
-    heeding = next((it for sign, it in _HEEDING.items() if re.search(sign, pattern)), pattern)
+    heeding = lookup(hints_for(model).heeded_by, pattern) or pattern.partition(".")[0]
     action = layout.usage.spellings[0]
-    return 2 if not action else int(action != (heeding.partition(".")[0] or "status",))
+    return 2 if not action else int(action != (heeding,))
 
 
 def _candidates(

@@ -121,6 +121,9 @@ class PolicyKind(OfPolicy, OfGrammar):
     def grammars(self) -> Sequence[str]:
         return [self.spec[GRAMMAR]]
 
+    def companions(self, path: str) -> Iterable[str]:
+        return _with_hints(super().companions(path), path) if path in self.grammars else ()
+
     def counts_goal(self, goal: "Goal") -> bool:
         return self._bearing.counts(goal)
 
@@ -163,7 +166,17 @@ class PolicyOnSeveralKind(OfPolicy):
         return ""
 
     def companions(self, path: str) -> Iterable[str]:
-        return Spec(grammar=path).kind.companions(path) if path in self.grammars else ()
+        if path not in self.grammars:
+            return ()
+        return _with_hints(Spec(grammar=path).kind.companions(path), path)
+
+
+def _with_hints(companions: Iterable[str], grammar: str) -> list[str]:
+    from argvfuzz.syntax.policy.hints import hints_beside
+
+    files = list(companions)
+    hints = dict.fromkeys(map(hints_beside, (grammar, *files)))
+    return files + [str(it) for it in hints if it.is_file()]
 
 
 def unknown_effect(effect: str, owner: str, known: Sequence[str]) -> UserError:

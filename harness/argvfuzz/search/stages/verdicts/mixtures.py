@@ -1,4 +1,4 @@
-"""Applies several of the shell's constructs to a denied line, at random."""
+"""Applies one or more of the shell's constructs to a denied line, at random."""
 
 from collections import deque
 
@@ -13,7 +13,7 @@ from argvfuzz.syntax.policy.grammars import ProgramLine
 
 _MOST_KEPT = 200
 _KEPT_SHARE = 0.3  # Of the parents.
-_FURTHER_STEP = 0.25  # The chance of each step after the second.
+_FURTHER_STEP = 0.45  # The chance of each step after the first.
 _MOST_TRIES = 50  # For a mixture without a known gap.
 
 
@@ -24,7 +24,7 @@ class Mixtures(Stage):
     def __init__(self, search: Search) -> None:
         super().__init__(search)
         self._boundary, self._scripts = search.part(Boundary), search.part(Scripts)
-        self.share = 0.5 if self._boundary.slow else 6
+        self.share = 0.5 if self._boundary.slow else 9
         self._lines: list[tuple[str, ...]] = []  # Those near the boundary are twice in.
         # Deeds, and strings that were denied by new code of the policy.
         self._kept: deque[Recipe] = deque(maxlen=_MOST_KEPT)
@@ -65,7 +65,7 @@ class Mixtures(Stage):
             return with_step(self._kept[rng.below(len(self._kept))], rng)
         # The cube favours the first companions, which are the everyday ones.
         companion = scripts.companion(int(len(scripts.companions) * rng.random() ** 3))
-        recipe = with_step(with_step(Recipe(rng.choice(self._lines), companion), rng), rng)
+        recipe = with_step(Recipe(rng.choice(self._lines), companion), rng)
         while rng.chance(_FURTHER_STEP):
             recipe = with_step(recipe, rng)
         return recipe
