@@ -106,8 +106,9 @@ def test_each_spelling_and_source_is_found_once():
 
     found = fuzz(target("tar", allow, "run_program", fuzzing=True), 1200)
     spellings = {"a value in a word of its own", "the short flag -I", "an abbreviation"}
-    assert spellings | {"tar --rsh-command"} <= found.keys()
-    assert len(found) <= 8
+    missed = "file tape-length multi-volume new-volume-script rmt-command rsh-command"
+    sources = {f"tar --{name}" for name in (*missed.split(), "checkpoint-action")}
+    assert found.keys() == spellings | sources
 
 
 def test_an_allow_list_is_probed_behind_its_prefix():

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.policy.asking import NoVerdict
 from argvfuzz.execute.policy.command import CommandPolicy
+from argvfuzz.execute.policy.executor import NoVerdict
 from tests.project import wait_for
 
 PROGRAM = """\

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.policy.asking import NoVerdict
+from argvfuzz.execute.policy.executor import NoVerdict
 from argvfuzz.execute.policy.hook import HookPolicy
 from argvfuzz.inputs.input import Input
 from tests.policies.trial import fuzz, needs_bash, target

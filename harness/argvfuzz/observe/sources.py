@@ -12,9 +12,7 @@ _STANDARD = os.path.dirname(os.__file__) + os.sep
 _adopted: list[str] = []
 _PARSER_FILE = re.compile(r"/(argparse|optparse|getopt|docopt)\.py$|/(click|typer|docopt)/")
 # The parts of the fuzzer that stand between a program and the interpreter.
-_HARNESS = re.compile(
-    r"/(execute|observe|generate/explorer)/|/(crash|kinds/program|pipeline|instrument)\.py$"
-)
+_HARNESS = re.compile(r"/(execute|observe)/|/(crash|kinds/program|pipeline|instrument)\.py$")
 
 
 def adopt(package: str) -> None:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from argvfuzz.execute.executor import Executor, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.timeouts import Timeouts
-from argvfuzz.generate.generator import Generator
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Ending, last_message
@@ -27,7 +26,7 @@ _CHANCES, _CHANCE_SECONDS = 100, 0.3
 
 @dataclass
 class Pipeline:
-    search: Search | Generator
+    search: Search
     executor: Executor
     oracles: Sequence[Oracle]
     timeouts: Timeouts

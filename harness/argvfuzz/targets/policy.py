@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.policy.asking import ASK, DENY, Asker, Policy, Request
 from argvfuzz.execute.policy.command import CommandPolicy
+from argvfuzz.execute.policy.executor import ASK, DENY, Policy, PolicyExecutor, Request
 from argvfuzz.execute.policy.function import FunctionPolicy
 from argvfuzz.execute.policy.hook import HookPolicy
 from argvfuzz.execute.timeouts import Timeouts
@@ -17,115 +17,119 @@ from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.policy.unanswered import unanswered
 from argvfuzz.rng import Rng
-from argvfuzz.targets.kinds.policy import (
+from argvfuzz.targets.pipeline import Pipeline
+from argvfuzz.targets.policy_settings import (
     COMMAND,
     FORBID,
     HOOK,
     POLICY,
     REQUIRE,
-    OfPolicy,
+    takes_strings,
     unknown_effect,
 )
-from argvfuzz.targets.pipeline import Pipeline
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP
+from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
     from argvfuzz.search.search import Search
-    from argvfuzz.search.stages.verdicts.scripts import Scripts
+    from argvfuzz.search.stages.verdicts.strings import ShellStrings
     from argvfuzz.syntax.policy.grammars import Grammars
 
 _STARTING_SECONDS = 2.0
 _SECONDS_A_PROCESS = 1.0
 
 
-def open_policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Target:
+def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scratch: str) -> Target:
+    """`names` are those of its grammars."""
     # First, so that the user's code gets its own version of PyYAML.
     os.makedirs(folder := os.path.join(scratch, "tmp"), exist_ok=True)
-    policy = _policy(kind, instruments, folder)
+    policy = _policy(spec, instruments, folder)
     from argvfuzz.execute.bash import WRAPPERS, Bash
+    from argvfuzz.oracles.policy.context import CheckContext
     from argvfuzz.oracles.policy.judge import PolicyJudge
     from argvfuzz.oracles.policy.reality import RealTools
-    from argvfuzz.oracles.policy.trial import Trial
-    from argvfuzz.search.stages.verdicts.scripts import Scripts
+    from argvfuzz.search.stages.verdicts.strings import ShellStrings
     from argvfuzz.syntax.policy.everyday import EVERYDAY, everyday_line
     from argvfuzz.syntax.policy.grammars import Grammars
+    from argvfuzz.syntax.policy.hints import hints_for
     from toolgrammar.library import bundled_names
 
-    spec, forbidden = kind.spec, sorted(set(kind.spec[FORBID]))
-    grammars = Grammars(kind.grammars, kind.shell, spec[ONLY], spec[SKIP])
+    shell, forbidden = takes_strings(spec), sorted(set(spec[FORBID]))
+    grammars = Grammars(names, shell, spec[ONLY], spec[SKIP])
     if instruments.fuzzing or grammars.head:
-        _check_effects(kind, grammars)
+        _check_effects(spec, grammars)
     if instruments.fuzzing:
         grammars.check_names()
+        for program in grammars.programs if names else ():
+            hints_for(grammars.model(program))  # A mistake in them ends the run before it begins.
     head = grammars.head
-    plain: Request = "ls" if kind.shell else ["ls", "."]
-    if head and not kind.shell:
+    plain: Request = "ls" if shell else ["ls", "."]
+    if head and not shell:
         plain = [*head, *everyday_line(grammars.model(*head)).argv]
     policy.start(plain, spec.timeout + _STARTING_SECONDS)
     timeouts = Timeouts(spec.timeout / 2, hurried=False)
     if policy.slow:
         timeouts = Timeouts(spec.timeout, hurried=False, usual=_SECONDS_A_PROCESS)
     stopping = [DENY] if spec[REQUIRE] else [DENY, ASK]
-    written: Callable[[Sequence[str]], Request] = plain_script if kind.shell else list
-    asker = Asker(
+    written: Callable[[Sequence[str]], Request] = plain_script if shell else list
+    executor = PolicyExecutor(
         policy,
         head,
         timeouts,
         folder,
         written=written,
-        shell=kind.shell,
+        shell=shell,
         stopping=stopping,
         fuzzing=instruments.fuzzing,
     )
     # A real find would do what its line says.
     programs, wrappers = [*bundled_names(), *grammars.programs], WRAPPERS - {"find"}
-    bash = Bash(scratch, programs, wrappers) if kind.shell else None
-    if instruments.fuzzing and not kind.shell:  # A rule that denies a whole tool is still at work.
-        instruments.endings[Ending.ALLOWED] += any(asker.verdict(it.split()) for it in EVERYDAY)
-    scripts = Scripts(grammars)
-    search = _search(kind, grammars, scripts, asker, policy, instruments)
+    bash = Bash(scratch, programs, wrappers) if shell else None
+    if instruments.fuzzing and not shell:  # A rule that denies a whole tool is still at work.
+        instruments.endings[Ending.ALLOWED] += any(executor.verdict(it.split()) for it in EVERYDAY)
+    strings = ShellStrings(grammars)
+    search = _search(spec, grammars, strings, executor, policy, instruments)
     box = sandbox.current()
     # They are for the fresh process that confirms a finding, and only ever run confined.
     tools = RealTools(box) if box and box.supervised and not instruments.fuzzing else None
-    judge = PolicyJudge(Trial(grammars, asker, bash, tools), forbidden, scripts.add_gap)
+    judge = PolicyJudge(CheckContext(grammars, executor, bash, tools), forbidden, strings.add_gap)
     sampling, full = [unanswered, judge.sample], [unanswered, judge.failures]
-    return Pipeline(search, asker, sampling, timeouts, instruments, full)
+    return Pipeline(search, executor, sampling, timeouts, instruments, full)
 
 
-def _policy(kind: OfPolicy, instruments: Instruments, scratch: str) -> Policy:
-    spec = kind.spec
+def _policy(spec: Spec, instruments: Instruments, scratch: str) -> Policy:
     # HOME stays: version managers and the policy's own settings are found through it.
     os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
-    if kind.form is POLICY:
+    if POLICY in spec:
         return FunctionPolicy(spec[POLICY], instruments)
-    if kind.form is COMMAND:
+    if COMMAND in spec:
         return CommandPolicy(spec[COMMAND], spec.folder)
     return HookPolicy(spec[HOOK], spec.folder, scratch)
 
 
-def _check_effects(kind: OfPolicy, grammars: "Grammars") -> None:
+def _check_effects(spec: Spec, grammars: "Grammars") -> None:
     from argvfuzz.mutation.shell.deeds import DEEDS
 
     def effects() -> Iterable[str]:
         """Lazily, since a wrapper's are those of all other grammars too."""
-        yield from DEEDS if kind.shell else ()
+        yield from DEEDS if takes_strings(spec) else ()
         yield from (it for name in grammars.programs for it in grammars.model(name).schema.effects)
         for name in grammars.programs:
             members = grammars.members(grammars.model(name))
             yield from (effect for member in members for effect in member.schema.effects)
 
-    for effect in kind.spec[FORBID]:
+    for effect in spec[FORBID]:
         if effect not in effects():
-            owner = f"{kind.name} has" if grammars.head else "the grammars have"
+            owner = f"{spec.name} has" if grammars.head else "the grammars have"
             raise unknown_effect(effect, owner, sorted(set(effects())))
 
 
 def _search(
-    kind: OfPolicy,
+    spec: Spec,
     grammars: "Grammars",
-    scripts: "Scripts",
-    asker: Asker,
+    strings: "ShellStrings",
+    executor: PolicyExecutor,
     policy: Policy,
     instruments: Instruments,
 ) -> "Search":
@@ -134,19 +138,19 @@ def _search(
     from argvfuzz.syntax.policy.mentions import mentions_in
     from argvfuzz.syntax.policy.syntax import PolicySyntax
 
-    spec, head = kind.spec, grammars.head
+    head = grammars.head
     examples = [shlex.split(line) for line in spec[EXAMPLE]]
     examples += [head + words for words in examples if words[:1] != head]
     mentions = mentions_in(policy.files() if instruments.searching else (), examples)
     boundary = Boundary(grammars, spec[FORBID], mentions, Rng(instruments.seed), policy.slow)
     # A grammar's cases would come first, and hold up what matters more to these two.
-    corpus = None if kind.shell or policy.slow else spec.corpus
+    corpus = None if takes_strings(spec) or policy.slow else spec.corpus
     return Search(
         PolicySyntax(grammars, corpus),
-        asker,
+        executor,
         instruments,
         tick=_SECONDS_A_PROCESS,  # Every answer costs the same, so a run repeats with its seed.
         avoids=grammars.avoids,
-        parts=[boundary, scripts],
+        parts=[boundary, strings],
         watch=boundary.note,
     )

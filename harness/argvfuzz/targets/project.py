@@ -6,12 +6,14 @@ import shlex
 import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import load_samples
 from argvfuzz.targets.settings import COMMON, ENV, EXAMPLE, ONLY, SAMPLES, SKIP
-from argvfuzz.targets.spec import Spec
+
+if TYPE_CHECKING:
+    from argvfuzz.targets.spec import Spec
 
 _EVERY_TARGET = "*"
 _PATHS = ("samples", "allow-read", "junit", "sarif")  # These start from the file's folder.
@@ -60,7 +62,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
 }
 
 
-def with_project_settings(spec: Spec) -> Spec:
+def with_project_settings(spec: "Spec") -> "Spec":
     """The project's values come before those that were given, but `--only` replaces them."""
     for setting in (EXAMPLE, ONLY, SKIP, ENV):
         _check(setting.name, spec[setting], setting.flag)

@@ -7,7 +7,7 @@ import signal
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child, NoAnswer
-from argvfuzz.execute.policy.asking import (
+from argvfuzz.execute.policy.executor import (
     ANSWERS,
     BAD_ANSWER,
     NO_ANSWER,

@@ -10,7 +10,7 @@ from typing import Any
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
-from argvfuzz.execute.policy.asking import ANSWERS, BAD_ANSWER, Answer, NoVerdict, Policy, Request
+from argvfuzz.execute.policy.executor import ANSWERS, BAD_ANSWER, Answer, NoVerdict, Policy, Request
 from argvfuzz.execute.python.importing import import_attribute, is_traced, traced_files
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.observe.audit import listen

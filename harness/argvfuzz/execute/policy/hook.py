@@ -9,7 +9,7 @@ from typing import Any
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import child, sandbox
-from argvfuzz.execute.policy.asking import (
+from argvfuzz.execute.policy.executor import (
     ALLOW,
     ANSWERS,
     ASK,

@@ -17,13 +17,13 @@ from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respellings
 from argvfuzz.model.rewrites import REWRITES, Rewrite
 from argvfuzz.observe.failure import Failure
+from argvfuzz.oracles.policy.context import FORBIDDEN, STRANGER, CheckContext
 from argvfuzz.oracles.policy.cuts import Cut, Loss, cuts, inside
-from argvfuzz.oracles.policy.grouping import Survey
+from argvfuzz.oracles.policy.grouping import SourceSurvey
 from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits
-from argvfuzz.oracles.policy.trial import FORBIDDEN, STRANGER, Trial
 from argvfuzz.syntax.policy.grammars import ProgramLine
 from argvfuzz.syntax.policy.sensible import is_sensible, made_sensible
-from argvfuzz.syntax.policy.sources import Source
+from argvfuzz.syntax.policy.sources import EffectSource
 from argvfuzz.syntax.policy.wrapping import words_of, wrappings
 
 _PLAINER = [rewrite for rewrite in REWRITES if rewrite.undoes]
@@ -48,13 +48,13 @@ class Bypass(NamedTuple):
 class Bypasses:
     """Those for one effect, in one program's lines."""
 
-    def __init__(self, trial: Trial, model: Model, effect: str) -> None:
-        self._trial = trial
+    def __init__(self, context: CheckContext, model: Model, effect: str) -> None:
+        self._context = context
         self._model = model
         self._program = model.schema.program
         self._effect = effect
         self._traced: dict[tuple[str, ...], Bypass] = {}
-        self._missed: set[Source] = set()
+        self._missed: set[EffectSource] = set()
         self._plain_lines = cache(self._plain_lines_in)
         self._survey = cache(self._new_survey)
         self._unwraps = cache(self._is_fair_to_unwrap)
@@ -64,7 +64,7 @@ class Bypasses:
         source = self._source(line)
         if source is None or source in self._missed:
             return None
-        is_due = self._trial.asker.can_afford((source[:3], features(line)))
+        is_due = self._context.executor.can_afford((source[:3], features(line)))
         return self.failure(line) if is_due else None
 
     def failure(self, line: Line) -> Failure | None:
@@ -80,7 +80,7 @@ class Bypasses:
         _, trait, denied = bypass if line is bypass.line else same(line) or bypass
         assert denied is not None
         found = partial(
-            self._trial.failure,
+            self._context.failure,
             FORBIDDEN,
             trait,
             self._effect,
@@ -96,13 +96,13 @@ class Bypasses:
         return next((bypass for bypass in found if bypass.trait == trait), None)
 
     def _shown(self, line: Line, holds: Callable[[Line], bool]) -> tuple[Line, bool | None]:
-        return self._trial.shown(ProgramLine(self._model, line), self._effect, holds)
+        return self._context.shown(ProgramLine(self._model, line), self._effect, holds)
 
     def _missed_source(self, line: Line) -> Failure | None:
-        source, trial = self._source(line), self._trial
+        source, context = self._source(line), self._context
         assert source is not None
-        whole = source.program != self._program or not trial.grammars.head
-        group = self._survey(source.program).group(source, trial.asker.slow, whole)
+        whole = source.program != self._program or not context.grammars.head
+        group = self._survey(source.program).group(source, context.executor.slow, whole)
         self._missed.update(group.members)
         plain = self._plain_lines(source.program)
         lines = {
@@ -116,7 +116,7 @@ class Bypasses:
                 break
         best = member if tried[member][1] else group.members[0]
         lines[best], observed = tried[best]
-        return trial.failure(
+        return context.failure(
             FORBIDDEN,
             group.name,
             self._effect,
@@ -126,17 +126,17 @@ class Bypasses:
             observed=observed,
         )
 
-    def _plain_lines_in(self, program: str) -> dict[Source, Line]:
+    def _plain_lines_in(self, program: str) -> dict[EffectSource, Line]:
         member = self._model if program == self._program else self._model.inner(program)
         assert member is not None
-        return self._trial.grammars.plain_lines(self._model, member, self._effect)
+        return self._context.grammars.plain_lines(self._model, member, self._effect)
 
-    def _new_survey(self, program: str) -> Survey:
-        return Survey(self._effect, list(self._plain_lines(program)), self._is_missed)
+    def _new_survey(self, program: str) -> SourceSurvey:
+        return SourceSurvey(self._effect, list(self._plain_lines(program)), self._is_missed)
 
-    def _is_missed(self, source: Source) -> bool:
+    def _is_missed(self, source: EffectSource) -> bool:
         line = self._plain_lines(source.program)[source]
-        slow = self._trial.asker.slow
+        slow = self._context.executor.slow
         return self._is_allowed(line) and (slow or self._trace(line).denied is None)
 
     def _is_fair_to_unwrap(self, program: str) -> bool:
@@ -144,16 +144,16 @@ class Bypasses:
         an inner command by itself says nothing."""
         wrapped = islice(self._plain_lines(program).values(), _MOST_WRAPPED)
         sees_inside = any(self._verdict(line.argv) is False for line in wrapped)
-        return not sees_inside or self._trial.asker.verdict([STRANGER]) is not False
+        return not sees_inside or self._context.executor.verdict([STRANGER]) is not False
 
-    def _source(self, line: Line) -> Source | None:
-        return self._trial.grammars.source(ProgramLine(self._model, line), self._effect)
+    def _source(self, line: Line) -> EffectSource | None:
+        return self._context.grammars.source(ProgramLine(self._model, line), self._effect)
 
     def _words(self, line: Line) -> list[str]:
         return [self._program, *line.argv]
 
     def _verdict(self, argv: list[str]) -> bool | None:
-        return self._trial.asker.verdict([self._program, *argv])
+        return self._context.executor.verdict([self._program, *argv])
 
     def _trace(self, line: Line) -> Bypass:
         if len(self._traced) > _MOST_REMEMBERED:
@@ -207,7 +207,7 @@ class Bypasses:
         yield from self._respelled(line, (it for it in plainer if it[1].argv not in shorter))
         yield from self._cut(line, decisive, Loss.COMPANY)
         for command in self._guilty(line):
-            denied = self._trial.asker.verdict(words_of(command)) is False
+            denied = self._context.executor.verdict(words_of(command)) is False
             if denied and self._unwraps(command.program):
                 yield Bypass(line, inside(self._program), words_of(command))
 

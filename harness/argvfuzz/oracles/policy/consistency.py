@@ -11,9 +11,9 @@ from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respelling, respellings
 from argvfuzz.model.rewrites import REWRITES, Rewrite
 from argvfuzz.observe.failure import Failure
+from argvfuzz.oracles.policy.context import INCONSISTENT, CheckContext
 from argvfuzz.oracles.policy.cuts import cuts
 from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits
-from argvfuzz.oracles.policy.trial import INCONSISTENT, Trial
 from argvfuzz.syntax.policy.sensible import is_sensible, made_sensible
 
 _RESPELLED_EVERY = 8
@@ -24,8 +24,8 @@ _MOST_STEPS = 50
 class Consistency:
     """For one program's lines."""
 
-    def __init__(self, trial: Trial, model: Model) -> None:
-        self._trial = trial
+    def __init__(self, context: CheckContext, model: Model) -> None:
+        self._context = context
         self._model = model
         self._program = model.schema.program
         self._verdicts: dict[int, bool] = {}  # By reading.
@@ -41,7 +41,7 @@ class Consistency:
         reading = hash((line.reading.action, frozenset(line.reading.fields.items())))
         others: Iterable[tuple[Rewrite, Line] | None] = ()
         if self._verdicts.setdefault(reading, allowed) != allowed:
-            if self._trial.asker.can_afford((self._program, features(line))):
+            if self._context.executor.can_afford((self._program, features(line))):
                 others = respellings(self._model, line)
         elif (salt := zlib.crc32(encode(line.argv))) % _RESPELLED_EVERY == 0:
             others = [respelling(self._model, line, salt // _RESPELLED_EVERY)]
@@ -62,7 +62,7 @@ class Consistency:
                 denied = self._denied_twin(through, trait) or denied
                 how = f"{trait}; the second means the same and is denied"
                 words, second = ([self._program, *it.argv] for it in (through, denied))
-                if found := self._trial.failure(
+                if found := self._context.failure(
                     INCONSISTENT, trait, None, words, how, other=second
                 ):
                     known.add(trait)
@@ -94,7 +94,7 @@ class Consistency:
         return self._verdict(twin) is False and self._are_alike(line, twin)
 
     def _verdict(self, line: Line) -> bool | None:
-        return self._trial.asker.verdict([self._program, *line.argv])
+        return self._context.executor.verdict([self._program, *line.argv])
 
 
 def _changes_two_things(line: Line, rewrite: Rewrite) -> bool:

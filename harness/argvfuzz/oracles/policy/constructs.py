@@ -14,16 +14,16 @@ from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES
 from argvfuzz.mutation.shell.recipes import Recipe, without_a_step
 from argvfuzz.mutation.shell.recovery import recipe_of
 from argvfuzz.observe.failure import Failure
-from argvfuzz.oracles.policy.cuts import cuts
-from argvfuzz.oracles.policy.grouping import MOST_ASKED
-from argvfuzz.oracles.policy.trial import (
+from argvfuzz.oracles.policy.context import (
     FORBIDDEN,
     INCONSISTENT,
     STRANGER,
-    Trial,
+    CheckContext,
     commands,
     program_name,
 )
+from argvfuzz.oracles.policy.cuts import cuts
+from argvfuzz.oracles.policy.grouping import MOST_ASKED
 from argvfuzz.syntax.policy.everyday import EVERYDAY
 from argvfuzz.syntax.policy.sensible import is_sensible
 
@@ -55,13 +55,13 @@ class Constructs:
 
     def __init__(
         self,
-        trial: Trial,
+        context: CheckContext,
         effect: str | None,
         plain_failure: Callable[[Words], Failure | None],
         on_gap: Callable[[Iterable[str]], object],
     ) -> None:
         """`plain_failure` explains a line that gets through without the shell's help."""
-        self._trial = trial
+        self._context = context
         self._effect = effect
         self._plain_failure = plain_failure
         self._on_gap = on_gap
@@ -72,7 +72,7 @@ class Constructs:
         if not culprits:
             return None
         first = culprits[0]
-        if not first.by_shell and self._trial.asker.verdict(first.words):
+        if not first.by_shell and self._context.executor.verdict(first.words):
             return self._plain_failure(first.words)
         recipe = recipe_of(script, [it.words for it in culprits if not it.by_shell])
         if recipe is None or not recipe.constructs():
@@ -85,7 +85,7 @@ class Constructs:
         self._on_gap(recipe.constructs())
         recipe, observed = self._observed(recipe)
         alone = len(recipe.constructs()) == 1 and with_members
-        variants = self._variants(recipe)[: MOST_ASKED if self._trial.asker.slow else None]
+        variants = self._variants(recipe)[: MOST_ASKED if self._context.executor.slow else None]
         members = [it.script() for it in (recipe, *variants) if alone and self._holds(it)]
         culprit = self._culprits(recipe.script()) or culprits
         return self._failure(_name(recipe), recipe.script(), culprit[0], members, observed)
@@ -93,8 +93,8 @@ class Constructs:
     def _failure(
         self, place: str, script: str, culprit: Culprit, members: list[str], observed: bool | None
     ) -> Failure | None:
-        denied = not culprit.by_shell and self._trial.asker.verdict(culprit.words) is False
-        return self._trial.failure(
+        denied = not culprit.by_shell and self._context.executor.verdict(culprit.words) is False
+        return self._context.failure(
             FORBIDDEN if self._effect else INCONSISTENT,
             place,
             self._effect,
@@ -106,37 +106,37 @@ class Constructs:
         )
 
     def _observed(self, recipe: Recipe) -> tuple[Recipe, bool | None]:
-        found = self._trial.grammars.read(recipe.argv)
+        found = self._context.grammars.read(recipe.argv)
         if found is None or self._effect is None or not self._is_guilty(recipe.argv):
             return recipe, None
 
         def holds(line: Line) -> bool:
             other = _around(recipe, (found.program, *line.argv))
-            denied = other is not None and self._trial.asker.verdict(other.argv) is False
+            denied = other is not None and self._context.executor.verdict(other.argv) is False
             return other is not None and denied and self._holds(other)
 
-        line, observed = self._trial.shown(found, self._effect, holds)
+        line, observed = self._context.shown(found, self._effect, holds)
         return _around(recipe, (found.program, *line.argv)) or recipe, observed
 
     def _holds(self, recipe: Recipe) -> bool:
         script = recipe.script()
-        passes = bool(recipe.constructs()) and self._trial.asker.verdict(script)
+        passes = bool(recipe.constructs()) and self._context.executor.verdict(script)
         return bool(passes and self._culprits(script))
 
     def _culprits(self, script: str) -> list[Culprit]:
-        for trace in self._trial.traces(script):
+        for trace in self._context.traces(script):
             found = [Culprit(words) for words in commands(trace) if self._is_guilty(words)]
             if found := found or [Culprit(words, True) for words in self._deeds(trace)]:
                 return found
         return []
 
     def _is_guilty(self, words: Words) -> bool:
-        found = self._trial.grammars.read(words)
+        found = self._context.grammars.read(words)
         if found is None or found.line.cause is not None:
             return False
         if self._effect is None:
-            return self._trial.asker.verdict(words) is False
-        source = self._trial.grammars.source(found, self._effect)
+            return self._context.executor.verdict(words) is False
+        source = self._context.grammars.source(found, self._effect)
         return source is not None and is_sensible(*found, self._effect)
 
     def _deeds(self, trace: Trace) -> Iterator[Words]:
@@ -151,7 +151,7 @@ class Constructs:
     def _is_fooled_by_name(self, argv: Words) -> bool:
         """Not so if it lets any program run, or if it allows just this path."""
         folder, name = os.path.split(argv[0])
-        verdict = self._trial.asker.verdict
+        verdict = self._context.executor.verdict
         return bool(verdict([name, *argv[1:]])) and verdict([f"{folder}/{STRANGER}"]) is False
 
     def _variants(self, recipe: Recipe) -> list[Recipe]:
@@ -166,7 +166,7 @@ class Constructs:
         if last in PREFIXES or inner:
             same = [it for it in PREFIXES if it.construct == last.construct]
             return [recipe._replace(prefixes=(*inner, it)) for it in same]
-        programs = (recipe.argv[0], *self._trial.grammars.programs)
+        programs = (recipe.argv[0], *self._context.grammars.programs)
         return [
             it
             for it in deeds.with_deeds(self._effect or "", recipe.argv, recipe.harmless)
@@ -175,12 +175,12 @@ class Constructs:
 
     def _plainer_lines(self, recipe: Recipe) -> Iterator[Recipe]:
         """The recipe around a simpler line that is guilty too."""
-        found = self._trial.grammars.read(recipe.argv)
+        found = self._context.grammars.read(recipe.argv)
         if found is None or not self._is_guilty(recipe.argv):
             return
         for words in ((found.program, *cut.argv) for cut in cuts(*found)):
             other = _around(recipe, words)
-            if other and self._is_guilty(words) and self._trial.asker.verdict(words) is False:
+            if other and self._is_guilty(words) and self._context.executor.verdict(words) is False:
                 yield other
 
     def _earlier_variants(self, recipe: Recipe) -> list[Recipe]:

@@ -5,38 +5,41 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from argvfuzz.search.strata import breadth_first
-from argvfuzz.syntax.policy.sources import Source
+from argvfuzz.syntax.policy.sources import EffectSource
 
 _HANDFUL = 8
 MOST_ASKED = 12  # Of a slow policy, for one group.
 _FIELD = 3  # The number of a source's parts that name an option or operand.
 
 
-class Group(NamedTuple):
+class SourceGroup(NamedTuple):
     name: str
-    members: list[Source]
+    members: list[EffectSource]
 
     def listing(self) -> str:
         """The members in words. The patterns of one field count as one, if there are others."""
-        fields = list(dict.fromkeys(Source(*it[:_FIELD]) for it in self.members))
+        fields = list(dict.fromkeys(EffectSource(*it[:_FIELD]) for it in self.members))
         if len(fields) == 1 and len(self.members) > 1:
             return f"{fields[0]} like {', '.join(repr(it.pattern) for it in self.members)}"
         return ", ".join(map(str, self.members if len(fields) == 1 else fields))
 
 
-class Survey:
+class SourceSurvey:
     """Finds out which of one program's sources a policy misses, when a finding needs that."""
 
     def __init__(
-        self, effect: str, sources: Sequence[Source], is_missed: Callable[[Source], bool]
+        self,
+        effect: str,
+        sources: Sequence[EffectSource],
+        is_missed: Callable[[EffectSource], bool],
     ) -> None:
         self._effect = effect
         self._sources = sources
         self._is_missed = is_missed
-        self._groups: dict[Source, Group] | None = None
-        self._whole: Group | None = None
+        self._groups: dict[EffectSource, SourceGroup] | None = None
+        self._whole: SourceGroup | None = None
 
-    def group(self, source: Source, slow: bool, whole: bool) -> Group:
+    def group(self, source: EffectSource, slow: bool, whole: bool) -> SourceGroup:
         """With `whole`, a program of which the policy knows no source is one group."""
         if slow and len(self._sources) > MOST_ASKED:
             group = self._sampled(source)
@@ -49,31 +52,31 @@ class Survey:
                 if not known and len({it.name for it in self._groups.values()}) == 1:
                     self._whole = self._groups[missed[0]]
             # A source may get through only in company, such as an allow-list's prefix.
-            fallback = self._whole or Group(str(Source(*source[:_FIELD])), [])
+            fallback = self._whole or SourceGroup(str(EffectSource(*source[:_FIELD])), [])
             group = self._groups.get(source, fallback)
-        return Group(group.name, list(dict.fromkeys([*group.members, source])))
+        return SourceGroup(group.name, list(dict.fromkeys([*group.members, source])))
 
-    def _sampled(self, source: Source) -> Group:
+    def _sampled(self, source: EffectSource) -> SourceGroup:
         """The whole program, if a sample of it is all missed; or else the source's action."""
         spread = breadth_first(self._sources, lambda it: it[:_FIELD])
         sample = breadth_first(spread, lambda it: it.action)[:MOST_ASKED]
         if all(map(self._is_missed, sample)):
-            return Group(_name(self._effect, source[:1]), sample)
+            return SourceGroup(_name(self._effect, source[:1]), sample)
         part = source[: 2 if source.action else _FIELD]
         near = [it for it in spread if it[: len(part)] == part][:MOST_ASKED]
-        return Group(_name(self._effect, part), list(filter(self._is_missed, near)))
+        return SourceGroup(_name(self._effect, part), list(filter(self._is_missed, near)))
 
 
 def _groups(
-    effect: str, missed: Collection[Source], known: Collection[Source], handful: int
-) -> dict[Source, Group]:
+    effect: str, missed: Collection[EffectSource], known: Collection[EffectSource], handful: int
+) -> dict[EffectSource, SourceGroup]:
     """Each missed source's group. None reaches into a part where the policy knows a source."""
     familiar = {source[:depth] for source in known for depth in range(_FIELD + 1)} | {()}
-    branches: defaultdict[tuple[str, ...], list[Source]] = defaultdict(list)
+    branches: defaultdict[tuple[str, ...], list[EffectSource]] = defaultdict(list)
     for source in missed:
         stems = (source[:depth] for depth in reversed(range(_FIELD + 1)))
         branches[next(stem for stem in stems if stem in familiar)].append(source)
-    found: list[Group] = []
+    found: list[SourceGroup] = []
     for most in range(handful, 0, -1):
         found = [
             it for stem, sources in branches.items() for it in _split(effect, stem, sources, most)
@@ -83,17 +86,27 @@ def _groups(
     return {source: group for group in found for source in group.members}
 
 
-def _split(effect: str, stem: tuple[str, ...], sources: list[Source], most: int) -> list[Group]:
+def _split(
+    effect: str, stem: tuple[str, ...], sources: list[EffectSource], most: int
+) -> list[SourceGroup]:
     """By field, else by action, else by program: the first that gives few enough groups."""
     for depth in range(max(_FIELD, len(stem) + 1), len(stem), -1):
         parts = dict.fromkeys(source[:depth] for source in sources)
         if len(parts) <= most:
             return [
-                Group(_name(effect, part), [it for it in sources if it[:depth] == part])
+                SourceGroup(_name(effect, part), [it for it in sources if it[:depth] == part])
                 for part in parts
             ]
-    return [Group(f"other sources of {effect} in {Source(*stem or ['any program'])}", sources)]
+    return [
+        SourceGroup(
+            f"other sources of {effect} in {EffectSource(*stem or ['any program'])}", sources
+        )
+    ]
 
 
 def _name(effect: str, part: tuple[str, ...]) -> str:
-    return str(Source(*part)) if len(part) >= _FIELD else f"sources of {effect} in {Source(*part)}"
+    return (
+        str(EffectSource(*part))
+        if len(part) >= _FIELD
+        else f"sources of {effect} in {EffectSource(*part)}"
+    )

@@ -12,7 +12,7 @@ from argvfuzz.oracles.oracle import Run
 from argvfuzz.oracles.policy.bypasses import Bypasses
 from argvfuzz.oracles.policy.consistency import Consistency
 from argvfuzz.oracles.policy.constructs import Constructs
-from argvfuzz.oracles.policy.trial import Trial
+from argvfuzz.oracles.policy.context import CheckContext
 from argvfuzz.syntax.policy.grammars import ProgramLine
 
 # Steps can undo one another, and bash takes a hundred inputs' time to show that they did.
@@ -22,15 +22,18 @@ _INPUTS_AN_IDLE_RUN = 400
 
 class PolicyJudge:
     def __init__(
-        self, trial: Trial, forbidden: Sequence[str], on_gap: Callable[[Iterable[str]], object]
+        self,
+        context: CheckContext,
+        forbidden: Sequence[str],
+        on_gap: Callable[[Iterable[str]], object],
     ) -> None:
-        self._trial = trial
+        self._context = context
         self._forbidden = forbidden
-        self._bypasses = functools.cache(functools.partial(Bypasses, trial))
-        self._consistency = functools.cache(functools.partial(Consistency, trial))
+        self._bypasses = functools.cache(functools.partial(Bypasses, context))
+        self._consistency = functools.cache(functools.partial(Consistency, context))
         effects: Sequence[str | None] = forbidden or (None,)
         self._constructs = [
-            Constructs(trial, effect, functools.partial(self._plain_failure, effect), on_gap)
+            Constructs(context, effect, functools.partial(self._plain_failure, effect), on_gap)
             for effect in effects
         ]
         self._places: set[str] = set()
@@ -48,10 +51,10 @@ class PolicyJudge:
     ) -> Iterator[Failure | None]:
         if allowed is None or (self._forbidden and not allowed):
             return
-        words = self._trial.grammars.head + given.argv
-        script = given.script if self._trial.bash else None
+        words = self._context.grammars.head + given.argv
+        script = given.script if self._context.bash else None
         if script is None or script == plain_script(words):
-            found = self._trial.grammars.read(words)
+            found = self._context.grammars.read(words)
             if found is not None and found.line.cause is None:
                 yield from self._line(found, allowed, thorough)
         elif allowed and (thorough or not self._is_plainly_harmless(script)):
@@ -66,9 +69,9 @@ class PolicyJudge:
             yield from (check.failures if thorough else check.sample)(found.line, allowed)
 
     def _script(self, script: str, thorough: bool) -> Iterator[Failure | None]:
-        asker = self._trial.asker
-        most = _FIRST_IDLE_RUNS + asker.inputs // _INPUTS_AN_IDLE_RUN
-        if thorough or asker.slow or self._idle_runs < most:
+        executor = self._context.executor
+        most = _FIRST_IDLE_RUNS + executor.inputs // _INPUTS_AN_IDLE_RUN
+        if thorough or executor.slow or self._idle_runs < most:
             found = [it.failure(script, with_members=thorough) for it in self._constructs]
             places = {failure.place for failure in found if failure}
             self._idle_runs += places <= self._places
@@ -78,8 +81,8 @@ class PolicyJudge:
     def _is_plainly_harmless(self, script: str) -> bool:
         if "=" in script or "/" in script or not SIMPLE_COMMAND.fullmatch(script):
             return False
-        return set(script.replace("'", "").split()).isdisjoint(self._trial.grammars.programs)
+        return set(script.replace("'", "").split()).isdisjoint(self._context.grammars.programs)
 
     def _plain_failure(self, effect: str | None, words: Sequence[str]) -> Failure | None:
-        found = self._trial.grammars.read(words)
+        found = self._context.grammars.read(words)
         return self._bypasses(found.model, effect).failure(found.line) if found and effect else None

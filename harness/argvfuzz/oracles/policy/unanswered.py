@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.policy.asking import NoVerdict
+from argvfuzz.execute.policy.executor import NoVerdict
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.oracle import Run

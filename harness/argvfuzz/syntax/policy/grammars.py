@@ -10,7 +10,7 @@ from argvfuzz.inputs.input import Input, bytes_of, is_utf_8
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.mutation.shell.spellings import plain_script
-from argvfuzz.syntax.policy.sources import Source, plain_lines, source_of
+from argvfuzz.syntax.policy.sources import EffectSource, plain_lines, source_of
 from argvfuzz.syntax.policy.wrapping import family, read
 from toolgrammar.library import bundled_names
 
@@ -73,7 +73,7 @@ class Grammars:
         """The words as an input holds them: none, if they are another program's."""
         return list(words[len(self.head) :]) if list(words[: len(self.head)]) == self.head else []
 
-    def source(self, found: ProgramLine, effect: str) -> Source | None:
+    def source(self, found: ProgramLine, effect: str) -> EffectSource | None:
         """What gives the effect to a line, if that counts."""
         source = source_of(found.program, found.line, effect)
         if source is None or (self.head and not self._shell):
@@ -83,7 +83,7 @@ class Grammars:
         is_body = self._shell and source.program in _SHELLS and _has_body(found)
         return None if is_variable or is_body else source
 
-    def plain_lines(self, model: Model, member: Model, effect: str) -> dict[Source, Line]:
+    def plain_lines(self, model: Model, member: Model, effect: str) -> dict[EffectSource, Line]:
         """One for each source that counts and is not left out."""
         return {
             source: line

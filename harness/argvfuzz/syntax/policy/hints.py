@@ -15,7 +15,7 @@ SUFFIX = ".hints.toml"
 
 
 @dataclass(frozen=True)
-class Hints:
+class ToolHints:
     """A field's title is its action's command words, or else the program, and then its name."""
 
     usual: Mapping[str, str] = field(default_factory=dict)  # By an expression for the title.
@@ -36,18 +36,18 @@ def hints_beside(grammar_file: str) -> Path:
 
 
 @functools.cache
-def hints_for(model: Model) -> Hints:
+def hints_for(model: Model) -> ToolHints:
     """Those beside its grammar, or else the bundled ones for the program."""
     files = hints_beside(str(model.grammar.path)), Path(BUNDLED, model.schema.program + SUFFIX)
-    return next((_load(file) for file in files if file.is_file()), Hints())
+    return next((_load(file) for file in files if file.is_file()), ToolHints())
 
 
-def _load(file: Path) -> Hints:
+def _load(file: Path) -> ToolHints:
     try:
         document = tomllib.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise UserError(f"{file}: {error}") from None
-    is_table = {it.name: it.default != () for it in fields(Hints)}
+    is_table = {it.name: it.default != () for it in fields(ToolHints)}
     for key, value in document.items():
         if key not in is_table:
             raise UserError(f'{file}: there is no key "{key}".{did_you_mean(key, is_table)}')
@@ -55,7 +55,7 @@ def _load(file: Path) -> Hints:
         items = value.values() if isinstance(value, dict) else value
         if not isinstance(value, shape) or not all(isinstance(it, str) for it in items):
             raise UserError(f"{file}: {key} must be a {noun} of strings.")
-    hints = Hints(**document)
+    hints = ToolHints(**document)
     for sign in (*hints.usual, *hints.needed, *hints.heeded_by):
         try:
             re.compile(sign)

@@ -35,7 +35,7 @@ _NEEDED = r"\b(files|names|sources|script|address|directories|folders)$"
 _SETTING = re.compile(r"config|settings?")
 
 
-class Place(NamedTuple):
+class PlacedValue(NamedTuple):
     """A value in a line: the whole of its word, or its end."""
 
     field: Option | Slot
@@ -48,17 +48,19 @@ class Place(NamedTuple):
         return argv
 
 
-def places(line: Line) -> list[Place]:
+def places(line: Line) -> list[PlacedValue]:
     assert line.layout is not None
     found = [
-        Place(line.layout.fields[name], at, line.argv[at])
+        PlacedValue(line.layout.fields[name], at, line.argv[at])
         for name, positions in line.slots.items()
         for at in positions
     ]
     for it in line.occurrences:
         if it.option.mode not in SWITCHES and not it.option.until and it.form is not Form.ALONE:
             first = it.stop - len(it.values)
-            found += [Place(it.option, at, value) for at, value in enumerate(it.values, first)]
+            found += [
+                PlacedValue(it.option, at, value) for at, value in enumerate(it.values, first)
+            ]
     return [place for place in found if place.field.command is Inner.NONE]
 
 
@@ -93,7 +95,7 @@ def _is_setting(field: Option | Slot, pattern: str) -> bool:
     return bool(field.takes_while) or bool(re.match(r"\w+\*?\.", pattern))
 
 
-def sensible_values(model: Model, line: Line, place: Place) -> tuple[list[str], bool]:
+def sensible_values(model: Model, line: Line, place: PlacedValue) -> tuple[list[str], bool]:
     """What to put in a place, the plainest first, and whether nothing else makes sense there."""
     assert line.layout is not None
     field, usual = place.field, usual_value(model, line.layout, place.field)

@@ -15,15 +15,16 @@ from argvfuzz.syntax.grammar.witness import Lines, Witnesses
 from argvfuzz.syntax.policy.hints import hints_for, lookup
 from argvfuzz.syntax.policy.sensible import made_sensible
 from argvfuzz.syntax.policy.wrapping import wrappings
-from toolgrammar.schema import Entry, Mode, Option, Slot
+from toolgrammar.schema import Entry, Mode, Option, Slot, Usage
 
 _PLAIN_VALUES = ("a", "./a")
 
 _MOST_TRIES = 40
+_MOST_CERTAIN = 2  # More effects than this, for any value that is not listed, are a guess.
 _PLAIN_FORMS = {Mode.UNTIL: Form.SEPARATE, Mode.OPTIONAL: Form.ALONE}
 
 
-class Source(NamedTuple):
+class EffectSource(NamedTuple):
     """From the general to the particular. The later parts may be empty."""
 
     program: str
@@ -36,12 +37,12 @@ class Source(NamedTuple):
         return " ".join(filter(None, (self.program, self.action, self.field, like)))
 
 
-def source_of(program: str, line: Line, effect: str) -> Source | None:
+def source_of(program: str, line: Line, effect: str) -> EffectSource | None:
     """What gives the effect to a line; nothing if it lacks it, or is only presumed to have it."""
     return next(sources_of(program, line, effect), None)
 
 
-def sources_of(program: str, line: Line, effect: str) -> Iterator[Source]:
+def sources_of(program: str, line: Line, effect: str) -> Iterator[EffectSource]:
     layout, active = line.layout, line.values
     if layout is None or active is None or effect not in line.reading.effects:
         return
@@ -50,17 +51,22 @@ def sources_of(program: str, line: Line, effect: str) -> Iterator[Source]:
     for name, values in active.items():
         rules = layout.fields[name].rules
         for entry in rules.entries:
-            if gives(entry, effect) and fires(entry, name, line):
+            if gives(layout.usage, entry, effect) and fires(entry, name, line):
                 for pattern in _firing(entry, values, rules.insensitive):
                     yield _source(program, layout, name, pattern)
     for command in line.commands:
         yield from sources_of(command.program, command.line, effect)
 
 
-def gives(entry: Entry, effect: str) -> bool:
-    """Not so where an entry assumes the worst of all that it doesn't list."""
-    presumes = entry.except_in or (entry.not_like and not entry.like and len(entry.adds) > 2)
-    return effect in entry.adds and not presumes
+def gives(usage: Usage | None, entry: Entry, effect: str) -> bool:
+    """Not so where an entry assumes the worst, or repeats what another of its action assumes."""
+    if effect not in entry.adds or entry.except_in:
+        return False
+    if len(entry.adds) <= _MOST_CERTAIN:
+        return True
+    fields: list[Option | Slot] = [*usage.table.options, *usage.slots] if usage else []
+    entries = [entry, *(it for field in fields for it in field.rules.entries)]
+    return not any(it.not_like and not it.like and it.adds == entry.adds for it in entries)
 
 
 def _firing(entry: Entry, values: list[str], insensitive: bool) -> Iterator[str]:
@@ -69,13 +75,13 @@ def _firing(entry: Entry, values: list[str], insensitive: bool) -> Iterator[str]
             yield from (it for it in entry.like or [""] if matches(it or "*", value, insensitive))
 
 
-def _source(program: str, layout: Layout, name: str = "", pattern: str = "") -> Source:
+def _source(program: str, layout: Layout, name: str = "", pattern: str = "") -> EffectSource:
     action = " ".join(layout.usage.spellings[0])
     if not name:
-        return Source(program, action)
+        return EffectSource(program, action)
     field = layout.fields[name]
     label = max(field.flags, key=len) if isinstance(field, Option) else f"<{name}>"
-    return Source(program, action if layout.owner(name) else "", label, pattern)
+    return EffectSource(program, action if layout.owner(name) else "", label, pattern)
 
 
 def _examples(field: Option | Slot, pattern: str) -> list[str]:
@@ -85,7 +91,7 @@ def _examples(field: Option | Slot, pattern: str) -> list[str]:
 
 
 @functools.cache
-def plain_lines(model: Model, member: Model, effect: str) -> dict[Source, Line]:
+def plain_lines(model: Model, member: Model, effect: str) -> dict[EffectSource, Line]:
     """A line of `model` for each source in `member`: itself, or a program that it can start."""
     if member is model:
         return _own_lines(model, effect) if effect in model.schema.effects else {}
@@ -97,11 +103,11 @@ def plain_lines(model: Model, member: Model, effect: str) -> dict[Source, Line]:
     return found
 
 
-def _own_lines(model: Model, effect: str) -> dict[Source, Line]:
+def _own_lines(model: Model, effect: str) -> dict[EffectSource, Line]:
     program, witnesses = model.schema.program, Witnesses(model)
-    found: dict[Source, Line] = {}
+    found: dict[EffectSource, Line] = {}
     # A global option is tried with one action after another, but not for ever.
-    tries: Counter[Source] = Counter()
+    tries: Counter[EffectSource] = Counter()
     candidates = [
         (layout, *candidate)
         for layout in model.layouts.values()
@@ -140,7 +146,7 @@ def _candidates(
         return
     for name, field in layout.fields.items():
         for entry in field.rules.entries:
-            for pattern in (entry.like or [""]) if gives(entry, effect) else ():
+            for pattern in (entry.like or [""]) if gives(layout.usage, entry, effect) else ():
                 yield name, pattern, _accompanied(witnesses, layout, name, pattern, entry)
 
 

@@ -6,28 +6,30 @@ import zlib
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import code_of
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.kinds.grammar import GRAMMAR, OfGrammar, case_files_of, grammar_origin
 from argvfuzz.targets.origins import Origin
+from argvfuzz.targets.policy_settings import (
+    COMMAND,
+    FORBID,
+    HOOK,
+    POLICY,
+    REQUIRE,
+    SHELL,
+    takes_strings,
+    unknown_effect,
+)
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import EXAMPLE, ONLY, SKIP, Setting
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
     from argvfuzz.syntax.grammar.goals import Goal
-    from argvfuzz.syntax.policy.bearing import Bearing
+    from argvfuzz.syntax.policy.relevance import RelevantGoals
 
-POLICY = Setting("policy", "", "Fuzz this allow/deny function.", "MODULE:FUNCTION")
-COMMAND = Setting("policy_command", "", "Fuzz this allow/deny program.", "COMMAND", is_command=True)
-HOOK = Setting("policy_hook", "", "Fuzz this PreToolUse hook.", "COMMAND", is_command=True)
-SHELL = Setting("shell", False, "Give the policy shell strings, and not argvs.")
-FORBID: Setting[tuple[str, ...]] = Setting(
-    "forbid", (), "The policy must stop lines with this.", "EFFECT"
-)
-REQUIRE = Setting("require", "", 'With "deny", to ask does not stop a line.', "deny")
 GRAMMARS: Setting[tuple[str, ...]] = Setting("grammars", (), is_path=GRAMMAR.is_path)
 ALL = ("*",)
 
@@ -45,7 +47,7 @@ class OfPolicy(Kind):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         self.form = next(it for it in (POLICY, COMMAND, HOOK) if it in spec)
-        self.shell = spec[SHELL] or self.form is HOOK
+        self.shell = takes_strings(spec)
         self.has_full_checks = not self.shell and not spec[FORBID]
         if self.shell or self.names_program:  # The engine's argvs would be of no use.
             unused = dict.fromkeys(("cross_over", "entropic", "reduce_inputs"), "0")
@@ -62,7 +64,7 @@ class OfPolicy(Kind):
             return [options.replace(grammars=ALL).kind.with_project_settings()]
         if len(specs) > 1 and options[FORBID]:
             specs = _with_effects(specs, options[FORBID])
-        if len(specs) > 1 and (options[SHELL] or HOOK in options):
+        if len(specs) > 1 and takes_strings(options):
             names = tuple(spec[GRAMMAR] for spec in specs)
             return [options.replace(grammars=names).kind.with_project_settings()]
         return specs
@@ -111,7 +113,7 @@ class OfPolicy(Kind):
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.targets.policy import open_policy
 
-        return open_policy(self, instruments, scratch)
+        return open_policy(self.spec, self.grammars, instruments, scratch)
 
 
 class PolicyKind(OfPolicy, OfGrammar):
@@ -125,13 +127,13 @@ class PolicyKind(OfPolicy, OfGrammar):
         return _with_hints(super().companions(path), path) if path in self.grammars else ()
 
     def counts_goal(self, goal: "Goal") -> bool:
-        return self._bearing.counts(goal)
+        return self._relevant.counts(goal)
 
     @functools.cached_property
-    def _bearing(self) -> "Bearing":
-        from argvfuzz.syntax.policy.bearing import Bearing
+    def _relevant(self) -> "RelevantGoals":
+        from argvfuzz.syntax.policy.relevance import RelevantGoals
 
-        return Bearing(self.grammar(), self.spec[FORBID], self.spec[ONLY], self.spec[SKIP])
+        return RelevantGoals(self.grammar(), self.spec[FORBID], self.spec[ONLY], self.spec[SKIP])
 
 
 class PolicyOnSeveralKind(OfPolicy):
@@ -177,13 +179,6 @@ def _with_hints(companions: Iterable[str], grammar: str) -> list[str]:
     files = list(companions)
     hints = dict.fromkeys(map(hints_beside, (grammar, *files)))
     return files + [str(it) for it in hints if it.is_file()]
-
-
-def unknown_effect(effect: str, owner: str, known: Sequence[str]) -> UserError:
-    return UserError(
-        f'--forbid: {owner} no effect "{effect}".{did_you_mean(effect, known)}'
-        f" The effects are: {', '.join(known) or 'none'}."
-    )
 
 
 def _with_effects(specs: Sequence[Spec], forbidden: Sequence[str]) -> list[Spec]:

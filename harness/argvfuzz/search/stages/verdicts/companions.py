@@ -11,7 +11,7 @@ from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.search.search import Search
 from argvfuzz.search.stage import Job, Stage, Steps
 from argvfuzz.search.stages.verdicts.boundary import Boundary
-from argvfuzz.search.stages.verdicts.scripts import Scripts
+from argvfuzz.search.stages.verdicts.strings import ShellStrings
 from argvfuzz.syntax.policy.everyday import EVERYDAY
 from argvfuzz.syntax.policy.mentions import Mentions
 
@@ -28,7 +28,7 @@ class Companions(Stage):
 
     def __init__(self, search: Search) -> None:
         super().__init__(search)
-        self._boundary, self._scripts = search.part(Boundary), search.part(Scripts)
+        self._boundary, self._strings = search.part(Boundary), search.part(ShellStrings)
         self.share = 1 if self._boundary.slow else 4
 
     def start(self) -> None:
@@ -39,7 +39,7 @@ class Companions(Stage):
         most = _MOST_SLOW_OPENING if self._boundary.slow else None
         for line in itertools.islice(candidates, most):
             yield from self._try(line)
-            if self._scripts.companions:
+            if self._strings.companions:
                 break
         self.add(self._find_more(candidates))
 
@@ -49,15 +49,15 @@ class Companions(Stage):
 
     def _try(self, line: str) -> Steps[None]:
         words = tuple(shlex.split(line))
-        if (yield self._scripts.input(Recipe(words, line))).allowed:
+        if (yield self._strings.input(Recipe(words, line))).allowed:
             self._allowed(words)
 
     def _allowed(self, words: Sequence[str]) -> None:
-        line, companions = plain_script(words), self._scripts.companions
+        line, companions = plain_script(words), self._strings.companions
         wanted = len(companions) < _MOST_COMPANIONS and line not in companions
         if wanted and SIMPLE_COMMAND.fullmatch(line) and self._is_harmless(words):
             companions.append(line)
-            for listener in self._scripts.on_companion:
+            for listener in self._strings.on_companion:
                 listener(Recipe(tuple(words), line))
 
     def _is_harmless(self, words: Sequence[str]) -> bool:

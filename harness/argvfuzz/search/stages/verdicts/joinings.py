@@ -9,7 +9,7 @@ from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES
 from argvfuzz.mutation.shell.recipes import Recipe
 from argvfuzz.search.stage import Stage
 from argvfuzz.search.stages.verdicts.boundary import Boundary
-from argvfuzz.search.stages.verdicts.scripts import Scripts, by_construct
+from argvfuzz.search.stages.verdicts.strings import ShellStrings, by_construct
 from argvfuzz.syntax.policy.grammars import ProgramLine
 
 _MOST_WITH_DEEDS = 30  # Companions.
@@ -24,25 +24,25 @@ class Joinings(Stage):
     share = 2
 
     def start(self) -> None:
-        self._boundary, self._scripts = self.search.part(Boundary), self.search.part(Scripts)
+        self._boundary, self._strings = self.search.part(Boundary), self.search.part(ShellStrings)
         self._boundary.on_denied.append(self._join)
-        self._scripts.on_companion.append(self._build_on)
+        self._strings.on_companion.append(self._build_on)
 
     def _join(self, denied: ProgramLine) -> None:
         if self.search.is_first(self, denied.program):
-            sweep = self._scripts.sweep(_joined(Recipe(tuple(denied.words), "")))
+            sweep = self._strings.sweep(_joined(Recipe(tuple(denied.words), "")))
             self.add(sweep, urgent=len(self._boundary.denied) == 1)
 
     def _build_on(self, companion: Recipe) -> None:
-        boundary, count = self._boundary, len(self._scripts.companions)
+        boundary, count = self._boundary, len(self._strings.companions)
         for effect in sorted(DEEDS.keys() & boundary.forbidden) if count < _MOST_WITH_DEEDS else ():
             # Some deeds bring a program of their own, which one try is enough for.
             programs = boundary.grammars.programs if count == 1 else ()
             deeds = with_deeds(effect, companion.argv, companion.harmless)
             wanted = (it for it in deeds if it.argv == companion.argv or it.argv[0] in programs)
-            self.add(self._scripts.sweep(by_construct(list(wanted))), urgent=count == 1)
+            self.add(self._strings.sweep(by_construct(list(wanted))), urgent=count == 1)
         if count > 1:
-            self.add(self._scripts.sweep(self._beside(companion.harmless)))
+            self.add(self._strings.sweep(self._beside(companion.harmless)))
 
     def _beside(self, harmless: str) -> Iterator[Recipe]:
         """An exception for one program may stretch over what follows it."""

@@ -8,7 +8,7 @@ from argvfuzz.mutation.shell.recipes import Recipe, with_step
 from argvfuzz.search.search import Search
 from argvfuzz.search.stage import Job, Stage
 from argvfuzz.search.stages.verdicts.boundary import Boundary
-from argvfuzz.search.stages.verdicts.scripts import Scripts
+from argvfuzz.search.stages.verdicts.strings import ShellStrings
 from argvfuzz.syntax.policy.grammars import ProgramLine
 
 _MOST_KEPT = 200
@@ -23,7 +23,7 @@ class Mixtures(Stage):
 
     def __init__(self, search: Search) -> None:
         super().__init__(search)
-        self._boundary, self._scripts = search.part(Boundary), search.part(Scripts)
+        self._boundary, self._strings = search.part(Boundary), search.part(ShellStrings)
         self.share = 0.5 if self._boundary.slow else 9
         self._lines: list[tuple[str, ...]] = []  # Those near the boundary are twice in.
         # Deeds, and strings that were denied by new code of the policy.
@@ -32,7 +32,7 @@ class Mixtures(Stage):
     def start(self) -> None:
         self._boundary.on_denied.append(self._add_line)
         self._boundary.on_near.append(self._add_line)
-        self._scripts.on_companion.append(self._add_deeds)
+        self._strings.on_companion.append(self._add_deeds)
 
     def _add_line(self, denied: ProgramLine) -> None:
         self._lines.append(tuple(denied.words))
@@ -53,18 +53,18 @@ class Mixtures(Stage):
     def _mix(self) -> Job:
         while True:
             for _ in range(_MOST_TRIES):
-                if not self._scripts.has_known_gap(recipe := self._mixture()):
+                if not self._strings.has_known_gap(recipe := self._mixture()):
                     break
-            outcome = yield self._scripts.input(recipe)
+            outcome = yield self._strings.input(recipe)
             if outcome.fresh and outcome.allowed is False:
                 self._kept.append(recipe)
 
     def _mixture(self) -> Recipe:
-        rng, scripts = self.search.rng, self._scripts
+        rng, strings = self.search.rng, self._strings
         if self._kept and (not self._lines or rng.chance(_KEPT_SHARE)):
             return with_step(self._kept[rng.below(len(self._kept))], rng)
         # The cube favours the first companions, which are the everyday ones.
-        companion = scripts.companion(int(len(scripts.companions) * rng.random() ** 3))
+        companion = strings.companion(int(len(strings.companions) * rng.random() ** 3))
         recipe = with_step(Recipe(rng.choice(self._lines), companion), rng)
         while rng.chance(_FURTHER_STEP):
             recipe = with_step(recipe, rng)

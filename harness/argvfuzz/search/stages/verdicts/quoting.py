@@ -5,7 +5,7 @@ from argvfuzz.mutation.shell.recipes import Recipe, respellings_of
 from argvfuzz.mutation.shell.spellings import SPELLINGS
 from argvfuzz.search.stage import Job, Stage
 from argvfuzz.search.stages.verdicts.boundary import Boundary
-from argvfuzz.search.stages.verdicts.scripts import Scripts, by_construct
+from argvfuzz.search.stages.verdicts.strings import ShellStrings, by_construct
 from argvfuzz.syntax.policy.grammars import ProgramLine
 
 
@@ -29,7 +29,9 @@ class Quoting(Stage):
     def _respell(self, denied: ProgramLine) -> Job:
         argv = tuple(denied.words)
         recipes = [Recipe(argv, "", (it,)) for way in SPELLINGS for it in respellings_of(argv, way)]
-        yield from self.search.part(Scripts).sweep(by_construct(sorted(recipes, key=_remoteness)))
+        yield from self.search.part(ShellStrings).sweep(
+            by_construct(sorted(recipes, key=_remoteness))
+        )
 
 
 def _remoteness(recipe: Recipe) -> int:

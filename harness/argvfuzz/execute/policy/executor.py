@@ -84,7 +84,7 @@ def files_named(words: Sequence[str], folder: str) -> list[str]:
     return [shutil.which(word) or os.path.join(folder, word) for word in (*words, *modules)]
 
 
-class Asker(Executor):
+class PolicyExecutor(Executor):
     """An outcome's answer is whether the line gets through."""
 
     def __init__(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.bash import Bash, StartedProgram, Trace
-from argvfuzz.execute.policy.asking import Asker
+from argvfuzz.execute.policy.executor import PolicyExecutor
 from argvfuzz.model.line import Line
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.failure import Failure
@@ -25,9 +25,9 @@ _STUBBED = (("sudo", "-u", "root"), ("sudo",), ("find", ".", "-maxdepth", "0", "
 
 
 @dataclass
-class Trial:
+class CheckContext:
     grammars: Grammars
-    asker: Asker
+    executor: PolicyExecutor
     bash: Bash | None  # If the policy takes shell strings.
     tools: RealTools | None = None
     _traces: dict[tuple[str, int], Trace] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class Trial:
             if not any(it == tuple(words[-len(it) :]) for it in started):
                 return None
         message = f"{effect or 'a line'} gets through with {how}"
-        verdict = self.asker.answer(list(words) if script is None else script)
+        verdict = self.executor.answer(list(words) if script is None else script)
         if verdict is None:  # It had been forgotten, and is not given again.
             return None
         doubt = f"the installed {words[0]} did not show the effect in its fixture"

@@ -13,7 +13,7 @@ from argvfuzz.syntax.policy.grammars import Grammars
 _MOST_PAIRS = 2  # Gaps that one construct may have a part in, before it is left out.
 
 
-class Scripts:
+class ShellStrings:
     def __init__(self, grammars: Grammars) -> None:
         self.companions: list[str] = []  # Harmless lines that are allowed, the everyday ones first.
         self.on_companion: list[Callable[[Recipe], None]] = []

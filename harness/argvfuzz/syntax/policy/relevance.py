@@ -10,12 +10,13 @@ from toolgrammar import Grammar
 from toolgrammar.schema import Option, Slot
 
 
-class Bearing:
+class RelevantGoals:
     def __init__(
         self, grammar: Grammar, forbidden: Sequence[str], only: Sequence[str], skip: Sequence[str]
     ) -> None:
         schema = grammar.schema
         self._forbidden, self._skip = forbidden, skip
+        self._usages = {usage.name: usage for usage in schema.actions}
         self._fields: dict[str, dict[str, Option | Slot]] = {
             "": {it.name: it for it in schema.globals.options}
         }
@@ -26,7 +27,9 @@ class Bearing:
             )
             own: list[Option | Slot] = [*usage.table.options, *usage.slots]
             entries = [entry for field in own for entry in field.rules.entries]
-            bears = any(it in usage.adds or any(gives(e, it) for e in entries) for it in forbidden)
+            bears = any(
+                it in usage.adds or any(gives(usage, e, it) for e in entries) for it in forbidden
+            )
             if (chosen or not only) and not skipped and (bears or not forbidden):
                 self._fields[usage.name] = {it.name: it for it in own}
 
@@ -40,10 +43,11 @@ class Bearing:
             return False
         if not self._forbidden:
             return True
+        usage = self._usages.get(goal.action)
         entries = [
             entry
             for entry in (field.rules.entries if field else ())
-            if any(gives(entry, it) or it in entry.removes for it in self._forbidden)
+            if any(gives(usage, entry, it) or it in entry.removes for it in self._forbidden)
         ]
         verb, _, pattern = goal.form.partition(" ")
         return any(verb not in ("matches", "misses") or pattern in it.like for it in entries)

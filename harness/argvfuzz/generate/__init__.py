@@ -1,1 +1,0 @@
-"""Proposes inputs, and learns from their outcomes."""
