@@ -12,6 +12,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.execute.tools import guard
 from argvfuzz.execute.tools.tool import installed_tool
 from argvfuzz.inputs.codec import decode_input, encode_input
@@ -25,6 +26,7 @@ from argvfuzz.search.stage import stages_for
 from argvfuzz.syntax.grammar.actions import GrammarSyntax
 from argvfuzz.syntax.guide import Guide
 from argvfuzz.targets.kinds.installed import search_for
+from argvfuzz.targets.pipeline import Pipeline
 from tests.execute.listing import listing
 from tests.project import needs_atheris
 
@@ -290,6 +292,16 @@ def test_a_choice_that_the_grammar_lacks_is_refused(needy, choice, message):
 def test_a_line_is_written_as_it_was_read(text):
     program, *argv = text.split()
     assert GrammarSyntax(Model(toolgrammar.load(program)), Guide()).read(argv).words() == argv
+
+
+def test_the_effect_of_a_line_that_is_cut_short_is_reported(tidy):
+    model, instruments = Model(toolgrammar.load(tidy)), Instruments()
+    with installed_tool(model.grammar) as tool:
+        tool.run = lambda given, limits: tool.run_aside(given, Limits(60)).but(hung=True, seconds=0)
+        search = search_for(model, tool, Guide(), instruments)
+        oracle = MissingEffects(model, tool.fixture(), 60, once=True)
+        pipeline = Pipeline(search, tool, [oracle], Timeouts(60), instruments)
+        assert pipeline.sample(Input(["--sweep"]), 0).place == "delete_file by run --sweep"
 
 
 def test_a_spelling_that_the_tool_lacks_is_remarked(tidy):

@@ -117,6 +117,15 @@ def test_a_short_help_is_followed_to_the_full_one(install):
     assert compared(path).differences == ["vault put: the grammar lacks --extra"]
 
 
+def test_a_tool_that_answers_only_the_short_flag_is_checked(install):
+    script = """#!/bin/sh
+    [ "$*" = -h ] && echo "  -s, --store DIR  Where"
+    [ "$*" = "put -h" ] && echo " -f, --force  Force" && echo "     --extra  More"
+    """
+    path = install(script, format=None, tag=None, range=None)
+    assert compared(path).differences == ["vault put: the grammar lacks --extra"]
+
+
 def test_a_command_that_repeats_the_main_help_is_not_checked(install):
     script = "#!/bin/sh\necho '  -s, --store DIR  Where'"
     comparison = compared(install(script))

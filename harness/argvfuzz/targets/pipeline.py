@@ -116,7 +116,7 @@ class Pipeline:
         return outcome, list(distinct.values())
 
     def _may_pass_again(self, outcome: Outcome, limits: Limits) -> bool:
-        if outcome.hung:
+        if outcome.hung and not outcome.effects:  # More time takes no effect back.
             return outcome.seconds < limits.seconds
         executor = self.executor
         return executor.refresh(_QUICK_REFRESH) or (

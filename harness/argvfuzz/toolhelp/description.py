@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from argvfuzz.syntax import helptext
+from argvfuzz.syntax.helptext.asking import USUAL_WAYS, best_help
 from argvfuzz.syntax.helptext.options import Listed, rows
 from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import Mode
@@ -59,23 +61,23 @@ def _with_usage(option: Listed, text: str) -> Listed:
 
 
 class Help:
-    """The descriptions of a tool that answers `--help`."""
+    """The descriptions of a tool that has a help."""
 
     def __init__(self, tool: Tool) -> None:
         self._tool = tool
         self._pages: dict[tuple[str, ...], str] = {}
 
     def describe(self, command: tuple[str, ...]) -> Description:
-        text = self._page(*command, "--help")
+        text = self._page(*command, self._way)
         # Some tools answer a command that they lack with the help of the one above it.
-        if command and text == self._page(*command[:-1], "--help"):
+        if command and text == self._page(*command[:-1], self._way):
             return from_text("")
         if re.search(r"--help (<[\w|]*\b)?all\b", text):
-            text += "\n" + self._page(*command, "--help", "all")
+            text += "\n" + self._page(*command, self._way, "all")
         name = re.escape(self._tool.name)
         if other := re.search(rf"all options with {name} ([a-z]+) --help", text):
             # It passes flags on to another command, and does not say which.
-            passed_on = self._page(other[1], "--help")
+            passed_on = self._page(other[1], self._way)
             return replace(from_text(f"{text}\n{passed_on}"), extent=Extent.UNKNOWN)
         page = re.search(rf'"{name} ([a-z]+)" for a list of global', text)
         shared = self._page(page[1]) if page else ""
@@ -85,12 +87,12 @@ class Help:
 
     def read(self, command: tuple[str, ...]) -> helptext.HelpText:
         """A command's help as it stands, with its usage lines and subcommands."""
-        return helptext.read(self._page(*command, "--help"))
+        return helptext.read(self._page(*command, self._way))
 
     def version(self) -> str:
         """The words in which the tool states its version, if it does."""
         questions = ["--version"]
-        if re.search(r"(?m)^ +version  +\w", self._page("--help")):
+        if re.search(r"(?m)^ +version  +\w", self._page(self._way)):
             questions.append("version")
         for question in questions:
             for line in self._page(question).splitlines()[:5]:  # Warnings may come first.
@@ -104,7 +106,12 @@ class Help:
         return version == self._page("--versio") and version != self._page("--versioq")
 
     def reads_flags_after_operands(self) -> bool:
-        return self._page("no-such-file", "--help") == self._page("--help")
+        return self._page("no-such-file", self._way) == self._page(self._way)
+
+    @cached_property
+    def _way(self) -> str:
+        """The flag that brings the tool's help."""
+        return best_help(((way, self._page(way)) for way in USUAL_WAYS), enough=1)[0]
 
     def _page(self, *words: str) -> str:
         if words not in self._pages:
