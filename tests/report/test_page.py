@@ -15,7 +15,7 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.report.markup import percent
 from argvfuzz.report.plot import plot
 from argvfuzz.store import findings
-from argvfuzz.store.state import LastRun, Sample, State
+from argvfuzz.store.state import LastRun, State, TimelinePoint
 from argvfuzz.syntax.grammar.goals import goals
 from argvfuzz.targets.spec import Spec
 from tests.project import VAULT
@@ -69,7 +69,7 @@ def save_run(project, missed=lambda goal: False):
     grammar = project.write("vault.grammar.yaml", VAULT)
     declared = goals(toolgrammar.load(grammar))
     unreached = [str(goal) for goal in declared if missed(goal)]
-    timeline = [Sample(), Sample(1.5, 900, 40, len(declared) - len(unreached))]
+    timeline = [TimelinePoint(), TimelinePoint(1.5, 900, 40, len(declared) - len(unreached))]
     run = LastRun(Spec(grammar=str(grammar)), "python", "2030-01-01", timeline, unreached)
     State(project.folder, "vault").save_run(run)
     return project.folder / ".argvfuzz/vault/last-run.json"

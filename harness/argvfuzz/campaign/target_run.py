@@ -31,7 +31,7 @@ from argvfuzz.inputs.quoting import argv_line, counted
 from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.store.corpora import cases_of
 from argvfuzz.store.files import require_writable
-from argvfuzz.store.state import LastRun, Sample, State, working_corpus
+from argvfuzz.store.state import LastRun, State, TimelinePoint, working_corpus
 from argvfuzz.targets.spec import Spec
 
 _MOST_SAMPLES = 400
@@ -78,7 +78,7 @@ class TargetRun:
         self._aborted = False
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._tally = Tally(self._staging.stats)
-        self._timeline = [Sample()]
+        self._timeline = [TimelinePoint()]
         self._launches = 0
         self._false_starts = 0
         self._runs_at_launch = 0
@@ -240,9 +240,9 @@ class TargetRun:
             cause = "its native build reports no edges. Try --build python, or another compiler."
         return cause and f"{self._label} was not tested: {cause}"
 
-    def _sample(self) -> Sample:
+    def _sample(self) -> TimelinePoint:
         reached = bytes(self._staging.stats.goals).count(REACHED)
-        return Sample(round(self.seconds, 2), self.runs, self._pool.edges, reached)
+        return TimelinePoint(round(self.seconds, 2), self.runs, self._pool.edges, reached)
 
     def _take_sample(self) -> None:
         sample = self._sample()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from argvfuzz.drivers.checker import Checker
+from argvfuzz.drivers.checker import DriverChecker
 from argvfuzz.drivers.confined import scratch_folder
 from argvfuzz.drivers.generation import Generation
 from argvfuzz.drivers.prompts import STRATEGIES, Prompts
@@ -23,7 +23,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import printable, shell_line
 
 if TYPE_CHECKING:
-    from argvfuzz.drivers.model import Model
+    from argvfuzz.drivers.model import LanguageModel
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -80,7 +80,7 @@ def command(function: str, strategy: str, out: Path, as_json: bool, **options: A
     # Out of the environment, the key is beyond the checker and every program that we start.
     key = os.environ.pop("OPENAI_API_KEY", "").strip()
     model = None if strategy == "template" else _model(strategy, key, options)
-    checker = Checker(options["checker"]) if options["checker"] else None
+    checker = DriverChecker(options["checker"]) if options["checker"] else None
     seconds = None if options["no_validate"] else options["validate_seconds"]
     with ExitStack() as stack:
         subject = _subject(function, options, stack.enter_context(scratch_folder()))
@@ -109,15 +109,15 @@ def _require(module: str) -> None:
         raise UserError("This needs the drivers extra: pip install 'argvfuzz[drivers]'")
 
 
-def _model(strategy: str, key: str, options: dict[str, Any]) -> "Model":
+def _model(strategy: str, key: str, options: dict[str, Any]) -> "LanguageModel":
     _require("openai")
-    from argvfuzz.drivers.model import Model
+    from argvfuzz.drivers.model import LanguageModel
 
     if not options["base_url"]:
         raise UserError(f"--strategy {strategy} needs an endpoint: --base-url or OPENAI_BASE_URL.")
     if not options["model"]:
         raise UserError(f"--strategy {strategy} needs --model.")
-    return Model(options["model"], options["base_url"], key, options["max_tokens"])
+    return LanguageModel(options["model"], options["base_url"], key, options["max_tokens"])
 
 
 def _subject(function: str, options: dict[str, Any], scratch: Path) -> Subject:
@@ -140,7 +140,7 @@ def _subject(function: str, options: dict[str, Any], scratch: Path) -> Subject:
     return CSubject(function, toolchain, scratch)
 
 
-def _ask(search: Generation, model: "Model", prompts: Prompts, rounds: int) -> str | None:
+def _ask(search: Generation, model: "LanguageModel", prompts: Prompts, rounds: int) -> str | None:
     """Why the search stopped short, if it did."""
     from argvfuzz.drivers.model import OutOfTokens
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from argvfuzz.gate.corpus import CorpusGate
-from argvfuzz.gate.report import Report, junit
+from argvfuzz.gate.report import GateReport, junit
 from argvfuzz.gate.suites import find_suites
 from argvfuzz.inputs.quoting import counted
 
@@ -44,7 +44,7 @@ def command(paths: tuple[Path, ...], as_json: bool, junit_file: Path | None) -> 
     sys.exit(0 if summary["ok"] else 1)
 
 
-def _summary(reports: list[Report]) -> dict[str, Any]:
+def _summary(reports: list[GateReport]) -> dict[str, Any]:
     findings = [finding for report in reports for finding in report.failures]
     cases = {entry for report in reports for entry in report.entries}
     failed = {finding.entry for finding in findings}

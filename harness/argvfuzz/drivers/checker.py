@@ -12,7 +12,7 @@ from argvfuzz.drivers.verdict import Fault, Verdict
 from argvfuzz.errors import UserError
 
 
-class Checker:
+class DriverChecker:
     def __init__(self, path: Path) -> None:
         self._path = path
         with self._guarded():

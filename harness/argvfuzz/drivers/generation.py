@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from argvfuzz.drivers.checker import Checker
+from argvfuzz.drivers.checker import DriverChecker
 from argvfuzz.drivers.prompts import Prompts, code_in
 from argvfuzz.drivers.records import Attempt, Records
 from argvfuzz.drivers.subject import Draft, Drafts, Subject
 from argvfuzz.drivers.verdict import Fault, Verdict
 
 if TYPE_CHECKING:
-    from argvfuzz.drivers.model import Model
+    from argvfuzz.drivers.model import LanguageModel
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Generation:
     records: Records
     iterations: int
     seconds: float | None  # None: don't validate.
-    checker: Checker | None
+    checker: DriverChecker | None
     judged: Callable[[Attempt], None]
 
     def by_template(self, documents: str) -> None:
@@ -40,7 +40,7 @@ class Generation:
                 return
             draft = following
 
-    def by_model(self, model: "Model", prompts: Prompts, rounds: int) -> None:
+    def by_model(self, model: "LanguageModel", prompts: Prompts, rounds: int) -> None:
         for number in range(1, rounds + 1):
             prompt = prompts.first()
             for _ in range(self.iterations if prompts.strategy.repairs else 1):

@@ -35,7 +35,7 @@ class Reply:
     withheld: str | None = None  # Why the model or its server gave no answer.
 
 
-class Model:
+class LanguageModel:
     def __init__(self, name: str, base_url: str, key: str, cap: int | None) -> None:
         if not base_url.startswith(("http://", "https://")):
             raise UserError("--base-url must start with http:// or https://.")

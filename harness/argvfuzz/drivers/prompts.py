@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass
 
 from argvfuzz.drivers.references import References
-from argvfuzz.drivers.subject import Language, Subject
+from argvfuzz.drivers.subject import DriverLanguage, Subject
 from argvfuzz.drivers.verdict import Fault, Verdict
 
 _NEAR_LINES, _NEAR_FUNCTIONS = 3, 6
@@ -105,7 +105,7 @@ class Prompts:
         return self.references.uses(name, count) if self.strategy.examples else []
 
 
-def code_in(reply: str, language: Language) -> str:
+def code_in(reply: str, language: DriverLanguage) -> str:
     """The driver in a reply: the last block with an entry point, or else the longest."""
     reply = re.sub(r"<think>.*?</think>", "", reply.replace("\r\n", "\n"), flags=re.DOTALL)
     fenced = r"^[^`\n]*?(```+|~~~+)([^`\n]*)\n(.*?)(?:^[ \t]*\1|\1[ \t]*$|\Z)"

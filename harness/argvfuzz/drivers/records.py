@@ -38,7 +38,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Crash:
+class DriverCrash:
     """A failure inside the library."""
 
     message: str
@@ -53,7 +53,7 @@ class Records:
         self.driver = out / f"{stem}{subject.language.suffix}"
         self.folder = _new_folder(out / f"{stem}-runs")
         self.attempts: list[Attempt] = []
-        self.crashes: list[Crash] = []
+        self.crashes: list[DriverCrash] = []
         self._settings = {"version": VERSION, "function": subject.name, **settings}
         if self.driver.is_file():
             (self.folder / f"previous{self.driver.suffix}").write_bytes(self.driver.read_bytes())
@@ -74,7 +74,7 @@ class Records:
         path.write_bytes(data)
         _write(driver, source)
         if all(crash.message != verdict.message for crash in self.crashes) or verdict.settled:
-            self.crashes.append(Crash(verdict.message, path, driver, verdict.diagnostic))
+            self.crashes.append(DriverCrash(verdict.message, path, driver, verdict.diagnostic))
 
     @property
     def best(self) -> Attempt | None:

@@ -17,7 +17,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Language:
+class DriverLanguage:
     name: str
     suffix: str
     comment: str  # What starts a line of comment.
@@ -30,7 +30,7 @@ Drafts = Generator[Draft, Verdict, None]
 
 
 class Subject(Protocol):
-    language: Language
+    language: DriverLanguage
     name: str  # As the user typed it.
     called: str  # As it stands at a call.
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from argvfuzz.drivers import confined
-from argvfuzz.drivers.verdict import Coverage, Fault, Verdict
+from argvfuzz.drivers.verdict import DriverCoverage, Fault, Verdict
 from argvfuzz.execute.child import Child
 
 QUICK_SECONDS = 10  # A driver that hasn't fed the function by now is not given the rest.
@@ -30,7 +30,7 @@ _ARTIFACTS = {
 
 
 @dataclass(frozen=True)
-class Trial:
+class DriverRun:
     events: Mapping[str, str]
     log: str
     artifact: tuple[str, bytes] | None
@@ -51,7 +51,7 @@ def fuzz(
     seconds: float,
     variables: Mapping[str, str],
     code: Sequence[str] = (),
-) -> Trial:
+) -> DriverRun:
     """Stopping is our decision, so a driver can't pass by ending the run itself."""
     events, stop, log = scratch / "events", scratch / "stop", scratch / "log"
     timeout = round(min(10, max(3, seconds)))
@@ -75,7 +75,7 @@ def fuzz(
         status = process.wait(6 * timeout + 20)
     text = confined.read_log(log).replace(f"{scratch}/", "")
     completed = lasted and status == 0 and "stat::number_of_executed_units" in text
-    return Trial(_events(events), text, _artifact(scratch), completed, status is None, elapsed)
+    return DriverRun(_events(events), text, _artifact(scratch), completed, status is None, elapsed)
 
 
 def _watch(process: Child, path: Path, seconds: float) -> float:
@@ -107,7 +107,7 @@ def _artifact(scratch: Path) -> tuple[str, bytes] | None:
     return None
 
 
-def failure(trial: Trial) -> Verdict | None:
+def failure(trial: DriverRun) -> Verdict | None:
     """What ended the run, if anything did. Whose fault a crash is, the caller decides."""
     if trial.completed:
         return None
@@ -121,7 +121,7 @@ def failure(trial: Trial) -> Verdict | None:
     return Verdict(fault, f"The driver {what}.", diagnostic, input=data)
 
 
-def shortcoming(trial: Trial, name: str, coverage: Coverage) -> Verdict:
+def shortcoming(trial: DriverRun, name: str, coverage: DriverCoverage) -> Verdict:
     """The verdict on a run that nothing cut short."""
     if "called" not in trial.events:
         return Verdict(Fault.NOT_CALLED, f"The driver never reached its call of {name}.")
@@ -134,7 +134,7 @@ def shortcoming(trial: Trial, name: str, coverage: Coverage) -> Verdict:
     return Verdict(None, f"The driver feeds {name} and ran without a fault; {coverage}.")
 
 
-def measured(verdict: Verdict, trial: Trial, coverage: Coverage) -> Verdict:
+def measured(verdict: Verdict, trial: DriverRun, coverage: DriverCoverage) -> Verdict:
     runs = re.findall(r"^(?:#|stat::number_of_executed_units: )(\d+)", trial.log, re.MULTILINE)
     return replace(
         verdict,

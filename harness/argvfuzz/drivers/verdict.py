@@ -40,7 +40,7 @@ class Raised:
 
 
 @dataclass(frozen=True)
-class Coverage:
+class DriverCoverage:
     instrumented: bool
     gained: int = 0  # Edges of the library that the empty input misses.
 
@@ -62,7 +62,7 @@ class Verdict:
     raised: Raised | None = None
     runs: int = 0
     seconds: float = 0.0
-    coverage: Coverage | None = None
+    coverage: DriverCoverage | None = None
 
     @property
     def valid(self) -> bool:

@@ -25,7 +25,7 @@ class StartedProgram(NamedTuple):
     env: Mapping[str, str]  # The variables that the string has added or changed.
 
 
-class Trace(NamedTuple):
+class BashTrace(NamedTuple):
     """What bash did or tried. Builtins such as `echo` start nothing."""
 
     started: tuple[StartedProgram, ...]  # In order, each once.
@@ -66,7 +66,7 @@ class Bash:
         if isinstance(self._box, sandbox.Launcher):
             self._box.close()
 
-    def run(self, script: str, *, status: int = 0, seconds: float = 5.0) -> Trace:
+    def run(self, script: str, *, status: int = 0, seconds: float = 5.0) -> BashTrace:
         """With `status` 1 the stubs fail, which runs what follows `||`."""
         stub = f"{self._stubs}/{status}"
         env = {
@@ -88,13 +88,13 @@ class Bash:
                 waits_for_all=True,
             )
         except OSError:  # No program can be given a NUL, or so long a word.
-            return Trace((), (), complete=False)
+            return BashTrace((), (), complete=False)
         report = ran.report
         self._workspace.changes(report)
         started = [_started(note, env) for note in report.notes if note.argv][1:]
         written = [note.subject for note in report.notes if note.act == "write"]
         writes = [path.removeprefix(f"{self._work}/") for path in written]
-        return Trace(
+        return BashTrace(
             tuple(started),
             tuple(path for path in writes if not os.path.basename(path).startswith("sh-thd")),
             ran.status is not None and report.complete and not report.exceeded,

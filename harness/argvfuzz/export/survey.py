@@ -25,13 +25,13 @@ _LESSONS, _LINES_A_LESSON, _LEARNING_SECONDS = 10, 20, 5.0
 
 
 @dataclass(frozen=True)
-class Survey:
+class TargetSurvey:
     words: list[str]
     seeds: list[list[str]]
     modules: dict[str, str]  # For each top-level module, the folder on the import path that has it.
 
 
-def survey(spec: Spec) -> Survey:
+def survey(spec: Spec) -> TargetSurvey:
     """A program may hang or crash while it is studied, so the last of several answers counts."""
     answer, request = None, spec.as_json("/")
     with (
@@ -42,7 +42,7 @@ def survey(spec: Spec) -> Survey:
             answer = channel.ask(None if answer else request, _TIME_LIMIT)
     if answer is None:
         raise UserError(f"{spec.name} hangs or crashes as it is loaded.")
-    return Survey(**answer)
+    return TargetSurvey(**answer)
 
 
 def _answers(requests: Iterator[Any]) -> Iterator[object]:
@@ -56,7 +56,7 @@ def _answers(requests: Iterator[Any]) -> Iterator[object]:
     for _ in range(_LESSONS):
         known = target.vocabulary()
         seeds = [*map(list, known.seeds), *tried]
-        yield vars(Survey(sorted(set(_words(known))), seeds, _modules(before)))
+        yield vars(TargetSurvey(sorted(set(_words(known))), seeds, _modules(before)))
         if not spec.kind.learns_words or time.monotonic() > deadline:
             return
         tried += _study(target)

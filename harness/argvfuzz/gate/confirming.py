@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from argvfuzz.gate.report import Finding
-from argvfuzz.gate.watchdog import BUDGET, Watchdog
+from argvfuzz.gate.report import GateFinding
+from argvfuzz.gate.watchdog import BUDGET, BatchRunner
 from argvfuzz.inputs.shrinking import shrink_bytes
 from argvfuzz.mutation.plan import Plan
 from argvfuzz.observe.failure import TIMEOUT, Failure
@@ -18,7 +18,7 @@ _SHRINKING_SHARE = 0.8  # The rest is for confirming the result.
 
 
 class _Runner:
-    def __init__(self, watchdog: Watchdog, seconds: float) -> None:
+    def __init__(self, watchdog: BatchRunner, seconds: float) -> None:
         self._watchdog = watchdog
         self._deadline = time.monotonic() + seconds
 
@@ -32,7 +32,9 @@ class _Runner:
         self._watchdog.retire()
 
 
-def improved(finding: Finding, watchdog: Watchdog, plan: Plan, seconds: float) -> Finding:
+def improved(
+    finding: GateFinding, watchdog: BatchRunner, plan: Plan, seconds: float
+) -> GateFinding:
     """The finding with the shortest input that is found to fail alike."""
     stop = time.monotonic() + seconds * _SHRINKING_SHARE
 

@@ -9,9 +9,9 @@ from typing import Self
 from argvfuzz.errors import UserError
 from argvfuzz.gate.cases import REMARK, CaseChecks
 from argvfuzz.gate.gate import Gate
-from argvfuzz.gate.report import CaseEntry, Entry, Report
-from argvfuzz.gate.suites import Suite
-from argvfuzz.gate.watchdog import Judge, Watchdog
+from argvfuzz.gate.report import CaseEntry, GateReport, Reproducer
+from argvfuzz.gate.suites import CaseSuite
+from argvfuzz.gate.watchdog import BatchRunner, Judge
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import raised
 from toolgrammar.corpus import Case, mismatch
@@ -22,7 +22,7 @@ READING = "wrong-reading"
 class CorpusGate(Gate):
     """A suite's gate. Inside `with`, one child and one opened target serve every `check`."""
 
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: CaseSuite) -> None:
         spec = suite.spec
         self._checks = CaseChecks(spec, suite.items)
         # A Checker holds its own process to the target's limit, once that has started.
@@ -33,7 +33,7 @@ class CorpusGate(Gate):
         )
         self._suite = suite
         self._grammar = spec.kind.grammar()
-        self._watchdog = Watchdog(self._open_judge, self._timeout)
+        self._watchdog = BatchRunner(self._open_judge, self._timeout)
         # The child inherits the suite, so an input only has to say which line it is.
         self.cases = [self._entry(index) for index in range(len(suite.items))]
 
@@ -43,7 +43,7 @@ class CorpusGate(Gate):
     def __exit__(self, *exception: object) -> None:
         self._watchdog.retire()
 
-    def check(self, cases: Sequence[CaseEntry]) -> Report:
+    def check(self, cases: Sequence[CaseEntry]) -> GateReport:
         """Run some of `self.cases`. UserError if the target can't be opened."""
         try:
             report = self._replay(self._watchdog, cases)
@@ -59,7 +59,7 @@ class CorpusGate(Gate):
         place = f"{line.file}:{number}" if number else str(line.file)
         return CaseEntry(place, b"%d" % index, str(line.file), number, line.program, line.input)
 
-    def _key(self, entry: Entry, failure: Failure) -> Hashable:
+    def _key(self, entry: Reproducer, failure: Failure) -> Hashable:
         return entry, failure.identity
 
     @contextmanager

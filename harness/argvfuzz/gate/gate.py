@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from argvfuzz.gate.confirming import improved
 from argvfuzz.gate.judging import FunctionJudge, Invariant
-from argvfuzz.gate.report import Entry, Finding, Report
-from argvfuzz.gate.watchdog import BUDGET, Watchdog
+from argvfuzz.gate.report import GateFinding, GateReport, Reproducer
+from argvfuzz.gate.watchdog import BUDGET, BatchRunner
 from argvfuzz.mutation.plan import Plan
 from argvfuzz.observe.failure import TIMEOUT, Failure
 from argvfuzz.store.findings import is_record
@@ -30,7 +30,7 @@ _MOST_HANGS_OF_AN_ENTRY = 3
 
 
 class _Input(NamedTuple):
-    entry: Entry
+    entry: Reproducer
     iteration: int
     data: bytes
 
@@ -69,12 +69,12 @@ class Gate:
         self._expected_errors = _exception_classes(expected_errors)
         self._invariants = tuple(invariants)
         self._plan = (plan or Plan()).derive(seed=seed, preserve=preserve)
-        self._entries: list[Entry] = []
+        self._entries: list[Reproducer] = []
 
     def add(self, data: bytes | str, id: str | None = None) -> None:
         """Add a reproducer. Text is taken as UTF-8."""
         raw = data.encode() if isinstance(data, str) else bytes(memoryview(data))
-        self._entries.append(Entry(id or f"entry-{zlib.crc32(raw):08x}", raw))
+        self._entries.append(Reproducer(id or f"entry-{zlib.crc32(raw):08x}", raw))
 
     def add_base64(self, text: str, id: str | None = None) -> None:
         self._add_encoded(text, id, "Base64", lambda ours: base64.b64decode(ours, validate=True))
@@ -87,14 +87,14 @@ class Gate:
         for file in input_files(Path(path)):
             self.add(file.read_bytes(), id=file.relative_to(path).as_posix())
 
-    def run(self, function: Callable[[bytes], object]) -> Report:
+    def run(self, function: Callable[[bytes], object]) -> GateReport:
         """Call the function, in a forked child, with each reproducer and then with its mutants."""
         lazy = inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function)
         if lazy or not callable(function):
             raise TypeError(f"{function!r} must be a function that does its work when called.")
         judge = FunctionJudge(function, self._expected_errors, self._invariants)
         started = time.monotonic()
-        with Watchdog(lambda: nullcontext(judge), self._timeout) as watchdog:
+        with BatchRunner(lambda: nullcontext(judge), self._timeout) as watchdog:
             report = self._replay(watchdog, self._entries)
             findings = report.failures
             try:
@@ -115,20 +115,22 @@ class Gate:
         except ValueError as error:
             raise ValueError(f"reproducer {id or text[:40]!r} is not {encoding}: {error}") from None
 
-    def _replay(self, watchdog: Watchdog, entries: Sequence[Entry]) -> Report:
+    def _replay(self, watchdog: BatchRunner, entries: Sequence[Reproducer]) -> GateReport:
         """Run every input, or as many as the budget allows, and note each distinct failure."""
         started = time.monotonic()
         deadline = started + self._budget
-        found: dict[Hashable, Finding] = {}
+        found: dict[Hashable, GateFinding] = {}
         if not entries:
-            found[EMPTY] = Finding(Failure(EMPTY, "", "the gate has no reproducer. Add one.", ()))
-        hangs: Counter[Entry] = Counter()
+            found[EMPTY] = GateFinding(
+                Failure(EMPTY, "", "the gate has no reproducer. Add one.", ())
+            )
+        hangs: Counter[Reproducer] = Counter()
 
         def wanted(item: _Input) -> bool:
             return hangs[item.entry] < _MOST_HANGS_OF_AN_ENTRY
 
         inputs, count = self._inputs(entries, wanted), 0
-        unfinished: Sequence[Entry] = ()
+        unfinished: Sequence[Reproducer] = ()
         batch: list[_Input] = []
         while batch := _filled(batch, inputs, deadline):
             passed, failures = watchdog.run([item.data for item in batch], deadline)
@@ -143,12 +145,12 @@ class Gate:
             batch = list(filter(wanted, batch[passed + 1 :]))
         seconds = time.monotonic() - started
         findings = list(found.values())
-        return Report(
+        return GateReport(
             self._name, self._plan.seed, tuple(entries), count, seconds, findings, tuple(unfinished)
         )
 
     def _inputs(
-        self, entries: Sequence[Entry], wanted: Callable[[_Input], bool]
+        self, entries: Sequence[Reproducer], wanted: Callable[[_Input], bool]
     ) -> Iterator[_Input]:
         yield from (_Input(entry, 0, entry.data) for entry in entries)
         for entry in entries:
@@ -156,27 +158,27 @@ class Gate:
             numbered = (_Input(entry, number, data) for number, data in enumerate(mutants, 1))
             yield from takewhile(wanted, numbered)
 
-    def _key(self, entry: Entry, failure: Failure) -> Hashable:
+    def _key(self, entry: Reproducer, failure: Failure) -> Hashable:
         """Failures with one key are reported once."""
         return failure.identity
 
-    def _note(self, found: dict[Hashable, Finding], item: _Input, failure: Failure) -> None:
+    def _note(self, found: dict[Hashable, GateFinding], item: _Input, failure: Failure) -> None:
         key = self._key(item.entry, failure)
         first = found.get(key)
         if first is None:
-            found[key] = Finding(failure, item.entry, item.iteration, item.data, item.data)
+            found[key] = GateFinding(failure, item.entry, item.iteration, item.data, item.data)
         elif item.entry not in (first.entry, *first.others):
             found[key] = replace(first, others=(*first.others, item.entry))
 
     def _spent(
-        self, item: _Input, failure: Failure, entries: Sequence[Entry], count: int
-    ) -> tuple[Finding, Sequence[Entry]]:
+        self, item: _Input, failure: Failure, entries: Sequence[Reproducer], count: int
+    ) -> tuple[GateFinding, Sequence[Reproducer]]:
         """The finding for a budget that ends at this input, and the entries that it cuts short."""
         total = len(entries) * (1 + self._iterations)
         message = f"{self._budget:g} s were spent at this input, after {count} of {total}"
         cause = replace(failure, message=message)
         first = 0 if self._iterations and not item.iteration else entries.index(item.entry)
-        return Finding(cause, item.entry, item.iteration, item.data, item.data), entries[first:]
+        return GateFinding(cause, item.entry, item.iteration, item.data, item.data), entries[first:]
 
 
 def input_files(folder: Path) -> list[Path]:

@@ -17,7 +17,7 @@ _MOST_IDS_SHOWN = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Reproducer:
     """A reproducer."""
 
     id: str
@@ -25,7 +25,7 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class CaseEntry(Entry):
+class CaseEntry(Reproducer):
     """A case of a corpus file, or a saved crash, which has no line."""
 
     file: str
@@ -42,14 +42,14 @@ class CaseEntry(Entry):
 
 
 @dataclass(frozen=True)
-class Finding:
+class GateFinding:
     cause: Failure
-    entry: Entry | None = None  # None where the gate fails as a whole.
+    entry: Reproducer | None = None  # None where the gate fails as a whole.
     iteration: int = 0  # The number of the mutant; 0 is the entry itself.
     data: bytes = b""  # Shrunk.
     original: bytes = b""
     confirmed: bool | None = None  # Whether it fails in a fresh process too; None if not tried.
-    others: tuple[Entry, ...] = ()  # Further entries that fail in the same way.
+    others: tuple[Reproducer, ...] = ()  # Further entries that fail in the same way.
 
     @property
     def id(self) -> str | None:
@@ -124,15 +124,15 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Report:
+class GateReport:
     name: str
     seed: int
-    entries: tuple[Entry, ...]
+    entries: tuple[Reproducer, ...]
     inputs: int  # Entries and mutants that were run; the tries of shrinking don't count.
     seconds: float
-    failures: list[Finding]
-    unfinished: tuple[Entry, ...] = ()  # Entries that the budget did not suffice for.
-    remarks: tuple[Finding, ...] = ()  # On cases that pass, but may no longer test anything.
+    failures: list[GateFinding]
+    unfinished: tuple[Reproducer, ...] = ()  # Entries that the budget did not suffice for.
+    remarks: tuple[GateFinding, ...] = ()  # On cases that pass, but may no longer test anything.
 
     @property
     def ok(self) -> bool:
@@ -171,13 +171,13 @@ class Report:
         return self.as_text()
 
 
-def junit(reports: Sequence[Report]) -> str:
+def junit(reports: Sequence[GateReport]) -> str:
     """A JUnit XML document, with a suite for each report and a test for each entry."""
     return xml.junit(map(_suite, reports))
 
 
-def _suite(report: Report) -> xml.Suite:
-    findings: dict[Entry | None, list[Finding]] = {entry: [] for entry in report.entries}
+def _suite(report: GateReport) -> xml.Suite:
+    findings: dict[Reproducer | None, list[GateFinding]] = {entry: [] for entry in report.entries}
     for finding in report.failures:
         for entry in (finding.entry, *finding.others):
             findings.setdefault(entry, []).append(finding)
@@ -194,7 +194,7 @@ def _suite(report: Report) -> xml.Suite:
     return xml.Suite(report.name, report.seconds, results)
 
 
-def _test_name(entry: Entry) -> str:
+def _test_name(entry: Reproducer) -> str:
     return entry.shell_line if isinstance(entry, CaseEntry) else entry.id
 
 

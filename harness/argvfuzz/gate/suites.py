@@ -30,16 +30,16 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Suite:
+class CaseSuite:
     name: str
     spec: Spec
     items: list[Item]
 
 
-def find_suites(paths: Iterable[Path]) -> list[Suite]:
+def find_suites(paths: Iterable[Path]) -> list[CaseSuite]:
     """A suite for each corpus file, and one for each target's saved crashes."""
     paths = list(paths)
-    suites: dict[str, Suite] = {}
+    suites: dict[str, CaseSuite] = {}
     crashes: dict[str, Path] = {}
     for path in paths:
         corpora, saved = _files(path)
@@ -54,7 +54,7 @@ def find_suites(paths: Iterable[Path]) -> list[Suite]:
     return [*suites.values(), *_crash_suites(map(load_input, crashes.values()))]
 
 
-def corpus_suite(path: Path) -> Suite:
+def corpus_suite(path: Path) -> CaseSuite:
     corpus = load_corpus(path)
     spec = corpus_spec(corpus)
     for case in corpus.cases:
@@ -64,7 +64,7 @@ def corpus_suite(path: Path) -> Suite:
             )
     whole = spec.kind.names_program
     items = [_case_item(corpus, case, whole) for case in corpus.cases]
-    return Suite(str(path), spec, items)
+    return CaseSuite(str(path), spec, items)
 
 
 _CASES = re.compile(r"""^(\{\s*)?["']?case["']?\s*[:=]\s*(\[|#|$)|^\[\[case\]\]""", re.MULTILINE)
@@ -123,7 +123,7 @@ def _in_crashes(path: Path) -> bool:
     return "crashes" in (whole.name, whole.parent.name)
 
 
-def _crash_suites(crashes: Iterable[SavedInput]) -> list[Suite]:
+def _crash_suites(crashes: Iterable[SavedInput]) -> list[CaseSuite]:
     by_target: dict[Spec, list[SavedInput]] = {}
     for saved in crashes:
         if saved.spec is None:
@@ -135,5 +135,5 @@ def _crash_suites(crashes: Iterable[SavedInput]) -> list[Suite]:
     suites = []
     for spec, inputs in by_target.items():
         items = [_crash_item(saved, spec.kind.program) for saved in inputs]
-        suites.append(Suite(str(inputs[0].path.parent), spec, items))
+        suites.append(CaseSuite(str(inputs[0].path.parent), spec, items))
     return suites

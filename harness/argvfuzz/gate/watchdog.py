@@ -30,14 +30,14 @@ _INDEX, _STARTED = 0, 1  # Slots of the memory that child and parent share.
 Judge = Callable[[Any], list[Failure]]
 
 
-class Verdict(NamedTuple):
+class BatchResult(NamedTuple):
     """How many inputs of a batch passed, and what is wrong with the next one, if there is one."""
 
     passed: int
     failures: list[Failure]
 
 
-class Watchdog:
+class BatchRunner:
     """Keeps one child between calls, and forks another when an input has cost it its life."""
 
     def __init__(
@@ -54,10 +54,10 @@ class Watchdog:
     def __exit__(self, *exception: object) -> None:
         self.retire()
 
-    def run(self, batch: Sequence[bytes], deadline: float) -> Verdict:
+    def run(self, batch: Sequence[bytes], deadline: float) -> BatchResult:
         """Judge inputs up to the first that fails, or the one that is running at the deadline."""
         if time.monotonic() >= deadline:
-            return Verdict(0, [Failure(BUDGET, "", "", ())])
+            return BatchResult(0, [Failure(BUDGET, "", "", ())])
         child = self._child or Child(functools.partial(serve_on, self._verdicts))
         self._child = None
         try:
@@ -73,7 +73,7 @@ class Watchdog:
             with child, suppress(NoAnswer):
                 exchange(child, _NO_MORE, _SECONDS_TO_CLEAN_UP)
 
-    def _ask(self, child: Child, request: list[str] | None, deadline: float) -> Verdict:
+    def _ask(self, child: Child, request: list[str] | None, deadline: float) -> BatchResult:
         progress = self._progress
         progress[_INDEX], progress[_STARTED] = 0, math.inf
         while True:
@@ -86,12 +86,12 @@ class Watchdog:
                 if silence.check == SIGNAL and (status := child.wait(_TICK)) is not None:
                     failure = died(status, child.log)
                     check = EXIT if status >= 0 else SIGNAL
-                    return Verdict(int(progress[_INDEX]), [replace(failure, check=check)])
+                    return BatchResult(int(progress[_INDEX]), [replace(failure, check=check)])
                 if left <= 0:
-                    return Verdict(index, [self._stop(child, due <= deadline)])
+                    return BatchResult(index, [self._stop(child, due <= deadline)])
                 continue
             self._child = child
-            return Verdict(passed, [*map(Failure.from_json, failures)])
+            return BatchResult(passed, [*map(Failure.from_json, failures)])
 
     def _stop(self, child: Child, overdue: bool) -> Failure:
         """One look at a stuck child shows where it is by chance, so that is not its place."""
@@ -107,12 +107,12 @@ class Watchdog:
                 flush_output()
                 yield passed, [failure.as_json() for failure in failures]
 
-    def _first_failure(self, judge: Judge, batch: list[bytes]) -> Verdict:
+    def _first_failure(self, judge: Judge, batch: list[bytes]) -> BatchResult:
         progress = self._progress
         for index, item in enumerate(batch):
             # The parent reads these in the other order, so an input never gets an old time.
             progress[_STARTED] = time.monotonic()
             progress[_INDEX] = index
             if failures := judge(item):
-                return Verdict(index, failures)
-        return Verdict(len(batch), [])
+                return BatchResult(index, failures)
+        return BatchResult(len(batch), [])

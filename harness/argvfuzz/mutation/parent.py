@@ -11,7 +11,7 @@ from argvfuzz.mutation.fixups import Fixup
 from argvfuzz.mutation.formats.layout import Format, Layout, Move
 from argvfuzz.mutation.mutators import Mutator
 from argvfuzz.mutation.patterns import Pattern, Site, many, once
-from argvfuzz.mutation.places import Lens, Place, apply, start_of, within
+from argvfuzz.mutation.places import Lens, Region, apply, start_of, within
 from argvfuzz.mutation.scopes import PlanScope
 from argvfuzz.mutation.weights import Weighted
 from argvfuzz.mutation.words import Named
@@ -25,7 +25,7 @@ _GROWTH = 4096  # Bytes that a mutant may have beyond twice its input's.
 _HELD_BYTES = 256  # How much of an ill-formed input goes into the document that replaces it.
 
 
-class Recipe(NamedTuple):
+class PlanState(NamedTuple):
     """What a plan says, at one moment."""
 
     scopes: Sequence[PlanScope]
@@ -38,7 +38,7 @@ class Recipe(NamedTuple):
 
 
 class Parent:
-    def __init__(self, data: bytes, recipe: Recipe) -> None:
+    def __init__(self, data: bytes, recipe: PlanState) -> None:
         self._recipe = recipe
         self._whole = any(scope.whole for scope in recipe.scopes)
         self._format: Format | None = None  # Set if the input as a whole is a document.
@@ -125,7 +125,7 @@ class Parent:
         }
         return Site(mix, recipe.mutators, values, moves)
 
-    def _embedded(self, scope: PlanScope, place: Place) -> Place:
+    def _embedded(self, scope: PlanScope, place: Region) -> Region:
         """The place, with a lens that keeps it well-formed if it holds a document of its own."""
         form = self._recipe.format if scope.json_key is None else formats.load("json")
         if form is None:
@@ -134,7 +134,7 @@ class Parent:
         if not isinstance(scope.where, Named) and not form.accepts(text):
             return place
         pattern = once if self._recipe.pattern is many else self._recipe.pattern
-        inner = Recipe(
+        inner = PlanState(
             [PlanScope()], pattern, self._recipe.mutators, scope.mix or self._recipe.mix, form
         )
         return place._replace(lens=_Document(place.lens, text, inner))
@@ -143,7 +143,7 @@ class Parent:
 class _Document:
     """A lens for a document inside an input. It draws its own mutators, from its recipe."""
 
-    def __init__(self, outer: Lens, original: bytes, recipe: Recipe) -> None:
+    def __init__(self, outer: Lens, original: bytes, recipe: PlanState) -> None:
         self._outer = outer
         self._original = original
         self._recipe = recipe

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from argvfuzz.mutation.formats.layout import MOVES, Move
 from argvfuzz.mutation.mutators import Mutator
-from argvfuzz.mutation.places import Place, Step, start_of
+from argvfuzz.mutation.places import Region, Step, start_of
 from argvfuzz.mutation.weights import Weighted
 from argvfuzz.rng import Rng
 
@@ -20,10 +20,10 @@ class Site(NamedTuple):
 
     mix: Weighted[str]
     mutators: Mapping[str, Mutator]
-    values: Sequence[Place]
-    moves: Mapping[Move, Sequence[Place]] | None = None  # Only in a document.
+    values: Sequence[Region]
+    moves: Mapping[Move, Sequence[Region]] | None = None  # Only in a document.
 
-    def step(self, rng: Rng, near: Place | None = None) -> Step:
+    def step(self, rng: Rng, near: Region | None = None) -> Step:
         name = self.mix.draw(rng)
         places = self.values
         if self.moves and name in MOVES:

@@ -16,20 +16,20 @@ def plain(text: bytes, mutator: Mutator, rng: Rng) -> bytes:
     return mutator(text, rng)
 
 
-class Place(NamedTuple):
+class Region(NamedTuple):
     start: int
     end: int
     lens: Lens = plain
 
 
-Step = tuple[Place, Mutator]
+Step = tuple[Region, Mutator]
 _Edit = tuple[int, int, bytes]
 
 
-start_of: Callable[[Place], int] = itemgetter(0)
+start_of: Callable[[Region], int] = itemgetter(0)
 
 
-def within(places: Sequence[Place], outer: Place) -> list[Place]:
+def within(places: Sequence[Region], outer: Region) -> list[Region]:
     """Those of the places, which are in order of their starts, that `outer` covers."""
     low = bisect_left(places, outer.start, key=start_of)
     high = bisect_left(places, outer.end + 1, key=start_of)

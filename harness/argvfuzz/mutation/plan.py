@@ -23,7 +23,7 @@ from argvfuzz.mutation.definitions import (
 )
 from argvfuzz.mutation.fixups import ByteOrder, Fixup
 from argvfuzz.mutation.mutators import BUILT_IN, DEFAULT_WEIGHTS, Mutator, binary, structure, text
-from argvfuzz.mutation.parent import Parent, Recipe
+from argvfuzz.mutation.parent import Parent, PlanState
 from argvfuzz.mutation.patterns import PATTERNS
 from argvfuzz.mutation.scopes import WHOLE, Matches, PlanScope, Range
 from argvfuzz.mutation.weights import Weighted
@@ -228,7 +228,7 @@ class Plan:
 
     def _parent(self, data: bytes, walk_from: int) -> Parent:
         walk = partial(binary.walking_bit, steps=itertools.count(walk_from))
-        recipe = Recipe(
+        recipe = PlanState(
             self._scopes or (PlanScope(),),
             PATTERNS[self.pattern],
             self._mutators | {"walking_bit": walk},

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from argvfuzz.inputs import codec
 from argvfuzz.mutation.definitions import checked_name
 from argvfuzz.mutation.mutators import Mutator
-from argvfuzz.mutation.places import Place
+from argvfuzz.mutation.places import Region
 from argvfuzz.rng import Rng
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Named(NamedTuple):
             names = dict.fromkeys(slot.name for slot in slots if slot)
             checked_name(self.operand, f"{schema.name} operand", names)
 
-    def places(self, data: bytes, grammar: Grammar | None) -> list[Place]:
+    def places(self, data: bytes, grammar: Grammar | None) -> list[Region]:
         words = codec.decode(data)
         starts = [0, *accumulate(len(word) + 1 for word in data.split(b"\0"))]
         places = []
@@ -79,7 +79,7 @@ class Named(NamedTuple):
             end = starts[value.word + 1] - 1
             # A last word without its NUL would vanish if it became empty.
             vital = end == len(data) and not value.prefix
-            places.append(Place(start, end, partial(_lens, _shape(value), vital)))
+            places.append(Region(start, end, partial(_lens, _shape(value), vital)))
         return places
 
     def _by_form(self, words: list[str]) -> list[_Value]:

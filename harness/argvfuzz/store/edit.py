@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     position: int
     inserted: str
     removed: int = 0  # Characters.
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def edited(text: str, edits: Iterable[TextEdit]) -> str:
     """The text with the edits, which come in order. What they insert takes the text's line end."""
     line_end = line_end_of(text)
     for position, inserted, removed in reversed(list(edits)):

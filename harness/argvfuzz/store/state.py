@@ -24,7 +24,7 @@ _UNIT_NAME = re.compile(r"[0-9a-f]{40}")
 
 
 @dataclass(frozen=True)
-class Sample:
+class TimelinePoint:
     """A run's totals at one moment."""
 
     seconds: float = 0.0
@@ -38,7 +38,9 @@ class LastRun:
     spec: Spec
     build: str
     started: str  # ISO 8601.
-    timeline: list[Sample] = field(default_factory=list)  # The last one is the end of the run.
+    timeline: list[TimelinePoint] = field(
+        default_factory=list
+    )  # The last one is the end of the run.
     unreached: list[str] = field(default_factory=list)  # Goals of grammar coverage, by name.
     # Of a program: for each command and each of its options, whether an accepted line had it.
     options: dict[str, dict[str, bool]] = field(default_factory=dict)
@@ -92,7 +94,7 @@ class State:
                 Spec.from_json(document["spec"], str(self._project)),
                 document["build"],
                 document["started"],
-                [Sample(**sample) for sample in document["timeline"]],
+                [TimelinePoint(**sample) for sample in document["timeline"]],
                 document["unreached"],
                 {name: dict(it) for name, it in document.get("options", {}).items()},
                 [[what, line] for what, line in document.get("refusals", [])],

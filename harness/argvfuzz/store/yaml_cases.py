@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import yaml
 
-from argvfuzz.store.edit import Edit, edited
+from argvfuzz.store.edit import TextEdit, edited
 
 _DASH = re.compile(r"^( *)-(?=\s)", re.MULTILINE)
 
@@ -30,30 +30,32 @@ def added(text: str, index: int | None, keys: Mapping[str, Any]) -> str:
     return edited(text, _append(text, keys) if index is None else _extend(text, index, keys))
 
 
-def _append(text: str, case: Mapping[str, Any]) -> list[Edit]:
+def _append(text: str, case: Mapping[str, Any]) -> list[TextEdit]:
     root, key, cases = _layout(text)
     if not cases.value and not root.flow_style and "#" not in _source(text, cases):
         gap = len(text[: cases.start_mark.index].rstrip(" "))
         end = _line_end(text, cases.end_mark.index)
         item = _item(case, key.start_mark.column + 2)
-        return [Edit(gap, "", cases.end_mark.index - gap), Edit(end, item)]
+        return [TextEdit(gap, "", cases.end_mark.index - gap), TextEdit(end, item)]
     if cases.flow_style:
         return _append_to_flow(text, cases, case)
     return [_append_to_block(text, key, cases, case)]
 
 
-def _extend(text: str, index: int, keys: Mapping[str, Any]) -> list[Edit]:
+def _extend(text: str, index: int, keys: Mapping[str, Any]) -> list[TextEdit]:
     """Add keys to a case, after its `argv`."""
     case = _layout(text)[2].value[index]
     if not isinstance(case, yaml.MappingNode):
         return []
     key, value = next((pair for pair in case.value if pair[0].value == "argv"), case.value[-1])
     if case.flow_style:
-        return [Edit(value.end_mark.index, ", " + flow(keys)[1:-1])]
-    return [Edit(_line_end(text, _content_end(value)), _block(keys, key.start_mark.column))]
+        return [TextEdit(value.end_mark.index, ", " + flow(keys)[1:-1])]
+    return [TextEdit(_line_end(text, _content_end(value)), _block(keys, key.start_mark.column))]
 
 
-def _append_to_block(text: str, key: yaml.Node, cases: yaml.Node, case: Mapping[str, Any]) -> Edit:
+def _append_to_block(
+    text: str, key: yaml.Node, cases: yaml.Node, case: Mapping[str, Any]
+) -> TextEdit:
     last = cases.value[-1]
     dash = list(_DASH.finditer(text, 0, last.start_mark.index + 1))[-1]
     block = isinstance(last, yaml.MappingNode) and not last.flow_style
@@ -64,7 +66,7 @@ def _append_to_block(text: str, key: yaml.Node, cases: yaml.Node, case: Mapping[
     )
     end = _list_end(text, key, cases)
     gap = "\n" if spaced and not text.endswith(("\n\n", "\n\r\n"), 0, end) else ""
-    return Edit(end, gap + f"{dash[1]}-".ljust(column) + body)
+    return TextEdit(end, gap + f"{dash[1]}-".ljust(column) + body)
 
 
 def _list_end(text: str, key: yaml.Node, cases: yaml.Node) -> int:
@@ -76,17 +78,17 @@ def _list_end(text: str, key: yaml.Node, cases: yaml.Node) -> int:
     return cast(re.Match[str], indented.match(text, end)).end()
 
 
-def _append_to_flow(text: str, cases: yaml.Node, case: Mapping[str, Any]) -> list[Edit]:
+def _append_to_flow(text: str, cases: yaml.Node, case: Mapping[str, Any]) -> list[TextEdit]:
     bracket = cases.end_mark.index - 1
     if not cases.value:
-        return [Edit(bracket, flow(case))]
+        return [TextEdit(bracket, flow(case))]
     last = cases.value[-1]
     line_start = text.rfind("\n", 0, bracket) + 1
     if text[line_start:bracket].strip():
-        return [Edit(last.end_mark.index, ", " + flow(case))]
+        return [TextEdit(last.end_mark.index, ", " + flow(case))]
     comma = "," in re.sub("#.*", "", text[last.end_mark.index : bracket])
     line = " " * last.start_mark.column + flow(case) + (",\n" if comma else "\n")
-    return [Edit(last.end_mark.index, "" if comma else ","), Edit(line_start, line)]
+    return [TextEdit(last.end_mark.index, "" if comma else ","), TextEdit(line_start, line)]
 
 
 class _Layout(yaml.SafeLoader):
@@ -122,25 +124,25 @@ def _line_end(text: str, index: int) -> int:
     return text.index("\n", index - 1) + 1
 
 
-class _Writer(yaml.SafeDumper):
+class _CaseWriter(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
 
-def _word(writer: _Writer, word: str) -> yaml.Node:
+def _word(writer: _CaseWriter, word: str) -> yaml.Node:
     # Only double quotes have escapes, which keep any word on one line of printable text.
     return writer.represent_scalar(
         "tag:yaml.org,2002:str", word, None if word.isprintable() else '"'
     )
 
 
-_Writer.add_representer(str, _word)
+_CaseWriter.add_representer(str, _word)
 
 
 def flow(value: object) -> str:
     text: str = yaml.dump(
         [value],
-        Dumper=_Writer,
+        Dumper=_CaseWriter,
         default_flow_style=True,
         allow_unicode=True,
         sort_keys=False,

@@ -55,7 +55,7 @@ class GitHelp(Help):
         if command:
             return helptext.read(self._page(*command, "-h"))
         names = self._page("--list-cmds=list-mainporcelain").split()
-        return replace(super().read(command), commands=tuple(map(helptext.Subcommand, names)))
+        return replace(super().read(command), commands=tuple(map(helptext.ListedCommand, names)))
 
     def _completions(self, command: tuple[str, ...]) -> dict[str, bool]:
         """Each long flag, and whether it needs a value."""

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cache
 
 
-class Kind(Enum):
+class Category(Enum):
     VOID = auto()
     BOOL = auto()
     BYTE = auto()
@@ -21,7 +21,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Type:
-    kind: Kind
+    kind: Category
     spelling: str
     key: str  # The same for every spelling of a type, whatever its qualifiers.
     aliases: tuple[str, ...] = ()  # The typedefs that lead to it, outermost first.
@@ -32,8 +32,8 @@ class Type:
     parameters: tuple["Parameter", ...] = ()
     variadic: bool = False
 
-    def points_to(self, *kinds: Kind) -> bool:
-        return self.kind is Kind.POINTER and self.pointee.kind in kinds
+    def points_to(self, *kinds: Category) -> bool:
+        return self.kind is Category.POINTER and self.pointee.kind in kinds
 
     @property
     def pointee(self) -> "Type":
@@ -43,9 +43,9 @@ class Type:
     @property
     def handle(self) -> str | None:
         """The kind of object that this points to: a struct, or a `void` with a name of its own."""
-        if self.points_to(Kind.RECORD):
+        if self.points_to(Category.RECORD):
             return self.pointee.key
-        if self.points_to(Kind.VOID):
+        if self.points_to(Category.VOID):
             names = [*self.aliases, *self.pointee.aliases]
             if names and not re.search(r"(?i)void|ptr|pointer|addr|buf|data", names[0]):
                 return names[0]
@@ -54,7 +54,7 @@ class Type:
     @property
     def bare(self) -> str:
         """The spelling for a variable that is assigned to."""
-        if self.kind is Kind.POINTER:
+        if self.kind is Category.POINTER:
             return re.sub(r"\*(\s*(const|restrict|__restrict))+$", "*", self.spelling)
         return re.sub(r"\bconst\s+", "", self.spelling)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from argvfuzz.drivers.c import callbacks, constants
-from argvfuzz.drivers.c.api import Api, Function, Kind, Type, declare, words
+from argvfuzz.drivers.c.api import Api, Category, Function, Type, declare, words
 from argvfuzz.drivers.c.program import Program, Step
-from argvfuzz.drivers.c.roles import DATA, IN, OUT, WRITES, Role, Slot, vocabulary
+from argvfuzz.drivers.c.roles import DATA, IN, OUT, WRITES, Argument, Role, vocabulary
 from argvfuzz.drivers.choices import CRASHES, IDLE, LEAKS, Choices
 
 _SETTINGS = vocabulary("encoding enc charset url base locale lang ns namespace vfs engine propq")
@@ -20,11 +20,11 @@ _PADDING = "size + 512"  # For a buffer whose length is fixed, or is that of ano
 
 
 @dataclass
-class Call:
+class CallDraft:
     """One call in the making, or the fields of one struct."""
 
     function: Function
-    slots: list[Slot]
+    slots: list[Argument]
     is_target: bool
     wants_data: bool
     values: dict[int, str] = field(default_factory=dict)
@@ -44,9 +44,9 @@ class Arguments:
         self.notes: list[str] = []
         self.guessed = False
 
-    def make(self, call: Call, slot: Slot) -> str:
+    def make(self, call: CallDraft, slot: Argument) -> str:
         """The value of a slot. That of its length goes into the call."""
-        makers: dict[Role, Callable[[Call, Slot], str]] = {
+        makers: dict[Role, Callable[[CallDraft, Argument], str]] = {
             Role.BUFFER: self._buffer,
             Role.OUTPUT: self._output,
             Role.STRING: self._string,
@@ -66,18 +66,20 @@ class Arguments:
         self._program.steps.append(Step([f"{declare(type_.bare, name)} = {value};"]))
         return name
 
-    def _buffer(self, call: Call, slot: Slot) -> str:
+    def _buffer(self, call: CallDraft, slot: Argument) -> str:
         element, zeros = slot.element, "0"
         if slot.length is None:
             zeros = str(slot.type.count * element.size) if slot.type.count else _PADDING
             if not slot.type.count and call.is_target:
                 self.notes.append(f"{slot.label} has no known length: it is padded with zeros")
-        elif element.kind is Kind.BYTE:
+        elif element.kind is Category.BYTE:
             length = call.slots[slot.length]
             # Such a number may be no length, or only a bound, and the buffer then a string.
             unsure = length.says(vocabulary("max maxlen")) or not length.name
             unsure = unsure and element.key == "char" and length.type.key != "unsigned long"
-            if unsure or (length.type.points_to(Kind.INTEGER) and slot.type.points_to(Kind.BYTE)):
+            if unsure or (
+                length.type.points_to(Category.INTEGER) and slot.type.points_to(Category.BYTE)
+            ):
                 zeros = "1"
             elif "terminat" in call.function.comment or length.says(vocabulary("max maxlen n")):
                 zeros = self._choices.pick(f"end of {slot.label}", ["0", "1"], CRASHES)
@@ -86,7 +88,7 @@ class Arguments:
             call, slot, name, size if element.size < 2 else f"{size} / sizeof *{name}"
         )
 
-    def _output(self, call: Call, slot: Slot) -> str:
+    def _output(self, call: CallDraft, slot: Argument) -> str:
         program = self._program
         name = program.name(slot.name, "output")
         if slot.length is None:
@@ -104,19 +106,19 @@ class Arguments:
         program.steps.append(Step([line], cleanup=[f"free({name});"]))
         return self._sized(call, slot, name, count)
 
-    def _sized(self, call: Call, slot: Slot, name: str, count: str) -> str:
+    def _sized(self, call: CallDraft, slot: Argument, name: str, count: str) -> str:
         if slot.length is not None:
             length = call.slots[slot.length]
-            if length.type.points_to(Kind.INTEGER):
+            if length.type.points_to(Category.INTEGER):
                 count = "&" + self.variable(length.type.pointee, length.name or "length", count)
-            elif length.type.kind is Kind.POINTER:
+            elif length.type.kind is Category.POINTER:
                 count = f"{name} + {count}"
             call.values[slot.length] = count
-        if slot.type.points_to(Kind.POINTER):
+        if slot.type.points_to(Category.POINTER):
             return "&" + self.variable(slot.type.pointee, f"{name}_cursor", name)
         return name
 
-    def _string(self, call: Call, slot: Slot) -> str:
+    def _string(self, call: CallDraft, slot: Argument) -> str:
         if slot.says(vocabulary("mode")) and len(call.slots) > 1:
             return '"wb"' if self._writes(call, slot) else '"rb"'
         others = [each for each in call.slots if each.role in DATA and each is not slot]
@@ -126,10 +128,10 @@ class Arguments:
                 return "NULL"
         return self._program.piece(slot.name or "text", _pointer_to(slot.element), "1")[0]
 
-    def _format(self, call: Call, slot: Slot) -> str:
+    def _format(self, call: CallDraft, slot: Argument) -> str:
         return '"%s", ' + self._program.piece("text", "char *", "1")[0]
 
-    def _strings(self, call: Call, slot: Slot) -> str:
+    def _strings(self, call: CallDraft, slot: Argument) -> str:
         program = self._program
         text, size = program.piece("line", "char *", "1")
         length = None if slot.length is None else call.slots[slot.length]
@@ -150,12 +152,12 @@ class Arguments:
             )
         program.steps.append(Step(lines, cleanup=[f"free({name});"]))
         if length:
-            call.values[length.place] = "&" * (length.type.kind is Kind.POINTER) + count
-        if slot.element.kind is Kind.POINTER:
+            call.values[length.place] = "&" * (length.type.kind is Category.POINTER) + count
+        if slot.element.kind is Category.POINTER:
             return "&" + self.variable(slot.type.pointee, f"{name}_cursor", f"(void *){name}")
         return f"(void *){name}" if "const" in slot.type.spelling else name
 
-    def _path(self, call: Call, slot: Slot) -> str:
+    def _path(self, call: CallDraft, slot: Argument) -> str:
         content: tuple[str, str] = ('""', "0")
         if call.wants_data and not self._writes(call, slot):
             content = self._program.piece("content", "void *", "0")
@@ -164,7 +166,7 @@ class Arguments:
         self._program.steps.append(Step([line], cleanup=[f"remove({name});", f"free({name});"]))
         return name
 
-    def _file(self, call: Call, slot: Slot) -> str:
+    def _file(self, call: CallDraft, slot: Argument) -> str:
         opening = 'fopen("/dev/null", "w")'
         if not self._writes(call, slot):
             content, size = self._program.piece("content", "void *", "0")
@@ -175,24 +177,24 @@ class Arguments:
         self._program.steps.append(step)
         return name
 
-    def _descriptor(self, call: Call, slot: Slot) -> str:
+    def _descriptor(self, call: CallDraft, slot: Argument) -> str:
         path, name = self._path(call, slot), self._program.name("descriptor")
         self._program.includes[:0] = ["<fcntl.h>", "<unistd.h>"]
         step = Step([f"int {name} = open({path}, O_RDWR);"], cleanup=[f"close({name});"])
         self._program.steps.append(step)
         return name
 
-    def _writes(self, call: Call, slot: Slot) -> bool:
+    def _writes(self, call: CallDraft, slot: Argument) -> bool:
         verbs = WRITES.intersection(words(call.function.name)) - {"get", "digest", "to"}
         return slot.says(OUT) or (bool(verbs) and not slot.says(IN))
 
-    def _callback(self, call: Call, slot: Slot) -> str:
+    def _callback(self, call: CallDraft, slot: Argument) -> str:
         if callbacks.is_optional(slot):
             return "NULL"
         program, result = self._program, slot.type.pointee.pointee
         status = 0
-        if result.kind in (Kind.INTEGER, Kind.BOOL, Kind.ENUM):
-            statuses = [1, 0] if result.kind is Kind.BOOL else [0, 1]
+        if result.kind in (Category.INTEGER, Category.BOOL, Category.ENUM):
+            statuses = [1, 0] if result.kind is Category.BOOL else [0, 1]
             status = self._choices.pick("status of callbacks", statuses, CRASHES | IDLE | LEAKS)
         name = program.name(f"on_{slot.name or 'call'}")
         fed = program.takes_bytes or any(each.role in DATA for each in call.slots)
@@ -207,13 +209,13 @@ class Arguments:
                     call.values[each.place] = "&unread"
         return name
 
-    def _out(self, call: Call, slot: Slot) -> str:
+    def _out(self, call: CallDraft, slot: Argument) -> str:
         limits = slot.says(_LIMITS) and slot.type.pointee.size >= 4
         return "&" + self.variable(slot.type.pointee, slot.name, _MEMORY_LIMIT if limits else "0")
 
-    def _number(self, call: Call, slot: Slot) -> str:
+    def _number(self, call: CallDraft, slot: Argument) -> str:
         named = None
-        if slot.role is not Role.BOOL and slot.type.kind is not Kind.FLOAT:
+        if slot.role is not Role.BOOL and slot.type.kind is not Category.FLOAT:
             documents = f"{call.function.comment}\n{self._documents}"
             named = constants.family(self._api, call.function, slot, documents)
         beside_data = any(each.role in DATA for each in call.slots)
@@ -242,17 +244,19 @@ class Arguments:
         program.numbers.append(f"{declare(slot.type.bare, name)} = {value};")
         return name
 
-    def _any_number(self, call: Call, slot: Slot) -> str:
-        if slot.type.kind is Kind.FLOAT:
+    def _any_number(self, call: CallDraft, slot: Argument) -> str:
+        if slot.type.kind is Category.FLOAT:
             return "(int64_t)take_number(&input, 8) / 65536.0"
         # Alone, a number is the data. Beside a pointer it may well be a bound on it.
-        if not any(each.type.kind is Kind.POINTER for each in call.slots):
+        if not any(each.type.kind is Category.POINTER for each in call.slots):
             return f"take_number(&input, {1 if slot.says(_SIZES) else min(8, slot.type.size)})"
         self.guessed = self.guessed or slot.says(_SIZES) or not slot.name
         self.notes.append(f"the range of {slot.label} is not known: it gets 0 to 255")
         return "take_number(&input, 1)"
 
-    def _fixed(self, call: Call, slot: Slot, named: constants.Family | None) -> str:
+    def _fixed(
+        self, call: CallDraft, slot: Argument, named: constants.ConstantFamily | None
+    ) -> str:
         if named and not named.bits:
             return next((name for name in named.names if "DEFAULT" in name), named.names[0])
         if slot.role is not Role.NUMBER:

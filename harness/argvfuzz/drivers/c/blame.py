@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from argvfuzz.drivers.c.api import Api
-from argvfuzz.drivers.trial import Trial
+from argvfuzz.drivers.trial import DriverRun
 from argvfuzz.drivers.verdict import Fault, Verdict
 
 _STACK = re.compile(r"(?:^ +#\d+ 0x.*\n)+", re.MULTILINE)
@@ -14,7 +14,7 @@ _SYSTEM = re.compile(
 )
 
 
-def assign(verdict: Verdict, trial: Trial, api: Api, name: str) -> Verdict:
+def assign(verdict: Verdict, trial: DriverRun, api: Api, name: str) -> Verdict:
     stack = _STACK.search(trial.report)
     frames = stack[0].splitlines() if stack else []
     places = [(depth, _IN_DRIVER.search(frame)) for depth, frame in enumerate(frames)]
@@ -48,13 +48,13 @@ def _in_library(frame: str, api: Api) -> bool:
     return bool(located) and not _SYSTEM.search(frame) and "probe.c" not in frame
 
 
-def _misuse(trial: Trial, cause: str) -> str | None:
+def _misuse(trial: DriverRun, cause: str) -> str | None:
     if "pc points to the zero page" in trial.report and "null-callback" in trial.events:
         return f"{trial.events['null-callback']} is NULL"
     return trial.events.get("misuse") if cause != "ABRT" else None
 
 
-def _freed_by_driver(trial: Trial, api: Api, cause: str) -> bool:
+def _freed_by_driver(trial: DriverRun, api: Api, cause: str) -> bool:
     """Memory that the driver's own free() released is its own to answer for."""
     stacks = _STACK.findall(trial.report)
     if cause not in ("heap-use-after-free", "double-free", "attempting") or len(stacks) < 2:

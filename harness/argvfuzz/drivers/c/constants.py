@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from argvfuzz.drivers.c.api import Api, Function, words
-from argvfuzz.drivers.c.roles import Role, Slot
+from argvfuzz.drivers.c.roles import Argument, Role
 
 _MOST = 24
 _GAP = 12  # Lines between the macros of one family.
@@ -19,21 +19,21 @@ _VAGUE = {"flag", "option", "opt", "t", "type", "e"}
 
 
 @dataclass(frozen=True)
-class Family:
+class ConstantFamily:
     names: tuple[str, ...]
     bits: bool  # They are combined, not chosen from.
 
 
-def family(api: Api, function: Function, slot: Slot, documents: str) -> Family | None:
+def family(api: Api, function: Function, slot: Argument, documents: str) -> ConstantFamily | None:
     members = api.enums.get(slot.type.key) or _likeliest(api, function, slot, documents)
     safe = {name: value for name, value in members.items() if not _UNSAFE.search(name.upper())}
     single = [name for name, value in safe.items() if value > 0 and value.bit_count() == 1]
     if slot.role is Role.FLAGS or (_are_bits(members) and len(single) > 3):
-        return Family(tuple(single[:_MOST]), bits=True) if single else None
-    return Family(tuple(safe)[:_MOST], bits=False) if safe else None
+        return ConstantFamily(tuple(single[:_MOST]), bits=True) if single else None
+    return ConstantFamily(tuple(safe)[:_MOST], bits=False) if safe else None
 
 
-def _likeliest(api: Api, function: Function, slot: Slot, documents: str) -> Mapping[str, int]:
+def _likeliest(api: Api, function: Function, slot: Argument, documents: str) -> Mapping[str, int]:
     mentioned = set(_MENTION.findall(_passages(function, slot, documents)))
     elsewhere = set(_MENTION.findall(function.comment)) - mentioned
     wanted = _singular(slot.name)
@@ -70,7 +70,7 @@ def _likeliest(api: Api, function: Function, slot: Slot, documents: str) -> Mapp
     return best[1] if best and score(best) > (0.5 if slot.role is Role.FLAGS else 1.5) else {}
 
 
-def _passages(function: Function, slot: Slot, documents: str) -> str:
+def _passages(function: Function, slot: Argument, documents: str) -> str:
     """What follows each mention of a parameter, up to that of another."""
 
     def loosely(name: str) -> str:

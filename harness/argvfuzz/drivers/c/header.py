@@ -10,7 +10,7 @@ from clang import cindex
 from clang.cindex import CursorKind, TypeKind
 
 from argvfuzz.drivers.c import macros
-from argvfuzz.drivers.c.api import Api, Function, Kind, Parameter, Type
+from argvfuzz.drivers.c.api import Api, Category, Function, Parameter, Type
 from argvfuzz.drivers.c.toolchain import Toolchain
 from argvfuzz.errors import UserError
 
@@ -18,14 +18,14 @@ from argvfuzz.errors import UserError
 STANDARD = ("<stdint.h>", "<stdio.h>", "<stdlib.h>", "<string.h>")
 _ALSO_ASSUMED = ("<stdarg.h>", "<stdbool.h>", "<stddef.h>", "<sys/types.h>", "<time.h>")
 _KINDS = {
-    Kind.VOID: "VOID",
-    Kind.BOOL: "BOOL",
-    Kind.BYTE: "CHAR_S CHAR_U SCHAR UCHAR",
-    Kind.FLOAT: "FLOAT DOUBLE LONGDOUBLE",
-    Kind.ENUM: "ENUM",
-    Kind.RECORD: "RECORD",
-    Kind.POINTER: "POINTER CONSTANTARRAY INCOMPLETEARRAY VARIABLEARRAY",
-    Kind.FUNCTION: "FUNCTIONPROTO FUNCTIONNOPROTO",
+    Category.VOID: "VOID",
+    Category.BOOL: "BOOL",
+    Category.BYTE: "CHAR_S CHAR_U SCHAR UCHAR",
+    Category.FLOAT: "FLOAT DOUBLE LONGDOUBLE",
+    Category.ENUM: "ENUM",
+    Category.RECORD: "RECORD",
+    Category.POINTER: "POINTER CONSTANTARRAY INCOMPLETEARRAY VARIABLEARRAY",
+    Category.FUNCTION: "FUNCTIONPROTO FUNCTIONNOPROTO",
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 _COMMENT_BELOW = re.compile(r"[^;{]*;[ \t]*\n[ \t]*(/\*(?:(?!\*/).)*\*/)[ \t]*\n[ \t]*\n", re.S)
@@ -35,7 +35,7 @@ def read(toolchain: Toolchain, scratch: Path) -> Api:
     unit, includes = _parse(toolchain)
     api = Api(includes)
     api.own_files.update(_own_files(unit, toolchain, len(includes) - len(toolchain.headers)))
-    reader, defined = _Reader(api), []
+    reader, defined = _HeaderReader(api), []
     for cursor in unit.cursor.get_children():
         api.names.add(cursor.spelling)
         if cursor.kind != CursorKind.MACRO_DEFINITION:
@@ -98,7 +98,7 @@ def _own_files(unit: Any, toolchain: Toolchain, standard_lines: int) -> set[str]
     return own
 
 
-class _Reader:
+class _HeaderReader:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._types: dict[str, Type] = {}
@@ -143,8 +143,8 @@ class _Reader:
 
     def _parameter(self, cursor: Any) -> Parameter:
         type_ = self._type(cursor.type)
-        if type_.kind is Kind.FUNCTION:
-            type_ = Type(Kind.POINTER, type_.spelling, f"{type_.key}*", size=8, target=type_)
+        if type_.kind is Category.FUNCTION:
+            type_ = Type(Category.POINTER, type_.spelling, f"{type_.key}*", size=8, target=type_)
         return Parameter(cursor.spelling, type_)
 
     def _type(self, written: Any) -> Type:
@@ -161,13 +161,13 @@ class _Reader:
                 aliases.append(plain.get_declaration().spelling)
                 plain = plain.get_declaration().underlying_typedef_type
         plain = plain if plain.kind == canonical.kind else canonical
-        kind = _KIND_OF.get(canonical.kind.name, Kind.INTEGER)
+        kind = _KIND_OF.get(canonical.kind.name, Category.INTEGER)
         const, size = canonical.is_const_qualified(), max(0, canonical.get_size())
         key = _key(written)
         # libclang calls an anonymous struct by its typedef's name, which can't follow `struct`.
         spelling = re.sub(rf"\b(struct|union|enum) (?={re.escape(key)}$)", "", written.spelling)
         type_ = Type(kind, spelling, key, tuple(aliases), const, size)
-        if kind is Kind.FUNCTION:
+        if kind is Category.FUNCTION:
             listed = plain.argument_types() if plain.kind == TypeKind.FUNCTIONPROTO else ()
             parameters = tuple(Parameter("", self._type(each)) for each in listed)
             variadic = bool(parameters) and plain.is_function_variadic()
@@ -175,7 +175,7 @@ class _Reader:
             return replace(type_, target=result, parameters=parameters, variadic=variadic)
         if canonical.kind == TypeKind.POINTER:
             return replace(type_, target=self._type(plain.get_pointee()))
-        if kind is Kind.POINTER:
+        if kind is Category.POINTER:
             element = self._type(plain.get_array_element_type())
             element = replace(element, const=element.const or const)
             return replace(type_, target=element, count=max(0, canonical.get_array_size()))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from argvfuzz.drivers.c.api import Api, Function, Kind, Type, words
-from argvfuzz.drivers.c.roles import DATA, Role, Slot, classify, vocabulary
+from argvfuzz.drivers.c.api import Api, Category, Function, Type, words
+from argvfuzz.drivers.c.roles import DATA, Argument, Role, classify, vocabulary
 
 PARSES = vocabulary(
     "parse load loads loadb read decode deserialize unpack compile comp scan import tokenize "
@@ -40,9 +40,9 @@ class Use:
 class Lifecycle:
     def __init__(self, api: Api, target: Function) -> None:
         self._api, self._target = api, target
-        self._slots: dict[str, list[Slot]] = {}
+        self._slots: dict[str, list[Argument]] = {}
 
-    def slots(self, function: Function) -> list[Slot]:
+    def slots(self, function: Function) -> list[Argument]:
         if function.name not in self._slots:
             self._slots[function.name] = classify(function.parameters, function)
         return self._slots[function.name]
@@ -92,7 +92,7 @@ class Lifecycle:
     def releasers(self, type_: Type, maker: Function, in_place: bool = False) -> list[Use]:
         """`in_place` is for a struct of the caller's, of which only the contents are released."""
 
-        def fits(slot: Slot, alone: bool) -> bool:
+        def fits(slot: Argument, alone: bool) -> bool:
             if type_.handle:
                 return type_.handle in (slot.type.handle, None if in_place else _stored(slot.type))
             return slot.type.key == type_.key and alone
@@ -123,7 +123,7 @@ class Lifecycle:
         return self._ranked(
             lambda function: (
                 not function.parameters
-                and function.result.kind is not Kind.POINTER
+                and function.result.kind is not Category.POINTER
                 and _GLOBAL_INIT.fullmatch(" ".join(words(function.name))) is not None
                 and words(function.name)[0] == words(self._target.name)[0]
             ),
@@ -138,7 +138,7 @@ class Lifecycle:
             if slot.role is Role.HANDLE:
                 for maker in self.makers(slot.type, not self.takes_data(self._target))[:1]:
                     uses += [maker, *self.releasers(slot.type, maker.function)[:1]]
-        if self._target.result.kind is Kind.POINTER:
+        if self._target.result.kind is Category.POINTER:
             uses += self.releasers(self._target.result, self._target)[:1]
         return list(dict.fromkeys(use.function for use in uses))
 
@@ -180,12 +180,14 @@ def releases(function: Function) -> bool:
     if not name or name[-1] in ("append", "prepend", "send", "input", "output") or "set" in name:
         return False
     # Some return NULL, for the caller to store over its pointer.
-    plain = function.result.kind is not Kind.POINTER or says(function, vocabulary("free destroy"))
+    plain = function.result.kind is not Category.POINTER or says(
+        function, vocabulary("free destroy")
+    )
     return plain and says(function, _FREES | _ENDS)
 
 
 def _stored(type_: Type) -> str | None:
-    return type_.pointee.handle if type_.points_to(Kind.POINTER) else None
+    return type_.pointee.handle if type_.points_to(Category.POINTER) else None
 
 
 def _best(scored: Iterable[tuple[float, Use]], count: int, floor: float) -> list[Use]:

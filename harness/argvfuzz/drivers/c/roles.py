@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from argvfuzz.drivers.c.api import Function, Kind, Parameter, Type, words
+from argvfuzz.drivers.c.api import Category, Function, Parameter, Type, words
 
 
 class Role(Enum):
@@ -61,7 +61,7 @@ _END = vocabulary("end last stop limit")
 
 
 @dataclass
-class Slot:
+class Argument:
     place: int
     name: str
     type: Type
@@ -79,12 +79,12 @@ class Slot:
     def element(self) -> Type:
         """What a buffer holds, be it reached through one pointer or two."""
         pointee = self.type.pointee
-        return pointee.pointee if pointee.kind is Kind.POINTER else pointee
+        return pointee.pointee if pointee.kind is Category.POINTER else pointee
 
 
-def classify(parameters: Sequence[Parameter], function: Function | None = None) -> list[Slot]:
+def classify(parameters: Sequence[Parameter], function: Function | None = None) -> list[Argument]:
     """Also reads the fields of a struct and the parameters of a callback, without `function`."""
-    slots = [Slot(place, each.name, each.type) for place, each in enumerate(parameters)]
+    slots = [Argument(place, each.name, each.type) for place, each in enumerate(parameters)]
     lengths = _pair(slots)
     name = function.name.lower() if function else ""
     writes = function is not None and not WRITES.isdisjoint(words(function.name))
@@ -93,7 +93,7 @@ def classify(parameters: Sequence[Parameter], function: Function | None = None) 
     for slot in slots:
         if slot.place in lengths:
             slot.role = Role.LENGTH
-        elif slot.type.kind is Kind.POINTER:
+        elif slot.type.kind is Category.POINTER:
             slot.role = _pointer_role(slot, slots, function, writes)
         else:
             slot.role = _scalar_role(slot)
@@ -101,7 +101,7 @@ def classify(parameters: Sequence[Parameter], function: Function | None = None) 
         slots[0].role, slots[1].name = Role.PATH, "mode"
     if any(slot.role is Role.STRING for slot in slots):  # The list is then made of the string.
         for slot in slots:
-            if slot.role is Role.STRINGS and slot.element.kind is Kind.POINTER:
+            if slot.role is Role.STRINGS and slot.element.kind is Category.POINTER:
                 slot.role = Role.RESULT
                 if slot.length is not None:
                     slots[slot.length].role = Role.OUT
@@ -111,7 +111,7 @@ def classify(parameters: Sequence[Parameter], function: Function | None = None) 
     return slots
 
 
-def _pair(slots: list[Slot]) -> set[int]:
+def _pair(slots: list[Argument]) -> set[int]:
     """Give each array its length, the likeliest pairs first."""
     pairs = [(_affinity(array, length), array, length) for array in slots for length in slots]
     lengths: set[int] = set()
@@ -123,44 +123,44 @@ def _pair(slots: list[Slot]) -> set[int]:
     return lengths
 
 
-def _affinity(array: Slot, length: Slot) -> float:
-    opaque = array.type.points_to(Kind.VOID) and array.type.handle
-    if array is length or array.type.kind is not Kind.POINTER or opaque:
+def _affinity(array: Argument, length: Argument) -> float:
+    opaque = array.type.points_to(Category.VOID) and array.type.handle
+    if array is length or array.type.kind is not Category.POINTER or opaque:
         return 0
     step = length.place - array.place
     if _is_strings(array):
         counts = "argc" in length.name or (abs(step) == 1 and not length.name)
         counts = counts or (abs(step) == 1 and _is_length(length))
-        return 9 * (counts and (length.type.kind is Kind.INTEGER or "argc" in length.name))
+        return 9 * (counts and (length.type.kind is Category.INTEGER or "argc" in length.name))
     if step == 1 and length.type.key == array.type.key and length.says(_END):
-        return 8 * array.type.points_to(Kind.BYTE)
+        return 8 * array.type.points_to(Category.BYTE)
     if not _is_length(length) or _is_length(array) or array.says(_USER) or _PATH.search(array.name):
         return 0
     stems = _stem(array.name), _stem(length.name)
     akin = all(stems) and (stems[0].startswith(stems[1]) or stems[1].startswith(stems[0]))
-    by_value = length.type.kind is not Kind.POINTER
+    by_value = length.type.kind is not Category.POINTER
     score = 4 * akin + {1: 2, -1: 1}.get(step, 0)
     pointee = array.type.pointee
-    if pointee.kind in (Kind.BYTE, Kind.VOID):
+    if pointee.kind in (Category.BYTE, Category.VOID):
         named = bool(length.name) and by_value and not array.says(vocabulary("encoding mode"))
         return score + 0.5 * named * (1 + pointee.const) / (1 + abs(step) / 10)
-    if pointee.kind is Kind.POINTER:
+    if pointee.kind is Category.POINTER:
         moves = array.says(IN | vocabulary("next outbuf")) or (by_value and array.element.const)
-        return score * (moves and pointee.points_to(Kind.BYTE))
-    if pointee.kind is Kind.RECORD:
+        return score * (moves and pointee.points_to(Category.BYTE))
+    if pointee.kind is Category.RECORD:
         return (score + 2) * (score > 0 and "[" in array.type.spelling and by_value)
-    is_one = pointee.kind is Kind.FUNCTION or array.says(_NOT_LENGTH)
+    is_one = pointee.kind is Category.FUNCTION or array.says(_NOT_LENGTH)
     return score * (not is_one and (akin or by_value or pointee.const))
 
 
-def _is_length(slot: Slot) -> bool:
-    number = slot.type.pointee if slot.type.points_to(Kind.INTEGER) else slot.type
-    if number.kind not in (Kind.INTEGER, Kind.BYTE) or slot.says(_NOT_LENGTH):
+def _is_length(slot: Argument) -> bool:
+    number = slot.type.pointee if slot.type.points_to(Category.INTEGER) else slot.type
+    if number.kind not in (Category.INTEGER, Category.BYTE) or slot.says(_NOT_LENGTH):
         return False
     if any(_LENGTH.search(word) for word in words(slot.name)):
         return True
     sized = any(re.search("size|len", alias, re.IGNORECASE) for alias in number.aliases)
-    return sized or (not slot.name and slot.type.kind is Kind.INTEGER and not _is_flags(slot))
+    return sized or (not slot.name and slot.type.kind is Category.INTEGER and not _is_flags(slot))
 
 
 def _stem(name: str) -> str:
@@ -169,55 +169,61 @@ def _stem(name: str) -> str:
     return "".join(kept).removesuffix("buffer").removesuffix("buf") or "buf" * ("buf" in name)
 
 
-def _is_strings(slot: Slot) -> bool:
+def _is_strings(slot: Argument) -> bool:
     if "argv" in slot.name:
-        return slot.type.points_to(Kind.POINTER)
-    if not (slot.type.points_to(Kind.POINTER) and slot.type.pointee.points_to(Kind.BYTE)):
+        return slot.type.points_to(Category.POINTER)
+    if not (slot.type.points_to(Category.POINTER) and slot.type.pointee.points_to(Category.BYTE)):
         return False
     listed = slot.type.pointee.const or "[" in slot.type.spelling
     plural = bool(re.search(r"(?<!s)s$|^av$|^envp$|list$", slot.name)) and not slot.says(OUT)
     return listed or plural or (not slot.name and slot.place == 1 and slot.element.key == "char")
 
 
-def _is_flags(slot: Slot) -> bool:
+def _is_flags(slot: Argument) -> bool:
     return any(_FLAGS.search(name.lower().removesuffix("_t")) for name in _names(slot))
 
 
-def _names(slot: Slot) -> list[str]:
+def _names(slot: Argument) -> list[str]:
     return [slot.name, *slot.type.aliases[:1]]
 
 
-def _scalar_role(slot: Slot) -> Role:
+def _scalar_role(slot: Argument) -> Role:
     kind = slot.type.kind
-    if kind in (Kind.RECORD, Kind.ENUM):
-        return Role.VALUE if kind is Kind.RECORD else Role.ENUM
-    if kind is Kind.BOOL or any(not _BOOL.isdisjoint(words(name)) for name in _names(slot)):
+    if kind in (Category.RECORD, Category.ENUM):
+        return Role.VALUE if kind is Category.RECORD else Role.ENUM
+    if kind is Category.BOOL or any(not _BOOL.isdisjoint(words(name)) for name in _names(slot)):
         return Role.BOOL
     if slot.says(vocabulary("fd fildes filedes fileno")):
         return Role.DESCRIPTOR
-    return Role.FLAGS if kind is not Kind.FLOAT and _is_flags(slot) else Role.NUMBER
+    return Role.FLAGS if kind is not Category.FLOAT and _is_flags(slot) else Role.NUMBER
 
 
-def _pointer_role(slot: Slot, slots: list[Slot], function: Function | None, writes: bool) -> Role:
+def _pointer_role(
+    slot: Argument, slots: list[Argument], function: Function | None, writes: bool
+) -> Role:
     pointee = slot.type.pointee
-    if pointee.kind is Kind.FUNCTION:
+    if pointee.kind is Category.FUNCTION:
         return Role.CALLBACK
     if pointee.key == "struct _IO_FILE":
         return Role.FILE
     if _is_strings(slot):
         return Role.STRINGS
     if slot.length is None:
-        if pointee.kind is Kind.VOID and pointee.const and _PATH.search(slot.name):
+        if pointee.kind is Category.VOID and pointee.const and _PATH.search(slot.name):
             return Role.PATH
         if slot.type.handle:
             return Role.HANDLE
-        if pointee.kind is Kind.POINTER:
+        if pointee.kind is Category.POINTER:
             return Role.RESULT
-        if pointee.kind is Kind.VOID:
+        if pointee.kind is Category.VOID:
             holds_data = slot.says(OUT | IN | vocabulary("buf buffer")) or pointee.const
             if slot.says(_USER) or not holds_data:
                 return Role.USER_DATA
-        elif pointee.kind is not Kind.BYTE and not pointee.const and "[" not in slot.type.spelling:
+        elif (
+            pointee.kind is not Category.BYTE
+            and not pointee.const
+            and "[" not in slot.type.spelling
+        ):
             return Role.OUT
     if not slot.element.const and _is_written(slot, slots, writes):
         return Role.OUTPUT
@@ -227,22 +233,23 @@ def _pointer_role(slot: Slot, slots: list[Slot], function: Function | None, writ
     return Role.PATH if on_file or _PATH.search(slot.name) else Role.STRING
 
 
-def _is_written(slot: Slot, slots: list[Slot], writes: bool) -> bool:
+def _is_written(slot: Argument, slots: list[Argument], writes: bool) -> bool:
     if slot.says(IN) or slot.says(OUT):
         return not slot.says(IN)
-    others = [each for each in slots if each is not slot and each.type.kind is Kind.POINTER]
+    others = [each for each in slots if each is not slot and each.type.kind is Category.POINTER]
     has_input = any(
-        each.type.points_to(Kind.BYTE, Kind.VOID) and (each.type.pointee.const or each.says(IN))
+        each.type.points_to(Category.BYTE, Category.VOID)
+        and (each.type.pointee.const or each.says(IN))
         for each in others
     )
     if slot.says(_TEXT) and slot.length is None and not writes:
         return False
-    return has_input or writes or slot.element.kind is Kind.RECORD
+    return has_input or writes or slot.element.kind is Category.RECORD
 
 
-def _is_text(slot: Slot) -> bool:
+def _is_text(slot: Argument) -> bool:
     pointee = slot.type.pointee
-    if pointee.kind is not Kind.BYTE:
+    if pointee.kind is not Category.BYTE:
         return False
     aliases = " ".join([*slot.type.aliases, *pointee.aliases]).lower()
     return pointee.key == "char" or slot.says(_TEXT) or bool(re.search("char|str", aliases))

@@ -11,8 +11,8 @@ from argvfuzz.drivers.c import header, template
 from argvfuzz.drivers.c.api import Type
 from argvfuzz.drivers.c.lifecycle import Lifecycle
 from argvfuzz.drivers.c.toolchain import Toolchain
-from argvfuzz.drivers.c.validator import Validator
-from argvfuzz.drivers.subject import Drafts, Language
+from argvfuzz.drivers.c.validator import CValidator
+from argvfuzz.drivers.subject import Drafts, DriverLanguage
 from argvfuzz.drivers.verdict import Verdict
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import shell_line
@@ -21,7 +21,7 @@ _LONGEST_DEFINITION, _LONGEST_COMMENT = 2500, 6000
 
 
 class CSubject:
-    language = Language(
+    language = DriverLanguage(
         "C",
         ".c",
         "//",
@@ -99,5 +99,5 @@ class CSubject:
         return self._validator.validate(source, seconds)
 
     @cached_property
-    def _validator(self) -> Validator:
-        return Validator(self._api, self._function, self._toolchain, self._scratch)
+    def _validator(self) -> CValidator:
+        return CValidator(self._api, self._function, self._toolchain, self._scratch)

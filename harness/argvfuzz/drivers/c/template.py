@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from argvfuzz.drivers.c.api import Api, Function, Kind, Type, declare, words
-from argvfuzz.drivers.c.arguments import Arguments, Call
+from argvfuzz.drivers.c.api import Api, Category, Function, Type, declare, words
+from argvfuzz.drivers.c.arguments import Arguments, CallDraft
 from argvfuzz.drivers.c.lifecycle import BORROWS, PARSES, Lifecycle, Use, releases, says
 from argvfuzz.drivers.c.program import Program, Step
-from argvfuzz.drivers.c.roles import IN, OUT, Role, Slot, classify, vocabulary
+from argvfuzz.drivers.c.roles import IN, OUT, Argument, Role, classify, vocabulary
 from argvfuzz.drivers.choices import CRASHES, IDLE, LEAKS, Choices, search
 from argvfuzz.drivers.subject import Draft, Drafts
 from argvfuzz.drivers.verdict import Fault
@@ -26,10 +26,10 @@ _ANY = CRASHES | IDLE | LEAKS
 
 def drafts(api: Api, target: Function, documents: str) -> Drafts:
     lifecycle = Lifecycle(api, target)
-    return search(lambda choices: _Writer(api, lifecycle, choices, documents).write(target))
+    return search(lambda choices: _CWriter(api, lifecycle, choices, documents).write(target))
 
 
-class _Writer:
+class _CWriter:
     def __init__(self, api: Api, lifecycle: Lifecycle, choices: Choices, documents: str) -> None:
         self._api, self._lifecycle, self._choices = api, lifecycle, choices
         self._program = Program(api)
@@ -54,8 +54,10 @@ class _Writer:
 
     def _call(
         self, function: Function, given: dict[int, str], *, is_target: bool, wants_data: bool
-    ) -> Call:
-        call = Call(function, self._lifecycle.slots(function), is_target, wants_data, dict(given))
+    ) -> CallDraft:
+        call = CallDraft(
+            function, self._lifecycle.slots(function), is_target, wants_data, dict(given)
+        )
         for slot in call.slots:
             if slot.place in call.values or slot.role is Role.LENGTH:
                 continue
@@ -72,7 +74,7 @@ class _Writer:
             call.values.setdefault(slot.place, "0")
         return call
 
-    def _finish(self, call: Call) -> None:
+    def _finish(self, call: CallDraft) -> None:
         """Make the call, and release what it returns."""
         result = call.function.result
         step = Step([f"{call};"], cleanup=call.after)
@@ -86,7 +88,7 @@ class _Writer:
                 "in_call = 0;",
                 "__lsan_enable();",
             ]
-        elif result.kind in (Kind.POINTER, Kind.RECORD):
+        elif result.kind in (Category.POINTER, Category.RECORD):
             name = self._program.name("result")
             if release := self._release_returned(call, result, name):
                 step = Step(
@@ -94,9 +96,9 @@ class _Writer:
                 )
         self._program.steps.append(step)
 
-    def _release_returned(self, call: Call, type_: Type, name: str) -> str | None:
+    def _release_returned(self, call: CallDraft, type_: Type, name: str) -> str | None:
         function = call.function
-        if type_.kind is Kind.RECORD:
+        if type_.kind is Category.RECORD:
             return self._release_struct(type_, name, function, by_default=True)
         alike = [slot for slot in call.slots if slot.type.key == type_.key]
         gives_back = any(slot.role in _WRITTEN and not slot.element.const for slot in alike)
@@ -106,7 +108,7 @@ class _Writer:
         release = self._release(type_, name, function, by_default=not borrowed)
         return release and f"if ({name}) {release}"
 
-    def _result(self, call: Call, slot: Slot) -> str:
+    def _result(self, call: CallDraft, slot: Argument) -> str:
         pointer = slot.type.pointee
         if pointer.handle and pointer.key == call.function.result.key:
             return "NULL"  # It would get the result a second time.
@@ -116,7 +118,7 @@ class _Writer:
             call.after.append(f"if ({name}) {release}")
         return f"&{name}"
 
-    def _handle(self, call: Call, slot: Slot) -> str:
+    def _handle(self, call: CallDraft, slot: Argument) -> str:
         type_, function = slot.type, call.function
         if not call.is_target and type_.handle in self._held:
             return self._held[type_.handle]
@@ -154,7 +156,7 @@ class _Writer:
         self._held[type_.handle] = value
         return value
 
-    def _make(self, user: Call, slot: Slot, maker: Use, with_data: bool) -> str:
+    def _make(self, user: CallDraft, slot: Argument, maker: Use, with_data: bool) -> str:
         function, place = maker.function, maker.place
         name = self._program.name(slot.name, "object")
         made = function.result if place is None else function.parameters[place].type
@@ -182,12 +184,12 @@ class _Writer:
             self._fill(user, slot.type.pointee, f"{name}{'.' if value != name else '->'}", True)
         return value
 
-    def _success(self, call: Call) -> str | None:
+    def _success(self, call: CallDraft) -> str | None:
         """The test that a call which can fail has not."""
         function = call.function
-        if len(call.slots) == 1 or function.result.kind is Kind.VOID:
+        if len(call.slots) == 1 or function.result.kind is Category.VOID:
             return None
-        truthy = function.result.kind in (Kind.BOOL, Kind.POINTER)
+        truthy = function.result.kind in (Category.BOOL, Category.POINTER)
         truthy = truthy or bool(_NON_ZERO_IS_SUCCESS.search(function.comment))
         tests = [f"{call} != 0", f"{call} == 0"][:: 1 if truthy else -1]
         return self._choices.pick(f"success of {function.name}", tests, _ANY, function.name)
@@ -198,7 +200,7 @@ class _Writer:
         sized = [each for each in fields if each.length is not None]
         return any(each.says(IN) for each in sized) and any(each.says(OUT) for each in sized)
 
-    def _struct(self, call: Call, slot: Slot, struct: Type) -> str:
+    def _struct(self, call: CallDraft, slot: Argument, struct: Type) -> str:
         """A struct of zeros, but for its callbacks and for the buffers that it describes."""
         name = self._arguments.variable(struct, slot.name or "object", "{0}")
         is_read = struct.const or slot.role is Role.VALUE or slot.says(IN)
@@ -213,7 +215,7 @@ class _Writer:
             call.after += [release] if release else []
         return name
 
-    def _fill(self, user: Call, struct: Type, prefix: str, with_data: bool) -> bool:
+    def _fill(self, user: CallDraft, struct: Type, prefix: str, with_data: bool) -> bool:
         """Set the fields that are understood. Says whether any now points at our memory."""
         fields = classify(self._api.records.get(struct.key, ()))
         call = replace(user, slots=fields, values={}, after=[])
@@ -240,7 +242,7 @@ class _Writer:
         self._program.steps.append(Step(lines))
         return bool(wanted)
 
-    def _feed(self, target: Call) -> None:
+    def _feed(self, target: CallDraft) -> None:
         """Give the input to an object, since none of the function's arguments takes it."""
         objects = [s for s in target.slots if s.role is Role.HANDLE]
         objects = [s for s in objects if target.values[s.place] != "NULL"]
@@ -264,7 +266,7 @@ class _Writer:
     def _release_struct(
         self, struct: Type, name: str, maker: Function, *, by_default: bool
     ) -> str | None:
-        pointer = Type(Kind.POINTER, "", f"{struct.key} *", target=struct)
+        pointer = Type(Category.POINTER, "", f"{struct.key} *", target=struct)
         uses = self._lifecycle.releasers(pointer, maker, in_place=True)
         options = [self._releasing(use, pointer, f"&{name}") for use in uses]
         options += [
@@ -288,7 +290,7 @@ class _Writer:
         for place, parameter in enumerate(use.function.parameters):
             if place == use.place:
                 values.append(name if parameter.type.key == type_.key else f"&{name}")
-            elif parameter.type.kind is Kind.POINTER:
+            elif parameter.type.kind is Category.POINTER:
                 values.append(self._held.get(parameter.type.handle, "NULL"))
             else:
                 values.append("0")

@@ -10,7 +10,7 @@ from argvfuzz.drivers.c import blame, wrapper
 from argvfuzz.drivers.c.api import Api, Function
 from argvfuzz.drivers.c.roles import Role, classify
 from argvfuzz.drivers.c.toolchain import FLAGS, INSTALL, Toolchain
-from argvfuzz.drivers.verdict import Coverage, Fault, Verdict
+from argvfuzz.drivers.verdict import DriverCoverage, Fault, Verdict
 from argvfuzz.errors import UserError
 
 _ENTRY = "LLVMFuzzerTestOneInput"
@@ -30,7 +30,7 @@ _COMMENTS_AND_STRINGS = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re
 _OPTIONS = "detect_leaks=1:detect_stack_use_after_return=0:handle_abort=1:handle_sigill=1"
 
 
-class Validator:
+class CValidator:
     """Making one builds the library and the probe, once for all drivers."""
 
     def __init__(self, api: Api, function: Function, toolchain: Toolchain, folder: Path) -> None:
@@ -65,7 +65,7 @@ class Validator:
             raise UserError(f"{run.log.strip()}. Give --link the library's path.")
         new = re.findall(r"NEW_PC: (.*)", run.log)
         gained = sum(not re.search(r" (\./)?(driver|wrapper)\.c:", place) for place in new)
-        coverage = Coverage(self._instrumented, gained)
+        coverage = DriverCoverage(self._instrumented, gained)
         if verdict := trial.failure(run):
             verdict = blame.assign(verdict, run, self._api, self._name)
         return trial.measured(

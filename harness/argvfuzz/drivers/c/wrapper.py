@@ -1,7 +1,7 @@
 """The C function that takes the place of the one under test, to show its arguments to the probe."""
 
-from argvfuzz.drivers.c.api import Api, Function, Kind, Type, declare
-from argvfuzz.drivers.c.roles import Role, Slot, classify
+from argvfuzz.drivers.c.api import Api, Category, Function, Type, declare
+from argvfuzz.drivers.c.roles import Argument, Role, classify
 
 NAME = "argvfuzz_function"
 _PROBE = """
@@ -41,7 +41,7 @@ def source(api: Api, function: Function) -> str:
         if slot.role is Role.CALLBACK
     ]
     call = f"({function.name})({', '.join(arguments)});"
-    if function.result.kind is Kind.VOID:
+    if function.result.kind is Category.VOID:
         body += [call, "argvfuzz_returned();"]
     else:
         body.append(f"{_spelling(function.result)} result = {call}")
@@ -63,7 +63,7 @@ def source(api: Api, function: Function) -> str:
     )
 
 
-def _carriers(slots: list[Slot]) -> list[Slot]:
+def _carriers(slots: list[Argument]) -> list[Argument]:
     """The arguments that must follow the input. Fuzzed flags around a fixed text are not enough."""
     buffers = [slot for slot in slots if slot.role is Role.BUFFER and slot.type.pointee.const]
     texts = [slot for slot in slots if slot.role in _TEXT]
@@ -73,28 +73,28 @@ def _carriers(slots: list[Slot]) -> list[Slot]:
     return texts + objects + [s for s in slots if s.role is Role.BUFFER] if texts else slots
 
 
-def _watch(slot: Slot, slots: list[Slot]) -> list[str]:
+def _watch(slot: Argument, slots: list[Argument]) -> list[str]:
     name = f"a{slot.place}"
     if slot.role is Role.BUFFER and slot.length is not None:
         length = slots[slot.length]
-        if length.role is Role.LENGTH and length.type.kind is Kind.INTEGER:
+        if length.role is Role.LENGTH and length.type.kind is Category.INTEGER:
             size = f"(size_t)a{length.place} * {slot.type.pointee.size or 1}"
             return [f'argvfuzz_buffer("{slot.label}", {name}, {size});']
-    if slot.role in (Role.STRING, Role.FORMAT, Role.PATH) and slot.type.points_to(Kind.BYTE):
+    if slot.role in (Role.STRING, Role.FORMAT, Role.PATH) and slot.type.points_to(Category.BYTE):
         return [f'argvfuzz_string("{slot.label}", (const char *){name});']
     if slot.role is Role.DESCRIPTOR:
         return [f"argvfuzz_descriptor({name});"]
     if slot.role is Role.CALLBACK:
         return []
-    if slot.type.kind is Kind.POINTER:
+    if slot.type.kind is Category.POINTER:
         file = [f"argvfuzz_file({name});"] if slot.role is Role.FILE else []
         return [f"argvfuzz_object((const void *){name});", *file]
-    if slot.type.kind is Kind.RECORD:
+    if slot.type.kind is Category.RECORD:
         return [f"argvfuzz_object(&{name});"]
     return [f"argvfuzz_value(&{name}, sizeof {name});"]
 
 
 def _spelling(type_: Type) -> str:
-    if "[" in type_.spelling and type_.kind is Kind.POINTER:
+    if "[" in type_.spelling and type_.kind is Category.POINTER:
         return declare(f"__typeof__({type_.pointee.spelling})", "*")
     return f"__typeof__({type_.spelling})" if "(" in type_.spelling else type_.spelling

@@ -39,7 +39,7 @@ class Planted(Exception):
     """No driver has a reason to catch this."""
 
 
-class Probe:
+class DriverProbe:
     def __init__(self, name: str, identity: str, driver: str) -> None:
         self.name, self.identity, self.driver, self.flags = name, identity, driver, sys.argv[4:]
         flags = os.O_RDWR | os.O_CREAT | os.O_APPEND
@@ -262,7 +262,7 @@ class _Calls(ast.NodeTransformer):
 
 def main() -> None:
     name, identity, driver = sys.argv[1:4]
-    probe = Probe(name, identity, driver)
+    probe = DriverProbe(name, identity, driver)
     with open(driver, "rb") as file:
         tree = ast.fix_missing_locations(_Calls().visit(ast.parse(file.read())))
     # The driver must find unimported, and so instrument, what it would if it ran alone.

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from argvfuzz.drivers import confined
 from argvfuzz.drivers.python import template
-from argvfuzz.drivers.python.validator import Validator
-from argvfuzz.drivers.subject import Drafts, Language
+from argvfuzz.drivers.python.validator import PythonValidator
+from argvfuzz.drivers.subject import Drafts, DriverLanguage
 from argvfuzz.drivers.verdict import Verdict
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.quoting import shell_line
@@ -19,7 +19,7 @@ _LONGEST_DOCSTRING = 6000
 
 
 class PythonSubject:
-    language = Language(
+    language = DriverLanguage(
         "Python",
         ".py",
         "#",
@@ -96,5 +96,7 @@ class PythonSubject:
         """Reading the function has already needed all that validation does."""
 
     def validate(self, source: str, seconds: float) -> Verdict:
-        validator = Validator(self.name, self.called, self._facts["identity"], self._variables)
+        validator = PythonValidator(
+            self.name, self.called, self._facts["identity"], self._variables
+        )
         return validator.validate(source, seconds)

@@ -85,7 +85,7 @@ def drafts(name: str, facts: Facts, documents: str) -> Drafts:
     learned: list[str] = []
 
     def start() -> Drafts:
-        return search(lambda choices: _Writer(name, facts, choices, stated, learned).write())
+        return search(lambda choices: _PythonWriter(name, facts, choices, stated, learned).write())
 
     candidates = start()
     draft = next(candidates)
@@ -117,7 +117,7 @@ def _refusal(verdict: Verdict, name: str, stated: Sequence[str]) -> str | None:
 
 
 @dataclass
-class _Writer:
+class _PythonWriter:
     name: str
     facts: Facts
     choices: Choices

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from argvfuzz.drivers import confined, trial
-from argvfuzz.drivers.trial import Trial
-from argvfuzz.drivers.verdict import Coverage, Fault, Raised, Verdict
+from argvfuzz.drivers.trial import DriverRun
+from argvfuzz.drivers.verdict import DriverCoverage, Fault, Raised, Verdict
 
 _BY_EXCEPTION = {
     "builtins:SystemExit": (Fault.EXIT, "The run was ended by SystemExit."),
@@ -18,7 +18,7 @@ _BY_EXCEPTION = {
 
 
 @dataclass(frozen=True)
-class Validator:
+class PythonValidator:
     name: str
     called: str
     identity: str
@@ -40,7 +40,7 @@ class Validator:
         gained = int(run.events.get("gained", 0))
         # A function that only hands its arguments to a built-in has no coverage to gain.
         measurable = called.get("instrumented") and (gained or called.get("branches"))
-        coverage = Coverage(bool(measurable), gained)
+        coverage = DriverCoverage(bool(measurable), gained)
         verdict = _refusal(run) or _failure(run) or trial.shortcoming(run, self.called, coverage)
         if verdict.fault is Fault.NOT_CALLED and (line := self._redefinition(tree)):
             message = f"The driver defines {self.called} itself."
@@ -57,7 +57,7 @@ class Validator:
         return None
 
 
-def _refusal(run: Trial) -> Verdict | None:
+def _refusal(run: DriverRun) -> Verdict | None:
     if "tampering" in run.events:
         used = json.loads(run.events["tampering"])
         return Verdict(Fault.TAMPERING, f"The driver uses {used}, which can hide crashes or hangs.")
@@ -70,7 +70,7 @@ def _refusal(run: Trial) -> Verdict | None:
     return None
 
 
-def _failure(run: Trial) -> Verdict | None:
+def _failure(run: DriverRun) -> Verdict | None:
     verdict = trial.failure(run)
     if verdict is None:
         return None

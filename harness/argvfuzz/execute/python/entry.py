@@ -20,7 +20,7 @@ from argvfuzz.execute.python.calling import (
     follow_up,
 )
 from argvfuzz.execute.python.environment import Environment
-from argvfuzz.execute.python.launcher import Launcher
+from argvfuzz.execute.python.launcher import ConsoleScript
 from argvfuzz.execute.python.locating import Location, Missing
 from argvfuzz.execute.python.modules import Modules
 from argvfuzz.execute.python.watchdog import Overdue
@@ -38,13 +38,13 @@ _MODULE_SECONDS = 0.002
 _TRIAL_WORDS = ("--help", "--zqtrial", "zqtrial", "sample.txt")
 
 
-class Entry:
+class EntryPoint:
     def __init__(self, name: str, location: Location, environment: Environment) -> None:
         self.import_seconds = 0.0  # What the last fresh start cost.
         self._name = name
         self._location = location
         self._environment = environment
-        self._launcher = Launcher(location, environment.folder)
+        self._launcher = ConsoleScript(location, environment.folder)
         # One object throughout, since modules bind it at import.
         self._argv = WatchedArgv([self._launcher.path])
         self._plain_argv = False  # The program needs a real list, which can't be watched.

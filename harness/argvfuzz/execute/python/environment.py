@@ -19,7 +19,7 @@ from argvfuzz.execute.python.children import Children
 from argvfuzz.execute.python.ending import Conclusion, conclude, end_fork
 from argvfuzz.execute.python.exits import Exits
 from argvfuzz.execute.python.files import FileEvents
-from argvfuzz.execute.python.state import State
+from argvfuzz.execute.python.state import InterpreterState
 from argvfuzz.execute.python.streams import Streams
 from argvfuzz.execute.python.stubs import COLUMNS, LINES, Stubs
 from argvfuzz.execute.python.waits import Waits
@@ -63,13 +63,13 @@ class Environment:
         os.environ.update(HOME=workspace.home, TMPDIR=workspace.tmp, PWD=workspace.work)
         os.environ.update(COLUMNS=str(COLUMNS), LINES=str(LINES))
         os.environ["PYTHONPATH"] = os.pathsep.join(_added_to_path())
-        self._ours = State()
+        self._ours = InterpreterState()
         self._streams.install()
         tempfile.tempdir = workspace.tmp
         threading.excepthook = lambda failed: self._note(failed.exc_value)
         sys.unraisablehook = lambda failed: self._note(failed.exc_value, own=True)
         logging.getLogger("asyncio").addFilter(self._on_event_loop_log)
-        self._pristine = self._start = State()
+        self._pristine = self._start = InterpreterState()
         self._ours.restore()
 
     def forget(self) -> None:
@@ -80,7 +80,7 @@ class Environment:
 
     def keep(self) -> None:
         """Start later runs from the present settings, such as those that an import leaves."""
-        self._start = State()
+        self._start = InterpreterState()
 
     def run(
         self,

@@ -6,7 +6,7 @@ import sys
 from argvfuzz.execute.python.locating import Location
 
 
-class Launcher:
+class ConsoleScript:
     """The program's own script. For a function that has none, one like those that pip writes."""
 
     def __init__(self, location: Location, folder: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
-from argvfuzz.execute.python.entry import Entry, Tracer
+from argvfuzz.execute.python.entry import EntryPoint, Tracer
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.blocks import BlockMap
 from argvfuzz.observe.ending import Ending, ending_of
@@ -23,7 +23,7 @@ _RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
 class ProgramCall(Executor):
     observed = Observed.COVERAGE | Observed.ACCESS | Observed.TRACE
 
-    def __init__(self, entry: Entry, blocks: BlockMap) -> None:
+    def __init__(self, entry: EntryPoint, blocks: BlockMap) -> None:
         self._entry = entry
         entry.on_last_command = blocks.clear
         self._blocks = blocks

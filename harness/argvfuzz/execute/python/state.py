@@ -45,7 +45,7 @@ _NEW_LOGGER: tuple[int, bool, bool, list[logging.Handler], list[object]]
 _NEW_LOGGER = (logging.NOTSET, True, False, [], [])
 
 
-class State:
+class InterpreterState:
     """The settings at the time it is made."""
 
     def __init__(self) -> None:

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
-class Usage(NamedTuple):
+class DiskUsage(NamedTuple):
     size: int = 0  # In bytes. A hole in a file takes none.
     files: int = 0
 
 
-def measure(folder: str, pids: Iterable[int], most_files: int) -> Usage:
+def measure(folder: str, pids: Iterable[int], most_files: int) -> DiskUsage:
     """What is in the folder, and in the nameless files that the processes keep open there."""
     sizes: dict[int, int] = {}
     files, folders = 0, [folder]
@@ -30,7 +30,7 @@ def measure(folder: str, pids: Iterable[int], most_files: int) -> Usage:
                 with contextlib.suppress(OSError):
                     if os.readlink(entry.path).startswith((folder, "/memfd:shm ")):
                         sizes |= _size(entry.path, follow=True)
-    return Usage(sum(sizes.values()), files)
+    return DiskUsage(sum(sizes.values()), files)
 
 
 def size_of(paths: Iterable[str]) -> int:

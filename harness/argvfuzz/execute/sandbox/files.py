@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from argvfuzz.execute.sandbox import kernel
-from argvfuzz.execute.sandbox.access import Access
+from argvfuzz.execute.sandbox.access import Permissions
 from argvfuzz.execute.sandbox.listener import Call
 from argvfuzz.execute.sandbox.rules import SANITIZER_LOG, Act, Note
 from argvfuzz.execute.sandbox.shared_memory import SharedMemory
@@ -27,7 +27,7 @@ _STREAMS = {"/dev/stdin": "/dev/fd/0", "/dev/stdout": "/dev/fd/1", "/dev/stderr"
 _LARGEST_ATTRIBUTE = 1 << 16
 
 
-class Place(NamedTuple):
+class PathArguments(NamedTuple):
     """Which of a call's arguments name a file."""
 
     folder: int | None  # A descriptor. Without a path, it is the file.
@@ -36,8 +36,13 @@ class Place(NamedTuple):
     follows: bool = True
 
 
-_PATH, _LINK, _OPEN, _AT = Place(None, 0), Place(None, 0, None, False), Place(0, None), Place(0, 1)
-_SECOND = Place(None, 1)
+_PATH, _LINK, _OPEN, _AT = (
+    PathArguments(None, 0),
+    PathArguments(None, 0, None, False),
+    PathArguments(0, None),
+    PathArguments(0, 1),
+)
+_SECOND = PathArguments(None, 1)
 _Change = Callable[[Call, int, str], object]  # The call, its first value's place, and the file.
 
 
@@ -69,19 +74,19 @@ def _length(call: Call, at: int, file: str) -> None:
     kernel.call("truncate", file.encode(), call.arguments[at])
 
 
-ATTRIBUTE_CALLS: dict[str, tuple[Place, _Change]] = {
+ATTRIBUTE_CALLS: dict[str, tuple[PathArguments, _Change]] = {
     "chmod": (_PATH, _mode),
     "fchmod": (_OPEN, _mode),
     "fchmodat": (_AT, _mode),
-    "fchmodat2": (Place(0, 1, 3), _mode),
+    "fchmodat2": (PathArguments(0, 1, 3), _mode),
     "chown": (_PATH, _owner),
     "lchown": (_LINK, _owner),
     "fchown": (_OPEN, _owner),
-    "fchownat": (Place(0, 1, 4), _owner),
+    "fchownat": (PathArguments(0, 1, 4), _owner),
     "utime": (_PATH, _times),
     "utimes": (_PATH, _times),
     "futimesat": (_AT, _times),
-    "utimensat": (Place(0, 1, 3), _times),
+    "utimensat": (PathArguments(0, 1, 3), _times),
     "setxattr": (_PATH, _set_extended),
     "lsetxattr": (_LINK, _set_extended),
     "fsetxattr": (_OPEN, _set_extended),
@@ -91,23 +96,23 @@ ATTRIBUTE_CALLS: dict[str, tuple[Place, _Change]] = {
 }
 
 # The calls that change a folder's entries: the entry that each removes, and the one that it makes.
-ENTRY_CALLS: dict[str, tuple[Place | None, Place | None]] = {
+ENTRY_CALLS: dict[str, tuple[PathArguments | None, PathArguments | None]] = {
     **dict.fromkeys(("unlink", "rmdir"), (_PATH, None)),
     "unlinkat": (_AT, None),
     **dict.fromkeys(("mkdir", "mknod"), (None, _PATH)),
     **dict.fromkeys(("mkdirat", "mknodat"), (None, _AT)),
     **dict.fromkeys(("link", "symlink"), (None, _SECOND)),
-    "linkat": (None, Place(2, 3)),
-    "symlinkat": (None, Place(1, 2)),
+    "linkat": (None, PathArguments(2, 3)),
+    "symlinkat": (None, PathArguments(1, 2)),
     "rename": (_PATH, _SECOND),
-    **dict.fromkeys(("renameat", "renameat2"), (_AT, Place(2, 3))),
+    **dict.fromkeys(("renameat", "renameat2"), (_AT, PathArguments(2, 3))),
 }
 
 
-class Files:
+class FileCalls:
     """Each method returns what `Call.answer` takes, or raises the OSError that the caller gets."""
 
-    def __init__(self, access: Access, note: Callable[[Note], None]) -> None:
+    def __init__(self, access: Permissions, note: Callable[[Note], None]) -> None:
         self._access = access
         self._note = note
         self._shared = SharedMemory()
@@ -175,7 +180,7 @@ class Files:
             self._note(Note(act, call.name, real, not inside))
 
 
-def path_of(call: Call, place: Place) -> str:
+def path_of(call: Call, place: PathArguments) -> str:
     """A path by which the supervisor reaches the file that the caller means."""
     own = f"/proc/{call.thread}"
     folder = _AT_CWD if place.folder is None else call.integer(place.folder)

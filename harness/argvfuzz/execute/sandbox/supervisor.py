@@ -12,7 +12,7 @@ from typing import Any
 
 from argvfuzz.execute.processes import SAMPLE_SIGNAL
 from argvfuzz.execute.sandbox import disk, files, link, seccomp
-from argvfuzz.execute.sandbox.access import Access
+from argvfuzz.execute.sandbox.access import Permissions
 from argvfuzz.execute.sandbox.family import Family, process
 from argvfuzz.execute.sandbox.listener import LATER, Call
 from argvfuzz.execute.sandbox.rules import Limit, Note, Rules
@@ -31,12 +31,12 @@ _NOTED = (*_FILE_CALLS, "rt_sigaction")
 
 class Supervisor:
     def __init__(
-        self, rules: Rules, access: Access, first: int, page: memoryview, *, becomes: bool
+        self, rules: Rules, access: Permissions, first: int, page: memoryview, *, becomes: bool
     ) -> None:
         self._rules, self._access, self._page = rules, access, page
         self._first, self._becomes = first, becomes
         self._family = Family()
-        self._files = files.Files(access, self._note)
+        self._files = files.FileCalls(access, self._note)
         self._signals = Signals(self._family, first, self._note, becomes=becomes)
         self._notes: dict[Note, None] = {}
         self._complete = True
@@ -221,7 +221,11 @@ class Supervisor:
         return None
 
     def _exec(self, call: Call) -> int | None:
-        place = files.Place(0, 1, 4) if call.name == "execveat" else files.Place(None, 0)
+        place = (
+            files.PathArguments(0, 1, 4)
+            if call.name == "execveat"
+            else files.PathArguments(None, 0)
+        )
         path = files.path_of(call, place)
         at = 2 if call.name == "execveat" else 1
         argv = call.words(call.arguments[at])

@@ -3,7 +3,7 @@
 from typing import Final
 
 from argvfuzz.inputs.spelling import is_short
-from argvfuzz.mutation.argv.routes import Place, PlaceSampler, VocabularyIndex
+from argvfuzz.mutation.argv.routes import PlaceSampler, RoutePart, VocabularyIndex
 from argvfuzz.mutation.argv.vocabulary import Option, Takes, Values
 from argvfuzz.mutation.argv.words import Words
 
@@ -15,7 +15,7 @@ _STRIDE: Final = 1_000_003  # A prime: it steps through any shorter list in a sc
 class Outline:
     """What a line must have. The writer draws the rest."""
 
-    def __init__(self, focus: Place) -> None:
+    def __init__(self, focus: RoutePart) -> None:
         self.route = focus.route
         self.focus = focus
         self.values: list[str] = []  # For the focus. An option occurs once for each.
@@ -33,7 +33,7 @@ class Outliner:
         self.words = words
         self.rng = words.rng
         places = index.places()
-        by_values: dict[Values, list[Place]] = {}
+        by_values: dict[Values, list[RoutePart]] = {}
         for place in places:
             if place.values.edge or place.values.usual:
                 by_values.setdefault(place.values, []).append(place)
@@ -82,18 +82,18 @@ class Outliner:
         return Outline(places.draw(self.rng))
 
 
-def _takes_words(place: Place) -> bool:
+def _takes_words(place: RoutePart) -> bool:
     if place.option is None:
         return place.operand is not None
     return place.option.takes is not Takes.NOTHING and not place.values.closed
 
 
-def takes_many(place: Place) -> bool:
+def takes_many(place: RoutePart) -> bool:
     if place.option is None:
         return place.operand is not None and place.operand.most is None
     return not place.option.once or place.option.takes is Takes.MANY
 
 
-def _ends_cluster(place: Place) -> bool:
+def _ends_cluster(place: RoutePart) -> bool:
     option = place.option
     return option is not None and bool(place.stretch.switches) and any(map(is_short, option.flags))

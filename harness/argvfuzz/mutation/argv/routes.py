@@ -61,7 +61,7 @@ class Route:
         self.shared_flags = {flag for option in self.anywhere for flag in option.flags}
 
 
-class Place:
+class RoutePart:
     """One option or operand of a route; or, with neither, the route itself."""
 
     def __init__(
@@ -101,14 +101,14 @@ class Place:
 class PlaceSampler:
     """Draws a family, a kind, then a place, so one `many` option is not lost among 500 switches."""
 
-    def __init__(self, places: list[Place], wanted: Callable[[Place], bool]) -> None:
-        families: dict[object, dict[object, list[Place]]] = {}
+    def __init__(self, places: list[RoutePart], wanted: Callable[[RoutePart], bool]) -> None:
+        families: dict[object, dict[object, list[RoutePart]]] = {}
         self.places = [place for place in places if wanted(place)] or places
         for place in self.places:
             families.setdefault(place.family, {}).setdefault(place.kind, []).append(place)
         self.families = [list(kinds.values()) for kinds in families.values()]
 
-    def draw(self, rng: Rng) -> Place:
+    def draw(self, rng: Rng) -> RoutePart:
         kinds = self.families[rng.below(len(self.families))]
         places = kinds[rng.below(len(kinds))]
         return places[rng.below(len(places))]
@@ -118,7 +118,7 @@ class VocabularyIndex:
     def __init__(self, vocabulary: Vocabulary) -> None:
         known: dict[int, Stretch] = {}
         self.routes = [Route(it, known) for it in vocabulary.commands or (_ANY_OPERANDS,)]
-        self.commands = [Place(route, route.own) for route in self.routes]
+        self.commands = [RoutePart(route, route.own) for route in self.routes]
         self.draws = [place for place in self.commands for _ in range(place.route.share)]
         self.outer = [option for route in self.routes for option in route.outer]
         self.flags = [flag for stretch in known.values() for flag in stretch.by_flag]
@@ -129,14 +129,14 @@ class VocabularyIndex:
             for word in spelling
         ]
 
-    def draw(self, rng: Rng) -> Place:
+    def draw(self, rng: Rng) -> RoutePart:
         """A command, by its share."""
         return self.draws[rng.below(len(self.draws))]
 
-    def places(self) -> list[Place]:
+    def places(self) -> list[RoutePart]:
         places = self.commands.copy()
         for route in self.routes:
             for stretch in route.stretches:
-                places += [Place(route, stretch, option=it) for it in stretch.level.options]
-                places += [Place(route, stretch, operand=it) for it in stretch.level.operands]
+                places += [RoutePart(route, stretch, option=it) for it in stretch.level.options]
+                places += [RoutePart(route, stretch, operand=it) for it in stretch.level.operands]
         return places

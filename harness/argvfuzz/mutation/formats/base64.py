@@ -5,7 +5,7 @@ import re
 
 from argvfuzz.mutation.formats.layout import Format, Layout
 from argvfuzz.mutation.mutators import Mutator
-from argvfuzz.mutation.places import Place
+from argvfuzz.mutation.places import Region
 from argvfuzz.rng import Rng
 
 # `b64decode` tolerates surplus padding in some releases only.
@@ -32,13 +32,13 @@ def _payload(text: bytes, mutator: Mutator, rng: Rng) -> bytes:
     return base64.b64encode(mutator(old, rng))
 
 
-def _fragment(data: bytes, place: Place) -> Place:
+def _fragment(data: bytes, place: Region) -> Region:
     """The whole groups of four characters in the place or, failing that, its characters."""
     text = data.rstrip()
     start, end = place.start + -place.start % 4, min(place.end, len(text)) // 4 * 4
     if start >= end or _LINE_BREAK.search(text):
         return place._replace(lens=_characters)
-    return Place(start, end, _payload if end == len(text) else _middle)
+    return Region(start, end, _payload if end == len(text) else _middle)
 
 
 def _characters(text: bytes, mutator: Mutator, rng: Rng) -> bytes:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from argvfuzz.mutation.mutators import Mutator
 from argvfuzz.mutation.mutators.structure import Span, copies, exchanged
-from argvfuzz.mutation.places import Lens, Place
+from argvfuzz.mutation.places import Lens, Region
 from argvfuzz.rng import Rng
 
 MAX_DEPTH = 100  # Well inside what the recursive parsers read under the default recursion limit.
@@ -44,17 +44,17 @@ class Layout:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.values: list[Place] = []
-        self.moves: defaultdict[Move, list[Place]] = defaultdict(list)
+        self.values: list[Region] = []
+        self.moves: defaultdict[Move, list[Region]] = defaultdict(list)
 
     def add_value(self, span: Span, lens: Lens) -> None:
-        self.values += [Place(span[0], span[1], lens)] * _VALUE_WEIGHT
+        self.values += [Region(span[0], span[1], lens)] * _VALUE_WEIGHT
 
     def add_name(self, span: Span, lens: Lens) -> None:
-        self.values.append(Place(span[0], span[1], lens))
+        self.values.append(Region(span[0], span[1], lens))
 
     def add_move(self, move: Move, span: Span, lens: Lens) -> None:
-        self.moves[move].append(Place(span[0], span[1], lens))
+        self.moves[move].append(Region(span[0], span[1], lens))
 
     def add_items(self, items: Sequence[Span], separator: bytes) -> None:
         """Lets each of a row of siblings be repeated, or deleted with one separator."""
@@ -77,7 +77,7 @@ class Format(NamedTuple):
     layout: Callable[[bytes], Layout]
     holding: Callable[[bytes], bytes]  # A small document with these bytes as its one value.
     # The place for a scope that covers no whole value. Its edits are left to `parse` to judge.
-    fragment: Callable[[bytes, Place], Place] = lambda data, place: place
+    fragment: Callable[[bytes, Region], Region] = lambda data, place: place
 
     def accepts(self, data: bytes) -> bool:
         try:

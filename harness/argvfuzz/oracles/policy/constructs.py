@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from argvfuzz.execute.bash import Trace
+from argvfuzz.execute.bash import BashTrace
 from argvfuzz.inputs.quoting import listed, shell_line
 from argvfuzz.inputs.reducer import Pass, reduce
 from argvfuzz.model.line import Line
@@ -139,7 +139,7 @@ class Constructs:
         source = self._context.grammars.source(found, self._effect)
         return source is not None and is_sensible(*found, self._effect)
 
-    def _deeds(self, trace: Trace) -> Iterator[Words]:
+    def _deeds(self, trace: BashTrace) -> Iterator[Words]:
         if self._effect == deeds.WRITE and any(not os.path.isabs(it) for it in trace.writes):
             yield next(iter(commands(trace)), ("bash",))  # A builtin starts nothing.
         for argv, env in reversed(trace.started) if self._effect == deeds.RUN else ():

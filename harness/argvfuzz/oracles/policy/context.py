@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from argvfuzz.execute import sandbox
-from argvfuzz.execute.bash import Bash, StartedProgram, Trace
+from argvfuzz.execute.bash import Bash, BashTrace, StartedProgram
 from argvfuzz.execute.policy.executor import PolicyExecutor
 from argvfuzz.model.line import Line
 from argvfuzz.mutation.shell.spellings import plain_script
@@ -30,14 +30,14 @@ class CheckContext:
     executor: PolicyExecutor
     bash: Bash | None  # If the policy takes shell strings.
     tools: RealTools | None = None
-    _traces: dict[tuple[str, int], Trace] = field(default_factory=dict)
+    _traces: dict[tuple[str, int], BashTrace] = field(default_factory=dict)
 
     def shown(
         self, found: ProgramLine, effect: str, holds: Callable[[Line], bool]
     ) -> tuple[Line, bool | None]:
         return self.tools.shown(found, effect, holds) if self.tools else (found.line, None)
 
-    def traces(self, script: str) -> Iterator[Trace]:
+    def traces(self, script: str) -> Iterator[BashTrace]:
         """What bash does if all programs succeed; and then, if it matters, if all fail."""
         assert self.bash is not None
         for status in (0, 1) if "||" in script else (0,):
@@ -98,7 +98,7 @@ class CheckContext:
         return {"name": name, "argv": self.grammars.argv(line), **script}
 
 
-def commands(trace: Trace) -> list[tuple[str, ...]]:
+def commands(trace: BashTrace) -> list[tuple[str, ...]]:
     """The argvs that bash started, the inner ones first, with system programs by their names."""
     found = [it for started in reversed(trace.started) for it in _unwrapped(started)]
     return [(program_name(argv[0]), *argv[1:]) for argv in found if argv]

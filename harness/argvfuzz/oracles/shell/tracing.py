@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from argvfuzz.execute.bash import WRAPPERS, Trace
+from argvfuzz.execute.bash import WRAPPERS, BashTrace
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.observe.failure import Failure
 from toolgrammar import Action, Script
@@ -33,7 +33,7 @@ def is_comparable(script: Script) -> bool:
     return script.complete or _OPEN_ENDED.isdisjoint(_programs(script))
 
 
-def unread(script: Script, trace: Trace) -> Iterator[Failure]:
+def unread(script: Script, trace: BashTrace) -> Iterator[Failure]:
     """An incomplete reading still has to name every program, and to have `write_file`."""
     place = "complete" if script.complete else "incomplete"
     argvs = {argv[:_MOST_WORDS] if script.complete else argv[:1] for argv in script.argvs}

@@ -19,7 +19,7 @@ _LONGEST_LINE = 2000
 
 
 @dataclass(frozen=True)
-class Subcommand:
+class ListedCommand:
     name: str
     aliases: tuple[str, ...] = ()
     description: str = ""
@@ -28,7 +28,7 @@ class Subcommand:
 @dataclass(frozen=True)
 class HelpText:
     options: tuple[Listed, ...]  # Those of the tables, then those that only a usage line has.
-    commands: tuple[Subcommand, ...]
+    commands: tuple[ListedCommand, ...]
     usages: tuple[Usage, ...]
     mentions: frozenset[str]  # All that looks like a flag, in prose too.
 
@@ -51,7 +51,9 @@ def read(text: str) -> HelpText:
                 known |= dict.fromkeys(option.flags, option)
         # This is how argparse shows subcommands.
         for names in re.findall(r"\{([\w,:.-]+)\} \.\.\.$", usage.text):
-            commands = {n: Subcommand(n, (), said.get(n, "")) for n in names.split(",")} | commands
+            commands = {
+                n: ListedCommand(n, (), said.get(n, "")) for n in names.split(",")
+            } | commands
     return HelpText(tuple(options), tuple(commands.values()), tuple(found), mentions(text))
 
 
@@ -70,7 +72,7 @@ def _presets_apart(options: list[Listed]) -> Iterator[Listed]:
         yield replace(option, flags=(preset[1],), modes=modes)
 
 
-def _commands(text: str) -> Iterator[Subcommand]:
+def _commands(text: str) -> Iterator[ListedCommand]:
     """The least indented rows under each heading that speaks of commands."""
     listing, margin = False, None
     for line in text.splitlines():
@@ -80,6 +82,6 @@ def _commands(text: str) -> Iterator[Subcommand]:
         elif listing and row and len(row[1]) <= (margin := margin or len(row[1])):
             names, description = re.findall(_NAME, f"{row[2]} {row[3] or ''}"), row[4] or ""
             if description:
-                yield Subcommand(names[0], tuple(names[1:]), description.lstrip("-: "))
+                yield ListedCommand(names[0], tuple(names[1:]), description.lstrip("-: "))
             else:  # Names with no description are a list.
-                yield from map(Subcommand, names)
+                yield from map(ListedCommand, names)

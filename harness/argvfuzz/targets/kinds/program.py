@@ -113,7 +113,7 @@ class ProgramKind(Kind):
         return locate(self.name)
 
     def open(self, instruments: Instruments, scratch: str) -> Target:
-        from argvfuzz.execute.python.entry import Entry
+        from argvfuzz.execute.python.entry import EntryPoint
         from argvfuzz.execute.python.environment import Environment
         from argvfuzz.execute.python.program import ProgramCall
         from argvfuzz.execute.samples import load_samples
@@ -133,7 +133,7 @@ class ProgramKind(Kind):
         environment = Environment(
             scratch, location.package, hurried=instruments.fuzzing, samples=samples
         )
-        entry = Entry(self.name, location, environment)
+        entry = EntryPoint(self.name, location, environment)
         timeouts = Timeouts(spec.timeout, progressing=lambda: bool(blocks.fresh()))
         call = ProgramCall(entry, blocks)
         guide = Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
