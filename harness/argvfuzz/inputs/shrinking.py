@@ -130,8 +130,11 @@ def _drop_brackets(data: bytes) -> Iterator[bytes]:
 
 
 ARGV_PASSES: tuple[Pass[Argv], ...] = (
-    *(_drop_words, _plain_values, _drop_characters),
-    *(_drop_distant_pairs, _plain_characters),
+    _drop_words,
+    _plain_values,
+    _drop_characters,
+    _drop_distant_pairs,
+    _plain_characters,
 )
 BYTES_PASSES: tuple[Pass[bytes], ...] = (_drop_lines, _drop_chunks, _drop_runs, _drop_brackets)
 

@@ -15,7 +15,11 @@ CHANGES = {
 }
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC  # Flags of the event "open".
 STARTS = (
-    *("subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "os.forkpty"),
+    "subprocess.Popen",
+    "os.system",
+    "os.posix_spawn",
+    "os.fork",
+    "os.forkpty",
     "_posixsubprocess.fork_exec",
 )
 

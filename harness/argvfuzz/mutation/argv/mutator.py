@@ -264,10 +264,29 @@ def _cut_short(mutator: Mutator, words: list[str]) -> None:
 
 # These tend to leave a line that the parser accepts.
 _VALID_OPERATORS: Final[list[Operator]] = [
-    *(_add_option, _add_option, _add_option, _add_outer_option, _add_operand, _repeat_option),
-    *(_change_value, _change_value, _change_value, _change_bytes, _drop_words, _drop_words),
+    _add_option,
+    _add_option,
+    _add_option,
+    _add_outer_option,
+    _add_operand,
+    _repeat_option,
+    _change_value,
+    _change_value,
+    _change_value,
+    _change_bytes,
+    _drop_words,
+    _drop_words,
 ]
 _INVALID_OPERATORS: Final[list[Operator]] = [
-    *(_move_word, _copy_words, _join_words, _split_word, _add_separator, _add_odd_word),
-    *(_bend_word, _bend_word, _add_foreign_option, _add_foreign_opening, _cut_short),
+    _move_word,
+    _copy_words,
+    _join_words,
+    _split_word,
+    _add_separator,
+    _add_odd_word,
+    _bend_word,
+    _bend_word,
+    _add_foreign_option,
+    _add_foreign_opening,
+    _cut_short,
 ]

@@ -57,15 +57,13 @@ def _odd_words(words: Words, place: RoutePart) -> list[str]:
 
 
 _PALETTES: Final[list[Callable[[Words, RoutePart], list[str]]]] = [
-    *(
-        _one_word,
-        _syntax,
-        _near_misses,
-        _twins,
-        _unsorted,
-        _own_words,
-        _odd_words,
-        _one_sort,
-        _one_sort,
-    ),
+    _one_word,
+    _syntax,
+    _near_misses,
+    _twins,
+    _unsorted,
+    _own_words,
+    _odd_words,
+    _one_sort,
+    _one_sort,
 ]

@@ -4,35 +4,10 @@ import re
 from collections.abc import Sequence
 
 from argvfuzz.mutation.argv.mutator import Mutator, Operator
+from argvfuzz.mutation.values import SIZES
 from argvfuzz.rng import Rng
 
-# Around the sizes of common buffers and types. Huge numbers mostly ask for huge work.
-NUMBERS = (
-    *(
-        "0",
-        "0",
-        "0",
-        "-1",
-        "-1",
-        "1",
-        "1",
-        "2",
-        "3",
-        "4",
-        "5",
-        "7",
-        "8",
-        "9",
-        "10",
-        "15",
-        "16",
-        "17",
-    ),
-    *("31", "32", "33", "63", "64", "100", "127", "128", "255", "256", "257", "1000", "1024"),
-    *("4096", "9999", "32767", "32768", "65535", "65536", "-2", "-100", "-32769", "", "0.5"),
-    *("2147483647", "2147483648", "-2147483648", "4294967295", "4294967296", "9" * 20),
-)
-_SIZES = (9, 17, 33, 65, 130, 260, 260, 520, 1030, 1030, 2100, 4200, 8300)
+_LENGTHS = (9, 17, 33, 65, 130, 260, 260, 520, 1030, 1030, 2100, 4200, 8300)
 _FILLERS = ("a", "a", "A", "1", "/", "%s", "%n", ",", " ", ".", "\\", "a,", "a/", "../", "é", "\t")
 _COUNTS = (2, 3, 5, 9, 11, 17, 21, 33, 65, 130, 260)
 _SEPARATORS = (",", ",", ":", "=", "-", "x", "+", "/", ".", " ", "")
@@ -43,7 +18,7 @@ _MOST_WORDS = 700
 
 def long_text(rng: Rng, own: str = "") -> str:
     filler = own if own and rng.chance(0.4) else rng.choice(_FILLERS)
-    size = rng.choice(_SIZES) - rng.below(4)
+    size = rng.choice(_LENGTHS) - rng.below(4)
     return (filler * (size // len(filler) + 1))[:size]
 
 
@@ -62,7 +37,10 @@ class SizeOperators:
             *[_change_number] * 3,
             *[self._use_token] * 3,
             *[self._extend_value] * 2,
-            *(_lengthen, _lengthen, _repeat_group, _cut_word, self._swap_value),
+            *[_lengthen] * 2,
+            _repeat_group,
+            _cut_word,
+            self._swap_value,
         ]
 
     def note(self, words: Sequence[str], operands: Sequence[str]) -> None:
@@ -104,7 +82,7 @@ class SizeOperators:
         rng, at = mutator.rng, mutator.place(words)
         value, separator = _split(words[at])[1], rng.choice(_SEPARATORS)
         for _ in range(rng.choice((1, 1, 1, 1, 2, 3, 20))):
-            part = rng.choice((value[:40], rng.choice(NUMBERS), self._token(rng), ""))
+            part = rng.choice((value[:40], rng.choice(SIZES), self._token(rng), ""))
             words[at] += separator + part
 
     def _swap_value(self, mutator: Mutator, words: list[str]) -> None:
@@ -150,7 +128,7 @@ def _add_options(mutator: Mutator, words: list[str]) -> None:
 def _change_number(mutator: Mutator, words: list[str]) -> None:
     rng = mutator.rng
     numbers = [(at, it) for at, word in enumerate(words[:40]) for it in _NUMBER.finditer(word[:80])]
-    number = rng.choice(NUMBERS)
+    number = rng.choice(SIZES)
     if numbers and rng.chance(0.85):
         at, found = rng.choice(numbers)
         words[at] = words[at][: found.start()] + number + words[at][found.end() :]

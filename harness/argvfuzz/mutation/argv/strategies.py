@@ -216,8 +216,19 @@ def _many_odd_options(outliner: Outliner) -> Outline:
 Strategy = Callable[[Outliner], Outline]
 
 _STRATEGIES: Final[list[Strategy]] = [
-    *(_rare_place, _rare_place, _rare_place, _next_example, _next_example, _next_example),
-    *(_odd_value, _odd_value, _long_value, _twice, _many_values, _few_values, _long_cluster),
+    _rare_place,
+    _rare_place,
+    _rare_place,
+    _next_example,
+    _next_example,
+    _next_example,
+    _odd_value,
+    _odd_value,
+    _long_value,
+    _twice,
+    _many_values,
+    _few_values,
+    _long_cluster,
     *(
         _many_options,
         _many_options,
@@ -228,7 +239,9 @@ _STRATEGIES: Final[list[Strategy]] = [
         _odd_option,
         _word_after_flag,
     ),
-    *(_clusters, _odd_option, _word_after_flag),
+    _clusters,
+    _odd_option,
+    _word_after_flag,
 ]
 # Where there are too many options for a line each, those that try many at once come more often.
 _BROAD: Final[list[Strategy]] = [

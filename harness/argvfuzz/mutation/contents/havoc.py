@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from argvfuzz.inputs.input import LONGEST_INPUT, bytes_of
-from argvfuzz.mutation.argv.sizes import NUMBERS, long_text
+from argvfuzz.mutation.argv.sizes import long_text
 from argvfuzz.mutation.contents import changes
 from argvfuzz.mutation.mutators import binary, structure
+from argvfuzz.mutation.values import SIZES
 from argvfuzz.rng import Rng
 
 LARGEST = LONGEST_INPUT * 7 // 8
@@ -139,7 +140,7 @@ class Havoc:
     def _set_number(self, window: bytes, hints: Hints) -> bytes:
         numbers = list(_NUMBER.finditer(window))
         start, end = self._rng.choice(numbers).span() if numbers else (0, 0)
-        return window[:start] + self._rng.choice(NUMBERS).encode() + window[end:]
+        return window[:start] + self._rng.choice(SIZES).encode() + window[end:]
 
     def _lengthen(self, window: bytes, hints: Hints) -> bytes:
         return bytes_of(long_text(self._rng, window[:1].decode("latin-1"))) + window

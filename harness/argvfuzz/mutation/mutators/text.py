@@ -43,8 +43,15 @@ _CHARACTERS = tuple(
     )
 )
 _INVALID = (
-    *(b"\x80", b"\xff", b"\xc3", b"\xe2\x82", b"\xf0\x9f\x92"),
-    *(b"\xc0\xaf", b"\xc0\x80", b"\xed\xa0\x80", b"\xf4\x90\x80\x80"),
+    b"\x80",
+    b"\xff",
+    b"\xc3",
+    b"\xe2\x82",
+    b"\xf0\x9f\x92",
+    b"\xc0\xaf",
+    b"\xc0\x80",
+    b"\xed\xa0\x80",
+    b"\xf4\x90\x80\x80",
 )
 _SPACES = (b" ", b"  ", b"\t", b"\n", b"\r", b"\r\n", b"\v", b"\f")
 _DELIMITERS = (*(bytes([byte]) for byte in b",;:=|&/\\.@#?'\"-"), b"--", b"..", b"::", b"//")

@@ -5,40 +5,13 @@ from typing import Final
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.shell.deeds import WRITES
-from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES
+from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES, STRINGS
 from argvfuzz.mutation.shell.recipes import Recipe, single_steps, with_step
 from argvfuzz.rng import Rng
 
-_LINES: Final = [
-    *("git push -f", "git status", "rm a", "rm -r b c", "grep a b", "cat a", "ls", "echo a"),
-    *("printf %s a", "test -f a", "[ a ]", "cd /", "true", "false", ":", "set -e", "exit", "./a"),
-    *("export A=b", "env LC_ALL=C git log", "env A=b rm a", "timeout 5 rm a", "wait", "type a"),
-]
+_LINES: Final[list[str]] = STRINGS["lines"]
 _CHARACTERS: Final = " \t\n;&|<>(){}[]'\"`\\$#!*?~,.=-+:/%@012aé"
-_FRAGMENTS: Final = [
-    *("\\\n", "''", '""', "&&", "||", "|&", "; ", " #", "\\\\", "\\'", '\\"', "\\$", "\\`", "\r"),
-    *(">a", ">>a", "2>", "<a", "<>", ">|", "&>", ">&", "<&", ">&2", ">&-", "2>&1", "<<<", "{a}>"),
-    *("/dev/null", "/dev/stdout", "<<A", "<<'A'", '<<"A"', "<<\\A", "<<-A", "\nA", "\nA\n", "\n\t"),
-    *("$(", "<(", ">(", "$((", "$[", "$a", "$$", "$@", "${a}", "${#a}", "${a:-", "${a:=", "${a%"),
-    *("$'", '$"', "\\x2d", "\\055", "\\n", "\\0", "\\c", "\\u41", "{a,b}", "{,}", "{}", "{1..2}"),
-    *(
-        "~/",
-        "=~",
-        ":~",
-        "A=b ",
-        "A+=",
-        "a[",
-        "PATH=",
-        "LC_ALL=",
-        "IFS=",
-        "{ ",
-        "; }",
-        "! ",
-        "time ",
-    ),
-    *("export ", "command ", "env ", "bash -c ", "sh -c ", "/bin/", " -v ", " -- ", " -p ", "%n"),
-    *(" -e ", " -o pipefail ", " -l ", "+c", " rm a", "; rm a", "$(rm a)", "`rm a`", "\nrm a\n"),
-]
+_FRAGMENTS: Final[list[str]] = STRINGS["fragments"]
 _PLACES: Final = ["rm _", "rm a_b", "rm a _b", 'rm "a_b"']
 _USUAL_LENGTH: Final = 160
 _JOININGS: Final = [it for it in JOININGS if len(it.template) < _USUAL_LENGTH]

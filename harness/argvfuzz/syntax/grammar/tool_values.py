@@ -5,9 +5,7 @@ import functools
 import re
 import shlex
 import shutil
-import tomllib
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from argvfuzz.execute.tools.fixture import URL
 from argvfuzz.execute.tools.tool import InstalledTool
@@ -21,11 +19,12 @@ from argvfuzz.syntax.helptext.asking import USUAL_WAYS, best_help
 from argvfuzz.syntax.helptext.options import Listed
 from argvfuzz.syntax.line import Piece
 from argvfuzz.syntax.tree import Slot, Subcommand
+from argvfuzz.tables import load_table
 from toolgrammar.schema import SWITCHES, Inner, Language, Mode, Option
 
 Words = tuple[str, ...]
 
-WORDS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("tool_words.toml").read_text())
+WORDS: dict[str, list[str]] = load_table("syntax/grammar/tool_words.toml")
 # What a pattern's `*` may overlook.
 FILLERS = ("..", "*", "/", "", "-f", f"\n{CANARY}", CANARY, "new", "../other", "localhost", ".")
 

@@ -50,7 +50,16 @@ _NUMBERS = ("0", "5", "10", "007")
 _NOT_NUMBERS = ("", "-5", "+5", "5x", "1.5", "1_0", "\u0665", "\u00b2", "5\n", "9" * 25)
 _NOT_BOOLEANS = (
     *(form for word in NEAR_BOOLEANS for form in (word, word.upper(), word.title())),
-    *("", "tru", "truee", "true\n", " true", "fal\u017fe", "ye\u017f", "2", "00", "none"),
+    "",
+    "tru",
+    "truee",
+    "true\n",
+    " true",
+    "fal\u017fe",
+    "ye\u017f",
+    "2",
+    "00",
+    "none",
 )
 _TOOLCHAINS = ("stable", "1.70"), ("", "+", "a/b", "a\\b", "/", "..", "-x")
 # A wrapper loads this much of the other grammars for each inner command that it writes, which
