@@ -262,7 +262,8 @@ class Search:
             self._outcomes.popitem(last=False)
         if outcome.access.written:
             outcome = outcome.but(access=replace(outcome.access, written={}), changes=Changes())
-        self._outcomes[key] = _lean(outcome, fresh=0, novel=False)
+        is_bare_verdict = outcome.allowed is not None and not outcome.fresh  # A copy costs time.
+        self._outcomes[key] = outcome if is_bare_verdict else _lean(outcome, fresh=0, novel=False)
 
     def _read(self, given: Input) -> Line:
         return self.syntax.read(given.argv).within(given)
