@@ -50,7 +50,7 @@ class ProjectFiles:
 
     @functools.cached_property
     def tracked(self) -> frozenset[str]:
-        return frozenset(self._git("--cached", "--recurse-submodules"))
+        return frozenset(self.git("--cached", "--recurse-submodules"))
 
     @functools.cached_property
     def present(self) -> list[str]:
@@ -79,14 +79,16 @@ class ProjectFiles:
     def _ignored(self) -> frozenset[str]:
         if not self.tracked:  # A repository around the project may ignore all of it.
             return frozenset()
-        names = self._git("--others", "--ignored", "--exclude-standard", "--directory")
+        names = self.git("--others", "--ignored", "--exclude-standard", "--directory")
         return frozenset(name.rstrip("/") for name in names)
 
-    def _git(self, *options: str) -> list[str]:
+    def git(self, *options: str, repository: str | None = None) -> list[str]:
+        """What `git ls-files` lists, as the folder's own repository or another one sees it."""
         # A repository's settings could name a program for git to start as its monitor.
         command = ["git", "-c", "core.fsmonitor=false", "-C", self.folder, "ls-files", "-z"]
         # In a hook, git's variables speak of the hook's own repository.
         variables = {key: it for key, it in os.environ.items() if not key.startswith("GIT_")}
+        variables |= {"GIT_DIR": repository, "GIT_WORK_TREE": self.folder} if repository else {}
         try:
             listing = subprocess.check_output(
                 [*command, *options],

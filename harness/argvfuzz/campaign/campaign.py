@@ -105,7 +105,8 @@ class Campaign:
             flags = tuple(target_run.flags(length).words())
             kinds = [type(spec.kind) for spec in self._settings.specs]
             alike = kinds.count(type(target_run.spec.kind))
-            self._report(Started(target_run.standing(), flags, target_run.crashes, alike))
+            standing, crashes = target_run.standing(), target_run.crashes
+            self._report(Started(standing, flags, crashes, alike, target_run.taken))
         target_run.allow_loading(length)
         began = time.monotonic()
         before, runs_before, saved = target_run.seconds, target_run.runs, began

@@ -69,6 +69,7 @@ class Started:
     flags: tuple[str, ...]
     crashes: Path
     alike: int  # The number of the campaign's targets that are of its kind.
+    taken: str = ""  # From the project, in words.
 
 
 @dataclass(frozen=True)

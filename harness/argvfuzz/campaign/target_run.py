@@ -33,6 +33,7 @@ from argvfuzz.store.corpora import cases_of
 from argvfuzz.store.files import require_writable
 from argvfuzz.store.state import LastRun, State, TimelinePoint, working_corpus
 from argvfuzz.targets.spec import Spec
+from argvfuzz.targets.taking import taken_for
 
 _MOST_SAMPLES = 400
 _MOST_FALSE_STARTS = 3
@@ -65,6 +66,10 @@ class TargetRun:
         self.triage = Triage(spec, build, settings, lanes, clock)
         seeds = cases_of(spec, settings.project) if spec.kind.foreign else []
         self._staging = Staging(spec, build, settings.plan, len(self._goals))
+        taken = taken_for(spec)
+        self.taken = "" if taken is None else str(taken)
+        if taken is not None:
+            taken.material.save(self._staging.material)
         for index, goal in enumerate(self._goals):
             if not goal:
                 self._staging.stats.goals[index] = NO_GOAL

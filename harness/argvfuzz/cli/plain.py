@@ -78,10 +78,15 @@ class PlainReporter:
         self._next_line = min(self._next_line, time.monotonic() + self._silence)
         kind = standing.spec.kind
         if kind.noun in self._said:
+            if event.taken:
+                self.say(
+                    printable(f"  from the project, for {standing.label}: {event.taken}"), False
+                )
             return
         others = f" and {event.alike - 1} more" if event.alike > 1 else ""
         how = kind.feedback or f"build: {standing.build}"
         lines = [f"Fuzzing {kind.description}{others}, {how}"]
+        lines += [f"  from the project: {event.taken}"] if event.taken else []
         # The time and the staging folder differ from turn to turn.
         lasting = shell_line(it for it in event.flags if not it.startswith(_PASSING_FLAGS))
         if lasting not in self._said:

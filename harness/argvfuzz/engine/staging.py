@@ -31,6 +31,7 @@ class Staging:
             (self.folder / name).mkdir()
         job = {"target": spec.as_json("/"), "plan": plan}
         (self.folder / worker.JOB).write_text(json.dumps(job))
+        self.material = self.folder / worker.MATERIAL
         self.launcher = self.folder / LAUNCHER
         self.corpus = self.folder / worker.CORPUS
         self.later = self.folder / "later"  # Stored inputs to load after those of `corpus`.

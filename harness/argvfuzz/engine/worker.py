@@ -15,6 +15,7 @@ from argvfuzz.execute.processes import out_of_reach
 
 # The staging folder's contents.
 JOB = "job.json"
+MATERIAL = "material"
 STATS = "stats"
 NOTES = "notes"
 AVOID = "avoid"
@@ -79,6 +80,8 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     stages = None if merging else stats.stages
     instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes), stages)
     instruments.has_plan = bool(job["plan"])
+    if os.path.exists(material := os.path.join(staging, MATERIAL)):
+        instruments.material_file = material
     instruments.seed = flags.number("seed") or os.getpid()
 
     def remark_on(path: str) -> None:

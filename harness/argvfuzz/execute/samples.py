@@ -7,7 +7,7 @@ import io
 import os
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from argvfuzz.errors import UserError
@@ -105,6 +105,11 @@ def load_samples(paths: Iterable[str]) -> Samples:
     for name in samples.files.keys() & samples.folders:
         raise UserError(f'The samples have both a file and a folder named "{name}".')
     return samples
+
+
+def sample_named(path: str, files: Mapping[str, bytes]) -> bytes | None:
+    """The contents for a path in the scratch folder, or for one that `--samples` was given."""
+    return files.get(os.path.normpath(path), files.get(os.path.basename(path)))
 
 
 def _entries(given: str) -> Iterator[tuple[str, str]]:

@@ -15,6 +15,7 @@ class Instruments:
     fuzzing = False
     searching = False  # Whether the target will be asked for suggestions.
     has_plan = False  # Whether a plan makes half of the inputs.
+    material_file: str | None = None  # Holds what the run has taken from the project.
     seed = 0  # For the search's random choices.
 
     def __init__(self) -> None:

@@ -1,11 +1,12 @@
 """What the user says about a program: where to start, and what to leave alone."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 
+from argvfuzz.checkout.shell import Command, read_example
 from argvfuzz.errors import UserError, did_you_mean
-from argvfuzz.execute.samples import Samples
+from argvfuzz.execute.samples import Samples, sample_named
 from argvfuzz.execute.variables import Secrets
+from argvfuzz.inputs.input import Input
 
 Path = tuple[str, ...]
 
@@ -20,7 +21,9 @@ class Guide:
         secrets: Secrets | None = None,
     ) -> None:
         self.samples = samples or Samples()
-        self.examples = [shlex.split(line) for line in examples]
+        lines = [read_example(line) for line in examples]
+        self.examples = [command.words for commands in lines for command in commands]
+        self.inputs = [self._input(commands) for commands in lines]  # The examples, each whole.
         self.only = [tuple(command.split()) for command in only]
         self.skipped = [tuple(it.split()) for it in skip if not it.startswith("-")]
         self._given_flags = [it for it in skip if it.startswith("-")]
@@ -81,6 +84,13 @@ class Guide:
         for path in self.only:
             if not self.allows(path):
                 raise UserError(f'--only and --skip leave nothing of "{" ".join(path)}" to fuzz.')
+
+    def _input(self, commands: list[Command]) -> Input:
+        *before, last = commands
+        files, _ = self.samples.with_built_in()
+        stdin = None if last.stdin is None else sample_named(last.stdin, files)
+        env = {name: value for command in commands for name, value in command.env.items()}
+        return Input(last.words, {}, stdin, env, [command.words for command in before])
 
     def _is_value(self, path: Path, argv: Sequence[str]) -> bool:
         """After a chosen command, the name of one that is not chosen is just a word."""

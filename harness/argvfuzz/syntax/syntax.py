@@ -36,7 +36,7 @@ class Syntax:
         self.root = Subcommand()
         self.nodes = [self.root]
         self.words: list[str] = []
-        self.examples = guide.examples.copy()  # Lines that are yet to be tried.
+        self.examples: list[list[str]] = []  # Lines from its help that are yet to be tried.
         self.constants: list[str] = self.words  # An executable has more: not all are words.
         self.keywords: list[str] = []  # The constants that it was seen to compare with the input.
         self.help_flag = ""  # Known to bring the help, listed or not.

@@ -1,11 +1,11 @@
 """Wires a policy's target up."""
 
 import os
-import shlex
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from argvfuzz.checkout.shell import read_example
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.execute.policy.executor import ASK, DENY, Policy, PolicyExecutor, Request
@@ -139,7 +139,7 @@ def _search(
     from argvfuzz.syntax.policy.syntax import PolicySyntax
 
     head = grammars.head
-    examples = [shlex.split(line) for line in spec[EXAMPLE]]
+    examples = [command.words for line in spec[EXAMPLE] for command in read_example(line)]
     examples += [head + words for words in examples if words[:1] != head]
     mentions = mentions_in(policy.files() if instruments.searching else (), examples)
     boundary = Boundary(grammars, spec[FORBID], mentions, Rng(instruments.seed), policy.slow)

@@ -2,15 +2,15 @@
 
 import os
 import re
-import shlex
 import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from argvfuzz.checkout.shell import read_example
 from argvfuzz.errors import UserError, did_you_mean
-from argvfuzz.execute.samples import load_samples
-from argvfuzz.targets.settings import COMMON, ENV, EXAMPLE, ONLY, SAMPLES, SKIP
+from argvfuzz.execute.samples import load_samples, sample_named
+from argvfuzz.targets.settings import COMMON, ENV, EXAMPLE, NO_PROJECT, ONLY, SAMPLES, SKIP
 
 if TYPE_CHECKING:
     from argvfuzz.targets.spec import Spec
@@ -26,9 +26,9 @@ def _exception(name: str) -> str | None:
 
 def _line(text: str) -> str | None:
     try:
-        shlex.split(text)
+        read_example(text)
     except ValueError as error:
-        return f"is not quoted as for a shell: {str(error).lower()}"
+        return f"has {error}. An example can have quotes, < FILE, NAME=value and && only"
     return None
 
 
@@ -53,6 +53,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
     "expect": _exception,
     "samples": _path,
     "example": _line,
+    "no-project": _text,
     "only": _command,
     "skip": _text,
     "env": _variable,
@@ -71,10 +72,27 @@ def with_project_settings(spec: "Spec") -> "Spec":
         setting.name: tuple(dict.fromkeys((*project[key], *spec[setting])))
         for setting in (*spec.kind.settings, *COMMON)
         if (key := setting.name.replace("_", "-")) in project
-        if setting is not ONLY or ONLY not in spec
+        if setting is not NO_PROJECT and (setting is not ONLY or ONLY not in spec)
     }
     spec = spec.replace(**changes)
-    load_samples(spec[SAMPLES])
+    if NO_PROJECT in spec.kind.settings and project.get("no-project", ())[-1:] == (str(True),):
+        spec = spec.replace(no_project=True)
+    return _with_piped_files(spec)
+
+
+def _with_piped_files(spec: "Spec") -> "Spec":
+    """The file after an example's `<` is a sample, as the user has offered it."""
+    files, _ = load_samples(spec[SAMPLES]).with_built_in()
+    for line in spec[EXAMPLE]:
+        name = read_example(line)[-1].stdin
+        if name is not None and SAMPLES not in spec.kind.settings:
+            raise UserError(f"--example has {line!r}, but a {spec.kind.noun} is given no < FILE.")
+        if name is None or sample_named(name, files) is not None:
+            continue
+        if not os.path.isfile(path := os.path.abspath(os.path.join(spec.folder, name))):
+            raise UserError(f"--example has {line!r}, but {name} is neither a file nor a sample.")
+        spec = spec.replace(samples=(*spec[SAMPLES], path))
+        files |= load_samples([path]).files
     return spec
 
 
@@ -112,6 +130,10 @@ def _table(file: Path) -> dict[str, object]:
 
 
 def _values(file: Path, key: str, value: object) -> list[str]:
+    if key == "no-project":
+        if not isinstance(value, bool):
+            raise UserError(f"{file}: tool.argvfuzz.{key} is {value!r}, and not true or false.")
+        return [str(value)]
     texts: list[Any] = value if isinstance(value, list) else [value]
     for text in texts:
         if not isinstance(text, str) or "\0" in text:

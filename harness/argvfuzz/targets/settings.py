@@ -85,6 +85,9 @@ ONLY: Setting[tuple[str, ...]] = Setting(
 SKIP: Setting[tuple[str, ...]] = Setting(
     "skip", (), "Never use this subcommand or flag.", "COMMAND_OR_FLAG", says_what=False
 )
-GUIDANCE = (SAMPLES, EXAMPLE, ONLY, SKIP)
+NO_PROJECT = Setting(
+    "no_project", False, "Take nothing from the project's docs and tests.", says_what=False
+)
+GUIDANCE = (SAMPLES, EXAMPLE, ONLY, SKIP, NO_PROJECT)
 
 COMMON = (PATH, FOLDER, TIMEOUT, SANDBOX, ENV, ALLOW_READ)

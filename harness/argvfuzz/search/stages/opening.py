@@ -1,5 +1,6 @@
 """Meets each command: its parser, its help, and the plain line that gets furthest into it."""
 
+from argvfuzz.checkout.material import load
 from argvfuzz.execute.executor import Observed
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.values import FILE
@@ -7,7 +8,7 @@ from argvfuzz.observe.trace import WORD_MARKER
 from argvfuzz.search.bases import deepest, try_as_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.progress import merit
-from argvfuzz.search.stage import Job, Stage, Steps, Traced
+from argvfuzz.search.stage import Job, Stage, Steps, Traced, each
 from argvfuzz.syntax.guessing import unique
 from argvfuzz.syntax.helptext.asking import ALL_WAYS, USUAL_WAYS, best_help
 from argvfuzz.syntax.line import Line
@@ -22,11 +23,13 @@ class Opening(Stage):
 
     def start(self) -> None:
         self._examples: list[Line] = []  # The user's.
+        for given in self.search.syntax.guide.inputs:
+            self.add(self._try_example(given))
 
     def on_syntax(self) -> None:
         syntax = self.search.syntax
         while syntax.examples:
-            self.add(self._try_example(syntax.examples.pop(0)))
+            self.add(each([Traced(Line(syntax.root).input(*syntax.examples.pop(0)))]))
         for node in filter(self.search.is_first, syntax.nodes):
             self.add(self._open(node), urgent=True)
 
@@ -91,18 +94,22 @@ class Opening(Stage):
             if outcome.coverage & ~without.coverage and "unrecognized" not in outcome.complaint:
                 self.search.syntax.ensure_operands(node)
 
-    def _try_example(self, words: list[str]) -> Job:
+    def _try_example(self, given: Input) -> Job:
         """The user's values become the usual ones, and the line a base if it gets further."""
         search, syntax = self.search, self.search.syntax
-        yield Traced(Line(syntax.root).input(*words))
-        if words in syntax.guide.examples:
-            line = Line.read(syntax.root, words)
-            for piece in line.pieces:
-                syntax.prefer(piece.slot, [*piece.values, *piece.slot.usual])
-            self._examples.append(line)
-            outcome = yield line
-            if search.corpus.improves(line, outcome):
-                search.set_base(line, outcome)
+        words = (word.rpartition("=")[2] for argv in (*given.before, given.argv) for word in argv)
+        material = load(search.instruments.material_file)
+        named = [it for it in words if material.has(it) and it not in syntax.root.children]
+        files = {k: it for k, it in material.files_for(named).items() if k not in syntax.files}
+        setup = given.replace(files=files)
+        yield Traced(Line(syntax.root).within(setup).input(*given.argv))
+        line = Line.read(syntax.root, given.argv).within(setup)
+        for piece in line.pieces:
+            syntax.prefer(piece.slot, [*piece.values, *piece.slot.usual])
+        self._examples.append(line)
+        outcome = yield line
+        if search.corpus.improves(line, outcome):
+            search.set_base(line, outcome)
 
     def _share_setup(self, setup: Input) -> Job:
         """What has opened one command up may do so for others that get nowhere."""

@@ -1,0 +1,1 @@
+"""Reads what works from a project: command lines, configurations and documents."""
