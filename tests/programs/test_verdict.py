@@ -72,7 +72,7 @@ def test_accepted_errors_come_from_the_nearest_pyproject(tmp_path, text, names):
         ("[tool.argvfuzz", "can't be read"),
         ("[tool.argvfuzz]\nexpects = []", 'Did you mean "expect"'),
         ("[tool.argvfuzz]\nsamples = ['gone']", "gone', which does not exist"),
-        ("[tool.argvfuzz]\nexample = ['a \"b']", "no closing quotation"),
+        ("[tool.argvfuzz]\nexample = ['a \"b']", "a quote that is not closed\\. An"),
         ("[tool.argvfuzz]\nexpect = [3]", "names no exception"),
         ("[tool.argvfuzz.expect]\nother = [3]", "names no exception"),
     ],

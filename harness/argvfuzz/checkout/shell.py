@@ -93,7 +93,7 @@ def _tokens(line: str) -> Iterator[Word | str]:
             elif not reader.is_descriptor(word := reader.word()):
                 yield word
     except Refusal as refusal:
-        raise ValueError(str(refusal.args[0]).rpartition(": ")[2]) from None
+        raise ValueError(refusal.args[0].reason.rpartition(": ")[2]) from None
 
 
 def _add_word(command: Command, word: Word) -> None:
