@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,8 +26,11 @@ Case = dict[str, Any]
 
 CASES = Path(__file__).parents[2] / "shared" / "native-programs.json"
 SHIMS = Path(__file__).parent / "executables_afl"
+# argvfuzz was tuned on the first set, and not on the second.
+SETS = {"first": CASES, "second": SHIMS / "more-programs.json"}
 TOOLS = ("argvfuzz", "afl")
-LEAST_CRASHES, LEAST_RATE = 1.5, 0.7  # As ratios to AFL++'s.
+WAYS = ("argvfuzz", "afl-file", "afl-argv")  # To build a program.
+LEAST_CRASHES = 3  # As a ratio to AFL++'s.
 CRASHES = ("sanitizer", "signal")
 AFL_SETTINGS = ("NO_UI", "NO_AFFINITY", "SKIP_CPUFREQ", "I_DONT_CARE_ABOUT_MISSING_CRASHES")
 
@@ -80,6 +84,15 @@ def by_argvfuzz(program: Path, case: Case, seconds: int, seed: int, folder: Path
     return Result(set(map(name_of, crashes)), result["runs"] / result["seconds"])
 
 
+def afl_fuzz(words: list[str], work: Path, seeds: Path, out: Path, **more: str) -> float:
+    """Returns its inputs a second."""
+    settings = {f"AFL_{key}": it for key, it in (dict.fromkeys(AFL_SETTINGS, "1") | more).items()}
+    command = ["afl-fuzz", "-i", str(seeds), "-o", str(out), *words]
+    confined(command, work, out, seeds, LD_PRELOAD=str(CACHE / "memory.so"), **settings)
+    stats = dict(re.findall(r"(\w+) +: (.*)", (out / "default" / "fuzzer_stats").read_text()))
+    return float(stats["execs_per_sec"])
+
+
 def by_afl(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> Result:
     """Half of the time on the argv, and half on a file. Our build names each crash."""
     (name,) = case["samples"]
@@ -91,7 +104,7 @@ def by_afl(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> 
         work = with_samples(case, folder / f"{half}-work")
         seeds.mkdir()
         out.mkdir()
-        command = ["afl-fuzz", "-i", str(seeds), "-o", str(out), f"-V{seconds // 2}", f"-s{seed}"]
+        command = [f"-V{seconds // 2}", f"-s{seed}"]
         if half == "argv":
             (seeds / "line").write_bytes(encode(line or ["a"]))
             (out / "words").write_text(dictionary(program, case, work))
@@ -99,10 +112,7 @@ def by_afl(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> 
         else:
             shutil.copy(samples / name, seeds)
             command += ["--", str(built(case, "afl-file")), *case["fixed"]]
-        settings = {f"AFL_{it}": "1" for it in AFL_SETTINGS}
-        confined(command, work, out, seeds, LD_PRELOAD=str(CACHE / "memory.so"), **settings)
-        stats = dict(re.findall(r"(\w+) +: (.*)", (out / "default" / "fuzzer_stats").read_text()))
-        rates.append(float(stats["execs_per_sec"]))
+        rates.append(afl_fuzz(command, work, seeds, out))
         for crash in sorted((out / "default" / "crashes").glob("id*")):
             data = crash.read_bytes()
             in_file = Input(line, {name: data}) if name in line else Input(line, stdin=data)
@@ -122,47 +132,71 @@ def dictionary(program: Path, case: Case, folder: Path) -> str:
     return "".join(f'"{word}"\n' for word in (*words, *case["samples"], "\\x00"))
 
 
+def prepare() -> bool:
+    """Build what AFL++ needs beside it. Says whether the benchmark can run here."""
+    tools = ("afl-fuzz", "apt-get", "autoreconf", "autopoint", "bison", "clang", "ed", "flex")
+    missing = [it for it in tools if not shutil.which(it)]
+    if missing or not SETS["first"].exists() or sandbox.unavailable():
+        print(f"Skipped: it needs {', '.join(missing) or sandbox.unavailable() or SETS['first']}.")
+        return False
+    CACHE.mkdir(parents=True, exist_ok=True)
+    for flag, name in ("-c", "argv.o"), ("-shared", "memory.so"), ("-shared", "same.so"):
+        shim = SHIMS / Path(name).with_suffix(".c")
+        subprocess.run(["clang", "-O2", "-fPIC", flag, shim, "-o", CACHE / name], check=True)
+    return True
+
+
+def chosen_cases(name: str, packages: list[str]) -> list[Case]:
+    cases = json.loads(SETS[name].read_text())
+    return [it for it in cases if not packages or it["package"] in packages]
+
+
+def compare(cases: list[Case], tools: Sequence[str], seconds: int, seed: int) -> bool:
+    """Says whether the targets are met."""
+    results: dict[str, list[Result]] = {tool: [] for tool in tools}
+    missed = []
+    for case in cases:
+        program = built(case, "argvfuzz")
+        for tool, earlier in results.items():
+            with tempfile.TemporaryDirectory() as folder:
+                run = by_argvfuzz if tool == "argvfuzz" else by_afl
+                earlier.append(result := run(program, case, seconds, seed, Path(folder)))
+            crashes = "".join(f"\n    {crash}" for crash in sorted(result.crashes))
+            print(f"{case['package']}, {tool}: {result.rate:,.0f} a second{crashes}", flush=True)
+        known = {crash for half in case.get("afl_found_in_60_s", {}).values() for crash in half}
+        if "argvfuzz" in results:
+            known.update(*(each[-1].crashes for each in results.values()))
+            missed += [f"{case['package']}: {it}" for it in known - results["argvfuzz"][-1].crashes]
+    print(f"Found only by AFL++, now or earlier: {'; '.join(sorted(missed)) or 'nothing'}")
+    if len(results) < len(TOOLS):
+        return not missed
+    ours, theirs = (sum(len(it.crashes) for it in results[tool]) for tool in TOOLS)
+    print(f"Distinct crashes in {seconds} s each: {ours} against {theirs}")
+    return not missed and ours >= LEAST_CRASHES * theirs
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="two minutes a program, not 20 s")
     parser.add_argument("--seconds", type=int)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tool", choices=TOOLS, action="append")
+    parser.add_argument("--set", choices=SETS, action="append")
+    parser.add_argument("--build", action="store_true", help="only build the programs")
     parser.add_argument("packages", nargs="*")
     asked = parser.parse_args()
-    missing = [it for it in ("afl-fuzz", "apt-get", "autoreconf", "clang") if not shutil.which(it)]
-    if missing or not CASES.exists() or sandbox.unavailable():
-        print(f"Skipped: it needs {', '.join(missing) or sandbox.unavailable() or CASES}.")
+    if not prepare():
         return
-    CACHE.mkdir(parents=True, exist_ok=True)
-    for flags, name in (["-c"], "argv.o"), (["-shared"], "memory.so"):
-        shim = SHIMS / Path(name).with_suffix(".c")
-        subprocess.run(["clang", "-O2", "-fPIC", *flags, shim, "-o", CACHE / name], check=True)
-    seconds = asked.seconds or (120 if asked.full else 20)
-    cases = json.loads(CASES.read_text())
-    results: dict[str, list[Result]] = {tool: [] for tool in asked.tool or TOOLS}
-    missed = []
-    for case in (it for it in cases if it["package"] in (asked.packages or [it["package"]])):
-        program = built(case, "argvfuzz")
-        for tool, earlier in results.items():
-            with tempfile.TemporaryDirectory() as folder:
-                run = by_argvfuzz if tool == "argvfuzz" else by_afl
-                earlier.append(result := run(program, case, seconds, asked.seed, Path(folder)))
-            crashes = "".join(f"\n    {crash}" for crash in sorted(result.crashes))
-            print(f"{case['package']}, {tool}: {result.rate:,.0f} a second{crashes}", flush=True)
-        known = {crash for half in case["afl_found_in_60_s"].values() for crash in half}
-        if "argvfuzz" in results:
-            known.update(*(each[-1].crashes for each in results.values()))
-            missed += [f"{case['package']}: {it}" for it in known - results["argvfuzz"][-1].crashes]
-    print(f"Found only by AFL++, now or earlier: {'; '.join(sorted(missed)) or 'nothing'}")
-    if len(results) == len(TOOLS):
-        ours, theirs = (sum(len(it.crashes) for it in results[tool]) for tool in TOOLS)
-        pairs = zip(results["argvfuzz"], results["afl"], strict=True)
-        ratios = [one.rate / other.rate for one, other in pairs]
-        print(f"Distinct crashes in {seconds} s each: {ours} against {theirs}")
-        print(f"Inputs a second: {min(ratios):.0%} to {max(ratios):.0%} of AFL++'s")
-        if asked.full and (missed or ours < LEAST_CRASHES * theirs or min(ratios) < LEAST_RATE):
-            sys.exit("A target is missed.")
+    seconds, met = asked.seconds or (120 if asked.full else 20), True
+    for name in asked.set or SETS:
+        cases = chosen_cases(name, asked.packages)
+        if asked.build:
+            print(*(built(case, way) for case in cases for way in WAYS), sep="\n")
+        elif cases:
+            print(f"The {name} set")
+            met &= compare(cases, asked.tool or TOOLS, seconds, asked.seed)
+    if asked.full and not met:
+        sys.exit("A target is missed.")
 
 
 if __name__ == "__main__":
