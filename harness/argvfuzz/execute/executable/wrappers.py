@@ -1,4 +1,4 @@
-"""`argvfuzz-cc`, `argvfuzz-c++` and `argvfuzz-rustc`: each adds its flags and becomes the compiler.
+"""`argvfuzz-cc`, `argvfuzz-c++` and `argvfuzz-rustc`: each runs a compiler with our flags.
 
 A configure script starts them hundreds of times, so they import next to nothing.
 """
@@ -6,6 +6,7 @@ A configure script starts them hundreds of times, so they import next to nothing
 import os
 import sys
 
+from argvfuzz.execute.executable.leniency import compile_with, without_errors
 from argvfuzz.execute.executable.linking import Flavour, find_program, give_up, runtime
 
 _WRAPPED = (
@@ -27,8 +28,8 @@ _CLANG_FLAGS = (
 )
 # The sanitizer needs dynamic linking, a finding needs symbols, and a shared library gets the
 # sanitizer's functions from the program that loads it.
-_DROPPED = ("-static", "-static-pie", "-s")
-_DROPPED_FOR_LINKER = ("--no-undefined", "-z,defs", "-zdefs", "-s", "-S", "--strip-all")
+_DROPPED = ("-static", "-static-pie", "-pie", "-s")
+_DROPPED_FOR_LINKER = ("--no-undefined", "-z,defs", "-zdefs", "-s", "-S", "--strip-all", "-pie")
 _MAKES_NO_PROGRAM = (
     *("-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-shared", "--shared", "-r"),
     *("-nostdlib", "-nostartfiles", "-nodefaultlibs", "c-header", "c++-header"),
@@ -40,6 +41,9 @@ _LLVM_FLAGS = (
     *("-max-loads-per-memcmp=0", "-max-loads-per-memcmp-opt-size=0"),
 )
 _DEFAULT_OPTIONS = "-Wl,--defsym=__asan_default_options=argvfuzz_asan_options"
+# Where vm.mmap_rnd_bits is 32, one start in four would put a movable program just where the
+# sanitizer of clang 16 and earlier then puts its heap.
+_FIXED_ADDRESS = "-no-pie"
 _OLDEST_RUST = 81
 _INSTALL_CLANG = "On Debian or Ubuntu: apt install clang libclang-rt-dev llvm"
 
@@ -54,20 +58,20 @@ def cxx() -> None:
 
 def _become_clang(*, cxx: bool) -> None:
     clang = find_program("clang", _INSTALL_CLANG)
-    mode, words = ["--driver-mode=g++"] * cxx, sys.argv[1:]
+    mode, words, gcc = ["--driver-mode=g++"] * cxx, sys.argv[1:], "g++" if cxx else "gcc"
     if all(word.startswith("-") and word != "-" for word in words):  # A question, such as -v.
         os.execv(clang, [clang, *mode, *words])
-    words = [*filter(None, map(_kept, words)), *_CLANG_FLAGS]
+    words, flags = without_errors([*filter(None, map(_kept, words))]), [*_CLANG_FLAGS]
     if not _makes_program(words):
-        os.execv(clang, [clang, *mode, *words])
+        sys.exit(compile_with([clang, *mode], words, flags, gcc))
     if cxx:
         # In its C++ mode clang links the sanitizer's `new`, which ends the program where the
         # usual one throws std::bad_alloc.
         parts = (["-xc++", word, "-xnone"] if word.endswith(".c") else [word] for word in words)
-        words = [*(word for part in parts for word in part), "-lstdc++", "-lm"]
+        words, flags = [word for part in parts for word in part], [*flags, "-lstdc++", "-lm"]
     # The runtime comes first, so that `main` is still found in a library that follows.
     linking = ["-Xlinker", runtime(clang, Flavour.C), _wrapping(_WRAPPED), _DEFAULT_OPTIONS]
-    os.execv(clang, [clang, *linking, *words])
+    sys.exit(compile_with([clang, *linking], words, [*flags, _FIXED_ADDRESS], gcc))
 
 
 def _makes_program(words: list[str]) -> bool:
