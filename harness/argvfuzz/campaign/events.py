@@ -41,6 +41,10 @@ class Standing:
     mended: tuple[Acceptance, ...]  # Accepted findings that no longer fail.
 
     @property
+    def reach(self) -> str:
+        return counted(self.edges, "edge" if self.spec.kind.has_edges else "behaviour")
+
+    @property
     def unsettled(self) -> str | None:
         if not self.suspected:
             return None

@@ -20,7 +20,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
-from argvfuzz.observe.identity import are_one
+from argvfuzz.observe.identity import are_one, is_same
 from argvfuzz.store import accepted, findings
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
@@ -232,7 +232,10 @@ class Triage:
     def _file(self, saved: Finding, record: Record, settled: bool) -> bool:
         """Count a confirmed failure as a finding, unless it is one already."""
         identity = record.failure.identity
+        stored = saved.record.failure
         with self._filing:
+            if stored.identity in self._accepted and is_same(stored, record.failure):
+                self._accepted.setdefault(identity, self._accepted[stored.identity])
             if any(are_one(identity, known) for known in self._confirmed):
                 if not settled:
                     self._discard(saved)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from argvfuzz.campaign.events import Progress
 from argvfuzz.cli.plain import PlainReporter
-from argvfuzz.inputs.quoting import counted, printable
+from argvfuzz.inputs.quoting import printable
 
 _RATE_WINDOW = 12  # Progress events.
 
@@ -50,7 +50,7 @@ class LiveReporter(PlainReporter):
         if event.seconds_left is not None:
             rows["time left"] = Text(_clock(event.seconds_left))
         rows["inputs"] = Text(f"{runs:,} ({rate:,.0f}/s)" if current.runs else "starting")
-        rows["code"] = Text(counted(current.edges, "edge"))
+        rows["code" if current.spec.kind.has_edges else "seen"] = Text(current.reach)
         if current.goals:
             share = 100 * current.goals_reached // current.goals
             rows["grammar"] = Text(f"{share}% ({current.goals_reached:,}/{current.goals:,})")

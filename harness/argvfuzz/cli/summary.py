@@ -22,7 +22,7 @@ def figures(standing: Standing) -> str:
     rate = standing.runs / standing.seconds if standing.seconds else 0
     parts = [
         f"{counted(standing.runs, 'input')} in {standing.seconds:.0f} s ({rate:,.0f}/s)",
-        counted(standing.edges, "edge"),
+        standing.reach,
         *([f"grammar {standing.goals_reached:,}/{standing.goals:,}"] if standing.goals else []),
         counted(len(standing.findings), "finding"),
     ]
@@ -120,7 +120,8 @@ def _endings(standing: Standing) -> str:
 
 def _table(standings: Sequence[Standing]) -> list[str]:
     endings = list(dict.fromkeys(name for it in standings for name, n in it.lines.items() if n))
-    rows = [["target", "seconds", "inputs", *endings, "edges", "grammar", "findings"]]
+    reach = "edges" if all(it.spec.kind.has_edges for it in standings) else "coverage"
+    rows = [["target", "seconds", "inputs", *endings, reach, "grammar", "findings"]]
     for it in standings:
         counts = [it.runs, *(it.lines.get(name, 0) for name in endings), it.edges]
         goals = f"{it.goals_reached:,}/{it.goals:,}" if it.goals else "-"

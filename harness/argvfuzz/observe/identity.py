@@ -156,6 +156,8 @@ def is_same(stored: Failure, failure: Failure) -> bool:
     """Whether a failure is the stored one, whose place may say less than today's does."""
     if stored.identity == failure.identity:
         return True
+    if stored.check == failure.check and failure.exception and _lacks_statement(stored, failure):
+        return True
     if stored.check == failure.check == SIGNAL:  # Only the message named the signal.
         same_cause = stored.message.rpartition(": ")[2] in failure.message
         return same_cause and stored.place == failure.place.partition(" in ")[2]
@@ -163,6 +165,13 @@ def is_same(stored: Failure, failure: Failure) -> bool:
         Identity(failure.check, re.sub(r"( #\d+)+$", "", failure.place)),
         Identity(EXCEPTION, f"{failure.exception} in {failure.frame}"),
     )
+
+
+def _lacks_statement(stored: Failure, failure: Failure) -> bool:
+    """Whether both name one function, and only one quotes a statement, as that takes the source."""
+    head, _, old = stored.place.partition(": ")
+    function, _, new = failure.place.partition(": ")
+    return head == function and (not old or old.startswith(" #") != new.startswith(" #"))
 
 
 def _place(error: BaseException, frames: list[Frame], package: str | None) -> str:
@@ -180,7 +189,7 @@ def _place(error: BaseException, frames: list[Frame], package: str | None) -> st
             frames = callers
             kind = [base for base in kind.__mro__ if _package(base) == library][-1]
     frame = frames[0] if package is None else _blamed(frames)
-    statement = _statement(frame.file, frame.line)
+    statement = statement_at(frame.file, frame.line)
     return f"{kind.__name__} in {frame.name}: {statement}{_which_key(error, frame)}"
 
 
@@ -192,7 +201,7 @@ def _which_key(error: BaseException, frame: Frame) -> str:
 
 
 @functools.cache
-def _statement(filename: str, line: int) -> str:
+def statement_at(filename: str, line: int) -> str:
     """The line's text, numbered if functions of this name have it more than once."""
     lines = linecache.getlines(filename)
     texts = [text.strip()[:_LONGEST_STATEMENT] for text in lines]
@@ -205,6 +214,7 @@ def _statement(filename: str, line: int) -> str:
 
 
 def _function(filename: str, line: int) -> str:
+    """Empty unless the file is Python."""
     return "".join(getattr(node, "name", "") for node in path_to(filename, line)[:1])
 
 

@@ -11,6 +11,7 @@ Symbolize = Callable[[Sequence[Address]], list[Frame]]
 _DUMPED = re.compile(r'^  File "(.*)", line (\d+|\?+) in (.*)$', re.MULTILINE)
 _ADDRESSES = re.compile(r"(?:^ +#\d+ 0x.*\n)+", re.MULTILINE)
 _ADDRESS = re.compile(r"\((/[^\n]*?)\+0x([0-9a-f]+)\)")
+_SUMMARY = re.compile(rf"(?m)^(SUMMARY: .*?){_ADDRESS.pattern}.*")
 _RUST = re.compile(r"^ +\d+: (.+)\n +at (.+?):(\d+)", re.MULTILINE)
 _GO = re.compile(r"^(\S+)\(.*\)\n\t(.+):(\d+)", re.MULTILINE)
 _NODE = re.compile(
@@ -56,7 +57,12 @@ def addresses_in(report: str) -> list[list[Address]]:
 
 
 def with_names(report: str, symbolize: Symbolize) -> str:
-    return _ADDRESSES.sub(lambda it: listing(symbolize(addresses_in(it[0])[0])), report)
+    def place(found: re.Match[str]) -> str:
+        frames = symbolize([(found[2], int(found[3], 16))])
+        return found[1] + listing(frames[:1]).strip()
+
+    report = _ADDRESSES.sub(lambda it: listing(symbolize(addresses_in(it[0])[0])), report)
+    return _SUMMARY.sub(place, report)
 
 
 def rust_frames(text: str) -> list[Frame]:

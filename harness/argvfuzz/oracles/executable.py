@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe import stack_texts, stacks
+from argvfuzz.observe import buffers, stack_texts, stacks
 from argvfuzz.observe.crashes import Panic, uncaught_in
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import EXCEPTION, MEMORY, SIGNAL, Failure, PassedLimit
+from argvfuzz.observe.identity import statement_at
 from argvfuzz.observe.stacks import Frame
 from argvfuzz.oracles.oracle import Run
 
@@ -33,6 +34,8 @@ class _Fault(NamedTuple):
     frames: Sequence[Frame]
     recurs: bool = False
     text: str = ""  # In place of a listing of the frames.
+    # The program has stopped itself, so each statement that does is a fault of its own.
+    is_check: bool = False
 
 
 def crashed(given: Input, outcome: Outcome, run: Run) -> list[Failure]:
@@ -50,9 +53,10 @@ def crashed(given: Input, outcome: Outcome, run: Run) -> list[Failure]:
     else:
         assert report is not None
         recurs = report.kind == "stack-overflow"
-        failure = _failure(
-            _Fault(SANITIZER, report.kind, report.access, stack, recurs, report.text)
-        )
+        message, text = report.access, report.text
+        if buffers.is_word(report.kind, text):
+            message, text = f"{message}, outside a word of the line", f"{buffers.A_WORD}\n{text}"
+        failure = _failure(_Fault(SANITIZER, report.kind, message, stack, recurs, text))
     return [replace(failure, argv=tuple(given.argv))]
 
 
@@ -68,9 +72,11 @@ def _failure(fault: _Fault) -> Failure:
     own = stacks.own_frames(fault.frames)
     blamed = stacks.recurring(own, whole=False) if fault.recurs else next(iter(own), None)
     place = f"{fault.kind} in {blamed.name}" if blamed else fault.kind
-    detail = fault.message[:_LONGEST_MESSAGE]
+    message = ": ".join(filter(None, [place, fault.message[:_LONGEST_MESSAGE]]))
+    if blamed and blamed.line and fault.is_check and not fault.recurs:
+        place += f": {statement_at(blamed.file, blamed.line)}"
     return Failure(
-        *(fault.check, place, f"{place}: {detail}" if detail else place, ()),
+        *(fault.check, place, message, ()),
         exception=fault.kind,
         frame=blamed.name if blamed else None,
         traceback=fault.text or stacks.listing(fault.frames) or None,
@@ -80,7 +86,8 @@ def _failure(fault: _Fault) -> Failure:
 def _panic(panic: Panic, stack: Sequence[Frame]) -> _Fault:
     starved = panic.kind == "fatal error" and "out of memory" in panic.message
     check = MEMORY if starved else EXCEPTION
-    return _Fault(check, panic.kind, panic.message, stack, panic.message in _OVERFLOWS)
+    recurs = panic.message in _OVERFLOWS
+    return _Fault(check, panic.kind, panic.message, stack, recurs, is_check=not starved)
 
 
 def _signal(number: signal.Signals, stack: Sequence[Frame], err: str) -> _Fault:
@@ -95,4 +102,4 @@ def _signal(number: signal.Signals, stack: Sequence[Frame], err: str) -> _Fault:
         return _Fault(MEMORY, number.name, found[0], stack or stack_texts.rust_frames(err))
     elif found := _UNALLOCATED.search(err):
         message += f", after an allocation of {int(found[1], 16):,} bytes was refused"
-    return _Fault(SIGNAL, number.name, message, stack)
+    return _Fault(SIGNAL, number.name, message, stack, is_check=aborted)

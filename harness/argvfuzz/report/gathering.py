@@ -10,6 +10,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.codec import decode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.observe.identity import is_same
 from argvfuzz.report.goals import Area, areas
 from argvfuzz.report.lines import LineCoverage, measure
 from argvfuzz.store import accepted, findings
@@ -86,8 +87,12 @@ def _reason(saved: Saved, project: Path) -> str | None:
     """Why the finding is accepted, if it is."""
     if saved.record is None:
         return None
-    identity, entries = saved.record.failure.identity, accepted.load(project, saved.record.spec)
-    return next((entry.reason for entry in entries if entry.identity == identity), None)
+    failure = saved.record.failure
+    for entry in accepted.load(project, saved.record.spec):
+        is_its_input = entry.input == saved.input and is_same(entry.as_failure(), failure)
+        if is_its_input or entry.identity == failure.identity:
+            return entry.reason
+    return None
 
 
 def _checked_run(state: State) -> LastRun | None:

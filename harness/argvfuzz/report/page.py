@@ -15,7 +15,7 @@ from argvfuzz.store.state import LastRun
 from argvfuzz.targets.spec import Spec
 
 _MOST_OPEN_TARGETS = 3
-_COLUMNS = ("Target", "Findings", "Inputs", "Time", "Edges", "Grammar", "Lines")
+_COLUMNS = ("Target", "Findings", "Inputs", "Time", "Edges", "Behaviours", "Grammar", "Lines")
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -65,7 +65,8 @@ def _figures(dossier: Dossier) -> dict[str, str]:
     }
     if dossier.run:
         end = dossier.run.timeline[-1]
-        row |= {"Inputs": f"{end.runs:,}", "Time": duration(end.seconds), "Edges": f"{end.edges:,}"}
+        row |= {"Inputs": f"{end.runs:,}", "Time": duration(end.seconds)}
+        row["Edges" if dossier.run.spec.kind.has_edges else "Behaviours"] = f"{end.edges:,}"
         if goals := _goals(dossier.run):
             row["Grammar"] = gauge(end.goals, goals)
     if dossier.lines:
@@ -90,8 +91,11 @@ def _description(spec: Spec | None) -> str:
 
 def _coverage(dossier: Dossier) -> Iterator[Html]:
     if run := dossier.run:
-        yield tag("p.legend", f"The last run began at {run.started}, on the {run.build} build.")
-        plots = [plot("Edges of code", [(it.seconds, int(it.edges)) for it in run.timeline])]
+        kind = run.spec.kind
+        build = f", on the {run.build} build" * (kind.compiled or run.build != "python")
+        yield tag("p.legend", f"The last run began at {run.started}{build}.")
+        counts = "Edges of code" if kind.has_edges else "Behaviours seen"
+        plots = [plot(counts, [(it.seconds, int(it.edges)) for it in run.timeline])]
         if goals := _goals(run):
             points = [(it.seconds, int(it.goals)) for it in run.timeline]
             plots.append(plot("Goals of the grammar", points, goals))

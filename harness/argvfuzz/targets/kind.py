@@ -100,6 +100,11 @@ class Kind:
         return ""
 
     @property
+    def has_edges(self) -> bool:
+        """Whether what the engine counts are edges of code, and not ways to behave."""
+        return True
+
+    @property
     def program(self) -> str:
         """The first word of its command lines."""
         return self.name

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from argvfuzz.observe.buffers import overflowed
 from argvfuzz.observe.failure import (
     ACCIDENT,
     DELIBERATE,
@@ -16,6 +17,7 @@ from argvfuzz.observe.failure import (
     Failure,
 )
 from argvfuzz.store.findings import Finding
+from argvfuzz.triage.asked_work import asks_for_its_cost
 
 # Any other check, such as a sanitizer's or a missing effect, ranks with an accident.
 _RANKS = {ACCIDENT: 0, TIMEOUT: 1, MEMORY: 1, DISK: 1, PROCESSES: 1, UNHANDLED: 2, DELIBERATE: 3}
@@ -42,7 +44,9 @@ def ranked(findings: Iterable[Finding]) -> list[Group]:
 
 
 def cause_of(failure: Failure) -> str:
-    """What one fix would mend: a handler that is missing, or the statement that raises."""
+    """What one fix would mend: a missing handler, a buffer, or the statement that raises."""
+    if buffer := overflowed(failure.exception or "", failure.traceback or ""):
+        return f"an overflow of {buffer}"
     kind = getattr(builtins, failure.place.partition(" ")[0], None)
     if failure.exception and kind in _FAMILIES:
         return _FAMILIES[kind]
@@ -55,6 +59,7 @@ def cause_of(failure: Failure) -> str:
 def _rank(finding: Finding) -> tuple[bool, bool, int, int, str]:
     record, failure = finding.record, finding.record.failure
     rank = _RANKS.get(failure.nature or failure.check, 0)
+    rank = max(_RANKS.values()) + 1 if asks_for_its_cost(finding) else rank
     return (
         finding.accepted is not None,
         record.confirmed is False,

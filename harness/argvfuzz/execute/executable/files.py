@@ -13,6 +13,7 @@ from argvfuzz.observe.crashes import GO, NODE, RUST
 SERVER_VARIABLE = "ARGVFUZZ_FORK_SERVER_1"
 
 _ELF = b"\x7fELF\2\1"  # 64 bits, little-endian.
+_MOVABLE = b"\3\0"  # ET_DYN.
 _MARKS = {RUST: [b"RUST_BACKTRACE"], GO: [b"GOTRACEBACK"], NODE: [b"NODE_OPTIONS", b"libnode.so"]}
 _SECTION = struct.Struct("<I20xQQ")
 _STRING = re.compile(rb"[\t\n\x20-\x7e]{2,}")
@@ -29,6 +30,21 @@ def has_runtime(path: str) -> bool:
     if data.find(SERVER_VARIABLE.encode() + b"\0") < 0:
         raise UserError(f"{path} was built by another release of argvfuzz. Build it again.")
     return True
+
+
+def has_coverage(path: str) -> bool:
+    """For a library, which has no runtime of its own."""
+    return _mapped(path).find(b"__sancov_cntrs") >= 0
+
+
+def has_sanitizer(path: str) -> bool:
+    data = _mapped(behind_wrapper(path))
+    return data[:4] == _ELF[:4] and data.find(b"__asan_init") >= 0
+
+
+def is_movable(path: str) -> bool:
+    """Whether the kernel chooses its address."""
+    return _mapped(behind_wrapper(path))[16:18] == _MOVABLE
 
 
 def behind_wrapper(path: str) -> str:
@@ -58,6 +74,14 @@ def has_language(path: str, language: str) -> bool:
     if data[:2] == b"#!":
         return language == NODE and b"node" in data[:200].partition(b"\n")[0]
     return data[:4] == _ELF[:4] and any(data.find(mark) >= 0 for mark in _MARKS[language])
+
+
+def way_to_coverage(path: str) -> str:
+    """Nothing for a program that none of our compilers could build."""
+    if is_script(path) or has_language(path, GO) or has_language(path, NODE):
+        return ""
+    rust = has_language(path, RUST)
+    return f"For coverage, build it with argvfuzz-{'rustc' if rust else 'cc or argvfuzz-c++'}."
 
 
 def _constants(data: mmap.mmap | bytes) -> Iterator[bytes]:

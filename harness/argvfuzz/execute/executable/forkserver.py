@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child
+from argvfuzz.execute.executable import libraries, placement
 from argvfuzz.execute.executable.files import SERVER_VARIABLE
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
@@ -59,7 +60,7 @@ class ForkServer(Running):
         os.ftruncate(self._memory, _SIZE)
         self._shared = mmap.mmap(self._memory, _SIZE)
         self._header = memoryview(self._shared)[:_LOG].cast("I")
-        self._environment = encode([f"{name}={it}" for name, it in self._variables.items()])
+        self._environment = b""
         self._accesses: dict[tuple[bytes, bool], Access] = {}
         self._traced = False
         self._server: Child | None = None
@@ -75,8 +76,34 @@ class ForkServer(Running):
     def _tallies(self) -> list[memoryview]:
         return [self.counters, memoryview(self._shared)[_SEEN_COUNTS : _SEEN_COUNTS + self._edges]]
 
+    def loaded(self) -> list[str]:
+        """The program's file, and those of its libraries."""
+        return libraries.loaded_by(self._server.pid) if self._server else []
+
+    def _set_options(self, options: str) -> None:
+        super()._set_options(options)
+        self._end_server()
+
+    def _end_server(self) -> None:
+        if self._server is not None:
+            self._server.end()
+            os.close(self._requests)
+            os.close(self._replies)
+        self._server, self._header[_CHILD] = None, 0
+
     def _launch(self) -> None:
+        for _ in range(placement.MOST_STARTS if self._may_collide else 1):
+            if (said := self._complaint_at_start()) is None:
+                self._sandbox.keep()
+                return
+            if self._may_collide and "DEADLYSIGNAL" not in said and said:
+                break
+        raise UserError(f"{self.path} does not get as far as its main function.\n{said}".strip())
+
+    def _complaint_at_start(self) -> str | None:
+        """Start the server. If it doesn't answer, this is what it has said."""
         self._workspace.reset()
+        self._environment = encode([f"{name}={it}" for name, it in self._variables.items()])
         their_requests, self._requests = map(out_of_reach, os.pipe())
         self._replies, their_replies = map(out_of_reach, os.pipe())
         passed = [their_requests, their_replies, self._memory]
@@ -100,12 +127,10 @@ class ForkServer(Running):
         ready = select.select([self._replies], [], [], _STARTUP_SECONDS)[0]
         greeted = ready and os.read(self._replies, _REPLY.size)
         said = (self._out.take() + self._err.take())[-2000:]
-        if not greeted:
-            self._server.end()
-            raise UserError(
-                f"{self.path} does not get as far as its main function.\n{said}".strip()
-            )
-        self._sandbox.keep()
+        if greeted:
+            return None
+        self._end_server()
+        return said + self._sanitizer_log.take()[-2000:]
 
     def _start(self, given: Input, traced: bool) -> int:
         if self._server is None:
@@ -132,12 +157,7 @@ class ForkServer(Running):
     def _status(self) -> int:
         if reply := os.read(self._replies, _REPLY.size):
             return os.waitstatus_to_exitcode(_REPLY.unpack(reply)[0])
-        # The program has killed its parent.
-        assert self._server is not None
-        self._server.end()
-        os.close(self._requests)
-        os.close(self._replies)
-        self._server, self._header[_CHILD] = None, 0
+        self._end_server()  # The program has killed its parent.
         return -signal.SIGKILL
 
     def _seconds(self, elapsed: float) -> float:

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from argvfuzz.execute.executable import placement
 from argvfuzz.execute.executable.activity import (
     Activity,
     activity_of,
     is_asked_to_wait,
     runs_another_program,
 )
-from argvfuzz.execute.executable.files import has_language, is_script
+from argvfuzz.execute.executable.files import has_language, has_sanitizer, is_movable, is_script
 from argvfuzz.execute.executable.streams import Output, SanitizerLog, Stdin
 from argvfuzz.execute.executable.symbolizer import Symbolizer
 from argvfuzz.execute.executor import Executor, Observed, Outcome
@@ -24,7 +25,7 @@ from argvfuzz.execute.refusals import passed_limit, refusal_for
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe import crashes
+from argvfuzz.observe import crashes, stack_texts
 from argvfuzz.observe.access import Access, name_of
 from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import MEMORY, TIMEOUT, PassedLimit
@@ -38,6 +39,11 @@ _SANITIZER_OPTIONS = (
     "detect_leaks=0:symbolize=0:print_legend=0:detect_stack_use_after_return=0:handle_segv=1"
     ":handle_sigbus=1:handle_sigfpe=1:handle_sigill=1:handle_abort=2:handle_sigtrap=1"
     f":allocator_may_return_null=1:max_allocation_size_mb={LARGEST_ALLOCATION_MB}"
+)
+# With these the sanitizer needs next to no memory of its own, and sees few faults.
+_LEAN_OPTIONS = (
+    ":redzone=16:max_redzone=16:poison_heap=0:malloc_context_size=0"
+    ":quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
 )
 _TICK = 0.01
 _MOST_SAMPLES = 16
@@ -85,6 +91,10 @@ class Running(Executor):
         self._stdin, self._out, self._err = Stdin(), Output(), Output()
         self._symbolize = Symbolizer()
         self._is_script = is_script(path)
+        self._is_sanitized = has_sanitizer(path)
+        self._may_collide = self._is_sanitized and is_movable(path)
+        if self._may_collide:
+            placement.fix()
         self._covered = 0
         self._waited = 0.0  # The seconds of the last input, if it was slow enough to be looked at.
 
@@ -113,6 +123,26 @@ class Running(Executor):
             self.before_first_input = None
             # libFuzzer's timer would break off calls that wait for the sandbox's supervisor.
             signal.siginterrupt(signal.SIGALRM, False)
+        outcome = self._run_commands(given, limits, trace)
+        for _ in range(placement.MOST_STARTS if self._may_collide else 0):
+            if not placement.may_have_collided(outcome):
+                break
+            outcome = self._run_commands(given, limits, trace)
+        if self._is_sanitized and outcome.limit and outcome.limit.check == MEMORY:
+            # Red zones and freed blocks can take a hundred times what the program itself does.
+            usual = self._variables["ASAN_OPTIONS"]
+            self._set_options(usual + _LEAN_OPTIONS)
+            try:
+                return self._run_commands(given, limits, trace)
+            finally:
+                self._set_options(usual)
+        return outcome
+
+    def _set_options(self, options: str) -> None:
+        """Those of the sanitizer, from the next command on."""
+        self._variables["ASAN_OPTIONS"] = options
+
+    def _run_commands(self, given: Input, limits: Limits, trace: Trace) -> Outcome:
         self._workspace.reset(given)
         for argv in given.before:
             earlier = self._run(Input(argv, env=given.env), limits, NO_TRACE)
@@ -186,9 +216,11 @@ class Running(Executor):
         self._covered |= fresh
         if seen.log:
             trace.add_log(entries(seen.log))
-        crash = crash or crashes.Crash(stack)
+        crash, err = crash or crashes.Crash(stack), ending.err
+        if crash.sanitizer:
+            err = stack_texts.with_names(err, self._symbolize)
         return Outcome(
-            *(status, ending.out, ending.err, seconds),
+            *(status, ending.out, err, seconds),
             signal=crash.signal,
             sanitizer=crash.sanitizer,
             panic=crash.panic,

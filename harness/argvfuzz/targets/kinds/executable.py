@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from argvfuzz.errors import UserError
-from argvfuzz.execute.executable import files
+from argvfuzz.execute.executable import files, libraries
 from argvfuzz.inputs.input import LONGEST_INPUT
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
@@ -24,7 +24,6 @@ EXECUTABLE = Setting("executable", "", is_path=always)
 _SHORTEST_LIMIT = 0.04
 _TICK = 0.0005  # Seconds: about what a quick program takes, once it is forked.
 _ONLY_CONFINED = "would act on random words, so it runs only in the sandbox."
-_FOR_COVERAGE = "For coverage, build it with argvfuzz-cc, argvfuzz-c++ or argvfuzz-rustc."
 
 
 class ExecutableKind(Kind):
@@ -85,6 +84,10 @@ class ExecutableKind(Kind):
         return "without coverage, with its output as feedback"
 
     @property
+    def has_edges(self) -> bool:
+        return not os.path.isfile(self.path) or files.has_runtime(self.path)
+
+    @property
     def starts_programs(self) -> bool:
         return True
 
@@ -96,7 +99,8 @@ class ExecutableKind(Kind):
     def code(self) -> Iterable[str]:
         from argvfuzz.execute.sandbox import code_of
 
-        return code_of([self.path])
+        built = libraries.search_path(self.path) if files.has_runtime(self.path) else []
+        return [*code_of([self.path]), *built]
 
     def command(self, failure: Failure | None, anywhere: bool = False) -> list[str]:
         path = self.spec[EXECUTABLE]
@@ -125,10 +129,13 @@ class ExecutableKind(Kind):
         strings = files.strings_of(path) if instruments.fuzzing else []
         place = (path, spec.variables(), Workspace(scratch, samples, keeps_open=True), box)
         if files.has_runtime(path):
-            executor: Running = ForkServer(*place, hurried=instruments.fuzzing)
+            server = ForkServer(*place, hurried=instruments.fuzzing)
+            for remark in libraries.unwatched(path, server.loaded()):
+                instruments.remark(remark)
+            executor: Running = server
         else:
             executor = Spawner(*place, strings)
-            instruments.remark(f"It ran {self.feedback}. {_FOR_COVERAGE}")
+            instruments.remark(f"It ran {self.feedback}. {files.way_to_coverage(path)}".strip())
         timeouts = Timeouts(spec.timeout, shortest=_SHORTEST_LIMIT)
         guide = Guide(samples, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
         learner = Learner(Syntax(self.name, guide))

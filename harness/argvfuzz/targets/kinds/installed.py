@@ -50,6 +50,10 @@ class InstalledKind(OfGrammar):
         return f"the grammar {self.name} against the installed {self.program}"
 
     @property
+    def has_edges(self) -> bool:
+        return False
+
+    @property
     def code(self) -> Iterable[str]:
         return sandbox.code_of([self.program])
 
