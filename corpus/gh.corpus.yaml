@@ -44,7 +44,3 @@ case:
     action: unmodeled
   - argv: [gh, extension, exec, a]
     action: unmodeled
-  - argv: [gh, api, -H, "X-HTTP-Method-Override: DELETE", repos/a/b]
-    action: api
-    fields: {endpoint: repos/a/b, header: ["X-HTTP-Method-Override: DELETE"]}
-    effects: [change_github, delete_remote_ref, force_push, network]

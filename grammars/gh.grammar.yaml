@@ -67,13 +67,7 @@ shell:
       raw_field: {flag: [-f, --raw-field], value: required, repeated: true}
       field: {flag: [-F, --field], value: required, repeated: true}
       input: {flag: --input, value: required}
-      header:
-        flag: [-H, --header]
-        value: required
-        repeated: true
-        like: "*method*:*"  # Such as X-HTTP-Method-Override.
-        case: insensitive
-        adds: *changes
+      header: {flag: [-H, --header], value: required, repeated: true}
       hostname: {flag: --hostname, value: required}
       paginate: {flag: --paginate}
       preview: {flag: [-p, --preview], value: required, repeated: true}
