@@ -37,8 +37,8 @@ _MOST_REMEMBERED = 4000
 _KEPT_OUTPUT = 600
 _MOST_WAITING = 2000
 _OPENING_COST = 1000  # Seeds wait for every command's base, unless finding those costs more.
-# These count the inputs that no stage has asked for.
-_CORPUS, _PLAN = "corpus", "plan"
+# These count the inputs that no stage has asked for. The engine's mutator runs when none has work.
+_UNASKED = _CORPUS, _PLAN, _MUTATOR = "corpus", "plan", "mutator"
 
 
 @dataclass(eq=False)
@@ -53,7 +53,7 @@ class _Work:
 @dataclass
 class _Asked:
     turn: Turn[_Work]
-    given: Input | None  # Nothing if the turn is libFuzzer's.
+    given: Input
     line: Line | None
     key: int
 
@@ -103,7 +103,7 @@ class Search:
         opening = (self._queues[type(it), True] for it in self._stages if it.opens)
         self._opening = next(opening, Queue[_Work](1))
         self._opening_cost = 0.0
-        self._counts = instruments.stage_counts([*(it.name for it in self._stages), _CORPUS, _PLAN])
+        self._counts = instruments.stage_counts([*(it.name for it in self._stages), *_UNASKED])
         self._unasked, self._counted_at = _CORPUS, 0.0
         for stage in self._stages:
             stage.start()
@@ -149,7 +149,7 @@ class Search:
         return self.syntax.vocabulary()
 
     def suggestion(self) -> Input | None:
-        """The next input, or nothing if the turn is libFuzzer's."""
+        """The next input, or nothing if no stage has one."""
         self._unasked = _PLAN if self.instruments.has_plan else _CORPUS
         for attempt in range(1, _MOST_ATTEMPTS):
             self._answer(SKIPPED, 1)  # A request that is still open has been passed over.
@@ -160,8 +160,6 @@ class Search:
             if (asked := self._ask(turn)) is None:
                 continue
             self._asked, given = asked, asked.given
-            if given is None:
-                return None
             known = self._outcomes.get(asked.key)
             if known is not None and (known.hung or not isinstance(turn.job.request, Traced)):
                 # Many in a row show jobs that have run out of new lines.
@@ -170,6 +168,7 @@ class Search:
                 return given
             else:
                 self._answer(SKIPPED, _RECALL_COST)
+        self._unasked = _MUTATOR
         return None
 
     def traced(self, given: Input) -> Traced | None:
@@ -206,11 +205,10 @@ class Search:
         cost = max(_TRACING_COST if outcome.traced else 1, outcome.seconds // self._tick)
         if line is not None:
             self._slow.note(line.node, cost)
-        turn = asked or (self._asked if self._asked and self._asked.given is None else None)
         self._consider(given, line, outcome)
-        if turn is not None:
+        if asked is not None:
             self._answer(outcome, cost, found=bool(outcome.fresh or findings))
-        self._count(turn.turn.job.stage.name if turn else self._unasked, outcome, findings)
+        self._count(asked.turn.job.stage.name if asked else self._unasked, outcome, findings)
 
     def _ask(self, turn: Turn[_Work]) -> _Asked | None:
         """Nothing, if the job has ended or has to wait."""
@@ -222,7 +220,7 @@ class Search:
                 return None
         subject = job.request.subject if isinstance(job.request, Traced) else job.request
         if not isinstance(subject, Line):
-            return _Asked(turn, subject, None, _key(subject) if subject else 0)
+            return _Asked(turn, subject, None, _key(subject))
         if wait := self._slow.wait_for(subject.node):
             self._scheduler.postpone(turn, wait)
             return None
@@ -243,7 +241,7 @@ class Search:
 
     def _is_asked(self, given: Input) -> bool:
         asked = self._asked
-        if asked is None or asked.given is None:
+        if asked is None:
             return False
         same_script = given.script is not None and given.script == asked.given.script
         if given is not asked.given and (same_script or asked.key == _key(given)):

@@ -33,8 +33,7 @@ class Pause(enum.Enum):
 PAUSE = Pause.PAUSE
 
 # A line or an input that has run lately is answered from memory, with only the end of its output.
-# None leaves the turn to libFuzzer's choice of a parent.
-Request: TypeAlias = Line | Input | Traced | Pause | None
+Request: TypeAlias = Line | Input | Traced | Pause
 # A coroutine that yields requests, and is sent the outcome of each.
 Steps: TypeAlias = Generator[Request, Outcome, T]
 Job: TypeAlias = Generator[Request, Outcome, None]

@@ -1,8 +1,9 @@
-"""Changes the corpus's lines at random, and drops the words that then fit no slot."""
+"""Changes the corpus's lines at random, and mostly drops the words that then fit no slot."""
 
 from argvfuzz.execute.executor import Observed
 from argvfuzz.mutation.argv.mutator import Mutator
 from argvfuzz.mutation.argv.vocabulary import Values
+from argvfuzz.mutation.mutators import VALUE_MUTATORS
 from argvfuzz.mutation.values import ANY
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage
@@ -11,12 +12,13 @@ from argvfuzz.syntax.line import Line
 
 _MOST_PIECES = 8
 _ACCEPTED_WEIGHT = 3
+_RAW_SHARE = 0.3  # These keep every word, and so try the parser too.
 
 
 class Neighbours(Stage):
     name = "neighbours"
     needs = Observed.COVERAGE
-    share = 2
+    share = 3
 
     def start(self) -> None:
         self._lines: Strata[Line] = Strata(self.search.rng)
@@ -32,9 +34,12 @@ class Neighbours(Stage):
         rng, syntax, mutator = self.search.rng, self.search.syntax, None
         while True:
             if mutator is None or mutator.vocabulary is not syntax.vocabulary():
-                mutator = Mutator(syntax.vocabulary(), rng, operators=[self._fill_slot])
+                mutator = Mutator(syntax.vocabulary(), rng, VALUE_MUTATORS, [self._fill_slot])
             line = self._lines.draw() if self._lines else Line(syntax.root)
-            yield Line.read(syntax.root, mutator.change(line.words())).within(line.setup)
+            if rng.chance(_RAW_SHARE):
+                yield line.input().replace(argv=mutator.mutate(line.words()))
+            else:
+                yield syntax.read(mutator.change(line.words())).within(line.setup)
 
     def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:
         """Give a slot a value, or a value's last part, and drop the options that it bars."""
