@@ -104,7 +104,7 @@ class Finished:
     def error(self) -> str | None:
         """Why the run could not do its job. Findings are a result, however early it stops."""
         causes = [self.unsaved]
-        found = any(finding.accepted is None for finding in self.findings)
+        found = any(finding.counts for finding in self.findings)
         for standing in self.standings:
             cut_short = self.interrupted or not standing.runs
             causes += [None if found and cut_short else standing.untested]

@@ -4,8 +4,10 @@ import os
 
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import UserError
+from argvfuzz.observe.failure import DIFFERENCE
 from argvfuzz.store.findings import Record
 from argvfuzz.targets.kind import all_settings
+from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
 
@@ -13,6 +15,8 @@ def own_spec(record: Record, current: Spec) -> Spec:
     """The spec that `replay` would use. Raises UserError if something that it needs is gone."""
     # A record never takes a run out of its sandbox.
     spec = record.spec.replace(sandbox=record.spec.sandbox or current.sandbox)
+    if record.failure.check != DIFFERENCE:  # This run says whether a failure is preexisting.
+        spec = spec.replace(against=current[AGAINST])
     if spec == current:
         return current
 

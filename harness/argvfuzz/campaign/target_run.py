@@ -236,7 +236,7 @@ class TargetRun:
         return [f"There was no time for {inputs} of the working corpus. Later runs take turns."]
 
     def _untested(self) -> str | None:
-        if any(it.accepted is None for it in self.triage.findings):
+        if any(it.counts for it in self.triage.findings):
             return None
         cause = self._tally.idleness() if self.runs else "the run stopped before its first input."
         # libFuzzer first reports edges once it has loaded the corpus.

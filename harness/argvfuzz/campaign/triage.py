@@ -25,6 +25,7 @@ from argvfuzz.store import accepted, findings
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.store.state import State
+from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink, failures_again
@@ -77,6 +78,8 @@ class Triage:
         self._owed: set[Path] = set()  # Those of earlier runs, until they are settled.
         self._passed: set[Identity] = set()  # Earlier findings that pass with their own options.
         self._attempts: collections.Counter[Identity] = collections.Counter()
+        # Of the attempts, those at an input on which the program of `--against` doesn't fail.
+        self._only_ours: collections.Counter[Identity] = collections.Counter()
         self._pending: dict[Future[None], Identity] = {}
         # While the fuzzing needs the cores, suspected hangs wait for one another.
         self._suspected: list[Finding] = []
@@ -99,8 +102,8 @@ class Triage:
 
     @property
     def has_confirmed(self) -> bool:
-        """Whether there is a finding that is certain, and not accepted."""
-        return any(identity not in self._accepted for identity in list(self._confirmed))
+        """Whether there is a finding that is certain, and fails the run."""
+        return any(self._marked(it).counts for it in list(self._confirmed.values()))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -158,13 +161,15 @@ class Triage:
         if failure.place:
             # Lines that were only slow in a place don't rule out a hang there.
             given_up = self._attempts[identity] >= _MOST_ATTEMPTS and not hangs
-            if identity in self._confirmed or given_up or waiting:
+            is_known = identity in self._confirmed or given_up or waiting
+            if is_known and not self._is_newly_reached(failure):
                 return
         elif waiting >= _MOST_UNEXPLAINED:
             return
         if len(self._confirmed) + len(self._pending) >= MOST_FINDINGS + len(self._accepted):
             return
         self._attempts[identity] += 1
+        self._only_ours[identity] += not failure.preexisting
         record = Record(self._spec, failure, None, self._build.name, shrunk=False)
         if failure.shrunk and (shown := failure.shown_by(given)) != given:
             given, record = shown, dataclasses.replace(record, original=given)
@@ -174,6 +179,13 @@ class Triage:
             self._suspected.append(findings.save(self._state.suspected, given, record))
         else:
             self._submit(findings.save(self._folder, given, record), earlier=False)
+
+    def _is_newly_reached(self, failure: Failure) -> bool:
+        """An old fault is a new one too, if an input on which the other program works meets it."""
+        if failure.preexisting or AGAINST not in self._spec:
+            return False
+        known, tried = self._confirmed.get(failure.identity), self._only_ours[failure.identity]
+        return known.record.failure.preexisting and tried < _MOST_ATTEMPTS if known else not tried
 
     def collect(self, emit: Callable[[Event], None]) -> None:
         for future in [future for future in self._pending if future.done()]:
@@ -236,6 +248,9 @@ class Triage:
         with self._filing:
             if stored.identity in self._accepted and is_same(stored, record.failure):
                 self._accepted.setdefault(identity, self._accepted[stored.identity])
+            old = self._confirmed.get(identity)
+            if old and old.record.failure.preexisting and not record.failure.preexisting:
+                self._discard(self._confirmed.pop(identity))
             if any(are_one(identity, known) for known in self._confirmed):
                 if not settled:
                     self._discard(saved)
@@ -268,7 +283,11 @@ class Triage:
     def _improve(self, identity: Identity, steps: Iterator[tuple[Input, Record]]) -> None:
         with contextlib.suppress(Cancelled):
             for given, record in steps:
-                if record.failure.identity == identity:
+                is_outdone = (
+                    record.failure.preexisting
+                    > self._confirmed[identity].record.failure.preexisting
+                )
+                if record.failure.identity == identity and not is_outdone:
                     better = findings.replace(self._confirmed[identity], record, given)
                     self._confirmed[identity] = better
 

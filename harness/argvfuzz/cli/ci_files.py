@@ -17,7 +17,7 @@ from argvfuzz.observe.failure import DELIBERATE
 from argvfuzz.store.findings import Finding
 from argvfuzz.store.junit import Result, Suite, junit
 from argvfuzz.triage.ranking import ranked
-from argvfuzz.triage.wording import headline
+from argvfuzz.triage.wording import PREEXISTING, headline
 
 _PYTHON_FRAME = re.compile(r'File "(.+)", line ([1-9]\d*)')
 _OTHER_FRAME = re.compile(r"([^\s():]+\.\w+):([1-9]\d*)")
@@ -66,8 +66,10 @@ def _results(standing: Standing) -> Iterator[Result]:
     for finding in (finding for group in ranked(standing.findings) for finding in group.findings):
         failure = finding.record.failure
         name = ": ".join(failure.identity)
-        if finding.accepted is None:
+        if finding.counts:
             yield Result(name, "failure", headline(failure), failure.check, finding_text(finding))
+        elif finding.accepted is None:
+            yield Result(name, "skipped", f"preexisting: {headline(failure)}")
         else:
             yield Result(name, "skipped", f"accepted: {finding.accepted}")
     error = standing.untested or standing.unsettled
@@ -89,6 +91,9 @@ def _result(finding: Finding) -> dict[str, Any]:
     }
     if finding.accepted is not None:
         why = {"justification": printable(finding.accepted)} if finding.accepted else {}
+        result["suppressions"] = [{"kind": "external", "status": "accepted", **why}]
+    elif record.failure.preexisting:
+        why = {"justification": PREEXISTING}
         result["suppressions"] = [{"kind": "external", "status": "accepted", **why}]
     return result
 

@@ -12,7 +12,7 @@ from argvfuzz.cli.options import target_options
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import input_lines, printable, with_program
 from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import DIFFERENCE, Failure
 from argvfuzz.store.corpora import corpus_for, corpus_spec, project_of
 from argvfuzz.store.findings import SavedInput, load_input
 from argvfuzz.store.promotion import Change, Promotion, promote
@@ -46,6 +46,8 @@ def command(file: Path, target: str | None, options: Spec, folder: Path | None) 
     spec = saved.spec
     if spec is None:
         raise UserError(f"{file}: no record names its target. Name it with --target.")
+    if saved.record and saved.record.failure.check != DIFFERENCE:  # It needs no other program.
+        spec = spec.replace(against="").kind.with_project_settings()
     path = corpus_for(spec, folder or saved.project, inside_project=folder is not None)
     argv = with_program(spec.kind.program, saved.input.argv)
     replayed = replay(saved)

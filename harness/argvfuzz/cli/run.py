@@ -90,7 +90,7 @@ def command(
     if finished.error:
         echo_aside(printable(finished.error))
         sys.exit(2)
-    sys.exit(any(finding.accepted is None for finding in finished.findings))
+    sys.exit(any(finding.counts for finding in finished.findings))
 
 
 def _settings(

@@ -13,6 +13,7 @@ from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.ranking import cause_of
 from argvfuzz.triage.wording import (
+    PREEXISTING,
     caution,
     command_lines,
     headline,
@@ -62,6 +63,8 @@ def finding_text(finding: Finding, brief: bool = False) -> str:
     text = failure_text(record.failure, finding.input, record.spec, brief)
     if finding.accepted is not None:
         text += printable(f"\n  It is accepted. {finding.accepted}".rstrip())
+    if record.failure.preexisting:
+        text += f"\n  {PREEXISTING}"
     if record.confirmed and not record.shrunk:
         text += "\n  It is not fully shrunk, as the time ran out. The next run goes on with it."
     return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"

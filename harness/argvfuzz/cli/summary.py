@@ -47,7 +47,9 @@ def summary_text(finished: Finished) -> str:
     lines += _unreached(finished)
     lines += _ranking(finished.findings)
     accepted = sum(finding.accepted is not None for finding in finished.findings)
-    found = counted(len(finished.findings) - accepted, "finding")
+    counting = sum(finding.counts for finding in finished.findings)
+    found, old = counted(counting, "finding"), len(finished.findings) - accepted - counting
+    found += f" and {old:,} preexisting" if old else ""
     found += f" and {accepted:,} accepted" if accepted else ""
     suspected = sum(len(standing.suspected) for standing in standings)
     found += f", {counted(suspected, 'suspected hang')}" if suspected else ""
@@ -162,6 +164,7 @@ def _ranking(findings: Sequence[Finding]) -> list[str]:
         for finding in group.findings:
             record = finding.record
             what = "accepted: " * (finding.accepted is not None) + headline(record.failure)
+            what = "preexisting: " * record.failure.preexisting + what
             line = short_line(record.failure, finding.input, record.spec.kind.program)
             cells = [_cut(printable(it)) for it in (what, line)]
             rows.append(["" if several else f"{number}.", *cells, shown_path(finding.path)])

@@ -58,12 +58,12 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         argv.append(f"-max_total_time={max(_SHORTEST_JOB, flags.number('max_total_time'))}")
     with open(os.path.join(staging, JOB)) as file:
         job = load(file)
-    hits: collections.Counter[Identity] = collections.Counter()
+    hits: collections.Counter[tuple[Identity, bool]] = collections.Counter()
 
     def report(given: Input, failure: Failure) -> None:
-        hits[failure.identity] += 1
+        hits[key := (failure.identity, failure.preexisting)] += 1
         # The first hit may not replay, so later ones are offered too, ever more rarely.
-        if hits[failure.identity].bit_count() == 1:
+        if hits[key].bit_count() == 1:
             # An input from an earlier run may have what was no secret then.
             data = secrets.hide(encode_input(given), b"x")
             _note(notes, {"input": data.hex(), "failure": failure.as_json()})

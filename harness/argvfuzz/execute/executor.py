@@ -27,6 +27,7 @@ class Observed(enum.Flag):
     EFFECTS = enum.auto()  # What a real tool did.
     VERDICTS = enum.auto()  # Whether a policy let the line through.
     SHELL = enum.auto()  # The same for a shell string.
+    OTHER_PROGRAM = enum.auto()  # How the program of `--against` ran the same input.
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Outcome:
     # Of a real tool: each effect with its evidence, or None if the input was not run.
     effects: Mapping[str, str] | None = None
     programs: tuple[str, ...] = ()  # The names of those that a real tool started.
+    lead: bool = False  # The other program reached new code, or the two differ in a new way.
+    aimed: bool = False  # It reached lines that have changed since the other program.
     # The search adds these for its stages.
     failed: bool = False  # It broke, or an oracle has found fault with it.
     complaint: str = ""  # The status and the last message, without the line's own words.
@@ -120,6 +123,10 @@ class Executor:
     def call(self) -> Sequence[str] | None:
         """For `Failure.call`."""
         return None
+
+    def own_words(self) -> Sequence[str]:
+        """What the program may print of itself, such as its path, version and process id."""
+        return ()
 
     def refresh(self, most_seconds: float) -> bool:
         """Be rid of what earlier inputs left behind, if that is quick enough; and say so."""

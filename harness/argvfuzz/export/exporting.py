@@ -16,6 +16,7 @@ from argvfuzz.export.packing import pack
 from argvfuzz.export.survey import survey
 from argvfuzz.export.wheel import own_wheel
 from argvfuzz.export.writing import File, write
+from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
 WORKFLOW = "cflite_pr.yml"
@@ -33,6 +34,10 @@ class Export:
 def export(spec: Spec, out: Path, force: bool) -> Export:
     if reason := spec.kind.stays_here:
         raise UserError(f"{spec.name} can't be exported: {reason}.")
+    if AGAINST in spec:
+        raise UserError(
+            f"{spec.name} can't be exported with {AGAINST.flag}: the other program stays here."
+        )
     # ClusterFuzz runs no fuzzer with another character in its name.
     name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.shared_slug}_fuzzer").lstrip("_")
     found = survey(spec)

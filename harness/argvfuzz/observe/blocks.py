@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable
 from types import CodeType
 
+from argvfuzz.observe.changed_lines import ChangedLines
 from argvfuzz.observe.sources import STANDARD_PARSERS, is_parser, is_program
 
 _COUNTERS = "__argvfuzz_blocks__"
@@ -31,7 +32,9 @@ _LOAD, _STORE = ast.Load(), ast.Store()
 class BlockMap:
     """Chooses the modules that are worth probes, compiles them, and holds the probes' counters."""
 
-    def __init__(self, package: str) -> None:
+    def __init__(self, package: str, changed: ChangedLines | None = None) -> None:
+        self._changed = changed
+        self._path, self._changed_lines = "", set[int]()  # Of the module that is being compiled.
         self.counters = mmap.mmap(-1, _SIZE)  # Shared, so that a fork's blocks count too.
         self.before_first_input: Callable[[], None] | None = None
         self._in_parsers = 0  # The bits of the blocks that belong to parser libraries.
@@ -60,6 +63,8 @@ class BlockMap:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(source, path)
                 first = self._blocks
+                if self._changed:
+                    self._path, self._changed_lines = path, self._changed.lines_of(path)
                 self._visit(tree.body, False)
                 if is_parser(path):
                     self._in_parsers |= (1 << self._blocks) - (1 << first)
@@ -101,6 +106,11 @@ class BlockMap:
                 self._visit(node.body, False)
             elif hasattr(node, "body") or isinstance(node, ast.Match):
                 self._visit_branches(node, in_function)
+        if self._changed and self._changed_lines and in_function:
+            for at, node in reversed(list(enumerate(statements))):
+                if node.lineno in self._changed_lines and not _is_constant(node):
+                    self._changed.add_probe(self._blocks, self._path, node.lineno)
+                    statements.insert(at, self._probe(node))
 
     def _visit_branches(self, node: ast.stmt, in_function: bool) -> None:
         clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
@@ -122,6 +132,10 @@ class BlockMap:
         self._blocks += 1
         counter = ast.Subscript(ast.Name(_COUNTERS, _LOAD, **at), index, _STORE, **at)
         return ast.Assign([counter], ast.Constant(1, None, **at), None, **at)
+
+
+def _is_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def is_plumbing(module: str) -> bool:

@@ -13,6 +13,7 @@ SIGNAL = "signal"
 MEMORY = "out-of-memory"
 DISK = "disk"
 PROCESSES = "processes"
+DIFFERENCE = "difference"
 
 # The natures of an exception, the likeliest to be a bug first.
 ACCIDENT = "accident"  # Such as a TypeError or an IndexError.
@@ -62,6 +63,7 @@ class Failure:
     shrunk: bool = False  # The check has made the line as simple as it should be.
     nature: str | None = None  # Of an exception.
     frequency: Sequence[int] | None = None  # If it is only now and then: failures, and tries.
+    preexisting: bool = False  # The program of `--against` fails in the same way.
     # Of a check on two runs. `oracles/comparing.py` fills these in.
     other_parts: Mapping[str, Any] | None = None  # What the second input has beside its line.
     outcomes: Sequence[Mapping[str, Any]] | None = None  # Each one's status, output and files.

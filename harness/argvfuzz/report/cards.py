@@ -12,6 +12,7 @@ from argvfuzz.report.markup import Html, tag
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.triage.ranking import ranked
 from argvfuzz.triage.wording import (
+    PREEXISTING,
     caution,
     command_lines,
     needed_samples,
@@ -52,6 +53,9 @@ def _card(saved: Saved, dossier: Dossier, number: str) -> Html:
         check, message = record.failure.check, record.failure.message
         line = short_line(record.failure, saved.input, dossier.program)
         body = list(_evidence(record, saved.input, dossier.program))
+        if record.failure.preexisting:
+            check = "preexisting"
+            body.append(tag("p.remark", PREEXISTING))
     if saved.accepted is not None:
         check = "accepted"
         body.append(tag("p.remark", f"It is accepted. {saved.accepted}"))

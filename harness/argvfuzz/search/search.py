@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from time import monotonic  # A target may replace the one in `time`.
 from typing import TypeVar, cast
 
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import LONGEST_INPUT, Input
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
@@ -79,6 +79,9 @@ class Search:
         """
         self.syntax, self.executor, self.instruments = syntax, executor, instruments
         self.observed = executor.observed
+        if instruments.comparison is not None:
+            self.observed |= Observed.OTHER_PROGRAM
+        self.seconds = self.aimed_seconds = 0.0  # Of all inputs, and of those that are `aimed`.
         self.corpus = Corpus(syntax)
         self.rng = Rng(instruments.seed)
         self._tick, self._avoids, self._watch = tick, avoids, watch
@@ -114,6 +117,12 @@ class Search:
         """The higher its price, the later and the rarer a job's turns within its stage."""
         if queue := self._queues.get((stage, urgent)):
             self._scheduler.add(queue, _Work(stage, job), price)
+
+    def set_share(self, stage: type[Stage], share: float) -> None:
+        self._queues[stage, False].share = share
+
+    def add_part(self, part: object) -> None:
+        self._parts[type(part)] = part
 
     def part(self, kind: type[T]) -> T:
         return cast("T", self._parts[kind])
@@ -202,12 +211,14 @@ class Search:
             self.part(Learner).learn(given.argv, node, outcome.trace)
         self._remember(key, outcome)
         self._watch(given, outcome)
+        self.seconds += outcome.seconds
+        self.aimed_seconds += outcome.seconds * outcome.aimed
         cost = max(_TRACING_COST if outcome.traced else 1, outcome.seconds // self._tick)
         if line is not None:
             self._slow.note(line.node, cost)
         self._consider(given, line, outcome)
         if asked is not None:
-            self._answer(outcome, cost, found=bool(outcome.fresh or findings))
+            self._answer(outcome, cost, found=bool(outcome.fresh or outcome.lead or findings))
         self._count(asked.turn.job.stage.name if asked else self._unasked, outcome, findings)
 
     def _ask(self, turn: Turn[_Work]) -> _Asked | None:
@@ -261,7 +272,9 @@ class Search:
         if outcome.access.written:
             outcome = outcome.but(access=replace(outcome.access, written={}), changes=Changes())
         is_bare_verdict = outcome.allowed is not None and not outcome.fresh  # A copy costs time.
-        self._outcomes[key] = outcome if is_bare_verdict else _lean(outcome, fresh=0, novel=False)
+        self._outcomes[key] = (
+            outcome if is_bare_verdict else _lean(outcome, fresh=0, novel=False, lead=False)
+        )
 
     def _read(self, given: Input) -> Line:
         return self.syntax.read(given.argv).within(given)
@@ -271,7 +284,7 @@ class Search:
         corpus = self.corpus
         complains = line is not None and corpus.is_new_complaint(outcome.complaint)
         asks = line is not None and corpus.is_new_access(line.node, outcome.access)
-        is_promising = bool(outcome.fresh) or complains or asks
+        is_promising = bool(outcome.fresh) or complains or asks or outcome.lead
         if (is_promising or outcome.novel) and len(self._waiting) < _MOST_WAITING:
             nearest = line or Line(self.syntax.root)
             seed = Seed(given, nearest, _lean(outcome), line is not None, is_promising, complains)

@@ -67,11 +67,9 @@ def input_of(corpus: Corpus, case: Case, names_program: bool = False) -> Input:
 
 def cases_of(spec: Spec, project: Path) -> list[Input]:
     """The inputs of the project's corpus file for the target."""
-    path = corpus_for(spec, project)
-    if not path.exists():
-        return []
-    corpus = load_corpus(path)
-    return [input_of(corpus, case, spec.kind.names_program) for case in corpus.cases]
+    paths = dict.fromkeys(corpus_for(it, project) for it in (spec.replace(against=""), spec))
+    corpora = (load_corpus(path) for path in paths if path.exists())
+    return [input_of(it, case, spec.kind.names_program) for it in corpora for case in it.cases]
 
 
 def is_installed(path: Path) -> bool:

@@ -42,6 +42,11 @@ class Finding:
     record: Record
     accepted: str | None = None  # The reason, if the project has accepted it.
 
+    @property
+    def counts(self) -> bool:
+        """Whether it fails a run."""
+        return self.accepted is None and not self.record.failure.preexisting
+
 
 @dataclass(frozen=True)
 class SavedInput:

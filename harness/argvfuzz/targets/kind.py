@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from argvfuzz.targets.origins import Origin, python_origin
-from argvfuzz.targets.settings import COMMON, Setting
+from argvfuzz.targets.settings import AGAINST, COMMON, Setting
 
 if TYPE_CHECKING:
     from argvfuzz.observe.failure import Failure
@@ -141,7 +141,11 @@ class Kind:
 
     def summary(self, remarks: Iterable[str]) -> Iterable[str]:
         """What a run's summary says, given what its workers have remarked."""
-        return remarks
+        if AGAINST not in self.spec:
+            return remarks
+        from argvfuzz.oracles.against.remarks import summary
+
+        return summary(remarks, self.spec.folder)
 
     def counts_goal(self, goal: "Goal") -> bool:
         """Whether a goal of its grammar's coverage matters to it."""

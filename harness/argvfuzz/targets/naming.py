@@ -6,19 +6,22 @@ from pathlib import Path
 
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.quoting import listed
+from argvfuzz.targets.against.naming import check_kind, pinned
 from argvfuzz.targets.kind import all_kinds
 from argvfuzz.targets.kinds.grammar import GRAMMAR
 from argvfuzz.targets.kinds.installed import INSTALLED
+from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
 
 def resolve(word: str, options: Spec | None = None) -> Spec:
     """The spec of a TARGET, from the first kind that recognizes it."""
-    options = (options or Spec()).moved(os.path.abspath)
+    options = _settled(options or Spec())
     kinds = options.possible_kinds()
     for kind in kinds:
         if value := kind.recognize(word, options):
-            return options.replace(**{kind.subject.name: value}).kind.with_project_settings()
+            check_kind(spec := options.replace(**{kind.subject.name: value}))
+            return spec.kind.with_project_settings()
     forms = listed([form for kind in kinds for form in kind.named_by], "or")
     flags = [setting.flag for kind in kinds for setting in kind.chosen_by if setting in options]
     near = did_you_mean(word, [name for kind in kinds for name in kind.known_names(options)])
@@ -28,7 +31,17 @@ def resolve(word: str, options: Spec | None = None) -> Spec:
 def resolve_all(words: Sequence[str], options: Spec) -> Sequence[Spec]:
     """The targets of a run."""
     specs = list(dict.fromkeys(resolve(word, options) for word in words))
-    return options.possible_kinds()[0].gather(specs, options.moved(os.path.abspath))
+    gathered = options.possible_kinds()[0].gather(specs, _settled(options))
+    for spec in gathered:
+        check_kind(spec)
+    return gathered
+
+
+def _settled(options: Spec) -> Spec:
+    """The options, in a form that means the same in any folder and on any day."""
+    if AGAINST in options:
+        options = options.replace(against=pinned(options[AGAINST], options.folder))
+    return options.moved(os.path.abspath)
 
 
 def check_options(options: Spec) -> None:

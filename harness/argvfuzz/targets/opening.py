@@ -9,7 +9,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import Rules, confine, unsupervised
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import ALLOW_READ
+from argvfuzz.targets.settings import AGAINST, ALLOW_READ
 from argvfuzz.targets.spec import Spec
 
 
@@ -21,6 +21,23 @@ def open_target(
     readable: Sequence[str] = (),
 ) -> Target:
     """Afterwards a confined process can write to `scratch` and `writable` alone."""
+    if AGAINST not in spec:
+        return _open_one(spec, instruments, scratch, writable, readable)
+    from argvfuzz.targets.against.opening import open_compared
+
+    def open_ours(theirs: Sequence[str]) -> Target:
+        return _open_one(spec, instruments, scratch, writable, [*readable, *theirs])
+
+    return open_compared(spec, instruments, scratch, open_ours)
+
+
+def _open_one(
+    spec: Spec,
+    instruments: Instruments,
+    scratch: str,
+    writable: Sequence[str],
+    readable: Sequence[str],
+) -> Target:
     kind = spec.kind
     if kind.foreign and spec.sandbox:
         box = confine(rules_for(spec, scratch, writable, readable))

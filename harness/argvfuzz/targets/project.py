@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from argvfuzz.checkout.shell import read_example
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import load_samples, sample_named
-from argvfuzz.targets.settings import COMMON, ENV, EXAMPLE, NO_PROJECT, ONLY, SAMPLES, SKIP
+from argvfuzz.targets.against.naming import pinned
+from argvfuzz.targets.settings import AGAINST, COMMON, ENV, EXAMPLE, NO_PROJECT, ONLY, SAMPLES, SKIP
 
 if TYPE_CHECKING:
     from argvfuzz.targets.spec import Spec
@@ -54,6 +55,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
     "samples": _path,
     "example": _line,
     "no-project": _text,
+    "against": _text,
     "only": _command,
     "skip": _text,
     "env": _variable,
@@ -72,11 +74,15 @@ def with_project_settings(spec: "Spec") -> "Spec":
         setting.name: tuple(dict.fromkeys((*project[key], *spec[setting])))
         for setting in (*spec.kind.settings, *COMMON)
         if (key := setting.name.replace("_", "-")) in project
-        if setting is not NO_PROJECT and (setting is not ONLY or ONLY not in spec)
+        if isinstance(setting.default, tuple) and (setting is not ONLY or ONLY not in spec)
     }
     spec = spec.replace(**changes)
     if NO_PROJECT in spec.kind.settings and project.get("no-project", ())[-1:] == (str(True),):
         spec = spec.replace(no_project=True)
+    if AGAINST in spec.kind.settings and AGAINST not in spec and project.get("against"):
+        file = _nearest_file(spec.folder) or Path()
+        where = f"{file}: tool.argvfuzz.against"
+        spec = spec.replace(against=pinned(project["against"][-1], str(file.parent), where))
     return _with_piped_files(spec)
 
 
@@ -98,10 +104,7 @@ def _with_piped_files(spec: "Spec") -> "Spec":
 
 def project_settings(folder: str, target: str) -> dict[str, tuple[str, ...]]:
     """What the pyproject.toml nearest to `folder` says of the target, by its keys."""
-    start = Path(folder).absolute()
-    files = (parent / "pyproject.toml" for parent in (start, *start.parents))
-    file = next((file for file in files if file.is_file()), None)
-    if file is None:
+    if (file := _nearest_file(folder)) is None:
         return {}
     found = {}
     for key, value in _table(file).items():
@@ -112,6 +115,12 @@ def project_settings(folder: str, target: str) -> dict[str, tuple[str, ...]]:
         checked = found[key] if key in _PATHS else [it for each in values.values() for it in each]
         _check(key, checked, f"{file}: tool.argvfuzz.{key}")
     return found
+
+
+def _nearest_file(folder: str) -> Path | None:
+    start = Path(folder).absolute()
+    files = (parent / "pyproject.toml" for parent in (start, *start.parents))
+    return next((file for file in files if file.is_file()), None)
 
 
 def _table(file: Path) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The settings that say what a target is, and those that every kind of target has."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -87,6 +88,13 @@ SKIP: Setting[tuple[str, ...]] = Setting(
 )
 NO_PROJECT = Setting(
     "no_project", False, "Take nothing from the project's docs and tests.", says_what=False
+)
+AGAINST = Setting(
+    "against",
+    "",
+    "Compare with this executable or script, folder or git revision.",
+    "OTHER",
+    is_path=lambda value: not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", value),
 )
 GUIDANCE = (SAMPLES, EXAMPLE, ONLY, SKIP, NO_PROJECT)
 

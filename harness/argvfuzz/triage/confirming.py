@@ -70,7 +70,9 @@ def confirm_then_shrink(
     def alike(candidate: T, timeout: float | None = None) -> Failure | None:
         for _ in range(_tries_for(first.failure)):
             for failure in runner.failures(candidate, timeout):
-                if failure.identity == identity:
+                # A brief try ends before the other program has had its turn.
+                is_as_old = timeout or failure.preexisting == first.failure.preexisting
+                if failure.identity == identity and is_as_old:
                     return replace(failure, frequency=first.failure.frequency)
         return None
 

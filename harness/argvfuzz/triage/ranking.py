@@ -34,11 +34,11 @@ class Group(NamedTuple):
 
 
 def ranked(findings: Iterable[Finding]) -> list[Group]:
-    """Every finding is in one group. Accepted ones come last."""
+    """Every finding is in one group. Accepted and preexisting ones come last."""
     groups: dict[tuple[str, bool, str], Group] = {}
     for finding in sorted(findings, key=_rank):
         cause = cause_of(finding.record.failure)
-        key = finding.record.spec.slug, finding.accepted is None, cause
+        key = finding.record.spec.slug, finding.counts, cause
         groups.setdefault(key, Group(cause, [])).findings.append(finding)
     return list(groups.values())
 
@@ -61,7 +61,7 @@ def _rank(finding: Finding) -> tuple[bool, bool, int, int, str]:
     rank = _RANKS.get(failure.nature or failure.check, 0)
     rank = max(_RANKS.values()) + 1 if asks_for_its_cost(finding) else rank
     return (
-        finding.accepted is not None,
+        not finding.counts,
         record.confirmed is False,
         rank,
         len(failure.argv),

@@ -18,6 +18,8 @@ from argvfuzz.observe.failure import (
 )
 from argvfuzz.targets.spec import Spec
 
+PREEXISTING = "It is preexisting: the other program fails in the same way."
+
 _MOST_NAMED = 3
 _HAZARDS = {
     ESCAPES: "it reaches outside its folder",

@@ -113,6 +113,9 @@ class Running(Executor):
             for tally, counts in kept:
                 tally[:] = counts
 
+    def own_words(self) -> list[str]:
+        return [self.path, os.path.dirname(self.path)]
+
     def _tallies(self) -> list[memoryview]:
         """The memory in which a run leaves its coverage."""
         return [self.counters]

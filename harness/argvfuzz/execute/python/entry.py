@@ -1,5 +1,6 @@
 """A program, imported and ready to be run on any command line."""
 
+import os
 import re
 import sys
 import traceback
@@ -44,7 +45,8 @@ class EntryPoint:
         self._name = name
         self._location = location
         self._environment = environment
-        self._launcher = ConsoleScript(location, environment.folder)
+        own = str(os.getpid()) if environment.shared else ""
+        self._launcher = ConsoleScript(location, os.path.join(environment.folder, own))
         # One object throughout, since modules bind it at import.
         self._argv = WatchedArgv([self._launcher.path])
         self._plain_argv = False  # The program needs a real list, which can't be watched.
@@ -104,6 +106,14 @@ class EntryPoint:
     def saw_words(self) -> bool:
         """Whether the last run was given its words, or has looked at them."""
         return self._argv.read or self._argv.glanced or self._ways[0].parameter is not None
+
+    def own_words(self) -> list[str]:
+        location = self._location
+        modules = (sys.modules.get(it) for it in (location.package, location.module))
+        versions = (vars(it).get("__version__") for it in modules if it)
+        dotted = [it for it in versions if isinstance(it, str) and "." in it]
+        paths = self._launcher.path, location.root, location.program
+        return [*dotted, *paths, str(os.getpid()), str(os.getppid())]
 
     def python_arguments(self) -> tuple[str, ...] | None:
         """The words after `python` that start the program as it is called here, unless a file."""

@@ -38,13 +38,17 @@ from argvfuzz.observe.tracebacks import stack_of
 
 
 class Environment:
-    def __init__(self, folder: str, package: str, *, hurried: bool, samples: Samples) -> None:
+    def __init__(
+        self, folder: str, package: str, *, hurried: bool, samples: Samples, shared: bool = False
+    ) -> None:
+        """If `shared`, a program in another process takes turns with this one in the folder."""
+        self.shared = shared
         self.hurried = hurried
         self.folder = folder
         self.exits = Exits(package)
         self._package = package
         self._box = sandbox.current()
-        self._workspace = workspace = Workspace(folder, samples)
+        self._workspace = workspace = Workspace(folder, samples, shared=shared)
         self._log = AccessLog(workspace.work, workspace.home)
         self._handlers = Handlers()
         self._streams = Streams(self._handlers.on_write)

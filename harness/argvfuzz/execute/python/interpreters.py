@@ -33,6 +33,11 @@ class Interpreter:
     libraries: tuple[str, ...]  # None of them is on this process's own import path.
     pinned: bool  # The script names this one, and not whichever is on the PATH.
 
+    @property
+    def is_foreign(self) -> bool:
+        """Compiled libraries load only in the version of Python that they were built for."""
+        return self.pinned and self.version != _OURS
+
     def editable_sources(self) -> Iterator[str]:
         for folder in self.libraries:
             for file in glob.glob("*.dist-info/direct_url.json", root_dir=folder):
@@ -41,8 +46,7 @@ class Interpreter:
                 yield from [unquote(url.removeprefix("file://"))] * url.startswith("file://")
 
     def require_ours(self, script: str) -> None:
-        """Compiled libraries load only in the version of Python that they were built for."""
-        if not self.pinned or self.version == _OURS:
+        if not self.is_foreign:
             return
         pipx = re.search(r"/pipx/venvs/([^/]+)/bin/", self.path)
         python = shlex.quote(self.path)

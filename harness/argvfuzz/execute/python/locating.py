@@ -32,6 +32,13 @@ class Location:
     def package(self) -> str:
         return self.module.partition(".")[0]
 
+    @functools.cached_property
+    def root(self) -> str:
+        """The folder from which its package is imported."""
+        source = os.path.abspath(self.script or _source_of(self.module) or self.module)
+        depth = 1 + self.module.count(".") + source.endswith("__init__.py")
+        return os.path.normpath(os.path.join(source, *[os.pardir] * depth))
+
     def load(self) -> object:
         """Import the module, and give what starts the program."""
         if self.script is not None:

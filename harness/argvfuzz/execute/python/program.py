@@ -94,6 +94,9 @@ class ProgramCall(Executor):
     def call(self) -> Sequence[str] | None:
         return self._entry.python_arguments()
 
+    def own_words(self) -> Sequence[str]:
+        return self._entry.own_words()
+
     def refresh(self, most_seconds: float) -> bool:
         if self._entry.import_seconds >= most_seconds:
             return False

@@ -8,12 +8,22 @@ from typing import TYPE_CHECKING
 from argvfuzz.errors import UserError
 from argvfuzz.execute.executable import files, libraries
 from argvfuzz.inputs.input import LONGEST_INPUT
+from argvfuzz.observe.comparison import Comparison
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.origins import Origin, grammar_places
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
+from argvfuzz.targets.settings import (
+    AGAINST,
+    EXAMPLE,
+    GUIDANCE,
+    ONLY,
+    SAMPLES,
+    SKIP,
+    Setting,
+    always,
+)
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
@@ -29,7 +39,7 @@ _ONLY_CONFINED = "would act on random words, so it runs only in the sandbox."
 class ExecutableKind(Kind):
     noun = "program"
     subject = EXECUTABLE
-    settings = GUIDANCE
+    settings = (*GUIDANCE, AGAINST)
     named_by = ("an executable",)
     rank = 60
     runs_once = True
@@ -127,7 +137,11 @@ class ExecutableKind(Kind):
         box.finish()
         samples = load_samples(spec[SAMPLES])
         strings = files.strings_of(path) if instruments.fuzzing else []
-        place = (path, spec.variables(), Workspace(scratch, samples, keeps_open=True), box)
+        both = instruments.comparison or Comparison()
+        both.workspace = both.workspace or Workspace(
+            scratch, samples, keeps_open=True, shared=both.shares_workspace
+        )
+        place = (path, spec.variables(), both.workspace, box)
         if files.has_runtime(path):
             server = ForkServer(*place, hurried=instruments.fuzzing)
             for remark in libraries.unwatched(path, server.loaded()):

@@ -16,12 +16,22 @@ from argvfuzz.execute.python.locating import (
     locate_script,
 )
 from argvfuzz.inputs.input import LONGEST_INPUT, Input
+from argvfuzz.observe.comparison import Comparison
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
 from argvfuzz.targets.origins import Origin
 from argvfuzz.targets.protocol import Target
-from argvfuzz.targets.settings import EXAMPLE, GUIDANCE, ONLY, SAMPLES, SKIP, Setting, always
+from argvfuzz.targets.settings import (
+    AGAINST,
+    EXAMPLE,
+    GUIDANCE,
+    ONLY,
+    SAMPLES,
+    SKIP,
+    Setting,
+    always,
+)
 from argvfuzz.targets.spec import Spec
 
 PROGRAM = Setting("program", "")  # `module:attribute` or a console script.
@@ -31,6 +41,7 @@ EXPECT: Setting[tuple[str, ...]] = Setting(
     "expect", (), "The program may end with this error.", "EXCEPTION", says_what=False, excuses=True
 )
 
+_COMPARING_SECONDS = 30
 _GUESSED_CALL = (
     "import inspect, sys; from {0} import {1}; needs = inspect.signature({2}).parameters.values(); "
     "{2}(*[sys.argv[1:]] * any(it.default is it.empty for it in needs))"
@@ -40,7 +51,7 @@ _GUESSED_CALL = (
 class ProgramKind(Kind):
     noun = "Python program"
     subject = PROGRAM
-    settings = (EXPECT, *GUIDANCE)
+    settings = (EXPECT, *GUIDANCE, AGAINST)
     named_by: ClassVar[tuple[str, ...]] = ("a module:attribute", "an installed console script")
     rank = 40
     learns_words = True
@@ -87,6 +98,11 @@ class ProgramKind(Kind):
         theirs = (*interpreter.libraries, *interpreter.editable_sources()) if interpreter else ()
         return self.script, os.path.dirname(os.path.realpath(self.script)), *theirs
 
+    @property
+    def input_seconds(self) -> float:
+        """To find the cause of a difference, both programs run many times."""
+        return self.spec.timeout + _COMPARING_SECONDS * (AGAINST in self.spec)
+
     def command(self, failure: Failure | None, anywhere: bool = False) -> list[str]:
         spec = self.spec
         shown = os.path.abspath if anywhere else os.path.relpath
@@ -128,10 +144,15 @@ class ProgramKind(Kind):
 
         spec, location = self.spec, self.locate()
         samples = load_samples(spec[SAMPLES])
-        blocks = BlockMap(location.package)
+        both = instruments.comparison or Comparison()
+        blocks = BlockMap(location.package, both.locate(location.root, location.package))
         instruments.trace_imports(blocks)
         environment = Environment(
-            scratch, location.package, hurried=instruments.fuzzing, samples=samples
+            scratch,
+            location.package,
+            hurried=instruments.fuzzing,
+            samples=samples,
+            shared=both.shares_workspace,
         )
         entry = EntryPoint(self.name, location, environment)
         timeouts = Timeouts(spec.timeout, progressing=lambda: bool(blocks.fresh()))

@@ -1,0 +1,26 @@
+"""What the two programs of a compared run agree on as they are opened."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from argvfuzz.observe.changed_lines import ChangedLines
+
+
+@dataclass
+class Comparison:
+    shares_workspace: bool = False  # With another process.
+    workspace: Any = None  # The one that two executables in this process take turns with.
+    # Of a git revision: the folder that it is imported from, and its top beside the work tree's.
+    old_root: str = ""
+    trees: tuple[str, str] = ("", "")
+    # A Python program fills these in.
+    root: str = ""
+    package: str = ""
+    changed_lines: ChangedLines | None = None
+
+    def locate(self, root: str, package: str) -> ChangedLines | None:
+        """Say from which folder the program's package is imported."""
+        self.root, self.package = root, package
+        if self.old_root:
+            self.changed_lines = ChangedLines([(root, self.old_root), self.trees], package)
+        return self.changed_lines

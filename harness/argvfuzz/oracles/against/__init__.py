@@ -1,0 +1,1 @@
+"""Holds a program to another version or implementation of itself."""

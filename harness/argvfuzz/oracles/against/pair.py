@@ -1,0 +1,196 @@
+"""The two programs, and which of their differences on one input count."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from argvfuzz.execute.channel import ask_for_time
+from argvfuzz.execute.limits import Limits
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.output import UNKNOWN_FLAG
+from argvfuzz.observe.results import Result
+from argvfuzz.oracles.against.helps import Helps, Reading
+from argvfuzz.oracles.against.remarks import Topic, remark
+from argvfuzz.oracles.against.side import Answer, Side
+from argvfuzz.oracles.against.ways import Way, way_of
+from argvfuzz.oracles.comparing import Aspect, Comparer, Difference
+from argvfuzz.oracles.noise import Noise, words_of
+
+OURS, THEIRS = 0, 1
+
+_USAGE = re.compile(r"^\W*usage\b", re.IGNORECASE | re.MULTILINE)
+_UNKNOWN_WORD = re.compile(
+    r"invalid choice|is not one of|ambiguous|(no such|unknown|unrecogni[sz]ed) (sub)?command",
+    re.IGNORECASE,
+)
+_OWN_PROCESS = re.compile(r"/proc\b|/dev/(fd|std)")  # Each side finds something else there.
+_VERSION = re.compile(r"\d+\.\d[\w.+-]*\w|\d+\.\d")
+_LOOKED_AT = 2000
+_SAME_HELP = 0.6  # Two versions of a program share this much of the shorter help's words.
+_SEEDS_FOR_ORDER = 5  # Two words stay in their order with so many seeds once in 32 times.
+
+
+class Compared(NamedTuple):
+    answers: tuple[Answer, Answer]
+    ways: dict[Way, Difference]  # The gravest first.
+
+    @property
+    def results(self) -> tuple[Result, Result]:
+        return self.answers[OURS].result, self.answers[THEIRS].result
+
+
+class Pair:
+    def __init__(
+        self, sides: tuple[Side, Side], limits: Limits, say: Callable[[str], None], versions: bool
+    ) -> None:
+        """`versions` is set if the two are known to be versions of one program."""
+        self.sides, self.limits, self._say, self._versions = sides, limits, say, versions
+        self.helps = Helps(*(functools.partial(self.run, side) for side in (OURS, THEIRS)))
+        # By command, the flags that the other program has been seen not to know.
+        self.lacking: set[tuple[tuple[str, ...], str]] = set()
+        self._said: set[tuple[Topic, tuple[str, ...]]] = set()
+
+    def run(self, side: int, given: Input, *, fresh: bool = False, seed: int = 0) -> Answer:
+        ask_for_time()
+        return self.sides[side].run(given, self.limits, fresh=fresh, seed=seed)
+
+    def say(self, topic: Topic, *items: str) -> None:
+        if (topic, items) not in self._said:
+            self._said.add((topic, items))
+            self._say(remark(topic, items))
+
+    @functools.cached_property
+    def are_versions(self) -> bool:
+        """Otherwise they are two implementations, and neither has lost what the other has."""
+        one, other = ({*words_of(self.helps.of_side(it).text)} for it in (OURS, THEIRS))
+        return self._versions or len(one & other) >= _SAME_HELP * max(len(one), len(other))
+
+    @functools.cached_property
+    def _version_texts(self) -> list[str]:
+        answers = (self.run(side, Input(["--version"])) for side in (OURS, THEIRS))
+        return [it.result.output for it in answers if not it.result.status]
+
+    @functools.cached_property
+    def _comparer(self) -> Comparer:
+        ours, theirs = ({*side.words} for side in self.sides)
+        versions = [{*_VERSION.findall(it)} for it in (*self._version_texts, "", "")]
+        return Comparer(Noise((ours ^ theirs) | (versions[0] ^ versions[1])))
+
+    def compare(self, given: Input, answers: tuple[Answer, Answer] | None = None) -> Compared:
+        """At first sight. Without their `answers`, both are run."""
+        ours, theirs = answers = answers or (self.run(OURS, given), self.run(THEIRS, given))
+        if theirs.crash and not ours.crash and ours.is_whole and theirs.is_whole:
+            self.say(Topic.MENDED, theirs.crash)
+        if not (ours.is_comparable and theirs.is_comparable):
+            return Compared(answers, {})
+        if ours.result == theirs.result and ours.errors == theirs.errors:
+            return Compared(answers, {})
+        if any(map(_OWN_PROCESS.search, given.texts())):
+            return Compared(answers, {})
+        found = self._comparer.differences(given, ours.result, theirs.result)
+        return Compared(answers, self._ways(given, ours, theirs, found))
+
+    def steady(self, given: Input, first: Compared, thorough: bool) -> Compared:
+        """Less what varies by itself. To be `thorough`, also from one process to the next."""
+        seeds = [0] * 5 + [1] if thorough else [0]
+        if thorough and first.ways.keys() <= {Way.FAILS, Way.SUCCEEDS, Way.LOST}:
+            seeds[-1] = 0  # Spares the start of a process.
+        seeds += range(2, _SEEDS_FOR_ORDER + 1) if thorough and Way.ORDER in first.ways else ()
+        turns = iter(seeds)
+        again = (
+            lambda: self.run(OURS, given, fresh=thorough).result,
+            lambda: self.run(THEIRS, given, fresh=thorough, seed=next(turns)).result,
+        )
+        found = self._comparer.steady_differences(given, first.results, again, len(seeds))
+        return first._replace(ways=self._ways(given, *first.answers, found))
+
+    def _ways(
+        self, given: Input, ours: Answer, theirs: Answer, found: list[Difference]
+    ) -> dict[Way, Difference]:
+        reading = self.helps.read(given.argv)
+        unknown = [self._unknown(reading, it) for it in (ours, theirs)]
+        if unknown[THEIRS] and not unknown[OURS]:
+            self.lacking.update((reading.path, flag) for flag in unknown[THEIRS])
+            self.say(Topic.ONLY_OURS, *unknown[THEIRS])
+            return {}
+        if unknown[OURS] and not unknown[THEIRS]:
+            listed = self.helps.of_side(THEIRS, reading.path)
+            known = [it for it in unknown[OURS] if it in listed.mentions or it in listed.commands]
+            if not self.are_versions:
+                self.say(Topic.ONLY_THEIRS, *known) if known else None
+                return {}
+            if not theirs.result.status or (known and not _USAGE.search(_complaint(theirs))):
+                statuses = (f"status {it.result.status}" for it in (ours, theirs))
+                return {Way.LOST: Difference(Aspect.STATUS, next(statuses), next(statuses))}
+        if any(self._is_help(reading, it) for it in (ours, theirs)):
+            if found and "--version" not in reading.names:
+                self.say(Topic.HELP)
+            return {}
+        if ours.result.status and theirs.result.status:
+            if _are_messages(ours, theirs):
+                found = [it for it in found if it.aspect is not Aspect.OUTPUT]
+            said = (Result(0, _complaint(it), {}, {}) for it in (ours, theirs))
+            is_said = (Topic.WORDING, ()) in self._said
+            if not is_said and self._comparer.differences(given, next(said), next(said)):
+                self.say(Topic.WORDING)
+        elif theirs.result.status and self._is_unknown_word(_complaint(theirs)):
+            self.say(Topic.VALUES)
+            return {}
+        elif ours.result.status and "ambiguous" in _complaint(ours):  # By a new option.
+            return {}
+        ways: dict[Way, Difference] = {}
+        for difference in found:
+            ways.setdefault(way_of(difference), difference)
+        return ways
+
+    def _unknown(self, reading: Reading, answer: Answer) -> list[str]:
+        """The line's flags and commands of which the program says that it doesn't know them."""
+        lines = _complaint(answer).splitlines() if answer.result.status else []
+        said = " ".join(it for it in lines if UNKNOWN_FLAG.search(it))
+        named = {*re.findall(r"(?<![\w-])--?\w[\w-]*", said)}
+        # As getopt has it: "invalid option -- 'x'".
+        named |= {f"-{it}" for it in re.findall(r"(?:-- |option: )['`‘]?(\w)\b", said)}
+        if re.search(r"(?i)(invalid|illegal|bad) argument", said):
+            named = set()
+        choices = " ".join(it.partition("(choose")[0] for it in lines if _UNKNOWN_WORD.search(it))
+        commands = [it for it in reading.path if it in words_of(choices)]
+        return [it for it in reading.flags if it in named] + commands
+
+    def _is_unknown_word(self, complaint: str) -> bool:
+        if UNKNOWN_FLAG.search(complaint) or _UNKNOWN_WORD.search(complaint):
+            return True
+        return bool(_USAGE.search(complaint)) and not self.are_versions
+
+    def _is_help(self, reading: Reading, answer: Answer) -> bool:
+        output = answer.result.output
+        if answer.result.status or answer.result.files:
+            return False
+        if "--help" in reading.names or "--version" in reading.names:
+            return True
+        helps = (self.helps.of_side(it, reading.path) for it in (OURS, THEIRS))
+        # A program that ignores these flags has printed its usual output.
+        is_page = any(it.names and it.text == answer.text for it in helps)
+        is_version = bool(reading.flags and _VERSION.search(output)) and self._has_version_flag
+        return (
+            is_page or bool(_USAGE.match(output)) or (is_version and output in self._version_texts)
+        )
+
+    @functools.cached_property
+    def _has_version_flag(self) -> bool:
+        return self.run(OURS, Input([])).result.output not in self._version_texts
+
+
+def _complaint(answer: Answer) -> str:
+    text = answer.errors or answer.result.output
+    return text if len(text) < 2 * _LOOKED_AT else text[:_LOOKED_AT] + text[-_LOOKED_AT:]
+
+
+def _are_messages(ours: Answer, theirs: Answer) -> bool:
+    """Whether two that fail have printed errors, or stopped at one. A checker prints findings."""
+    outputs = [it.result.output for it in (ours, theirs)]
+    if any(map(_USAGE.match, outputs)):
+        return True
+    if not all(outputs):
+        return bool(ours.errors or theirs.errors)
+    return all(it.count("\n") <= 1 for it in outputs)

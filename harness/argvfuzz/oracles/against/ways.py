@@ -1,0 +1,44 @@
+"""The ways in which two programs differ. None depends on an input's own words."""
+
+import enum
+
+from argvfuzz.oracles.comparing import Aspect, Difference, shared_start
+from argvfuzz.oracles.noise import words_of
+
+
+class Way(enum.StrEnum):
+    """Each says what this program does, beside the other."""
+
+    LOST = "an option or command is lost"
+    FAILS = "it fails where the other succeeds"
+    SUCCEEDS = "it succeeds where the other fails"
+    LACKS_FILE = "a file is missing"
+    HAS_FILE = "there is one more file"
+    ORDER = "the order differs"
+    MORE = "there are more lines"
+    FEWER = "there are fewer lines"
+    LAYOUT = "spaces or punctuation differ"
+    NUMBER = "a number differs"
+    WORD = "a word differs"
+
+    @property
+    def is_of_text(self) -> bool:
+        return self in (Way.ORDER, Way.MORE, Way.FEWER, Way.LAYOUT, Way.NUMBER, Way.WORD)
+
+
+def way_of(difference: Difference) -> Way:
+    ours, theirs = difference.first, difference.second
+    if difference.aspect is Aspect.STATUS:
+        return Way.SUCCEEDS if ours == "status 0" else Way.FAILS
+    if ours is None or theirs is None:
+        return Way.LACKS_FILE if ours is None else Way.HAS_FILE
+    words, others = words_of(ours), words_of(theirs)
+    if words == others:
+        return Way.LAYOUT
+    if sorted(words) == sorted(others):
+        return Way.ORDER
+    if more := len(ours.splitlines()) - len(theirs.splitlines()):
+        return Way.MORE if more > 0 else Way.FEWER
+    at = shared_start(words, others)
+    word = (others[at:] or words[at:])[0]
+    return Way.NUMBER if word.lstrip("+-").replace(".", "", 1).isdigit() else Way.WORD

@@ -1,0 +1,82 @@
+"""A side of the comparison that is opened in this process, and one that is in another."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from argvfuzz.execute.child import NoAnswer
+from argvfuzz.execute.limits import Limits
+from argvfuzz.execute.relay import STARTUP_SECONDS, Relay
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import TIMEOUT, Identity
+from argvfuzz.observe.results import Result
+from argvfuzz.oracles.against.side import Answer
+from argvfuzz.targets.pipeline import Pipeline
+from argvfuzz.targets.spec import Spec
+
+_SERVER = "argvfuzz.engine.other_program"
+_BEARABLE_REFRESH = 0.1
+# The far side's own watchdog comes first. It counts neither imports nor time lost to others.
+_PATIENCE, _GRACE = 4, 5.0
+
+
+class LocalSide:
+    def __init__(self, name: str, spec: Spec, pipeline: Pipeline, *, aside: bool) -> None:
+        """With `aside`, its runs leave its coverage alone."""
+        self.name, self._pipeline, self._executor = name, pipeline, pipeline.executor
+        self._run = self._executor.run_aside if aside else self._executor.run
+        self._refreshed = False
+        self.words: Sequence[str] = [spec.name, *self._executor.own_words()]
+
+    def run(self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0) -> Answer:
+        if fresh:  # A slow import is worth it once, to see what is drawn at import.
+            self._executor.refresh(_BEARABLE_REFRESH if self._refreshed else math.inf)
+            self._refreshed = True
+        return Answer.of(self._run(given, replace(limits, progressing=bool)))
+
+    def failures(self, given: Input) -> list[Identity]:
+        return [failure.identity for failure in self._pipeline.failures(given)]
+
+
+class RemoteSide:
+    """A Python program needs an interpreter to itself. Make this before the process is confined."""
+
+    def __init__(self, name: str, spec: Spec, scratch: str, *, fuzzing: bool) -> None:
+        self.name, self._timeout = name, spec.timeout
+        opening = {"target": spec.as_json(os.sep), "fuzzing": fuzzing}
+        self._relay = Relay(_SERVER, [scratch], opening)
+        greeting = self._relay.ask(None, STARTUP_SECONDS)
+        self.words: Sequence[str] = greeting["words"]
+        self.root: str = greeting["root"]  # The folder that its package has come from.
+        self.package: str = greeting["package"]
+
+    def run(self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0) -> Answer:
+        numbers = limits.seconds, limits.sleep, limits.megabytes, limits.utmost, limits.patience
+        request = {"argv": given.argv, **given.parts(), "limits": numbers, "fresh": fresh}
+        seconds = limits.seconds * _PATIENCE * (1 + len(given.before)) + _GRACE + limits.patience
+        try:
+            result, *rest = self._relay.ask(request, seconds, seed)
+        except NoAnswer as silence:
+            crash = TIMEOUT if silence.check == TIMEOUT else "crash"
+            return Answer(Result(1, "", {}, {}), crash=crash)
+        return Answer(Result(*result), *rest)
+
+    def failures(self, given: Input) -> list[Identity]:
+        try:
+            request = {"argv": given.argv, **given.parts()}
+            found = self._relay.ask(request, self._timeout * _PATIENCE + _GRACE)
+        except NoAnswer as silence:
+            return [Identity(silence.check, "")]
+        return [Identity(*it) for it in found]
+
+
+def answer(side: LocalSide, request: dict[str, Any]) -> object:
+    """The far end of `RemoteSide`."""
+    given = Input.from_parts(request["argv"], request)
+    if "limits" not in request:
+        return side.failures(given)
+    seconds, sleep, megabytes, utmost, patience = request["limits"]
+    limits = Limits(seconds, sleep, megabytes, utmost=utmost, patience=patience)
+    return side.run(given, limits, fresh=request["fresh"])
