@@ -129,3 +129,17 @@ def test_a_manual_entry_starts_a_paragraph():
         "OPTIONS\n       -erase\n              Erase it.\n\n       Mind that\n       -erase acts\n"
     )
     assert [row.shown for row in layout.entries(page)] == ["-erase"]
+
+
+def test_commands_are_read_from_rows_that_begin_with_the_program():
+    text = (
+        "kit v1.2\n\n"
+        "kit pack       Make an archive\n"
+        "kit fontLib.merge.tables Join two tables\n"
+        "kit show FILE  Print one\n"
+        "  $ kit drop <name>   # Remove it\n"
+        "Run kit with care.  It writes files.\n"
+    )
+    names = {it.name for it in helptext.read(text).commands}
+    assert names == {"pack", "show", "drop", "fontLib.merge.tables"}
+    assert not helptext.read("kit packs files.  It is quick.\nkit is free.  Share it.\n").commands

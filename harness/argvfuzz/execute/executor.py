@@ -23,6 +23,7 @@ class Observed(enum.Flag):
     ACCESS = enum.auto()  # The files, variables and stdin that it asked for.
     TRACE = enum.auto()  # The words that a marker was compared with.
     COMPARISONS = enum.auto()  # Both sides of each comparison, in a trace's log.
+    VALUES = enum.auto()  # The same as whole values, with missing keys and wrong types.
     SIGNALS = enum.auto()  # It is compiled code, in which a wrong size ends in a crash.
     EFFECTS = enum.auto()  # What a real tool did.
     VERDICTS = enum.auto()  # Whether a policy let the line through.

@@ -1,11 +1,16 @@
 """What a program took from outside its command line, and what it left."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 HOME = "~/"  # Begins the name of a file in the scratch home folder.
 EVERY_VARIABLE = "*"
+
+_VARIABLE = re.compile(r"[A-Za-z_]\w{0,80}", re.ASCII)
+# These change how any program starts, or where its scratch folder is.
+_NOT_ITS_OWN = re.compile(r"PATH|HOME|PWD|TMPDIR|(LD_|PYTHON|\w+SAN_|MALLOC_|ARGVFUZZ).*|_.*")
 
 
 @dataclass(frozen=True)
@@ -41,3 +46,8 @@ def name_of(path: str, work: str, home: str) -> str | None:
 
 def path_of(name: str, work: str, home: str) -> str:
     return f"{home}/{name.removeprefix(HOME)}" if name.startswith(HOME) else f"{work}/{name}"
+
+
+def is_programs_own(variable: str) -> bool:
+    """Whether an input may set a variable that the program reads."""
+    return bool(_VARIABLE.fullmatch(variable)) and not _NOT_ITS_OWN.fullmatch(variable)

@@ -19,6 +19,7 @@ from types import FrameType, MappingProxyType
 from typing import Any, NamedTuple, cast
 
 from argvfuzz.inputs.matching import matching
+from argvfuzz.observe.python_peeking import SEQUENCES, UNKNOWN, attribute, attributes
 from argvfuzz.observe.sources import is_parser, is_program
 from argvfuzz.observe.trace import MOST_WORDS, NUMBER_MARKER, WORD_MARKER, Sighting, Trace
 
@@ -33,8 +34,7 @@ _FRUITLESS_CALLS = 3
 _FRUITLESS_VISITS = 4
 _MOST_VISITS = 2000
 _MOST_HELD = 20
-_SEQUENCES = (list, tuple, set, frozenset)
-_PLAIN = frozenset((type(None), str, int, dict, *_SEQUENCES))
+_PLAIN = frozenset((type(None), str, int, dict, *SEQUENCES))
 _MAPPINGS = (dict, MappingProxyType)
 _WATCHED_FILES = frozenset((configparser.__file__, re.__file__))
 # These compare a word with their format's syntax, which says nothing of the program.
@@ -62,7 +62,7 @@ class PythonTracer:
         if self._marker is not None and code.co_filename in _WATCHED_FILES:
             with contextlib.suppress(Exception):
                 self._examine_library_call(frame.f_locals)
-        if not _is_traced(code.co_filename):
+        if not is_traced(code.co_filename):
             return None
         key = id(code)
         self._trace.codes[key] = code
@@ -144,7 +144,7 @@ class PythonTracer:
                 if isinstance(value, dict) and dict.__contains__(value, self._marker)
                 else None
             )
-        own = _attributes(value)
+        own = attributes(value)
         wrapped = own.values() if Mapping in type(value).__mro__ else ()
         return next((it for it in (own, *wrapped) if type(it) is dict and self._marker in it), None)
 
@@ -152,7 +152,7 @@ class PythonTracer:
         if isinstance(value, dict):
             named = (dict.get(value, literal) for literal in statement.literals)
             return dict.__contains__(value, self._marker) or any(map(self._is_marked, named))
-        if type(value) in _SEQUENCES or value is sys.argv:
+        if type(value) in SEQUENCES or value is sys.argv:
             items = cast(Iterable[object], value)
             return any(map(self._is_marked, itertools.islice(items, _MOST_HELD)))
         return self._is_marked(value) or self._keyed_table(value) is not None
@@ -171,7 +171,7 @@ def _is_parsing(function: str, filename: str) -> bool:
 
 
 @functools.cache
-def _is_traced(filename: str) -> bool:
+def is_traced(filename: str) -> bool:
     return is_program(filename) and not is_parser(filename) and not _LOADERS.search(filename)
 
 
@@ -201,22 +201,11 @@ def _resolve(chain: tuple[str, ...], local: Mapping[str, Any], module: Mapping[s
     for name in chain[1:]:
         if type(value) in _PLAIN:
             break
-        found = _attributes(value).get(name)
-        if found is None:
-            kinds = (value if isinstance(value, type) else type(value)).__mro__
-            found = next((vars(kind)[name] for kind in kinds if name in vars(kind)), None)
-        if found is None or hasattr(type(found), "__get__"):
+        found = attribute(value, name)
+        if found is UNKNOWN or found is None or hasattr(type(found), "__get__"):
             break
         value = found
     return value
-
-
-def _attributes(owner: object) -> Mapping[str, Any]:
-    try:
-        attributes: Mapping[str, Any] = object.__getattribute__(owner, "__dict__")
-    except (AttributeError, TypeError):
-        return {}
-    return attributes
 
 
 def _offered(value: Any, statement: Statement) -> Iterable[object]:
@@ -235,6 +224,6 @@ def _offered(value: Any, statement: Statement) -> Iterable[object]:
     if "attr(" not in statement.text:
         return ()
     prefixes = [re.split("[%{]", literal)[0] for literal in statement.literals] or [""]
-    names = [*_attributes(value), *_attributes(type(value))]
+    names = [*attributes(value), *attributes(type(value))]
     found = [name[len(p) :] for name in names for p in prefixes if name.startswith(p)]
     return [name for name in found if not name.startswith("_")]

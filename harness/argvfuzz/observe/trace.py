@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from argvfuzz.inputs.input import text_of
 from argvfuzz.observe.constants import is_word
@@ -16,7 +16,30 @@ from argvfuzz.observe.runtime_log import Entry, Tag
 
 WORD_MARKER = "zqxv"
 NUMBER_MARKER = "73"
+ALL_VALUES = ""  # In place of a marker, it asks for the tests that a program makes of any value.
 MOST_WORDS = 1000  # From one table.
+
+
+class Keys(NamedTuple):
+    """Stands for a table in a comparison."""
+
+    items: tuple[tuple[str, str | None], ...]  # Its keys, each with its value if that is a text.
+
+
+VARIABLES = Keys((("", None),))
+
+
+class Comparison(NamedTuple):
+    """A value in a Python program, and one with which a test of it would end otherwise."""
+
+    site: int
+    got: Any  # `Keys`, or what JSON can hold.
+    wanted: Any  # For `Keys`, a dictionary has what is to be added.
+    hidden: bool  # Coverage would not show the difference.
+
+    @property
+    def key(self) -> object:
+        return self.site, repr(self.got), repr(self.wanted)
 
 
 @dataclass(frozen=True)
@@ -39,6 +62,7 @@ class Trace:
     sections: dict[str, dict[str, None]] = field(default_factory=dict)  # Asked of its INI file.
     sightings: list[Sighting] = field(default_factory=list)
     codes: dict[int, CodeType] = field(default_factory=dict)  # The functions that ran.
+    comparisons: dict[object, Comparison] = field(default_factory=dict)  # By their keys.
     # Of an executable:
     log: list[Entry] = field(default_factory=list)  # Its comparisons and its tables of options.
 

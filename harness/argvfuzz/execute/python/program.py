@@ -11,8 +11,9 @@ from argvfuzz.execute.python.entry import EntryPoint, Tracer
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.blocks import BlockMap
 from argvfuzz.observe.ending import Ending, ending_of
+from argvfuzz.observe.python_comparisons import ComparisonTracer
 from argvfuzz.observe.python_tracer import PythonTracer
-from argvfuzz.observe.trace import Trace
+from argvfuzz.observe.trace import ALL_VALUES, Trace
 
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
@@ -21,7 +22,7 @@ _RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
 
 
 class ProgramCall(Executor):
-    observed = Observed.COVERAGE | Observed.ACCESS | Observed.TRACE
+    observed = Observed.COVERAGE | Observed.ACCESS | Observed.TRACE | Observed.VALUES
 
     def __init__(self, entry: EntryPoint, blocks: BlockMap) -> None:
         self._entry = entry
@@ -40,7 +41,8 @@ class ProgramCall(Executor):
     def trace(self, given: Input, limits: Limits, marker: str | None = None) -> Outcome:
         trace = Trace(marker)
         limits = replace(limits, seconds=min(limits.sleep, limits.seconds * _TRACING_SLOWDOWN))
-        return self._run(given, limits, PythonTracer(trace).on_call).but(trace=trace)
+        tracer = ComparisonTracer(trace) if marker == ALL_VALUES else PythonTracer(trace)
+        return self._run(given, limits, tracer.on_call).but(trace=trace)
 
     def _run(self, given: Input, limits: Limits, tracer: Tracer | None) -> Outcome:
         self.refresh(min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from argvfuzz.execute.executor import Observed, Outcome
-from argvfuzz.observe.access import EVERY_VARIABLE
+from argvfuzz.observe.access import EVERY_VARIABLE, is_programs_own
 from argvfuzz.observe.trace import WORD_MARKER
 from argvfuzz.search.bases import base_of, offer_base
 from argvfuzz.search.corpus import Seed
@@ -14,9 +14,6 @@ from argvfuzz.syntax.guessing import guess, interleaved, unique
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import Syntax
 
-_NAME = re.compile(r"[A-Za-z_]\w{0,80}", re.ASCII)
-# These change how any program starts, or where its scratch folder is.
-_NOT_ITS_OWN = re.compile(r"PATH|HOME|PWD|TMPDIR|(LD_|PYTHON|\w+SAN_|MALLOC_|ARGVFUZZ).*|_.*")
 _TELLING = (WORD_MARKER, "", "-1")
 _MOST_VALUES = 30
 _MOST_GUESSED = 40
@@ -35,7 +32,7 @@ class Variables(Stage):
         for name in seed.outcome.access.variables if seed.is_promising else ():
             guessed = name == EVERY_VARIABLE
             for it in _likely_names(self.search.syntax, seed.line) if guessed else [name]:
-                if _NAME.fullmatch(it) and not _NOT_ITS_OWN.fullmatch(it):
+                if is_programs_own(it):
                     self._on_variable(seed, it, guessed)
 
     def _on_variable(self, seed: Seed, name: str, guessed: bool) -> None:

@@ -14,6 +14,12 @@ _NAME = r"[a-z][\w:.-]*(?<![:.])"
 _COMMAND_ROW = re.compile(
     rf"(\s+)({_NAME}(?:(?:, ?| ?\| ?){_NAME})*)(?: \(([\w, -]+)\))?[*:,]?(?:\s+(.*))?"
 )
+_FULL_ROW = re.compile(
+    r"^ *(?:\$ )?([\w./-]+) ([A-Za-z][\w:.-]*)"  # The program and the command,
+    r"(?: [<\[A-Z-]\S*)*(?:  +| [-#] |\t)[-#:\s]*?(\w.*)",  # its operands, and what it does.
+    re.MULTILINE,
+)
+_FEWEST_ROWS = 3  # Fewer may be prose with two spaces in it.
 _LONGEST_TEXT = 300_000
 _LONGEST_LINE = 2000
 
@@ -40,7 +46,7 @@ def read(text: str) -> HelpText:
     known = {flag: option for option in reversed(options) for flag in option.flags}
     found = usages(text, known)
     said = dict(re.findall(r"(?m)^ +[<\[]?(\w[\w-]*)[>\].]*  +(\S.*)", text))
-    commands = {command.name: command for command in _commands(text)}
+    commands = {it.name: it for it in (*_commands_after_program(text), *_commands(text))}
     for usage in found:
         usage.positionals = [
             replace(it, description=said.get(it.name, "")) for it in usage.positionals
@@ -85,3 +91,17 @@ def _commands(text: str) -> Iterator[ListedCommand]:
                 yield ListedCommand(names[0], tuple(names[1:]), description.lstrip("-: "))
             else:  # Names with no description are a list.
                 yield from map(ListedCommand, names)
+
+
+def _commands_after_program(text: str) -> list[ListedCommand]:
+    """Rows such as `tool command   what it does`, which need no heading."""
+    found = [row for row in _FULL_ROW.findall(text) if row[0][0] != "-" and not row[1].isupper()]
+    for program, count in Counter(row[0] for row in found).most_common(1):
+        if count >= _FEWEST_ROWS:
+            # A name that fills its column leaves only one space before the description.
+            pattern = rf"(?m)^ *(?:\$ )?{re.escape(program)} ([A-Za-z][\w:.-]*) (.*)"
+            width = max(len(row[1]) for row in found)
+            long = [it for it in re.findall(pattern, text) if len(it[0]) > width]
+            rows = [*(row[1:] for row in found if row[0] == program), *long]
+            return [ListedCommand(name, (), description) for name, description in rows]
+    return []

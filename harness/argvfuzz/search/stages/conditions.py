@@ -1,0 +1,129 @@
+"""Traces the corpus's inputs in a Python program, and solves the conditions that each meets.
+
+A step often shows in no coverage: a key is there but has the wrong value, or only the first half
+of an `and` is true. So such a step is traced too, and its new conditions are solved next.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from argvfuzz.execute.executor import Observed, Outcome
+from argvfuzz.inputs.input import STDIN, Input
+from argvfuzz.mutation.substitution import Substituter
+from argvfuzz.observe.trace import ALL_VALUES, Comparison
+from argvfuzz.search.bases import base_of, offer_base
+from argvfuzz.search.corpus import Seed
+from argvfuzz.search.stage import Job, Stage, Traced
+from argvfuzz.syntax.line import Line
+
+_MOST_WAITING = 500
+_MOST_REMEMBERED = 200_000
+_TRIES = 6  # For one wanted value, in all seeds together.
+_CHAINED_TRIES = 40  # The same where it is the next step of a chain, which is far likelier to pay.
+_LONGEST_CHAIN = 24
+_RETRIED = 6  # The missing keys that are offered again after each step.
+_DEEPER_PRICE = 0.5
+
+
+class _Step(NamedTuple):
+    line: Line  # The nearest to the input.
+    given: Input
+    outcome: Outcome  # Traced.
+    known: Mapping[object, Comparison] = {}  # Those of the step before.
+    depth: int = 0
+
+
+class Conditions(Stage):
+    name = "conditions"
+    needs = Observed.VALUES
+    share = 10
+
+    def start(self) -> None:
+        self._waiting: list[Seed] = []
+        self._is_running = False
+        self._tries: Counter[object] = Counter()
+
+    def on_seed(self, seed: Seed) -> None:
+        """A base that is refused goes first, then the latest new code."""
+        line, outcome = seed.line, seed.outcome
+        is_base = base_of(self.search, line.node)[0] == line
+        if outcome.hung or (outcome.failed and not is_base) or not seed.is_promising:
+            return
+        if is_base and seed.reads and self.search.is_first("conditions", seed.given):
+            self.add(self._begin(seed), urgent=bool(outcome.status or outcome.failed))
+            return
+        # The same code, run on the same files, meets the same conditions.
+        route = outcome.coverage, outcome.access.read, line.shape, len(seed.given.argv) > 1
+        if not self.search.is_first("conditions", hash(route), seed.given.stdin, *seed.given.env):
+            return
+        self._waiting.insert(len(self._waiting) if outcome.fresh else 0, seed)
+        del self._waiting[:-_MOST_WAITING]
+        if not self._is_running:
+            self._is_running = True
+            self.add(self._begin_all())
+
+    def _begin_all(self) -> Job:
+        while self._waiting:
+            yield from self._begin(self._waiting.pop())
+        self._is_running = False
+
+    def _begin(self, seed: Seed) -> Job:
+        if len(self._tries) > _MOST_REMEMBERED:
+            self._tries.clear()
+        outcome = yield Traced(seed.given, ALL_VALUES)
+        yield from self._solve(_Step(seed.line, seed.given, outcome))
+
+    def _solve(self, step: _Step) -> Job:
+        substituter = Substituter(step.given, self._contents(step))
+        found, tried = step.outcome.trace.comparisons, {step.given}
+        for comparison in _worth_solving(step):
+            goal = (comparison.site, repr(comparison.wanted) if not step.depth else comparison.key)
+            if self._tries[goal] >= (_CHAINED_TRIES if step.depth else _TRIES):
+                continue
+            for given in (it for it in substituter.attempts(comparison) if it not in tried):
+                tried.add(given)
+                self._tries[goal] += 1
+                yield from self._try(step, given, comparison, found)
+
+    def _try(
+        self, step: _Step, given: Input, comparison: Comparison, known: Mapping[object, Comparison]
+    ) -> Job:
+        line = step.line.within(given)
+        subject = line if line.input() == given else given
+        is_refused = bool(step.outcome.status or step.outcome.failed)
+        # A new step of a chain is traced at once. Any other must first show that it matters.
+        is_chained = comparison.hidden and (step.depth or self._tries[comparison.site] < _TRIES)
+        self._tries[comparison.site] += 1
+        outcome = yield Traced(subject, ALL_VALUES) if is_chained else subject
+        if is_refused and not outcome.status and subject is line:
+            yield from offer_base(self.search, line, outcome)
+        is_further = (
+            outcome.complaint != step.outcome.complaint and outcome.depth >= step.outcome.depth
+        )
+        if not outcome.traced and (is_refused or step.depth) and is_further:
+            outcome = yield Traced(subject, ALL_VALUES)
+        # A seed is solved on its own, and a step that is as it was has led nowhere.
+        found = outcome.trace.comparisons
+        if comparison.key not in found and step.depth < _LONGEST_CHAIN:
+            sites = {(it.site, repr(it.wanted)) for it in found.values() if it.key not in known}
+            if any([self.search.is_first("chain", comparison.site, *it) for it in sites]):  # noqa: C419
+                following = _Step(line, given, outcome, known, step.depth + 1)
+                is_urgent = is_refused and bool(base_of(self.search, line.node)[1].status)
+                self.add(self._solve(following), _DEEPER_PRICE, urgent=is_urgent and is_further)
+
+    def _contents(self, step: _Step) -> dict[str, bytes]:
+        given, access = step.given, step.outcome.access
+        files = self.search.syntax.files | dict(given.files)
+        read = {it: files[it] for it in access.read if it in files and it not in access.executed}
+        return read | ({STDIN: given.stdin} if access.stdin and given.stdin is not None else {})
+
+
+def _worth_solving(step: _Step) -> Iterable[Comparison]:
+    """The last come first, since they are the nearest to where the program stopped."""
+    found = list(step.outcome.trace.comparisons.values())[::-1]
+    new = [it for it in found if it.key not in step.known]
+    # A new condition on a value that is missing needs one of the keys that were looked for.
+    lacks_key = step.depth and any(it.got is None for it in new)
+    keys = [it for it in found if isinstance(it.wanted, dict) and it.wanted] if lacks_key else []
+    return [*new, *keys[:_RETRIED]]
