@@ -8,8 +8,7 @@ import pytest
 
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.matching import matching
-from argvfuzz.mutation.contents import changes, documents, samples
-from argvfuzz.rng import Rng
+from argvfuzz.mutation.contents import documents, samples
 from argvfuzz.syntax.frameworks import read_cleo, read_fire
 from argvfuzz.syntax.guide import Guide
 
@@ -29,13 +28,6 @@ def test_the_samples_are_valid():
     assert database.execute("select count(*) from items").fetchone() == (2,)
     assert documents.read("a.ipynb", samples.sample_like("a.ipynb")).tree["nbformat"] == 4
     assert all(map(samples.contents_of, samples.SAMPLES))
-
-
-def test_mutants_are_both_well_formed_and_malformed():
-    rng, data = Rng(1), samples.sample_like("a.json")
-    mutants = {changes.mutant("a.json", data, ["word"], b"", rng) for _ in range(100)}
-    valid = sum(documents.parse(".json", mutant) is not None for mutant in mutants)
-    assert 20 < valid < len(mutants) - 20
 
 
 @pytest.mark.parametrize(

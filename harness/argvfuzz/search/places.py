@@ -2,15 +2,17 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import STDIN, Input
-from argvfuzz.mutation.contents import documents
+from argvfuzz.mutation.contents import changes, documents, repository
 from argvfuzz.mutation.contents.documents import FORMATS, KeyPath
 from argvfuzz.mutation.contents.havoc import LARGEST
 from argvfuzz.mutation.contents.samples import suffix_of
+from argvfuzz.mutation.contents.validity import format_of
+from argvfuzz.rng import Rng
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import Syntax
 
@@ -27,6 +29,7 @@ class Place:
     name: str  # Of the file, or `STDIN`.
     price: float  # Of the jobs that change its contents.
     format: str | None  # If its contents have keys.
+    suffix: str = ""  # Of the sample that it first held, if any.
     contents: list[bytes] = field(default_factory=list)  # Those that did something new.
     lines: dict[object, Line] = field(default_factory=dict)  # That read it or seek it, by shape.
     keys: list[KeyPath] = field(default_factory=list)  # Those that the program takes note of.
@@ -38,6 +41,21 @@ class Place:
         if data is not None and data not in self.contents[-_MOST_READ:]:
             self.contents.append(data)
             del self.contents[1:-_MOST_CONTENTS]
+
+    def format_of(self, data: bytes) -> str:
+        """Contents of any format may come on stdin, or under a name that says nothing."""
+        return format_of(self.name, data) or self.format or self.suffix
+
+    def mutant(self, data: bytes, constants: Sequence[str], rng: Rng) -> bytes:
+        """A text after a few random changes, which mostly keep it well formed."""
+        words = self.words if self.words and rng.chance(0.6) else constants
+        material = changes.Material(
+            self.name, rng.choice(self.contents or [data]), words, self.keys
+        )
+        changed = None
+        if not rng.chance(changes.DAMAGED_SHARE):
+            changed = changes.well_formed_mutant(self.format_of(data), data, material, rng)
+        return changed or changes.damaged(data, material, rng)
 
 
 class Places:
@@ -70,7 +88,8 @@ class Places:
         stdin = self._places.get((line.node, STDIN))
         if stdin and access.stdin and given.stdin is not None:
             yield stdin, given.stdin
-        for name in sorted(access.read, key=lambda it: it not in given.files)[:_MOST_READ]:
+        read = (it for it in access.read if not repository.is_inside(it))
+        for name in sorted(read, key=lambda it: it not in given.files)[:_MOST_READ]:
             slot, data = line.slot_of(name), given.files.get(name, self._syntax.files.get(name))
             if data is not None and (slot, name) not in self._executed:
                 # A file that an option names is worth as much once the program has accepted it.
@@ -82,7 +101,9 @@ class Places:
         if (owner, name) not in self._places and len(self._places) < _MOST_PLACES:
             document, suffix = documents.read(name, data[:LARGEST]), suffix_of(name)
             form = document.format if document else suffix if suffix in FORMATS else None
-            self._places[owner, name] = Place(name, self._price(owner, name, pressing), form)
+            sample = next((it for it, known in self._syntax.files.items() if known == data), "")
+            price = self._price(owner, name, pressing)
+            self._places[owner, name] = Place(name, price, form, format_of(sample, data))
         return self._places.get((owner, name))
 
     def _price(self, owner: object, name: str, pressing: bool) -> float:

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from argvfuzz.inputs.input import bytes_of
-from argvfuzz.mutation.contents.samples import suffix_of
+from argvfuzz.mutation.contents import documents
+from argvfuzz.mutation.contents.documents import Document, KeyPath
+from argvfuzz.mutation.contents.grafts import Grafter
 from argvfuzz.mutation.mutators import BUILT_IN
 from argvfuzz.mutation.plan import Plan
 from argvfuzz.rng import Rng
 
 LARGEST = 1 << 15
+# Users seldom have a malformed file, and what one breaks is mostly a nuisance.
+DAMAGED_SHARE = 0.1
 
 _MOST_LINES = 40
 _MOST_GROWTH = 512
+_MOST_GRAFTED = 2048
 # Whole files that readers of any format tend to get wrong.
 _ODD_FILES = (b"", b"\n", b"\xff\n", b"null\n", b"[]\n", b"1\n", b"{", b"[1]\n", b"\0", b"a\n")
 # Lines that are nearly nothing, or that open something, in some format.
@@ -24,6 +30,15 @@ _PRESERVED = {".json": "json", ".ipynb": "json", ".yaml": "yaml", ".csv": "csv",
 _PRESERVED |= {".svg": "xml"}
 _TOKEN = re.compile(rb"\w+|[^\w\s]")
 _FORMS = ("{}", "{}", "# {}", "{} a", "{} 1", "{}=1", "{} = a", "{}: a", "[{}]")
+
+
+class Material(NamedTuple):
+    """What random changes to one file draw on."""
+
+    name: str
+    donor: bytes  # Other contents of the file.
+    words: Sequence[str] = ()  # Those that the program looks for.
+    keys: Sequence[KeyPath] = ()  # Those that it takes note of.
 
 
 def is_text(data: bytes) -> bool:
@@ -61,19 +76,63 @@ def with_line(data: bytes, text: str) -> Iterator[bytes]:
     yield from (line + data, b"# " + line + data, data.removesuffix(b"\n") + b"\n" + line)
 
 
-def mutant(name: str, data: bytes, words: Sequence[str], donor: bytes, rng: Rng) -> bytes:
-    """A text with odd values, or a malformed one. `words` are what the program looks for."""
-    room = min(LARGEST, len(data) + _MOST_GROWTH)
-    preserve = _PRESERVED.get(suffix_of(name))
-    if rng.chance(0.5 if preserve else 0.3):
-        plan = Plan(pattern=rng.choice(("once", "once", "many")), preserve=preserve).splice(donor)
-        if words and rng.chance(0.5):
-            plan.dictionary(*(bytes_of(rng.choice(words)) for _ in range(4)))
-        return plan.custom_mutator(data, room, rng.below(1 << 32)) or data
+def well_formed_mutant(suffix: str, data: bytes, material: Material, rng: Rng) -> bytes | None:
+    """After a few changes, each of which keeps the format that `suffix` names."""
+    changed = None
+    for _ in range(1 + rng.below(1 << rng.below(3))):
+        new = _changed_once(suffix, changed or data, material, rng)
+        if new and len(new) < min(LARGEST, len(data) + _MOST_GRAFTED):
+            changed = new
+    return changed
+
+
+def _changed_once(suffix: str, data: bytes, material: Material, rng: Rng) -> bytes | None:
+    roll = rng.random()
+    if roll < 0.6 and suffix in documents.FORMATS and (document := documents.parse(suffix, data)):
+        return _with_value(document, material, rng).data()
+    if roll > 0.85 and suffix in _PRESERVED:
+        return _by_plan(_PRESERVED[suffix], data, material, rng)
+    return Grafter(suffix, data, rng, material.name).mutant(material.donor, material.words)
+
+
+def _with_value(document: Document, material: Material, rng: Rng) -> Document:
+    """One key gets an odd value, a name in the document, or a subtree of this one or the donor."""
+    paths, roll = document.paths(), rng.random()
+    path = rng.choice(material.keys if material.keys and rng.chance(0.6) else paths[1:] or paths)
+    if roll < 0.4:
+        return document.setting(path, rng.choice((*document.odd_values, documents.ABSENT)))
+    if roll < 0.55 and material.words:
+        return document.setting(path, rng.choice(material.words))
+    if roll < 0.7:
+        names = [it for it in (path if rng.chance(0.6) else rng.choice(paths)) if type(it) is str]
+        name = rng.choice(names or [material.name])
+        return document.setting(path, rng.choice((name, name, [name])))
+    donor = (rng.chance(0.7) and documents.parse(document.format, material.donor)) or document
+    source = rng.choice(donor.paths()[1:] or [()])
+    # A subtree mostly means something only under its own key.
+    beside = (*path[:-1], *source[-1:])
+    return document.setting(rng.choice((source, source, beside, path)), donor.at(source))
+
+
+def damaged(data: bytes, material: Material, rng: Rng) -> bytes:
+    """A text that is changed with no regard to its format."""
+    if rng.chance(0.3):
+        return _by_plan(None, data, material, rng)
     lines = data.split(b"\n")
     for _ in range(1 + rng.below(1 << rng.below(3))):
-        _change_line(lines, words, donor, rng)
-    return b"\n".join(lines)[:room]
+        _change_line(lines, material.words, material.donor, rng)
+    return b"\n".join(lines)[: _room(data)]
+
+
+def _by_plan(preserve: str | None, data: bytes, material: Material, rng: Rng) -> bytes:
+    plan = Plan(pattern=rng.choice(("once", "once", "many")), preserve=preserve)
+    if material.words and rng.chance(0.5):
+        plan.dictionary(*(bytes_of(rng.choice(material.words)) for _ in range(4)))
+    return plan.splice(material.donor).custom_mutator(data, _room(data), rng.below(1 << 32)) or data
+
+
+def _room(data: bytes) -> int:
+    return min(LARGEST, len(data) + _MOST_GROWTH)
 
 
 def _change_line(lines: list[bytes], words: Sequence[str], donor: bytes, rng: Rng) -> None:

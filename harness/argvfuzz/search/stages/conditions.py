@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from argvfuzz.execute.executor import Observed, Outcome
 from argvfuzz.inputs.input import STDIN, Input
+from argvfuzz.mutation.contents.changes import LARGEST
+from argvfuzz.mutation.contents.repository import is_inside
 from argvfuzz.mutation.substitution import Substituter
 from argvfuzz.observe.trace import ALL_VALUES, Comparison
 from argvfuzz.search.bases import base_of, offer_base
@@ -115,7 +117,8 @@ class Conditions(Stage):
     def _contents(self, step: _Step) -> dict[str, bytes]:
         given, access = step.given, step.outcome.access
         files = self.search.syntax.files | dict(given.files)
-        read = {it: files[it] for it in access.read if it in files and it not in access.executed}
+        names = (it for it in access.read if it not in access.executed and not is_inside(it))
+        read = {it: files[it] for it in names if it in files and len(files[it]) < LARGEST}
         return read | ({STDIN: given.stdin} if access.stdin and given.stdin is not None else {})
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from argvfuzz.execute.executor import Observed
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Option, Takes
-from argvfuzz.mutation.contents import changes
 from argvfuzz.search.bases import base_of
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import PAUSE, Job, Stage, each
@@ -76,9 +75,7 @@ class _Nearby:
         what = rng.random()
         if seed.reads and what < 0.55:
             place, data = seed.draw_read(rng)
-            name = f"file{place.format}" if place.format else place.name
-            words = place.words or self._search.syntax.words
-            data = changes.mutant(name, data, words, rng.choice(place.contents), rng)
+            data = place.mutant(data, self._search.syntax.words, rng)
             line = line.holding(place.name, data)
         used = [piece.slot for piece in line.pieces if piece.slot.valued]
         if what > 0.4 and (choices := used if used and what > 0.75 else line.node.choices):

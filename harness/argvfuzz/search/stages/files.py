@@ -6,6 +6,7 @@ import re
 from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import STDIN
+from argvfuzz.mutation.contents import repository
 from argvfuzz.mutation.contents.changes import LARGEST
 from argvfuzz.mutation.contents.documents import FORMATS, Document
 from argvfuzz.mutation.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
@@ -70,6 +71,7 @@ class Files(Stage):
             or (inside and not line.setup.before)
             or not _FIXED_NAME.fullmatch(name)
             or os.path.dirname(name) in FILES
+            or repository.is_inside(name)
         ):
             return
         base, plain = base_of(search, line.node)

@@ -1,34 +1,99 @@
-"""Changes the texts that the corpus's inputs read, by their lines, words and keys."""
+"""Changes the texts that the corpus's inputs read, mostly so that they stay well formed.
+
+Each place gets a fixed list of edits, and then random ones without end.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.mutation.contents import changes, documents
+from argvfuzz.mutation.contents import changes
+from argvfuzz.mutation.contents.grafts import Grafter
+from argvfuzz.mutation.contents.validity import is_valid_as
+from argvfuzz.observe.trace import WORD_MARKER
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.places import Place
-from argvfuzz.search.stage import Job, Stage
+from argvfuzz.search.stage import Job, Stage, Traced, each
+from argvfuzz.syntax.guessing import unique
 from argvfuzz.syntax.line import Line
 
+_MARKED_TEXT = f"{WORD_MARKER}\n# {WORD_MARKER} {WORD_MARKER}\n".encode()
+_MOST_WORDS = 300
+_MOST_INSERTED = 40
+_MOST_TRACES = 12
 _LATEST = 4
+# Prices, beside that of the place.
+_RANDOM = 0.4
+_DAMAGING = 3
+_LATER = 20  # For looking again with another line.
 
 
 class Text(Stage):
     name = "text"
-    needs = Observed.COVERAGE | Observed.ACCESS
-    share = 7
+    needs = Observed.ACCESS
+    share = 14
 
     def start(self) -> None:
-        self._kept: dict[Place, list[tuple[Line, bytes]]] = {}
+        self._traces: Counter[Place] = Counter()
+        self._parents: dict[Place, list[tuple[Line, bytes]]] = {}
 
     def on_seed(self, seed: Seed) -> None:
         for place, data in seed.reads if seed.is_promising else ():
-            if changes.is_text(data) and len(data) < changes.LARGEST:
-                if place not in self._kept:
-                    self.add(self._change(place), place.price * (2 if place.format else 1))
-                self._kept.setdefault(place, []).append((seed.line, data))
+            if len(data) < changes.LARGEST:
+                self._on_read(place, seed.line, data)
+
+    def _on_read(self, place: Place, line: Line, data: bytes) -> None:
+        is_new_line = self.search.is_first("text", place, line.shape)
+        if place not in self._traces:
+            self._traces[place] = 0
+            self._add_edits(place, line, changes.whole_changes(data), 2)
+            self.add(self._edit_lines(place, line, data), place.price)
+            self.add(self._learn_words(place, line, data), place.price)
+        elif is_new_line and place.words and self._traces[place] < _MOST_TRACES:
+            self._traces[place] += 1
+            self.add(self._learn_words(place, line, place.contents[0]), place.price * _LATER)
+        if not changes.is_text(data):
+            return
+        suffix = place.format_of(data)
+        is_valid = is_valid_as(suffix, data)
+        if is_valid and data.strip() and self.search.is_first("constructs", place, suffix):
+            grafter = Grafter(suffix, data, self.search.rng, place.name)
+            self._add_edits(place, line, grafter.each_construct(), 2 if place.format else 0.5)
+        if place not in self._parents:
+            self._parents[place] = [(line, data)]
+            if Observed.COVERAGE in self.search.observed:
+                self.add(self._change(place), place.price * _RANDOM * (2 if place.format else 1))
+        elif is_valid or self.search.rng.chance(changes.DAMAGED_SHARE):
+            self._parents[place].append((line, data))
+
+    def _add_edits(self, place: Place, line: Line, edits: Iterable[bytes], price: float) -> None:
+        self.add(each(line.holding(place.name, it) for it in edits), place.price * price)
+
+    def _edit_lines(self, place: Place, line: Line, data: bytes) -> Job:
+        suffix, damaged = place.format_of(data), []
+        for edited in changes.line_changes(data):
+            if place.format:  # It may be found out meanwhile.
+                return
+            if is_valid_as(suffix, edited):
+                yield line.holding(place.name, edited)
+            else:
+                damaged.append(edited)
+        self._add_edits(place, line, damaged, _DAMAGING)
+
+    def _learn_words(self, place: Place, line: Line, data: bytes) -> Job:
+        """What a made-up word in the text is compared with or matched against."""
+        if place.format or not changes.is_text(data):
+            return
+        trace = (yield Traced(line.holding(place.name, _MARKED_TEXT), WORD_MARKER)).trace
+        found = [it for it in unique(trace.matches, trace.words) if it not in place.words]
+        place.words = unique(place.words, found)[:_MOST_WORDS]
+        telling = [word for word in found if sum(map(str.isalpha, word)) > 2][:_MOST_INSERTED]
+        self._add_edits(place, line, (it for w in telling for it in changes.with_line(data, w)), 1)
 
     def _change(self, place: Place) -> Job:
-        rng, kept = self.search.rng, self._kept[place]
+        rng, parents = self.search.rng, self._parents[place]
         while True:
-            line, data = rng.choice(kept[-_LATEST:] if rng.chance(0.3) else kept)
+            line, data = rng.choice(parents[-_LATEST:] if rng.chance(0.3) else parents)
             other_line = rng.chance(0.35)
             if other_line:
                 line = rng.choice(list(place.lines.values()))
@@ -37,22 +102,5 @@ class Text(Stage):
                 if slot.flags and not slot.fatal:
                     line = line.setting(slot, rng.choice(slot.usual) if slot.valued else None)
             if not other_line or rng.chance(0.5):
-                data = self._with_key(place, data) or self._changed(place, data)
+                data = place.mutant(data, self.search.syntax.words, rng)
             yield line.holding(place.name, data)
-
-    def _with_key(self, place: Place, data: bytes) -> bytes | None:
-        rng = self.search.rng
-        document = documents.parse(place.format, data) if place.format and rng.chance(0.6) else None
-        if document is None:
-            return None
-        path = rng.choice(place.keys if place.keys and rng.chance(0.7) else document.paths())
-        value = rng.choice(document.odd_values)
-        if rng.chance(0.25):
-            value = rng.choice(self.search.syntax.words or [value])
-        return document.setting(path, value).data()
-
-    def _changed(self, place: Place, data: bytes) -> bytes:
-        rng = self.search.rng
-        words = place.words if place.words and rng.chance(0.6) else self.search.syntax.words
-        name = f"file{place.format}" if place.format else place.name
-        return changes.mutant(name, data, words, rng.choice(place.contents), rng)

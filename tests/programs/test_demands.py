@@ -1,0 +1,62 @@
+"""Each program fails only after it has been given what it demands."""
+
+import shutil
+
+import pytest
+
+DEMANDS = {
+    "a repository": """
+        import argparse, subprocess, sys
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--all", action="store_true")
+            options = parser.parse_args()
+            listed = subprocess.run(["git", "ls-tree", "HEAD"], capture_output=True)
+            if listed.returncode: sys.exit("error: git failed")
+            if options.all and listed.stdout: raise LookupError
+    """,
+    "answers": """
+        import argparse, click
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--force", action="store_true")
+            options = parser.parse_args()
+            try:
+                click.prompt("Licence", type=click.Choice(["mit", "gpl"]))
+                click.prompt("Port", type=int)
+                click.confirm("Is that right?", abort=True)
+            except click.Abort:
+                return 1
+            if options.force: raise LookupError
+    """,
+    "a valid configuration": """
+        import argparse, json, sys
+        SCHEMA = {"sites": [{"root": str, "port": int}], "version": int}
+        def check(value, schema):
+            kind = schema if isinstance(schema, type) else type(schema)
+            if not isinstance(value, kind): sys.exit(f"expected {kind.__name__}")
+            for key in schema if kind is dict else ():
+                if key not in value: sys.exit(f"{key} is missing")
+                check(value[key], schema[key])
+            for item in value if kind is list else ():
+                check(item, schema[0])
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--level", choices=["low", "high"])
+            options = parser.parse_args()
+            try:
+                with open("tool.json") as file: config = json.load(file)
+            except (OSError, ValueError, RecursionError):
+                sys.exit("tool.json can't be read")
+            check(config, SCHEMA)
+            if options.level == "high" and config["sites"]: raise LookupError
+    """,
+}
+
+
+@pytest.mark.parametrize("demand", DEMANDS)
+def test_what_is_demanded_is_given_and_kept_while_options_vary(explore, demand):
+    if demand == "a repository" and not shutil.which("git"):
+        pytest.skip("git is not installed")
+    [failure] = explore(DEMANDS[demand], runs=500)["failures"]
+    assert failure["exception"] == "LookupError"
