@@ -30,7 +30,7 @@ _MARKS = re.compile(
     r"(?i)readme.*|pyproject\.toml|setup\.py|makefile.*|cargo\.toml|go\.mod|cmakelists\.txt"
     r"|(tests?|docs?|examples?|man)/.*"
 )
-_EXAMPLES = re.compile(
+EXAMPLES = re.compile(
     r"(?i)(^|/)_?(t|tests?|testing|test_?(data|suite|files|cases)|specs?|features|fixtures?"
     r"|examples?|samples?|demos?|docs?)/"
     r"|[._-](example|sample|template|dist)\b|(^|/)(example|sample)"
@@ -82,7 +82,7 @@ def gather(
     began, project = clock(), ProjectFiles(folder)
     public = list(project.public()) if _is_project(project) else []
     if public and not project.tracked:
-        public = _not_ignored(project, public)
+        public = not_ignored(project, public)
     paths = {name: os.path.join(project.folder, name) for name in public if not _BUILT.search(name)}
     calls = Calls({*names, *_script_names(paths.get("pyproject.toml"), names)})
     if package and not os.path.abspath(package).startswith(os.path.join(project.folder, "")):
@@ -107,7 +107,7 @@ def gather(
         examples[:_MOST_EXAMPLES], [it for it in documents if len(it.data) <= MOST_CARRIED]
     )
     private = (name for name in project.present if name not in paths) if public else ()
-    untracked = [it for it in private if _EXAMPLES.search(it) and it not in project.tracked]
+    untracked = [it for it in private if EXAMPLES.search(it) and it not in project.tracked]
     left_out = sum(is_data(name) and not project.is_ignored(name) for name in untracked)
     return Taken(material, left_out, is_cut_short)
 
@@ -119,7 +119,7 @@ def _is_project(project: ProjectFiles) -> bool:
     return bool(project.tracked) or any(map(_MARKS.fullmatch, project.present))
 
 
-def _not_ignored(project: ProjectFiles, names: list[str]) -> list[str]:
+def not_ignored(project: ProjectFiles, names: list[str]) -> list[str]:
     """A .gitignore counts before the first commit too, and in a copy that has no repository."""
     if not any(os.path.basename(name) == ".gitignore" for name in project.present):
         return names
@@ -184,7 +184,7 @@ def _from_tests(name: str, data: bytes, calls: Calls) -> Found:
 
 def _source_of(name: str) -> Source:
     is_test = os.path.basename(name).startswith(("test_", "conftest", "__init__"))
-    if _EXAMPLES.search(name) and not (is_test and name.endswith(".py")):
+    if EXAMPLES.search(name) and not (is_test and name.endswith(".py")):
         return Source.EXAMPLE
     return Source.CODE if _CODE.search(name) else Source.OTHER_FILE
 

@@ -2,6 +2,7 @@
 
 VERBS = {
     "run": "Fuzz a grammar, a parser, a policy or a program.",
+    "record": "Keep your tests' calls of a program as inputs for later runs.",
     "replay": "Show saved inputs as command lines, and whether they still fail.",
     "accept": "Let runs pass in spite of known findings.",
     "promote": "Turn a finding into a case of the corpus.",

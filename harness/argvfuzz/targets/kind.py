@@ -7,10 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from argvfuzz.errors import UserError
 from argvfuzz.targets.origins import Origin, python_origin
 from argvfuzz.targets.settings import AGAINST, COMMON, Setting
 
 if TYPE_CHECKING:
+    from argvfuzz.execute.python.locating import Location
     from argvfuzz.observe.failure import Failure
     from argvfuzz.observe.instruments import Instruments
     from argvfuzz.syntax.grammar.goals import Goal
@@ -157,6 +159,10 @@ class Kind:
         They hold for the folder of the run, or else for `anywhere` on this machine.
         """
         return None
+
+    def recorded(self) -> "Location | str":
+        """What `record` watches for: where a Python program starts, or an executable's path."""
+        raise UserError(f"Only a program's calls can be recorded, and this is {self.description}.")
 
     def grammar(self) -> "Grammar | None":
         """The grammar of its lines, if it has one."""

@@ -117,10 +117,10 @@ def locate_script(path: str) -> Location:
 def locate_module(name: str) -> Location:
     """As `python -m` does."""
     for module in (f"{name}.{_MAIN}", name):
-        source = _source_of(module)
+        source = source_of(module)
         if source and not source.endswith("__init__.py"):
             return Location(name, module, script=source)
-    if _source_of(name):
+    if source_of(name):
         raise UserError(f"-m {name}: this package has no __main__.py. Name module:function.")
     raise UserError(f"-m {name}: there is no such module. Is its folder missing from --path?")
 
@@ -132,7 +132,7 @@ def _locate_attribute(name: str) -> Location:
     if module.endswith(".py") or os.sep in module:
         stem = os.path.basename(module).removesuffix(".py")
         raise UserError(f"{name} names a file. Write {module}, or {stem}:{attribute} with --path.")
-    source = _source_of(module)
+    source = source_of(module)
     script = source if source and _parses_under_guard(source, attribute) else None
     return Location(module.partition(".")[0], module, attribute, script)
 
@@ -144,7 +144,7 @@ def _entry_point(name: str, launcher: str | None) -> Location | None:
     return next((Location(name, it.module, it.attr, None, launcher) for it in entries), None)
 
 
-def _source_of(module: str) -> str | None:
+def source_of(module: str) -> str | None:
     """A module's file, found without importing its packages, which must wait for coverage."""
     spec, folders = None, None
     for part in module.split("."):

@@ -71,6 +71,8 @@ _NUMBERS: dict[str, tuple[int | None, int | None]] = {
     "prctl": (157, 167),
     "prlimit64": (302, 261),
     "ptrace": (101, 117),
+    "read": (0, 63),
+    "readv": (19, 65),
     "removexattr": (197, 14),
     "rename": (82, None),
     "renameat": (264, 38),

@@ -81,9 +81,9 @@ class Call:
             data += self.read(address + len(data), _PAGE) or b"\0"
         return os.fsdecode(data.partition(b"\0")[0])
 
-    def words(self, address: int) -> tuple[str, ...]:
+    def words(self, address: int, most: int = _MOST_WORDS) -> tuple[str, ...]:
         """The start of an argv."""
-        table = self.read(address, 8 * _MOST_WORDS) if address else b""
+        table = self.read(address, 8 * most) if address else b""
         pointers = [*memoryview(table[: len(table) & ~7]).cast("Q"), 0]
         return tuple(map(self.text, pointers[: pointers.index(0)]))
 

@@ -67,6 +67,22 @@ def restrict(rules: Rules, *, supervised: bool, becomes: bool) -> int | None:
     if not supervised:
         _install(code, 0)
         return None
+    return _listen(code)
+
+
+def watch(calls: Sequence[str], on_stdin: Sequence[str]) -> int:
+    """Have these calls wait for the listener that is returned, and forbid nothing."""
+    verdicts = dict.fromkeys(calls, _ask())
+    verdicts |= dict.fromkeys(on_stdin, _when(0, (0,), _ask(), _allow()))
+    code = _program(verdicts, unknown=_allow())
+    try:
+        return _listen(code)
+    except PermissionError:  # All but root must first give up what a setuid program would gain.
+        kernel.call("prctl", kernel.SET_NO_NEW_PRIVS, 1)
+        return _listen(code)
+
+
+def _listen(code: Code) -> int:
     try:
         return _install(code, _NEW_LISTENER | _UNINTERRUPTED)
     except OSError:  # The second flag came with Linux 5.19.
@@ -165,14 +181,15 @@ def _without_truncation(verdicts: dict[str, Code]) -> dict[str, Code]:
     }
 
 
-def _program(rules: dict[str, Code]) -> Code:
+def _program(rules: dict[str, Code], unknown: Code | None = None) -> Code:
+    unknown = unknown or _fail(errno.ENOSYS)
     code = [
         _step(_LOAD, _MACHINE_AT),
         _step(_IF_EQUAL, _AUDIT_MACHINES[kernel.MACHINE], 1, 0),
-        *_fail(errno.ENOSYS),
+        *unknown,
         _step(_LOAD, _NUMBER_AT),
         _step(_IF_ABOVE, _LAST_KNOWN_CALL, 0, 1),
-        *_fail(errno.ENOSYS),
+        *unknown,
     ]
     for name, verdict in rules.items():
         if (number := kernel.number(name)) is not None:

@@ -117,6 +117,9 @@ class ExecutableKind(Kind):
         inside = not anywhere and path.startswith(os.path.join(os.getcwd(), ""))
         return [os.path.join(os.curdir, os.path.relpath(path)) if inside else path]
 
+    def recorded(self) -> str:
+        return self.path
+
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute import sandbox
         from argvfuzz.execute.executable.forkserver import ForkServer

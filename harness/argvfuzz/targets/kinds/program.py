@@ -128,6 +128,10 @@ class ProgramKind(Kind):
     def locate(self) -> Location:
         return locate(self.name)
 
+    def recorded(self) -> Location:
+        sys.path[:0] = [*self.spec.path, self.spec.folder]
+        return self.locate()
+
     def open(self, instruments: Instruments, scratch: str) -> Target:
         from argvfuzz.execute.python.entry import EntryPoint
         from argvfuzz.execute.python.environment import Environment
