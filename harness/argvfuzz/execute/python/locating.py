@@ -35,7 +35,7 @@ class Location:
     @functools.cached_property
     def root(self) -> str:
         """The folder from which its package is imported."""
-        source = os.path.abspath(self.script or _source_of(self.module) or self.module)
+        source = os.path.abspath(self.script or source_of(self.module) or self.module)
         depth = 1 + self.module.count(".") + source.endswith("__init__.py")
         return os.path.normpath(os.path.join(source, *[os.pardir] * depth))
 

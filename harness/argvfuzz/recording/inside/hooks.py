@@ -21,6 +21,7 @@ _MAIN = "__main__"
 _LIBRARIES = ("argparse", "click.core", "typer.core", "runpy", "subprocess")
 _ANY_PROGRAM = ("prog", "program", "progname", "argv0")  # What tests give as a program's name.
 _STARTS_PYTHON = ("python", "pypy", "pytest", "coverage")
+_READ_CODE = ("importlib", "_frozen_importlib", "_pytest.assertion")
 _ENV_AT = 6  # Among the arguments of Popen._execute_child, after self.
 
 
@@ -87,12 +88,14 @@ class Hooks:
         journal = self._journal
         if journal is None or event not in ("open", "os.rename", "sqlite3.connect"):
             return
-        caller = sys._getframe(1)
-        if caller.f_globals.get("__package__") == __package__ or isinstance(arguments[0], int):
-            return
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception):  # Python itself opens a script with no caller.
+            caller = sys._getframe(1).f_globals["__name__"]
+            if caller.startswith(__name__.rpartition(".")[0]):
+                return
             path = os.path.join(getcwd(), os.fsdecode(arguments[0]))
-            if event == "open":
+            if caller.startswith(_READ_CODE):
+                journal.loads(path)
+            elif event == "open":
                 journal.opens(path, arguments[2])
             else:
                 journal.reads(path)

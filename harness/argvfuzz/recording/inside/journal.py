@@ -71,6 +71,11 @@ class Journal:
         else:
             self.reads(path)
 
+    def loads(self, path: str) -> None:
+        """A module is part of the program, unless a test has written it."""
+        if status_of(path).st_ctime_ns >= self._settings["started"]:
+            self.reads(path)
+
     def replaces(self, path: str) -> None:
         """From now on the file holds the program's own work."""
         self._seen.add(normpath(join(self._folder, path)))
