@@ -25,6 +25,7 @@ from argvfuzz.store import accepted, findings
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.store.state import State
+from argvfuzz.targets.promises import narrowed_to
 from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
@@ -403,7 +404,7 @@ class Triage:
         # One that was steady and now passes has been fixed.
         by_chance = saved.record.confirmed is None or claimed.frequency is not None
         for build in dict.fromkeys([Build(), self._build]):
-            with self._checker(spec, build) as checker:
+            with self._checker(narrowed_to(claimed, spec), build) as checker:
                 for step in confirm_then_shrink(
                     saved.input,
                     claimed,

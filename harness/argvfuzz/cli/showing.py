@@ -8,7 +8,7 @@ from typing import Any
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import printable, shell_line
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import PROMISE, PROMISES, Failure
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.ranking import cause_of
@@ -33,6 +33,8 @@ def shown_path(path: Path) -> str:
 def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False) -> str:
     details, program = command_lines(failure, given, spec), spec.kind.program
     details += second_input_lines(failure, given, program)
+    if failure.check in (*PROMISES, PROMISE):
+        details += failure.message.splitlines()[1:]
     if failure.ran and (ran := shell_line(failure.ran)) != failure.script:
         details.append(f"bash-ran: {ran}")
     if len(members := failure.members or ()) > 1:

@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
@@ -13,6 +14,9 @@ from argvfuzz.observe.ending import Ending, Refusal, ending_of
 from argvfuzz.observe.failure import PassedLimit
 from argvfuzz.observe.stacks import Frame
 from argvfuzz.observe.trace import NO_TRACE, Trace
+
+if TYPE_CHECKING:
+    from argvfuzz.execute.workspace import Workspace
 
 
 class Observed(enum.Flag):
@@ -106,6 +110,7 @@ class Executor:
     """Runs an input and tells what happened. It never says whether that is a fault."""
 
     observed = Observed.NOTHING
+    workspace: "Workspace"  # If it runs a whole program.
 
     def run(self, given: Input, limits: Limits) -> Outcome:
         raise NotImplementedError
@@ -117,6 +122,14 @@ class Executor:
     def run_aside(self, given: Input, limits: Limits) -> Outcome:
         """Run an input for an oracle, which leaves the coverage as it is."""
         return self.run(given, limits)
+
+    def follow(self, given: Input, limits: Limits) -> Outcome:
+        """As `run_aside`, for a line alone, in the workspace as the last one has left it."""
+        raise NotImplementedError
+
+    def run_reseeded(self, given: Input, limits: Limits, seed: int) -> Outcome | None:
+        """As `run_aside`, with this hash seed; or nothing, if that can't be done."""
+        return None
 
     def stop_logging(self, site: int) -> None:
         """Leave a comparison out of later traces."""

@@ -114,6 +114,13 @@ class Changes(dict[str, FileChange]):
             contents(change.new)
         return self
 
+    def followed_by(self, later: "Changes") -> "Changes":
+        """Those of both commands together."""
+        both = dict(self)
+        for path, (old, new) in later.items():
+            both[path] = FileChange(self[path].old if path in self else old, new)
+        return Changes(sorted((path, change) for path, change in both.items() if any(change)))
+
     def written(self) -> list[str]:
         """The paths that were made or changed."""
         return [path for path, change in self.items() if change.new]

@@ -30,6 +30,7 @@ class Run:
     effects: dict[str, str] = field(default_factory=dict)  # Each with its evidence.
     output: str = ""
     errors: str = ""
+    stdin: bytes = b""
 
     def before(self, path: str) -> bytes | None:
         """A file's contents before the line ran; None if there was no such file."""

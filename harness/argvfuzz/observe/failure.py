@@ -15,6 +15,16 @@ DISK = "disk"
 PROCESSES = "processes"
 DIFFERENCE = "difference"
 
+# The promises that every program is held to, and the user's own.
+DRY_RUN_WRITES = "dry-run-writes"
+DATA_LOSS = "data-loss"
+BAD_OUTPUT = "bad-output"
+SPELLING = "spelling"
+UNSTABLE = "unstable"
+VARIES = "varies"
+PROMISES = (DRY_RUN_WRITES, DATA_LOSS, BAD_OUTPUT, SPELLING, UNSTABLE, VARIES)
+PROMISE = "promise"
+
 # The natures of an exception, the likeliest to be a bug first.
 ACCIDENT = "accident"  # Such as a TypeError or an IndexError.
 UNHANDLED = "unhandled"  # The system or a library said no, and nobody listened.

@@ -145,6 +145,10 @@ class Search:
         """Put a line into the corpus, whether or not it did anything new."""
         self._waiting.append(Seed(line.input(), line, _lean(outcome)))
 
+    def forget(self, given: Input) -> None:
+        """The next request for this input is not answered from memory."""
+        self._outcomes.pop(_key(given), None)
+
     def set_base(self, line: Line, outcome: Outcome) -> None:
         corpus, outcome = self.corpus, _lean(outcome, fresh=outcome.coverage)
         corpus.improved[line.node] += line.node in corpus.bases

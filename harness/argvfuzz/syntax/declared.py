@@ -46,7 +46,7 @@ def undeclared_operands(usage: str = "") -> list[Operand]:
 
 def from_help(text: str) -> Declared:
     found = helptext.read(text)
-    options = [_option(listed) for listed in found.options]
+    options = [option_of(listed) for listed in found.options]
     others = found.mentions - {flag for option in options for flag in option.flags}
     options += [undeclared_option(flag) for flag in sorted(others) if flag.startswith("--")]
     return Declared(
@@ -65,7 +65,7 @@ def from_docopt(text: str) -> Declared:
         name = "".join(named)
         key = name if name and name not in declared.commands else f"{name}#{number}"
         options = [
-            replace(_option(listed), required=listed.flags[0] in usage.required)
+            replace(option_of(listed), required=listed.flags[0] in usage.required)
             for listed in found.options
             if usage.any_options or listed in usage.options
         ]
@@ -77,7 +77,7 @@ def from_docopt(text: str) -> Declared:
     return declared
 
 
-def _option(listed: Listed) -> Option:
+def option_of(listed: Listed) -> Option:
     if not listed.value:
         return switch(listed.flags, listed.description)
     if Mode.NONE in listed.modes or Mode.OPTIONAL_NEXT in listed.modes:
@@ -97,6 +97,6 @@ def _values(positional: Positional) -> Values:
 def _example(usage: Usage) -> list[str]:
     """A line that fits a usage pattern."""
     words = [_values(it).usual[0] for it in usage.positionals if it.required]
-    for option in (_option(it) for it in usage.options if it.flags[0] in usage.required):
+    for option in (option_of(it) for it in usage.options if it.flags[0] in usage.required):
         words += [option.flags[0], *option.values.usual[:1]]
     return words

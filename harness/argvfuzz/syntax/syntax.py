@@ -75,6 +75,7 @@ class Syntax:
 
     def learn_help(self, node: Subcommand, text: str) -> list[str]:
         """Gives the words that the text seems to list as commands."""
+        node.help_text = node.help_text or text
         if text in self._met:
             return []
         self._met.add(text)

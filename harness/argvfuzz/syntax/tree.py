@@ -82,6 +82,7 @@ class Subcommand:
     children: dict[str, "Subcommand"] = field(default_factory=dict)
     declared: bool = False  # A parser object has described it.
     order: Order = Order.FREE
+    help_text: str = ""
 
     @property
     def chain(self) -> list["Subcommand"]:

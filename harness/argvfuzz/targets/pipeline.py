@@ -13,7 +13,7 @@ from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Ending, last_message
-from argvfuzz.observe.failure import DIFFERENCE, TIMEOUT, Failure, Identity
+from argvfuzz.observe.failure import DIFFERENCE, PROMISE, PROMISES, TIMEOUT, Failure, Identity
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.oracle import Oracle
 from argvfuzz.search.search import Search
@@ -65,8 +65,9 @@ class Pipeline:
         news = sum(failure.identity not in self._known for failure in failures)
         self._conclude(given, outcome, failures, counted)
         self.timeouts.note(given.argv, outcome)
-        # A line that only differs from another program's works, and is worth building on.
-        self.search.learn(given, outcome, any(it.check != DIFFERENCE for it in failures), news)
+        # A line that only differs or breaks a promise works, and is worth building on.
+        failed = any(it.check not in (DIFFERENCE, PROMISE, *PROMISES) for it in failures)
+        self.search.learn(given, outcome, failed, news)
         return failures[salt % len(failures)] if failures else None
 
     def failures(self, given: Input) -> list[Failure]:

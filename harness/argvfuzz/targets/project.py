@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Any
 from argvfuzz.checkout.shell import read_example
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import load_samples, sample_named
+from argvfuzz.inputs.quoting import listed
+from argvfuzz.observe.failure import PROMISES
 from argvfuzz.targets.against.naming import pinned
+from argvfuzz.targets.promises import CHECK, IGNORE
 from argvfuzz.targets.settings import AGAINST, COMMON, ENV, EXAMPLE, NO_PROJECT, ONLY, SAMPLES, SKIP
 
 if TYPE_CHECKING:
@@ -45,6 +48,14 @@ def _variable(text: str) -> str | None:
     return None if re.match(r"[^\s=$]+(=|\Z)", text) else "is neither NAME nor NAME=VALUE"
 
 
+def _function(text: str) -> str | None:
+    return None if re.fullmatch(r"[\w.]+:[\w.]+", text) else "is not of the form module:function"
+
+
+def _promise(text: str) -> str | None:
+    return None if text in PROMISES else f"is none of {listed(PROMISES)}"
+
+
 def _path(text: str) -> str | None:
     return None if os.path.exists(text) else "does not exist"
 
@@ -58,6 +69,8 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
     "against": _text,
     "only": _command,
     "skip": _text,
+    "check": _function,
+    "ignore": _promise,
     "env": _variable,
     "allow-read": _path,
     "junit": _text,
@@ -67,7 +80,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
 
 def with_project_settings(spec: "Spec") -> "Spec":
     """The project's values come before those that were given, but `--only` replaces them."""
-    for setting in (EXAMPLE, ONLY, SKIP, ENV):
+    for setting in (EXAMPLE, ONLY, SKIP, ENV, CHECK, IGNORE):
         _check(setting.name, spec[setting], setting.flag)
     project = project_settings(spec.folder, spec.name)
     changes = {

@@ -45,6 +45,7 @@ _LEAN_OPTIONS = (
     ":redzone=16:max_redzone=16:poison_heap=0:malloc_context_size=0"
     ":quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
 )
+_HASH_SEEDS = ("PYTHONHASHSEED", "PERL_HASH_SEED")
 _TICK = 0.01
 _MOST_SAMPLES = 16
 _EXCUSED = "excused"
@@ -77,6 +78,7 @@ class Running(Executor):
         self.path = path
         self.before_first_input: Callable[[], None] | None = None
         self._workspace, self._sandbox = workspace, sandbox
+        self.workspace = workspace
         self._variables = {
             **{name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
             "HOME": workspace.home,
@@ -105,9 +107,21 @@ class Running(Executor):
         return self._run_all(given, limits, Trace(marker))
 
     def run_aside(self, given: Input, limits: Limits) -> Outcome:
+        return self._aside(lambda: self._run_all(given, limits, NO_TRACE))
+
+    def follow(self, given: Input, limits: Limits) -> Outcome:
+        if not self._workspace.resume():
+            return Outcome(status=1)
+        return self._aside(lambda: self._run(given, limits, NO_TRACE))
+
+    def run_reseeded(self, given: Input, limits: Limits, seed: int) -> Outcome | None:
+        seeds = dict.fromkeys(_HASH_SEEDS, str(seed))
+        return self.run_aside(given.replace(env={**given.env, **seeds}), limits)
+
+    def _aside(self, run: Callable[[], Outcome]) -> Outcome:
         covered, kept = self._covered, [(it, bytes(it)) for it in self._tallies()]
         try:
-            return self._run_all(given, limits, NO_TRACE).but(fresh=0, novel=False)
+            return run().but(fresh=0, novel=False)
         finally:
             self._covered = covered
             for tally, counts in kept:

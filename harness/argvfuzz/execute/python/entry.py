@@ -45,6 +45,7 @@ class EntryPoint:
         self._name = name
         self._location = location
         self._environment = environment
+        self.workspace = environment.workspace
         own = str(os.getpid()) if environment.shared else ""
         self._launcher = ConsoleScript(location, os.path.join(environment.folder, own))
         # One object throughout, since modules bind it at import.
@@ -97,6 +98,16 @@ class EntryPoint:
                 self.renew()
                 return self._run(given, limits, self._ways[0], tracer)
         return outcome
+
+    def follow(self, given: Input, limits: Limits) -> Outcome:
+        """Run a line in the folder as the last one has left it."""
+        anew = self._works_at_import or self._stale
+        return self._command(given, limits, self._ways[0], None, anew, resume=True)
+
+    def process_words(self) -> list[str]:
+        """Those that start the program in a process of its own, once it has run here."""
+        words = self.python_arguments() if self._location.script else None
+        return [sys.executable, "-P", *(words or [self._launcher.path])]
 
     def _may_need_plain_argv(self, error: BaseException) -> bool:
         tried = self._plain_argv or type(error) in self._plain_errors

@@ -48,7 +48,7 @@ class Environment:
         self.exits = Exits(package)
         self._package = package
         self._box = sandbox.current()
-        self._workspace = workspace = Workspace(folder, samples, shared=shared)
+        self.workspace = workspace = Workspace(folder, samples, shared=shared)
         self._log = AccessLog(workspace.work, workspace.home)
         self._handlers = Handlers()
         self._streams = Streams(self._handlers.on_write)
@@ -79,7 +79,7 @@ class Environment:
     def forget(self) -> None:
         """Start later runs as in a new interpreter, but for the modules that are still loaded."""
         self._start = self._pristine
-        self._workspace.forget(lambda module: module not in sys.modules)
+        self.workspace.forget(lambda module: module not in sys.modules)
         self.exits.forget()
 
     def keep(self) -> None:
@@ -96,7 +96,7 @@ class Environment:
         whole: bool = False,
     ) -> Outcome:
         """With `resume`, the folder stays as it is. After a `whole` program comes its exit."""
-        workspace = self._workspace
+        workspace = self.workspace
         if not resume or not workspace.resume():
             workspace.reset(given)
         os.chdir(workspace.work)

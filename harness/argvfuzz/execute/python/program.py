@@ -1,10 +1,13 @@
 """Runs a Python program's entry point in this process."""
 
+import contextlib
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from argvfuzz.execute import sandbox
+from argvfuzz.execute.commands import run_command
 from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.entry import EntryPoint, Tracer
@@ -26,6 +29,7 @@ class ProgramCall(Executor):
 
     def __init__(self, entry: EntryPoint, blocks: BlockMap) -> None:
         self._entry = entry
+        self.workspace = entry.workspace
         entry.on_last_command = blocks.clear
         self._blocks = blocks
         self._seen_blocks = 0
@@ -63,9 +67,28 @@ class ProgramCall(Executor):
         return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
     def run_aside(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
+        return self._aside(lambda: self._entry.run(given, limits, tracer))
+
+    def follow(self, given: Input, limits: Limits) -> Outcome:
+        return self._aside(lambda: self._entry.follow(given, limits))
+
+    def run_reseeded(self, given: Input, limits: Limits, seed: int) -> Outcome | None:
+        """A process has none of our stand-ins for what is harmful, so it needs the sandbox."""
+        box, outcome = sandbox.current(), None
+        if box is None or not box.supervised:
+            return None
+        program, variables = self._entry.process_words(), {"PYTHONHASHSEED": str(seed)}
+        self.workspace.reset(given)
+        with contextlib.suppress(OSError, ValueError):  # No process can be given these words.
+            for it in (*(Input(argv, env=given.env) for argv in given.before), given):
+                outcome = run_command(box, self.workspace, program, it, limits, variables)
+            return outcome
+        return None
+
+    def _aside(self, run: Callable[[], Outcome]) -> Outcome:
         counters = self._blocks.counters[:]
         try:
-            return self._entry.run(given, limits, tracer)
+            return run()
         finally:
             self._blocks.counters[:] = counters
 

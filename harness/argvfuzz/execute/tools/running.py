@@ -1,22 +1,21 @@
 """Builds a tool's fixture in a workspace, runs inputs there, and sees their effects."""
 
-import contextlib
 import os
 import shutil
-import signal
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.commands import uninterrupted
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.sandbox import Report, Sandbox
 from argvfuzz.execute.tools.fixture import Fixture, FixtureFile
 from argvfuzz.execute.tools.guard import MOST_STEPS_UP, NEVER_RUN
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe.changes import Changes, FileChange, FileState
+from argvfuzz.observe.changes import FileState
 from argvfuzz.observe.effects import CANARY, REMOTE_SHELLS, Run, file_effects
 from argvfuzz.observe.ending import Ending
 
@@ -37,7 +36,7 @@ class FixtureRunner:
         """`program` is the one that the fixture is for. Any other can be run in it too."""
         self._box, self._file = box, file
         self._barred = [*NEVER_RUN, *(name for name in _SLOW_AND_IDLE if name != program)]
-        with _uninterrupted():
+        with uninterrupted():
             parent = tempfile.mkdtemp(dir=box.access.scratch)
             self.workspace = workspace = Workspace(parent, depth=MOST_STEPS_UP)
             workspace.reset()
@@ -57,7 +56,7 @@ class FixtureRunner:
     def run(self, program: str, given: Input, seconds: float) -> Outcome:
         """The outcome is that of the input's last command. Raises NotStarted."""
         began = time.monotonic()
-        with _uninterrupted():
+        with uninterrupted():
             self.workspace.reset(given)
             for words in given.before:
                 self._command([program, *words], given.replace(stdin=None), seconds)
@@ -98,7 +97,7 @@ class FixtureRunner:
                 raise NotStarted from error
             raise
         changes = workspace.changes(ran.report)
-        changes = _combined(line.changes, changes) if line else changes
+        changes = line.changes.followed_by(changes) if line else changes
         run: Run = Run(
             argv,
             ran.status,
@@ -138,20 +137,3 @@ class FixtureRunner:
             errors = ran.err.decode(errors="replace").strip()[-1000:]
             raise UserError(f"The fixture can't be built:\n{errors}")
         return ran.out.decode(errors="replace")
-
-
-def _combined(first: Changes, second: Changes) -> Changes:
-    both = dict(first)
-    for path, (old, new) in second.items():
-        both[path] = FileChange(first[path].old if path in first else old, new)
-    return Changes(sorted((path, change) for path, change in both.items() if any(change)))
-
-
-@contextlib.contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """libFuzzer's timer could make a call fail that waits for the sandbox's supervisor."""
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -13,6 +13,7 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.origins import Origin, grammar_places
+from argvfuzz.targets.promises import CHECK, IGNORE, held_to_promises
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import (
     AGAINST,
@@ -39,7 +40,7 @@ _ONLY_CONFINED = "would act on random words, so it runs only in the sandbox."
 class ExecutableKind(Kind):
     noun = "program"
     subject = EXECUTABLE
-    settings = (*GUIDANCE, AGAINST)
+    settings = (*GUIDANCE, AGAINST, CHECK, IGNORE)
     named_by = ("an executable",)
     rank = 60
     runs_once = True
@@ -168,4 +169,4 @@ class ExecutableKind(Kind):
             avoids=lambda given: timeouts.avoids(given.argv),
             parts=[learner],
         )
-        return Pipeline(search, executor, [crashed], timeouts, instruments)
+        return held_to_promises(Pipeline(search, executor, [crashed], timeouts, instruments), spec)

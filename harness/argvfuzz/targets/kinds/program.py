@@ -21,6 +21,7 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
 from argvfuzz.targets.origins import Origin
+from argvfuzz.targets.promises import CHECK, IGNORE, held_to_promises
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import (
     AGAINST,
@@ -51,7 +52,7 @@ _GUESSED_CALL = (
 class ProgramKind(Kind):
     noun = "Python program"
     subject = PROGRAM
-    settings = (EXPECT, *GUIDANCE, AGAINST)
+    settings = (EXPECT, *GUIDANCE, AGAINST, CHECK, IGNORE)
     named_by: ClassVar[tuple[str, ...]] = ("a module:attribute", "an installed console script")
     rank = 40
     learns_words = True
@@ -170,7 +171,8 @@ class ProgramKind(Kind):
             syntax, call, instruments, avoids=lambda it: timeouts.avoids(it.argv), parts=[learner]
         )
         judge = Judge(location.package, spec[EXPECT], timeouts, call.run_aside)
-        return Pipeline(search, call, [judge.while_fuzzing], timeouts, instruments, [judge])
+        pipeline = Pipeline(search, call, [judge.while_fuzzing], timeouts, instruments, [judge])
+        return held_to_promises(pipeline, spec)
 
 
 class ScriptKind(ProgramKind):

@@ -1,0 +1,1 @@
+"""Holds a program to what it has promised. Each check is one file."""

@@ -1,0 +1,130 @@
+"""All the promises that one program is held to, as an oracle."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from time import monotonic  # A target may replace the one in `time`.
+
+from argvfuzz.execute.channel import ask_for_time
+from argvfuzz.execute.executor import Executor, Observed, Outcome
+from argvfuzz.execute.timeouts import Timeouts
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import Failure, Identity
+from argvfuzz.oracles.comparing import Comparer
+from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.promises.bad_output import BadOutput
+from argvfuzz.oracles.promises.check import Check
+from argvfuzz.oracles.promises.data_loss import DataLoss
+from argvfuzz.oracles.promises.dry_run import DryRunWrites
+from argvfuzz.oracles.promises.sampling import Candidate, Sampler
+from argvfuzz.oracles.promises.spelling import Spelling
+from argvfuzz.oracles.promises.unstable import Unstable
+from argvfuzz.oracles.promises.user_check import UserCheck
+from argvfuzz.oracles.promises.varies import Varies
+from argvfuzz.syntax.guide import Guide
+from argvfuzz.syntax.manual import Manual
+
+_MOST_REPORTS = 8  # Of one identity. A few may be needed until one is confirmed.
+_BEARABLE_REFRESH = 0.1
+_LONGEST_LINE = 64  # In words.
+_TICK = 0.01  # An input costs one unit for each of these seconds, and at least one.
+_PYTHON_START = 40  # About so many quick inputs take as long as a new Python process.
+_NOT_RUN = Outcome(status=1, hung=True)
+
+
+class Promises:
+    def __init__(
+        self,
+        executor: Executor,
+        timeouts: Timeouts,
+        guide: Guide,
+        *,
+        program: str,
+        own: Sequence[str],
+        ignored: Sequence[str],
+        fuzzing: bool,
+        compared: bool,
+        ask_again: Callable[[Input], None],
+    ) -> None:
+        """`own` names the user's functions, and `ignored` the checks to leave out."""
+        self._executor, self._timeouts, self._guide = executor, timeouts, guide
+        self._fuzzing, self._compared = fuzzing, compared
+        self.manual, self.sampler = Manual(self._ask), Sampler(ask_again)
+        shared = self.manual, Comparer()
+        kinds = DryRunWrites, DataLoss, BadOutput, Unstable, Spelling
+        varies = Varies(*shared, self._reseeded, hurried=fuzzing)
+        checks: list[Check] = [*(kind(*shared) for kind in kinds), varies]
+        self.checks = {it.name: it for it in checks if it.name not in ignored}
+        self._own = [UserCheck(name, program, executor, timeouts.full_limits) for name in own]
+        self._cost = 0.0  # Of the further runs of one judgement.
+        self._reports: Counter[Identity] = Counter()
+        self._failed: tuple[Input, str] | None = None
+
+    def own(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
+        """The user's checks. They come first of all oracles, and keep the changes for the rest."""
+        if outcome.hung or outcome.limit:
+            return
+        outcome.changes.load()
+        moved_on = self._compared  # Then the other program has had the workspace since.
+        for check in self._own:
+            yield from check(given, self._run(given) if moved_on else outcome, run)
+            moved_on = check.has_followed
+
+    def __call__(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+        return self._failures(given, outcome, run, lambda check, candidate: True)
+
+    def while_fuzzing(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+        def admits(check: str, candidate: Candidate) -> bool:
+            # A new failure is tried again after a clean start.
+            return retried == (given, check) or self.sampler.admits(check, candidate)
+
+        retried, self._failed = self._failed, None
+        failures = self._failures(given, outcome, run, admits)
+        self.sampler.end_input(_cost_of(outcome))
+        if not failures:
+            return failures
+        if not self._reports[failures[0].identity]:
+            self._failed = given, failures[0].check
+        self._reports.update(it.identity for it in failures)
+        return [it for it in failures if self._reports[it.identity] <= _MOST_REPORTS]
+
+    def _failures(
+        self, given: Input, outcome: Outcome, run: Run, admits: Callable[[str, Candidate], bool]
+    ) -> list[Failure]:
+        if outcome.hung or outcome.limit:
+            return []
+        failures: list[Failure] = []
+        for name, check in self.checks.items() if len(given.argv) <= _LONGEST_LINE else ():
+            traits = check.traits(given, outcome)
+            line = self.manual.read(given.argv) if traits else None
+            if line and admits(name, Candidate(given, traits, outcome.coverage)):
+                began, self._cost = monotonic(), 0.0
+                failures += check.judge(given, outcome, line, self._run)
+                self.sampler.charge(name, self._cost, monotonic() - began)
+        return failures
+
+    def _run(self, given: Input) -> Outcome:
+        """Its changes can be read after later runs."""
+        if not self._guide.allows(given.argv, learning=True) or self._timeouts.avoids(given.argv):
+            return _NOT_RUN
+        if not self._fuzzing:
+            ask_for_time()
+            self._executor.refresh(_BEARABLE_REFRESH)
+        limits = self._timeouts.limits() if self._fuzzing else self._timeouts.full_limits
+        outcome = self._executor.run_aside(given, limits)
+        self._cost += _cost_of(outcome)
+        if not outcome.limit:
+            outcome.changes.load()
+        return _NOT_RUN if outcome.limit else outcome
+
+    def _reseeded(self, given: Input, seed: int) -> Outcome | None:
+        ask_for_time()
+        is_new_process = Observed.SIGNALS not in self._executor.observed
+        self._cost += _PYTHON_START if is_new_process else 1
+        return self._executor.run_reseeded(given, self._timeouts.full_limits, seed)
+
+    def _ask(self, argv: list[str]) -> str:
+        return self._run(Input(argv)).text
+
+
+def _cost_of(outcome: Outcome) -> float:
+    return max(1, outcome.seconds // _TICK)

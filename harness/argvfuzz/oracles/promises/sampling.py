@@ -1,0 +1,97 @@
+"""Chooses the inputs that get further runs while fuzzing, within a share of the time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass, field
+from time import monotonic  # A target may replace the one in `time`.
+from typing import NamedTuple
+
+from argvfuzz.inputs.input import Input
+
+# Shares of a run's cost, which is counted as the search does, so that a run repeats with its seed.
+_ALL_CHECKS = 0.15
+_ONE_CHECK = 0.12
+_ROUTINE = 0.02  # For each check, on inputs with nothing new to it.
+# Where that count is too low, the clock decides. This leaves room for a judgement under way.
+_OF_THE_TIME = 0.18
+_FIRST_SECONDS = 2.0  # The clock starts here: before then, one judgement is a large share.
+_TRAIT_WORTH = 10  # In blocks of code.
+_PATIENCE = 50  # Inputs, after which one that was asked for is taken to have been passed over.
+_MOST_WAITING = 64
+_MOST_TRAITS = 50_000
+
+
+class Candidate(NamedTuple):
+    given: Input
+    traits: Collection[Hashable]
+    coverage: int
+
+
+@dataclass
+class _Account:
+    traits: set[Hashable] = field(default_factory=set)  # Of the inputs that were judged.
+    coverage: int = 0
+    waiting: list[Candidate] = field(default_factory=list)
+
+    def news(self, it: Candidate) -> int:
+        unmet = sum(trait not in self.traits for trait in it.traits)
+        return unmet * _TRAIT_WORTH + (it.coverage & ~self.coverage).bit_count()
+
+
+class Sampler:
+    """An input that is new to a check, and finds its time used up, is asked for again later."""
+
+    def __init__(
+        self, ask_again: Callable[[Input], None], clock: Callable[[], float] = monotonic
+    ) -> None:
+        self._ask_again = ask_again
+        self._clock, self._began = clock, clock()
+        self._spent: defaultdict[str, float] = defaultdict(float)
+        self._cost = self._seconds = 0.0  # Of the whole run, and of the checks.
+        self._accounts: dict[str, _Account] = {}
+        self._asked: dict[str, Input] = {}
+        self._patience = 0
+
+    def admits(self, check: str, candidate: Candidate) -> bool:
+        account = self._accounts.setdefault(check, _Account())
+        if self._asked.get(check) == candidate.given:
+            del self._asked[check]
+        elif not account.news(candidate):
+            return not account.waiting and self._has_time(check, _ROUTINE)
+        elif account.waiting or not self._has_time(check, _ONE_CHECK):
+            account.waiting.append(candidate)
+            if len(account.waiting) > 2 * _MOST_WAITING:
+                account.waiting = sorted(account.waiting, key=account.news)[-_MOST_WAITING:]
+            return False
+        if len(account.traits) < _MOST_TRAITS:
+            account.traits.update(candidate.traits)
+        account.coverage |= candidate.coverage
+        return True
+
+    def charge(self, check: str, cost: float, seconds: float) -> None:
+        self._spent[check] += cost
+        self._cost += cost
+        self._seconds += seconds
+
+    def end_input(self, cost: float) -> None:
+        """Ask for the best waiting input of the check that has had least, if there is time."""
+        self._cost += cost
+        self._patience -= 1
+        if self._patience < 0:
+            self._asked.clear()
+        due = [name for name, it in self._accounts.items() if it.waiting]
+        check = min(due, key=self._spent.__getitem__, default=None)
+        if check is None or self._asked or not self._has_time(check, _ONE_CHECK):
+            return
+        account = self._accounts[check]
+        account.waiting = sorted(filter(account.news, account.waiting), key=account.news)
+        if account.waiting:
+            self._asked[check] = given = account.waiting.pop().given
+            self._patience = _PATIENCE
+            self._ask_again(given)
+
+    def _has_time(self, check: str, share: float) -> bool:
+        spent, cost = self._spent, self._cost
+        if spent[check] > share * cost or sum(spent.values()) > _ALL_CHECKS * cost:
+            return False
+        return self._seconds <= _OF_THE_TIME * max(_FIRST_SECONDS, self._clock() - self._began)

@@ -1,0 +1,106 @@
+"""Another hash seed doesn't change the order of the output."""
+
+import re
+from collections.abc import Callable, Collection, Hashable, Iterator
+
+from argvfuzz.execute.executor import Outcome
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import VARIES, Failure
+from argvfuzz.observe.results import Result
+from argvfuzz.oracles.comparing import Comparer, Difference, result_of, with_outcomes
+from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.promises.check import Check, flags_in, is_orderly
+from argvfuzz.syntax.manual import Manual, Reading
+
+Reseeded = Callable[[Input, int], Outcome | None]
+
+_SEEDS = (1, 2, 3, 4)  # Two things keep their order under all of these once in 16 times.
+_FEWEST_WORDS = 3
+_REPEATS = 2
+_BY_CHANCE = re.compile(r"(?i)random|shuffl|permut|\bseed|unordered|unsorted|arbitrary|any order")
+_RACES = re.compile(r"(?i)parallel|thread|concurren|\bjobs\b|workers|processes")
+_PROMISE = "the same input gives the same output, as its help speaks of no chance"
+
+
+class Varies(Check):
+    name = VARIES
+
+    def __init__(
+        self, manual: Manual, comparer: Comparer, reseeded: Reseeded, *, hurried: bool
+    ) -> None:
+        """`reseeded` runs an input with another hash seed, if that can be done."""
+        super().__init__(manual, comparer)
+        self._reseeded, self._hurried = reseeded, hurried
+        self._turn = 0
+
+    def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
+        if not is_orderly(outcome) or outcome.status not in (0, 1):
+            return ()
+        written = sum(len((it.after or b"").split()) for it in outcome.changes.values())
+        words = len(outcome.out.replace(",", " ").split()) + written
+        if words < _FEWEST_WORDS or (line := self.manual.read(given.argv)) is None:
+            return ()
+        # The more there is of either, the likelier it is that a set has several members.
+        sizes = words.bit_length() // 2, len({*given.files, *outcome.access.read}).bit_length()
+        grown = [(which, it) for which, size in enumerate(sizes) for it in range(size + 1)]
+        return {(line.page, flag, *it) for flag in ("", *flags_in(given)) for it in grown}
+
+    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+        summary = line.page.summary + line.page.text.partition("\n  -")[0].rpartition("]")[2]
+        if any(map(_BY_CHANCE.search, (summary, *(it.said for it in line.uses)))):
+            return
+        ours = result_of(outcome)
+        for seed in self._seeds():
+            other = self._reseeded(given, seed)
+            if other is None or not is_orderly(other) or other.status != outcome.status:
+                return
+            theirs = result_of(other)
+            if not self._of_order(given, ours, theirs):
+                continue
+            # What is printed in our process may be interleaved in another way than in its own.
+            if (usual := self._result(given, 0)) is None:
+                return
+            results = usual, theirs
+            differences = self._of_order(given, *results)
+            if differences and self._is_of_the_seed(given, outcome, results, seed, line):
+                self._turn -= 1  # The input is about to be tried again.
+                yield self._failure(given, line, results, differences)
+                return
+
+    def _result(self, given: Input, seed: int) -> Result | None:
+        outcome = self._reseeded(given, seed)
+        return result_of(outcome) if outcome and is_orderly(outcome) else None
+
+    def _seeds(self) -> tuple[int, ...]:
+        """A run has more inputs than time, so each gets one seed."""
+        self._turn += 1
+        return (_SEEDS[self._turn % len(_SEEDS)],) if self._hurried else _SEEDS
+
+    def _of_order(self, given: Input, one: Result, other: Result) -> list[Difference]:
+        return [it for it in self.comparer.differences(given, one, other) if it.is_of_order]
+
+    def _is_of_the_seed(
+        self,
+        given: Input,
+        outcome: Outcome,
+        results: tuple[Result, Result],
+        seed: int,
+        line: Reading,
+    ) -> bool:
+        """Go and Rust choose their own seeds. Then only the help can rule out chance and races."""
+        has_excuse = _BY_CHANCE.search(line.page.text) or _RACES.search(line.page.text)
+        if not has_excuse and not outcome.access.listed:  # A folder has no order of its own.
+            return True
+        for result, each in [*zip(results, (0, seed), strict=True)] * _REPEATS:
+            again = self._result(given, each)
+            if again is None or self._of_order(given, result, again):
+                return False
+        return True
+
+    def _failure(
+        self, given: Input, line: Reading, results: tuple[Result, Result], found: list[Difference]
+    ) -> Failure:
+        what = found[0].path or "its output"
+        broken = f"{what} has another order with another hash seed"
+        failure = self.failure(given, line.place(f"order of {found[0].aspect}"), broken, _PROMISE)
+        return with_outcomes(failure, results, found, ("one hash seed", "another"))

@@ -1,0 +1,58 @@
+"""Gives a command many files at once, whose order may then show in its output or its status."""
+
+from argvfuzz.execute.executor import Observed
+from argvfuzz.mutation.contents.samples import suffix_of
+from argvfuzz.search.bases import base_of
+from argvfuzz.search.corpus import Seed
+from argvfuzz.search.stage import Job, Stage
+from argvfuzz.syntax.line import Line
+
+_STEMS = ("one", "two", "three", "four", "five")  # They keep their order once in 120 times.
+_FOLDER = "crowd"
+_MOST_SWITCHES = 30
+
+
+class Crowds(Stage):
+    name = "crowds"
+    needs = Observed.ACCESS
+    share = 1
+
+    def on_seed(self, seed: Seed) -> None:
+        line, search = seed.line, self.search
+        for place, data in seed.reads:
+            if place.name in line.operands and data and not seed.outcome.failed:
+                if line is base_of(search, line.node)[0]:
+                    self.add(self._crowd(line, place.name, data))
+                elif seed.outcome.status and search.is_first("crowd", seed.outcome.complaint):
+                    self.add(self._beside_a_good_one(line, place.name), 2)
+                return
+
+    def _crowd(self, line: Line, name: str, data: bytes) -> Job:
+        names = [f"{_FOLDER}/{stem}{suffix_of(name)}" for stem in _STEMS]
+        for each in names:
+            line = line.holding(each, data)
+        switches = [it for it in line.node.choices if it.flags and not it.valued]
+        for words in names, [_FOLDER]:
+            crowded = _with_words(line, name, *words)
+            outcome = yield crowded
+            if len({*names} & {*outcome.access.read}) > 1 or not outcome.status:
+                for slot in switches[:_MOST_SWITCHES]:
+                    yield crowded.setting(slot)
+        for bad in "missing", "binary.bin":
+            yield _with_words(line, name, bad, name)
+
+    def _beside_a_good_one(self, line: Line, name: str) -> Job:
+        """A program may forget that an earlier file has failed."""
+        empty = "nothing" + suffix_of(name)
+        yield _with_words(line, name, name, empty).holding(empty, b"")
+        base, _ = base_of(self.search, line.node)
+        for good in base.operands[-1:]:
+            if data := base.input().files.get(good, self.search.syntax.files.get(good)):
+                other = "good" + suffix_of(good)
+                yield _with_words(line, name, name, other).holding(other, data)
+
+
+def _with_words(line: Line, old: str, *new: str) -> Line:
+    return line.with_operands(
+        *(it for word in line.operands for it in (new if word == old else [word]))
+    )

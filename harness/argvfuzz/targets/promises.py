@@ -1,0 +1,51 @@
+"""Holds a program's target to its promises."""
+
+import functools
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from argvfuzz.observe.failure import PROMISE, PROMISES, Failure
+from argvfuzz.targets.settings import AGAINST, Setting
+
+if TYPE_CHECKING:
+    from argvfuzz.targets.pipeline import Pipeline
+    from argvfuzz.targets.spec import Spec
+
+CHECK: Setting[tuple[str, ...]] = Setting(
+    "check", (), "Hold each run of the program to this function.", "MODULE:FUNCTION"
+)
+IGNORE: Setting[tuple[str, ...]] = Setting(
+    "ignore", (), "Don't hold the program to this promise.", "CHECK", says_what=False, excuses=True
+)
+
+
+def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
+    from argvfuzz.oracles.promises.promises import Promises
+    from argvfuzz.search.stages.repeats import repeat
+
+    promises = Promises(
+        pipeline.executor,
+        pipeline.timeouts,
+        pipeline.search.syntax.guide,
+        program=spec.kind.program,
+        own=spec[CHECK],
+        ignored=spec[IGNORE],
+        fuzzing=pipeline.instruments.fuzzing,
+        compared=AGAINST in spec,
+        ask_again=functools.partial(repeat, pipeline.search),
+    )
+    # The other oracles may run the program again, after which its files are gone.
+    sampling, full = pipeline.oracles, pipeline.full_oracles or pipeline.oracles
+    return replace(
+        pipeline,
+        oracles=[promises.own, *sampling, promises.while_fuzzing],
+        full_oracles=[promises.own, *full, promises],
+    )
+
+
+def narrowed_to(failure: Failure, spec: "Spec") -> "Spec":
+    """Without the promises that are not the failure's, which would only slow its shrinking."""
+    if IGNORE not in spec.kind.settings:
+        return spec
+    others = (it for it in PROMISES if it != failure.check or it in spec[IGNORE])
+    return spec.replace(ignore=tuple(others), check=spec[CHECK] * (failure.check == PROMISE))
