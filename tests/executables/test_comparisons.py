@@ -21,6 +21,8 @@ def in_file(data):
         (Input(["-n", "12"]), numbers(12, 4711), Input(["-n", "4711"])),
         (Input(["--n=x"]), numbers(0, 4711), Input(["--n=4711"])),
         (Input([], env={"N": "x"}), numbers(0, 4711), Input([], env={"N": "4711"})),
+        (Input(["soft:x"]), numbers(0, 4711), Input(["soft:4711"])),
+        (Input(["12"]), Entry(Tag.KEYWORD, 0, 1, b"", b"kb"), Input(["12kb"])),
         (Input(["-ab"]), numbers(ord("b"), ord("z"), 1), Input(["-az"])),
         (Input(["-a"]), numbers(0, ord(":"), 1), Input(["-a:"])),
         (Input(["abc"]), numbers(3, 5, 8), Input(["abcaa"])),

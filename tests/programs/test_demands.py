@@ -29,6 +29,14 @@ DEMANDS = {
                 return 1
             if options.force: raise LookupError
     """,
+    "a value with parts": """
+        import argparse
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--peer", default="")
+            user, _, host = str(parser.parse_args().peer).partition("@")
+            if user == "deploy" and host.endswith(".lan"): raise LookupError
+    """,
     "a valid configuration": """
         import argparse, json, sys
         SCHEMA = {"sites": [{"root": str, "port": int}], "version": int}

@@ -12,6 +12,7 @@ from argvfuzz.rng import Rng
 Edit = tuple[int, int, bytes]  # Where it starts and ends, and what stands there instead.
 
 _NO_NUMBER = re.compile(rb"(?:^|(?<=[\0=]))([^-\d\0=][^\0=]*|)(?=\0)")
+_LAST_FIELD = re.compile(rb"(?<=\w[:,/@.+])([A-Za-z]*)(?=\0)")
 _MOST_TRIES = 48  # For one comparison with a constant, in all inputs together.
 _MOST_TRIES_AT_SITE = 160  # For one whose sides both vary.
 _TEXT_TRIES = 8
@@ -145,7 +146,7 @@ class _Parts:
         """`atoi` makes 0 of a value that is no number."""
         if _value(got) or len(got) < 4:
             return []
-        values = list(_NO_NUMBER.finditer(self.data))[::-1]
+        values = [*_NO_NUMBER.finditer(self.data), *_LAST_FIELD.finditer(self.data)][::-1]
         return [(*value.span(1), b"%d" % _value(wanted, signed=True)) for value in values]
 
     def resizings(self, got: bytes, wanted: bytes) -> list[Edit]:
@@ -168,7 +169,9 @@ class _Parts:
 
 def _text_edits(data: bytes, got: bytes, wanted: bytes) -> Iterator[Edit]:
     if not got:
-        yield from ((it.end(), it.end(), wanted) for it in re.finditer(rb"[\0=](?=\0)", data[:500]))
+        # It is an empty value, or what is left after a number or a separator.
+        ends = re.finditer(rb"[\0=:,\d](?=[\0\n])", data[:500])
+        yield from ((it.end(), it.end(), wanted) for it in ends)
         return
     places = _occurrences(data, got) or _occurrences(data.lower(), got.lower())
     # A whole word is likelier to be what was compared than the same letters inside another.

@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
-from xml.etree.ElementTree import Element
 
 from argvfuzz.observe.blocks import is_plumbing
 from argvfuzz.observe.python_conditions import ConditionReader
@@ -21,7 +20,6 @@ from argvfuzz.observe.trace import Trace
 
 _MOST_VISITS = 32  # Of one statement, and calls of one function, in a run.
 _MOST_LINES = 5000  # That are watched in one function.
-_RESULTS = (str, int, float, list, dict, Element)
 _TESTS = (ast.Compare, ast.Subscript, ast.Call, ast.Match, ast.For, ast.Tuple)
 
 # The statements that test something, by their file and each of their lines.
@@ -54,7 +52,7 @@ class ComparisonTracer:
             latest, self._latest = self._latest, (statement, frame.f_lineno)
             if statement is not latest[0] or frame.f_lineno <= latest[1]:
                 self._examine(frame, statement, {})
-        elif event == "return" and type(argument) in _RESULTS and frame.f_back:
+        elif event == "return" and argument is not None and frame.f_back:
             # Now the caller's statement can be seen with this result in it.
             caller = frame.f_back
             self._examine(caller, _statement_at(caller), {frame.f_code.co_name: argument})

@@ -13,11 +13,12 @@ from argvfuzz.inputs.input import STDIN, Input
 from argvfuzz.mutation.contents.changes import LARGEST
 from argvfuzz.mutation.contents.repository import is_inside
 from argvfuzz.mutation.substitution import Substituter
-from argvfuzz.observe.trace import ALL_VALUES, Comparison
-from argvfuzz.search.bases import base_of, offer_base
+from argvfuzz.observe.trace import ALL_VALUES, NUMBER_MARKER, WORD_MARKER, Comparison
+from argvfuzz.search.bases import base_for, base_of, offer_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage, Traced
 from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.tree import Slot
 
 _MOST_WAITING = 500
 _MOST_REMEMBERED = 200_000
@@ -26,6 +27,7 @@ _CHAINED_TRIES = 40  # The same where it is the next step of a chain, which is f
 _LONGEST_CHAIN = 24
 _RETRIED = 6  # The missing keys that are offered again after each step.
 _DEEPER_PRICE = 0.5
+_SLOT_PRICE = 4  # The stage `probing` has tried the words that a whole value is compared with.
 
 
 class _Step(NamedTuple):
@@ -45,6 +47,12 @@ class Conditions(Stage):
         self._waiting: list[Seed] = []
         self._is_running = False
         self._tries: Counter[object] = Counter()
+
+    def on_syntax(self) -> None:
+        """A value that is only compared reaches no new code, so no seed would ever have it."""
+        for slot in self.search.new_slots(self):
+            if slot.open and not slot.takes_files and self.search.is_first("conditions", slot):
+                self.add(self._begin_with(slot), slot.price * _SLOT_PRICE)
 
     def on_seed(self, seed: Seed) -> None:
         """A base that is refused goes first, then the latest new code."""
@@ -75,6 +83,14 @@ class Conditions(Stage):
             self._tries.clear()
         outcome = yield Traced(seed.given, ALL_VALUES)
         yield from self._solve(_Step(seed.line, seed.given, outcome))
+
+    def _begin_with(self, slot: Slot) -> Job:
+        marker = NUMBER_MARKER if slot.numeric else WORD_MARKER
+        line = base_for(self.search, slot)[0].setting(slot, marker)
+        outcome = yield Traced(line, ALL_VALUES)
+        found = outcome.trace.comparisons
+        others = {key: it for key, it in found.items() if marker not in repr(it.got)}
+        yield from self._solve(_Step(line, line.input(), outcome, others, 1))
 
     def _solve(self, step: _Step) -> Job:
         substituter = Substituter(step.given, self._contents(step))
