@@ -14,6 +14,7 @@ _ENOUGH_LINES = 12  # Different ones that succeed, before an option is said to b
 _MOST_LINES = 40
 _MOST_OPTIONS = 100
 _MOST_VALUES = 3
+_WAIT = 60  # Requests that are answered from memory, while the first few hundred inputs run.
 
 
 class IdleOptions(Stage):
@@ -24,8 +25,13 @@ class IdleOptions(Stage):
     def on_syntax(self) -> None:
         for node in self.search.corpus.bases:
             if node.options and not node.dispatches and self.search.is_first("idle", node):
-                self.add(self._try_unknown_flag(node))
-                self.add(self._find_idle(node))
+                self.add(self._look_at(node))
+
+    def _look_at(self, node: Subcommand) -> Job:
+        for _ in range(_WAIT):
+            yield base_of(self.search, node)[0]
+        yield from self._try_unknown_flag(node)
+        yield from self._find_idle(node)
 
     def _try_unknown_flag(self, node: Subcommand) -> Job:
         line, flag = base_of(self.search, node)[0], f"--{WORD_MARKER}"
