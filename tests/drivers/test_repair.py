@@ -22,6 +22,7 @@ def fenced(source):
 
 
 GOOD = fenced(python_driver(CATCH.format("text", "notes.NoteError")))
+REFUSALS = [f"No, for the {count}th time." for count in range(10)]
 
 
 class Script(BaseHTTPRequestHandler):
@@ -148,10 +149,33 @@ def test_a_strategy_tells_only_what_it_should(ask, server, tmp_path, strategy, t
 
 @pytest.mark.parametrize(("strategy", "requests"), [("iter-ba", 6), ("bactx", 2)])
 def test_rounds_start_afresh_and_end(ask, server, strategy, requests):
-    status, result, _ = ask(["No."], strategy, "--max-rounds", "2", "--max-iterations", "3")
+    status, result, _ = ask(REFUSALS, strategy, "--max-rounds", "2", "--max-iterations", "3")
     assert (status, result["driver"], result["rounds"]) == (1, None, 2)
     assert len(server.requests) == requests
     assert prompts(server)[requests // 2] == prompts(server)[0]
+
+
+def test_a_repeated_reply_ends_its_round(ask, server):
+    status, result, _ = ask([fenced("print(")], "iter-ba", "--max-rounds=2")
+    assert (status, result["rounds"], len(server.requests)) == (1, 2, 4)
+
+
+def test_the_valid_driver_that_covers_most_is_kept(ask, server):
+    def calling(*lines):
+        return fenced(python_driver(CATCH.format("text", "notes.NoteError") + "".join(lines)))
+
+    more = calling("\nnotes.refuse(text)", "\nif data: list(notes.words(text)), notes.main([])")
+    status, result, _ = ask([more, "No.", "No.", calling()], "improve")
+    assert (status, result["rounds"]) == (0, 3)
+    assert "A driver that works" in prompts(server)[0]
+    assert "notes.words" in prompts(server)[1]
+    assert "notes.words" in Path(result["driver"]).read_text()
+
+
+def test_a_model_that_writes_nothing_valid_leaves_the_templates_driver(ask):
+    status, result, _ = ask([fenced("print(")], "improve", "--max-rounds=1")
+    assert (status, result["valid"]) == (0, True)
+    assert "print(" not in Path(result["driver"]).read_text()
 
 
 def test_the_token_cap_stops_the_search(ask, server):

@@ -80,6 +80,8 @@ def command(function: str, strategy: str, out: Path, as_json: bool, **options: A
     # Out of the environment, the key is beyond the checker and every program that we start.
     key = os.environ.pop("OPENAI_API_KEY", "").strip()
     model = None if strategy == "template" else _model(strategy, key, options)
+    if model and STRATEGIES[strategy].from_template and options["no_validate"]:
+        raise UserError(f"--strategy {strategy} compares drivers by validating them.")
     checker = DriverChecker(options["checker"]) if options["checker"] else None
     seconds = None if options["no_validate"] else options["validate_seconds"]
     with ExitStack() as stack:
@@ -92,11 +94,11 @@ def command(function: str, strategy: str, out: Path, as_json: bool, **options: A
         search = Generation(subject, records, options["max_iterations"], seconds, checker, _show)
         stopped = None
         try:
+            if model is None or STRATEGIES[strategy].from_template:
+                search.by_template(references.documentation(subject.called))
             if model:
                 prompts = Prompts(subject, STRATEGIES[strategy], references)
                 stopped = _ask(search, model, prompts, options["max_rounds"])
-            else:
-                search.by_template(references.documentation(subject.called))
         except UserError as error:
             raise UserError(f"{error}\nThe work so far is in {records.folder}.") from None
         result = _result(subject, records, stopped)

@@ -12,7 +12,7 @@ from argvfuzz.drivers.subject import Draft, Drafts, Subject
 from argvfuzz.drivers.verdict import Fault, Verdict
 
 if TYPE_CHECKING:
-    from argvfuzz.drivers.model import LanguageModel
+    from argvfuzz.drivers.model import LanguageModel, Messages, Reply
 
 
 @dataclass(frozen=True)
@@ -41,28 +41,41 @@ class Generation:
             draft = following
 
     def by_model(self, model: "LanguageModel", prompts: Prompts, rounds: int) -> None:
+        """Without a template's driver to beat, the first valid one ends the search."""
         for number in range(1, rounds + 1):
-            prompt = prompts.first()
-            for _ in range(self.iterations if prompts.strategy.repairs else 1):
-                attempt = Attempt(number, prompt)
+            best = self.records.best if prompts.strategy.from_template else None
+            if best and best.verdict and _found_bug(best.verdict):
+                return
+            verdict = self._round(model, prompts, number, _opening(prompts, best))
+            if verdict is None or _found_bug(verdict):
+                return
+            if verdict.valid and not prompts.strategy.from_template:
+                return
+
+    def _round(
+        self, model: "LanguageModel", prompts: Prompts, number: int, prompt: "Messages"
+    ) -> Verdict | None:
+        """The verdict on its last driver; none if drivers aren't validated."""
+        answers: set[str] = set()
+        verdict = None
+        for _ in range(self.iterations if prompts.strategy.repairs else 1):
+            attempt = Attempt(number, prompt)
+            self.records.save(attempt)
+            attempt.reply = reply = model.ask(prompt)
+            code = code_in(reply.text, self.subject.language)
+            if (answer := " ".join((code or reply.text).split())) in answers:
                 self.records.save(attempt)
-                attempt.reply = reply = model.ask(prompt)
-                code = code_in(reply.text, self.subject.language)
-                if reply.withheld:
-                    self._judge(attempt, Verdict(Fault.NO_CODE, reply.withheld))
-                elif reply.cut_off and reply.text.count("```") < 2:
-                    message = "The reply was cut off at the model's limit on tokens."
-                    self._judge(attempt, Verdict(Fault.CUT_OFF, message))
-                elif not code:
-                    self._judge(attempt, Verdict(Fault.NO_CODE, "The reply holds no code."))
-                else:
-                    verdict = self._try(attempt, Draft(code))
-                    self._keep_crash(attempt)
-                    if verdict is None or verdict.valid or _found_bug(verdict):
-                        return
-                assert attempt.verdict is not None
-                source = attempt.draft.source if attempt.draft else ""
-                prompt = prompts.repair(source, attempt.verdict)
+                break  # The same repair prompt would follow, and the same reply.
+            answers.add(answer)
+            if verdict := _unusable(reply, code):
+                self._judge(attempt, verdict)
+            else:
+                verdict = self._try(attempt, Draft(code))
+                self._keep_crash(attempt)
+                if verdict is None or verdict.valid or _found_bug(verdict):
+                    break
+            prompt = prompts.repair(attempt.draft.source if attempt.draft else "", verdict)
+        return verdict
 
     def _try(self, attempt: Attempt, draft: Draft) -> Verdict | None:
         source = self._with_commands(draft.source)
@@ -91,6 +104,21 @@ class Generation:
         lines += [f"  {command}" for command in (build, run) if command]
         heading = "".join(f"{self.subject.language.comment} {line}\n" for line in lines)
         return f"{heading}\n{source.removeprefix(heading).lstrip()}"
+
+
+def _opening(prompts: Prompts, best: Attempt | None) -> "Messages":
+    if best is None or best.draft is None or best.verdict is None:
+        return prompts.first()
+    ask = prompts.improve if best.verdict.valid else prompts.repair
+    return ask(best.draft.source, best.verdict)
+
+
+def _unusable(reply: "Reply", code: str) -> Verdict | None:
+    if reply.withheld:
+        return Verdict(Fault.NO_CODE, reply.withheld)
+    if reply.cut_off and reply.text.count("```") < 2:
+        return Verdict(Fault.CUT_OFF, "The reply was cut off at the model's limit on tokens.")
+    return None if code else Verdict(Fault.NO_CODE, "The reply holds no code.")
 
 
 def _after(drafts: Drafts, verdict: Verdict) -> Draft | None:

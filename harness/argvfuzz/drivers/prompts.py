@@ -19,6 +19,7 @@ class Strategy:
     documentation: bool = False
     examples: bool = False
     repairs: bool = False
+    from_template: bool = False  # The model is asked to make the best driver so far reach more.
 
 
 STRATEGIES = {
@@ -28,6 +29,9 @@ STRATEGIES = {
     "ugctx": Strategy(declaration=True, documentation=True, examples=True),
     "iter-ba": Strategy(declaration=True, repairs=True),
     "iter-all": Strategy(declaration=True, documentation=True, examples=True, repairs=True),
+    "improve": Strategy(
+        declaration=True, documentation=True, examples=True, repairs=True, from_template=True
+    ),
 }
 
 _ADVICE = {
@@ -66,6 +70,19 @@ class Prompts:
             "Answer with one complete source file in one fenced code block."
         )
         return [{"role": "system", "content": system}, {"role": "user", "content": self._task()}]
+
+    def improve(self, source: str, verdict: Verdict) -> list[dict[str, str]]:
+        """For a valid driver."""
+        system, task = self.first()
+        content = _sections(
+            task["content"],
+            _titled("A driver that works", source[:_LONGEST_QUOTE]),
+            f"With it, {verdict.coverage}." if verdict.coverage else "",
+            "Make it reach more of the library: vary the other arguments with the input, or give "
+            "the input a shape that gets past the first checks. Keep its imports and its entry "
+            "point as they are. Give the whole changed file.",
+        )
+        return [system, {"role": "user", "content": content}]
 
     def repair(self, source: str, verdict: Verdict) -> list[dict[str, str]]:
         """Only the latest driver is quoted, so a prompt doesn't grow with each repair."""

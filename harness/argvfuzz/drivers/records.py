@@ -78,19 +78,23 @@ class Records:
 
     @property
     def best(self) -> Attempt | None:
-        """The driver that came nearest to being valid: the first such, or one that met a bug."""
+        """The valid driver that covers most, or the nearest to valid; or one that met a bug."""
         drivers = [each for each in self.attempts if each.draft]
         if drivers and (last := drivers[-1].verdict) and last.possible_bug and last.settled:
             return drivers[-1]
         return max(drivers, key=_merit, default=None)
 
 
-def _merit(attempt: Attempt) -> tuple[bool, int]:
+def _merit(attempt: Attempt) -> tuple[bool, int, int]:
     verdict = attempt.verdict
     if verdict is None:
-        return False, -1
+        return False, -1, 0
     stage = verdict.fault.stage if verdict.fault else 0
-    return verdict.valid, stage
+    return (
+        verdict.valid,
+        stage,
+        verdict.coverage.gained if verdict.valid and verdict.coverage else 0,
+    )
 
 
 def _new_folder(parent: Path) -> Path:
