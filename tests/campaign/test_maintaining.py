@@ -67,9 +67,10 @@ def test_an_accepted_finding_is_shown_until_it_is_mended_and_silences_no_other(p
         (["zero"], True),
     ]
     results = json.loads((project.folder / "out/a.sarif").read_text())["runs"][0]["results"]
-    place = results[1]["locations"][0]["physicalLocation"]
-    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("tool.py", 9)
-    assert ["suppressions" in it for it in results] == [False, True]
+    (result,) = results  # GitHub would open an alert for the accepted one too.
+    place = result["locations"][0]["physicalLocation"]
+    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("tool.py", 11)
+    assert list(result["partialFingerprints"]) == ["primaryLocationLineHash"]
     tests = ElementTree.parse(project.folder / "out/a.xml").iter("testcase")
     assert [test[0].tag for test in tests] == ["failure", "skipped"]
 
