@@ -143,3 +143,43 @@ def test_a_grammar_outside_the_project_may_read_its_cases(project, tmp_path_fact
     outside.write("corpus/vault.corpus.yaml", "case: [{argv: [vault, list], action: list}]")
     grammar = outside.write("grammars/vault.grammar.yaml", VAULT)
     assert project.fuzz(grammar, option, "--runs=30")["runs"] >= 30
+
+
+HELP = 'print("usage: tool COMMAND\\n\\nRuns one of its plugins.")'
+COMMANDS = """
+    parser = argparse.ArgumentParser()
+    commands = parser.add_subparsers(dest="name", required=True)
+    commands.add_parser("push").add_argument("branch")
+    commands.add_parser("pull").add_argument("id", type=lambda word: int("never"))
+    parser.parse_args()
+    sys.exit("error: no tool.cfg was found")
+"""
+
+
+@needs_atheris
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("body", "status", "shallow"),
+    [
+        (f"\n    if sys.argv[1:] != ['--help']: sys.argv.pop()\n    {HELP}", 2, True),
+        ("parse(); print('done')", 0, False),
+        ("print(len(sys.argv[1:]))", 0, False),
+    ],
+)
+def test_a_run_that_got_only_the_help_tested_nothing(project, body, status, shallow):
+    project.write("tool.py", f"{PARSE}def main(): {body}")
+    done = project.run("run", "tool:main", "--runs=40", "--json")
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["depth"]["shallow"]) == (status, shallow)
+    assert ("more than --help" in result.get("error", "")) == shallow
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_shallow_run_says_what_stopped_it_and_what_would_help(project):
+    project.write("tool.py", f"{PARSE}def main(): {COMMANDS}")
+    said = project.run("run", "tool:main", "--runs=150", "--seed=1").stdout
+    assert "are beyond --help" in said
+    assert "status 1: error: no tool.cfg was found" in said
+    assert "never reached: pull\n    Commands never successful: push\n" in said
+    assert "--samples FOLDER" in said

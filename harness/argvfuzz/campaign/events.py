@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from argvfuzz.campaign.shallowness import Shallowness
 from argvfuzz.campaign.tally import RefusedCall
 from argvfuzz.engine.builds import Build
 from argvfuzz.inputs.quoting import counted
@@ -39,6 +40,7 @@ class Standing:
     unrepeatable: tuple[Finding, ...]  # Kept, but not counted as findings.
     suspected: tuple[Finding, ...]  # They may hang, and the run ended too soon to tell.
     mended: tuple[Acceptance, ...]  # Accepted findings that no longer fail.
+    shallowness: Shallowness | None = None  # Of a program.
 
     @property
     def reach(self) -> str:

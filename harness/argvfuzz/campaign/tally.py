@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from argvfuzz.campaign.shallowness import Shallowness
+from argvfuzz.engine.reach import ITSELF
 from argvfuzz.engine.shared_stats import ENDINGS, RUNS, SharedStats
 from argvfuzz.observe.ending import Ending, Refusal
+from argvfuzz.observe.instruments import Depth
 from argvfuzz.observe.stage_counts import StageCounts
 
 _MOST_REFUSALS = 50
@@ -22,6 +25,9 @@ class Tally:
         self._messages: Counter[str] = Counter()
         self._refused: dict[tuple[str, str], RefusedCall] = {}
         self.options: dict[str, dict[str, bool]] = {}
+        self._depth: Depth | None = None
+        self._worked = False
+        self._succeeded: set[str] = set()
         self.stages = StageCounts(())
         self.remarks: dict[str, None] = {}
 
@@ -34,6 +40,14 @@ class Tally:
             known |= {
                 label: now or known.get(label, False) for label, now in note["options"].items()
             }
+        elif "depth" in note:
+            # Workers share their corpus, so the one that has got furthest speaks for all.
+            new_depth, old = Depth(*note["depth"]), self._depth
+            if old is None or new_depth.blocks >= old.blocks:
+                self._depth = new_depth
+            self._worked |= bool(new_depth.worked)
+        elif "succeeded" in note:
+            self._succeeded.add(note["succeeded"])
         elif "stages" in note:
             self.stages = StageCounts(note["stages"], self._stats.stages)
         elif "remark" in note:
@@ -58,9 +72,22 @@ class Tally:
         skipped = self._stats.total(RUNS) - sum(counts.values())
         return lines | ({"skipped": skipped} if skipped > 0 and any(lines.values()) else {})
 
+    def shallowness(self) -> Shallowness | None:
+        """Nothing, unless the target is a program."""
+        if self._depth is None:
+            return None
+        reached = {name: it.get(ITSELF) for name, it in self.options.items() if name}
+        return Shallowness(
+            self._depth._replace(worked=self._worked or not self._depth.has_help),
+            tuple(name for name, it in reached.items() if not it),
+            tuple(name for name, it in reached.items() if it and name not in self._succeeded),
+        )
+
     def idleness(self) -> str | None:
         """Why no line has tested the target, if none has."""
-        lines = self.lines()
+        lines, shallowness = self.lines(), self.shallowness()
+        if lines.get("accepted") and shallowness and not shallowness.depth.worked:
+            return "no line did more than --help does."
         if lines.get("accepted") or lines.get("allowed") or not any(lines.values()):
             return None
         if lines.get("denied"):

@@ -226,6 +226,7 @@ class TargetRun:
             unrepeatable=self.triage.unrepeatable,
             suspected=self.triage.suspected,
             mended=self.triage.mended,
+            shallowness=self._tally.shallowness() if self.spec.kind.runs_once else None,
         )
 
     def _corpus_remarks(self) -> list[str]:

@@ -17,7 +17,6 @@ from argvfuzz.campaign.settings import Settings
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.observe.identity import are_one, is_same
@@ -30,6 +29,7 @@ from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink, failures_again
+from argvfuzz.triage.form import shrink_in_form
 
 MOST_FINDINGS = 100
 
@@ -414,9 +414,15 @@ class Triage:
                     by_chance=by_chance,
                     cut_short=cut_short,
                 ):
-                    yield step.given, Record(spec, step.failure, True, build.name, False)
+                    yield (
+                        step.given,
+                        Record(spec, _blaming(step.failure, claimed), True, build.name, False),
+                    )
             if step is not None:
-                yield step.given, Record(spec, step.failure, True, build.name, whole)
+                yield (
+                    step.given,
+                    Record(spec, _blaming(step.failure, claimed), True, build.name, whole),
+                )
                 return True
             if doubts is not None and checker.ending is Ending.REFUSED:
                 doubts.append(f"the sandbox refused {checker.said}")
@@ -427,10 +433,17 @@ def _is_suspicion(saved: Finding) -> bool:
     return saved.record.failure.check == TIMEOUT and saved.record.confirmed is None
 
 
+def _blaming(failure: Failure, claimed: Failure) -> Failure:
+    """A fresh process doesn't know what the search has learnt."""
+    if not is_same(claimed, failure):
+        return failure
+    return dataclasses.replace(failure, damaged=claimed.damaged, bad_values=claimed.bad_values)
+
+
 def _shrink(first: Confirmed[Input], still_fails: Callable[[Input], bool]) -> Iterator[Input]:
     given, shown = first.given, first.failure.shown_by(first.given)
     # The line with the probe in it is the better input, if it fails by itself.
     if shown != given and still_fails(shown):
         yield (given := shown)
     if not first.failure.shrunk:
-        yield from shrink_input(given, still_fails)
+        yield from shrink_in_form(given, still_fails)

@@ -68,7 +68,7 @@ class PlainReporter:
 
     def _text(self, finding: Finding) -> str:
         """In full, unless it is accepted or an earlier one has shown its cause."""
-        cause = finding.record.spec.slug, cause_of(finding.record.failure)
+        cause = finding.record.spec.slug, cause_of(finding)
         brief = cause in self._causes or not finding.counts
         self._causes.add(cause)
         return finding_text(finding, brief)

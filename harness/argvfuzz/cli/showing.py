@@ -11,7 +11,7 @@ from argvfuzz.inputs.quoting import printable, shell_line
 from argvfuzz.observe.failure import PROMISE, PROMISES, Failure
 from argvfuzz.store.findings import Finding
 from argvfuzz.targets.spec import Spec
-from argvfuzz.triage.ranking import cause_of
+from argvfuzz.triage.ranking import cause_of, well_formed
 from argvfuzz.triage.wording import (
     PREEXISTING,
     caution,
@@ -77,7 +77,8 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         **finding.record.failure.shown_by(finding.input).parts(),
         "file": shown_path(finding.path),
         "accepted": finding.accepted is not None,
-        "group": cause_of(finding.record.failure),
+        "group": cause_of(finding),
+        "well_formed": well_formed(finding),
         "confirmed": bool(finding.record.confirmed),
         "shrunk": finding.record.shrunk,
     }

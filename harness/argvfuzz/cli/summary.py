@@ -6,7 +6,7 @@ from typing import Any
 from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
-from argvfuzz.inputs.quoting import argv_line, counted, printable
+from argvfuzz.inputs.quoting import argv_line, counted, listed, printable
 from argvfuzz.observe.stage_counts import StageFigures
 from argvfuzz.store.accepted import NAME as ACCEPTED
 from argvfuzz.store.findings import Finding
@@ -98,6 +98,7 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
             for refusal, argv in standing.refused_calls
         ],
         "remarks": [remark for standing in standings for remark in standing.remarks],
+        "depth": _depth_json(standings[0]) if len(standings) == 1 else None,
         "stages": _stages(standings),
         "fails_on_every_input": any(standing.always_fails for standing in standings),
         "findings": [finding_json(finding) for group in groups for finding in group.findings],
@@ -105,6 +106,39 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
         "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
         "suspected": [finding_json(f) for standing in standings for f in standing.suspected],
     }
+
+
+def _depth_json(standing: Standing) -> dict[str, Any] | None:
+    if (shallowness := standing.shallowness) is None:
+        return None
+    depth = shallowness.depth
+    ending = {"status": depth.status, "message": depth.message, "share": round(depth.share, 2)}
+    return {
+        "shallow": shallowness.is_shallow,
+        "blocks": depth.blocks,
+        "beyond_help": depth.beyond_help,
+        "commonest_ending": ending if depth.share else None,
+        "commands_never_reached": shallowness.unreached,
+        "commands_never_successful": shallowness.stuck,
+        "would_help": shallowness.remedies,
+    }
+
+
+def _depth_lines(standing: Standing) -> Iterator[str]:
+    if (shallowness := standing.shallowness) is None or not shallowness.is_shallow:
+        return
+    depth, unit = shallowness.depth, "block" if standing.spec.kind.has_edges else "behaviour"
+    reached = f"{depth.beyond_help:,} of the {counted(depth.blocks, unit)} that it reached"
+    yield f"  This run was shallow: {reached} are beyond --help."
+    if depth.share:
+        how = f"status {depth.status}{depth.message and f': {depth.message}'}"
+        yield f"    The commonest ending, of {depth.share:.0%} of the accepted lines, is {how}"
+    for what, names in ("reached", shallowness.unreached), ("successful", shallowness.stuck):
+        more = [f"{len(names) - _MOST_UNREACHED} more"] * (len(names) > _MOST_UNREACHED)
+        if names:
+            yield f"    Commands never {what}: {listed([*names[:_MOST_UNREACHED], *more])}"
+    yield "    What would help:"
+    yield from (f"      {remedy}" for remedy in shallowness.remedies)
 
 
 def _stages(standings: Sequence[Standing]) -> list[dict[str, Any]]:
@@ -135,6 +169,7 @@ def _table(standings: Sequence[Standing]) -> list[str]:
 
 def _notes(standing: Standing) -> Iterator[str]:
     yield from (f"  {remark}" for remark in standing.remarks)
+    yield from _depth_lines(standing)
     if standing.always_fails:
         yield "  It fails on every input, so the fault is in how it starts, not in a command line."
     if len(standing.findings) >= MOST_FINDINGS:

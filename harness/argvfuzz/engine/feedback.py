@@ -12,7 +12,7 @@ from argvfuzz.engine.shared_stats import ENDINGS, REACHED, REFUSED
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
 from argvfuzz.observe.ending import Refusal
-from argvfuzz.observe.instruments import Instruments
+from argvfuzz.observe.instruments import Depth, Instruments
 from argvfuzz.observe.stage_counts import StageCounts
 
 _MOST_NOTED = 500
@@ -79,6 +79,13 @@ class FuzzingInstruments(Instruments):
 
     def accepted(self, argv: Sequence[str]) -> None:
         self._reach.count(argv)
+
+    def succeeded(self, argv: Sequence[str]) -> None:
+        for command in self._reach.first_success(argv):
+            self._note({"succeeded": command})
+
+    def went(self, depth: Depth) -> None:
+        self._note({"depth": depth})
 
     def remark(self, text: str) -> None:
         if self._count((text,)) == 1:

@@ -1,6 +1,6 @@
 """Which of a program's commands and options were in a line that its parser accepted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
 
@@ -17,6 +17,7 @@ class Reach:
         self._paths: dict[Words, Words] = {}  # By the words before it and any spelling of it.
         self._labels: dict[tuple[Words, str], str] = {}  # By command and flag.
         self._reached: set[tuple[Words, str]] = set()
+        self._succeeded: set[Words] = set()
 
     def learn(self, vocabulary: Vocabulary) -> None:
         if vocabulary is self._vocabulary:
@@ -46,6 +47,15 @@ class Reach:
             elif word.startswith("-"):
                 flag = word.partition("=")[0]
                 self._mark(path, flag if (path, flag) in self._labels else word[:2])
+
+    def first_success(self, argv: Sequence[str]) -> Iterator[str]:
+        """The commands of a line that has ended well, if none of theirs had before."""
+        path: Words = ()
+        for word in argv:
+            path = self._paths.get((*path, word), path)
+            if path not in self._succeeded:
+                self._succeeded.add(path)
+                yield " ".join(path)
 
     def _mark(self, path: Words, flag: str) -> None:
         label = self._labels.get((path, flag))

@@ -74,6 +74,9 @@ class Failure:
     nature: str | None = None  # Of an exception.
     frequency: Sequence[int] | None = None  # If it is only now and then: failures, and tries.
     preexisting: bool = False  # The program of `--against` fails in the same way.
+    # What the search blamed when it met the failure. Shrinking may have dropped some of it since.
+    damaged: Sequence[str] | None = None  # Files that the program makes, with other contents.
+    bad_values: Sequence[Sequence[str]] | None = None  # Options, each by its flags.
     # Of a check on two runs. `oracles/comparing.py` fills these in.
     other_parts: Mapping[str, Any] | None = None  # What the second input has beside its line.
     outcomes: Sequence[Mapping[str, Any]] | None = None  # Each one's status, output and files.

@@ -1,13 +1,26 @@
 """What the engine offers a target."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
 from argvfuzz.observe.comparison import Comparison
 from argvfuzz.observe.ending import Ending, Refusal
 from argvfuzz.observe.stage_counts import StageCounts
+
+
+class Depth(NamedTuple):
+    """How far a program's lines have got."""
+
+    blocks: int  # Of code that has run.
+    beyond_help: int  # Those that no request for a help runs.
+    has_help: bool
+    worked: bool  # Whether any line has done more than the help does.
+    # The commonest ending of the accepted lines, with its share of them.
+    status: int = 0
+    message: str = ""
+    share: float = 0.0
 
 
 class Instruments:
@@ -59,6 +72,12 @@ class Instruments:
 
     def accepted(self, argv: Sequence[str]) -> None:
         """Note a line that got past the target's parser."""
+
+    def succeeded(self, argv: Sequence[str]) -> None:
+        """Note a line that a program has carried out."""
+
+    def went(self, depth: Depth) -> None:
+        """Note how far a program's lines have got so far."""
 
     def show(self, ending: Ending, out: str, err: str, refusals: Sequence[Refusal]) -> None:
         """Note how an input ended that got every check."""

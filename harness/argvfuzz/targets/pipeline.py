@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
@@ -16,6 +16,8 @@ from argvfuzz.observe.ending import Ending, last_message
 from argvfuzz.observe.failure import DIFFERENCE, PROMISE, PROMISES, TIMEOUT, Failure, Identity
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.oracle import Oracle
+from argvfuzz.search.blame import Blame
+from argvfuzz.search.depth import DepthGauge
 from argvfuzz.search.search import Search
 
 _MORE_TIME = 4  # What a new hang gets, in multiples of the limit that cut it short.
@@ -37,6 +39,11 @@ class Pipeline:
     _vanished: Counter[Identity] = field(default_factory=Counter, init=False)
     _used: bool = field(default=False, init=False)
     _awaited: Input | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        self._is_program = Observed.ACCESS in self.executor.observed
+        self._blame = Blame(self.search.syntax)
+        self._gauge = DepthGauge(self.search.syntax, self.instruments)
 
     def vocabulary(self) -> Vocabulary:
         vocabulary = self.search.vocabulary()
@@ -63,6 +70,8 @@ class Pipeline:
             if not failures and first[0].check != TIMEOUT:
                 failures = self._by_chance(given, first[0], limits)
         news = sum(failure.identity not in self._known for failure in failures)
+        if self._is_program:
+            failures = self._explained(given, outcome, failures)
         self._conclude(given, outcome, failures, counted)
         self.timeouts.note(given.argv, outcome)
         # A line that only differs or breaks a promise works, and is worth building on.
@@ -82,6 +91,15 @@ class Pipeline:
         self.instruments.accessed(outcome.access)
         self.instruments.show(outcome.ending_for(given), outcome.out, outcome.err, outcome.refusals)
         return failures
+
+    def _explained(self, given: Input, outcome: Outcome, failures: list[Failure]) -> list[Failure]:
+        self._gauge.note(given, outcome, outcome.ending_for(given))
+        self._blame.note(given, outcome)
+        if not failures or not self._has_news(failures):
+            return failures
+        outcome.changes.load()
+        run = functools.partial(self.executor.run_aside, limits=self.timeouts.limits())
+        return [self._blame.explained(given, outcome, it, run) for it in failures]
 
     def _by_chance(self, given: Input, failure: Failure, limits: Limits) -> list[Failure]:
         """A failure that is gone after a clean start was leaked state, unless it comes back."""

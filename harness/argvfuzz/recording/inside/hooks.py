@@ -21,7 +21,7 @@ _MAIN = "__main__"
 _LIBRARIES = ("argparse", "click.core", "typer.core", "runpy", "subprocess")
 _ANY_PROGRAM = ("prog", "program", "progname", "argv0")  # What tests give as a program's name.
 _STARTS_PYTHON = ("python", "pypy", "pytest", "coverage")
-_READ_CODE = ("importlib", "_frozen_importlib", "_pytest.assertion")
+_READ_CODE = ("importlib", "zipimport", "_frozen_importlib", "_pytest.assertion")
 _ENV_AT = 6  # Among the arguments of Popen._execute_child, after self.
 
 

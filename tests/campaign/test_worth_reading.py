@@ -1,0 +1,96 @@
+"""Findings on well-formed input come first, and those that one check would mend are one group."""
+
+import json
+
+import pytest
+
+from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import Failure
+from argvfuzz.store.findings import Finding, Record
+from argvfuzz.targets.spec import Spec
+from argvfuzz.triage.form import is_well_formed, shrink_in_form
+from argvfuzz.triage.ranking import ranked
+from tests.project import needs_atheris, needs_sandbox
+
+
+def failure(name, given, nature="accident", **details):
+    argv = tuple(given.argv)
+    return Failure("exception", name, f"{name}: x", argv, exception=name, nature=nature, **details)
+
+
+def finding(name, given, *args, **details):
+    record = Record(Spec(program="t"), failure(name, given, *args, **details), True)
+    return Finding(None, given, record)
+
+
+@pytest.mark.parametrize(
+    ("given", "error", "expected"),
+    [
+        (Input(["é"], {"a.json": b"{}"}, b"any text"), "KeyError", True),
+        (Input(["a"], {"a.json": b"{"}), "KeyError", False),
+        (Input(["\udcff"]), "KeyError", False),
+        (Input([], stdin=b"\xff"), "KeyError", False),
+        (Input([], {".toolrc": b"x"}), "json.decoder.JSONDecodeError", False),
+        (Input([], {"a.py": b"x = 1", "b.txt": b"("}), "SyntaxError", True),
+    ],
+)
+def test_what_is_well_formed(given, error, expected):
+    assert is_well_formed(given, failure(error, given)) is expected
+
+
+def test_shrinking_keeps_each_part_in_its_format():
+    given = Input(["a"], {"a.py": b"x = 1\nprint([lock, 2])\n"}, b'{"a": 1, "b": ["key"]}')
+
+    def fails(it):
+        return b"[lock" in it.files.get("a.py", b"") and b'"key' in (it.stdin or b"")
+
+    *_, last = shrink_in_form(given, fails)
+    assert (last.files, json.loads(last.stdin)) == ({"a.py": b"[lock]"}, "key")
+
+
+def test_groups_and_their_order():
+    findings = [
+        finding("AttributeError", Input([], {"tool.json": b"{"})),
+        finding("UnicodeError", Input([], {"tool.json": b"\xff"})),
+        finding("IndexError", Input([], {"other.json": b"["})),
+        finding("OverflowError", Input(["-w9"]), bad_values=[["-w", "--width"]]),
+        finding("ValueError", Input(["--width=x"]), "unhandled", bad_values=[["-w", "--width"]]),
+        finding("NameError", Input(["a", "b", "c"]), "deliberate", bad_values=[["-w", "--width"]]),
+        finding("KeyError", Input(["a", "b"], {"db.json": b"{}"}), damaged=["db.json"]),
+        finding("TypeError", Input(["a", "b"], {"db.json": b"["}), damaged=["db.json"]),
+    ]
+    assert [[it.record.failure.place for it in group.findings] for group in ranked(findings)] == [
+        ["OverflowError", "ValueError"],
+        ["KeyError", "TypeError"],
+        ["NameError"],
+        ["AttributeError", "UnicodeError"],
+        ["IndexError"],
+    ]
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_run_learns_which_value_and_which_files_are_to_blame(project):
+    source = """\
+        import argparse, json, os
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--width", type=int, default=1)
+            width = parser.parse_args().width
+            1 / width
+            assert width > 0
+            if not os.path.exists("state.json"):
+                with open("state.json", "w") as file:
+                    json.dump({"items": [1]}, file)
+            with open("state.json") as file:
+                state = json.load(file)
+            print(state["items"][0])
+    """
+    project.write("tool.py", source)
+    groups = {}
+    for it in project.fuzz("tool:main", "--runs=400")["findings"]:
+        groups.setdefault(it["group"], {})[it["exception"]] = it["well_formed"]
+    width = groups.pop("the value of --width is not checked")
+    assert width == {"ZeroDivisionError": True, "AssertionError": True}
+    state = groups.pop("damage to the files that the program keeps is not handled")
+    assert (len(state) > 1, state["JSONDecodeError"]) == (True, False)
