@@ -37,6 +37,21 @@ DEMANDS = {
             user, _, host = str(parser.parse_args().peer).partition("@")
             if user == "deploy" and host.endswith(".lan"): raise LookupError
     """,
+    "what a first run saves": """
+        import argparse, os
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--show", action="store_true")
+            parser.add_argument("--as", dest="form", choices=[*"abcdefghijklmnop", "tree"])
+            options = parser.parse_args()
+            if not os.path.exists("settings"):
+                text = f"{hash((1, 2))} {input('Name: ')}"
+                with open("settings", "w") as file: file.write(text)
+                return
+            with open("settings", "rb") as file: is_own = str(hash((1, 2))).encode() in file.read()
+            if is_own and options.show:
+                if options.form == "tree": raise LookupError
+    """,
     "a valid configuration": """
         import argparse, json, sys
         SCHEMA = {"sites": [{"root": str, "port": int}], "version": int}
@@ -68,3 +83,13 @@ def test_what_is_demanded_is_given_and_kept_while_options_vary(explore, demand):
         pytest.skip("git is not installed")
     [failure] = explore(DEMANDS[demand], runs=500)["failures"]
     assert failure["exception"] == "LookupError"
+
+
+def test_no_file_is_put_in_the_place_of_a_folder(explore):
+    source = """
+        import argparse, os
+        def main():
+            argparse.ArgumentParser().parse_args()
+            os.makedirs(os.path.expanduser("~/.cache/tool/db"), exist_ok=True)
+    """
+    assert explore(source, runs=60)["failures"] == []

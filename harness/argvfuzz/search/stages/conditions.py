@@ -26,6 +26,7 @@ _TRIES = 6  # For one wanted value, in all seeds together.
 _CHAINED_TRIES = 40  # The same where it is the next step of a chain, which is far likelier to pay.
 _LONGEST_CHAIN = 24
 _RETRIED = 6  # The missing keys that are offered again after each step.
+_MOST_OPTIONS = 2  # That are tried for one value.
 _DEEPER_PRICE = 0.5
 _SLOT_PRICE = 4  # The stage `probing` has tried the words that a whole value is compared with.
 
@@ -99,7 +100,8 @@ class Conditions(Stage):
             goal = (comparison.site, repr(comparison.wanted) if not step.depth else comparison.key)
             if self._tries[goal] >= (_CHAINED_TRIES if step.depth else _TRIES):
                 continue
-            for given in (it for it in substituter.attempts(comparison) if it not in tried):
+            attempts = [*substituter.attempts(comparison), *_with_option(step, comparison)]
+            for given in (it for it in attempts if it not in tried):
                 tried.add(given)
                 self._tries[goal] += 1
                 yield from self._try(step, given, comparison, found)
@@ -107,7 +109,8 @@ class Conditions(Stage):
     def _try(
         self, step: _Step, given: Input, comparison: Comparison, known: Mapping[object, Comparison]
     ) -> Job:
-        line = step.line.within(given)
+        is_same_line = given.argv == step.given.argv
+        line = (step.line if is_same_line else self.search.syntax.read(given.argv)).within(given)
         subject = line if line.input() == given else given
         is_refused = bool(step.outcome.status or step.outcome.failed)
         # A new step of a chain is traced at once. Any other must first show that it matters.
@@ -136,6 +139,16 @@ class Conditions(Stage):
         names = (it for it in access.read if it not in access.executed and not is_inside(it))
         read = {it: files[it] for it in names if it in files and len(files[it]) < LARGEST}
         return read | ({STDIN: given.stdin} if access.stdin and given.stdin is not None else {})
+
+
+def _with_option(step: _Step, comparison: Comparison) -> list[Input]:
+    """The value may be the default of an option that the line lacks, and another one is wanted."""
+    line, (_, got, wanted, _) = step.line, comparison
+    if not isinstance(wanted, str) or not (got is None or isinstance(got, str)):
+        return []
+    unused = (it for it in line.node.choices if it.valued and it not in line.shape[1])
+    slots = [it for it in unused if wanted in it.usual and (got is None or got in it.usual)]
+    return [line.setting(it, wanted).input() for it in slots[:_MOST_OPTIONS]]
 
 
 def _worth_solving(step: _Step) -> Iterable[Comparison]:

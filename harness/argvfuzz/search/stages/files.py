@@ -11,6 +11,7 @@ from argvfuzz.mutation.contents.changes import LARGEST
 from argvfuzz.mutation.contents.documents import FORMATS, Document
 from argvfuzz.mutation.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
 from argvfuzz.mutation.values import FILE
+from argvfuzz.observe.access import HOME
 from argvfuzz.search.bases import base_of, offer_base, try_as_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.progress import merit
@@ -21,6 +22,8 @@ from argvfuzz.syntax.tree import Slot
 _MOST_SOUGHT = 200
 _MOST_SUFFIXES = 12
 _FIXED_NAME = re.compile(r"(?!.*\d{4})[\w~./+@ -]{1,120}")  # Others are made up as it runs.
+# A path into one workspace would lead nowhere in the next.
+_WORK, _HOME = (re.compile(rb"/[\w./-]*/world/(?:_/)*%b/" % it) for it in (b"work", b"home"))
 _ANSWERS = (b"y\n" * 20, b"\n" * 20, b"1\n" * 20, b"a\n" * 20)
 _PIPED = ("sample.txt", "sample.json", "sample.csv", "sample.py", "sample.yaml", "sample.xml")
 
@@ -38,11 +41,16 @@ class Files(Stage):
         search, line, access = self.search, seed.line, seed.outcome.access
         if not seed.is_promising:
             return
+        paths = (*access.sought, *access.written)
         for name in (name for name in access.sought if name not in access.written):
             if slot := line.slot_of(name):
                 self._on_named(line, slot)
-            else:
+            elif not any(it.startswith(f"{name}/") for it in paths):  # Else it is a folder.
                 self._on_sought(line, name)
+        own = {it: data for it, data in access.written.items() if it in access.sought}
+        is_setup = own and seed.given.stdin and not (seed.outcome.failed or line.slot_of(min(own)))
+        if is_setup and search.is_first("set up", line.node, *own):
+            self.add(self._set_up(line, own), urgent=True)
         if access.listed and search.is_first("listed", line.node):
             self.add(self._fill_folder(line, access.listed[0]))
         if access.stdin and line.setup.stdin is None and search.is_first("stdin", line.node):
@@ -97,6 +105,20 @@ class Files(Stage):
             outcome = yield changed
             if not outcome.status:
                 yield from offer_base(self.search, changed, outcome)
+            if not suffix and name in outcome.access.read:
+                return  # It is a file, and a folder in its place would only be a nuisance.
+
+    def _set_up(self, line: Line, written: dict[str, bytes]) -> Job:
+        """A first run has asked questions and saved the answers. Users make all the later runs."""
+        search, base = self.search, base_of(self.search, line.node)[0]
+        ready = base
+        for name, data in written.items():
+            ready = ready.holding(name, _WORK.sub(b"", _HOME.sub(HOME.encode(), data)))
+        outcome = yield ready
+        if not outcome.failed and not written.keys().isdisjoint(outcome.access.read):
+            for name in written:
+                search.corpus.places.forget(name)
+            search.set_base(ready, outcome)
 
     def _fill_folder(self, line: Line, folder: str) -> Job:
         """A program that lists a folder picks files by the suffixes that its code has."""
