@@ -15,6 +15,7 @@ from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import Syntax
 
 _TELLING = (WORD_MARKER, "", "-1")
+_GROUPS = 8  # Enough for each of a pair to be set without the other, nine times in ten.
 _MOST_VALUES = 30
 _MOST_GUESSED = 40
 _MOST_VARIABLES = 200
@@ -29,6 +30,12 @@ class Variables(Stage):
         self._uses: Counter[str] = Counter()
 
     def on_seed(self, seed: Seed) -> None:
+        known = len(self._uses)
+        self._on_variables(seed)
+        if len(new := list(self._uses)[known:]) > _GROUPS:
+            self.add(_set_in_groups(self.search, new, seed.line), price=0.5, urgent=True)
+
+    def _on_variables(self, seed: Seed) -> None:
         for name in seed.outcome.access.variables if seed.is_promising else ():
             guessed = name == EVERY_VARIABLE
             for it in _likely_names(self.search.syntax, seed.line) if guessed else [name]:
@@ -51,6 +58,13 @@ def _likely_names(syntax: Syntax, line: Line) -> list[str]:
     flags = [max(slot.flags, key=len).lstrip("-") for slot in line.node.choices if slot.flags]
     names = (p + flag for p in unique(prefixes[:2], [f"{syntax.program}_"]) for flag in flags)
     return [re.sub(r"\W", "_", name).upper() for name in names][:_MOST_GUESSED]
+
+
+def _set_in_groups(search: Search, names: list[str], line: Line) -> Job:
+    """A slow program has no time for each of many. One may hide another, so half are set."""
+    for _ in range(_GROUPS):
+        chosen = dict.fromkeys(search.rng.sample(names, len(names) // 2), WORD_MARKER)
+        yield line.within(line.setup.replace(env={**line.setup.env, **chosen}))
 
 
 def _set_variable(search: Search, name: str, line: Line, unset: Outcome) -> Job:
