@@ -9,13 +9,15 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.samples import load_samples
 from argvfuzz.inputs.input import Input
 from argvfuzz.syntax.guide import Guide
+from argvfuzz.targets.naming import resolve_all
 from argvfuzz.targets.project import with_project_settings
 from argvfuzz.targets.settings import EXAMPLE, NO_PROJECT, SAMPLES
 from argvfuzz.targets.spec import Spec
 
 
 def settled(folder, **settings):
-    return with_project_settings(Spec(program="tool:main", folder=str(folder), **settings))
+    (spec,) = resolve_all(["tool:main"], Spec(folder=str(folder), **settings))
+    return spec
 
 
 @pytest.mark.parametrize(
@@ -74,8 +76,18 @@ def test_the_file_for_stdin_becomes_a_sample_once(tmp_path):
     assert with_project_settings(spec) == spec
     guide = Guide(load_samples(spec[SAMPLES]), spec[EXAMPLE])
     assert guide.inputs == [Input(["count"], stdin=b"piped")]
-    with pytest.raises(UserError, match=r"gone\.txt is neither a file nor a sample"):
+    with pytest.raises(UserError, match=r"gone\.txt, which is neither a file nor a sample"):
         settled(tmp_path, example=("count < gone.txt",))
+
+
+def test_a_stored_target_opens_whatever_its_examples_are(tmp_path):
+    stored = {"program": "tool:main", "example": ["lint *.py", "count < gone.txt", "list"]}
+    spec = with_project_settings(Spec.from_json(stored, str(tmp_path)))
+    assert Guide(examples=spec[EXAMPLE]).inputs == [Input(["count"]), Input(["list"])]
+
+
+def test_a_target_of_words_alone_keeps_an_assignment_as_a_word():
+    assert Guide(examples=["CC=gcc all && clean"]).examples == [["CC=gcc", "all"], ["clean"]]
 
 
 def test_pyproject_turns_the_project_off(tmp_path):

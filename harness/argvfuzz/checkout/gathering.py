@@ -1,6 +1,7 @@
 """Goes through a project's public files, the most telling first, for a limited time."""
 
 import contextlib
+import functools
 import itertools
 import os
 import re
@@ -18,13 +19,13 @@ from argvfuzz.checkout.pages import read_page
 from argvfuzz.checkout.python_tests import read_tests
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import counted
-from argvfuzz.project_files import ProjectFiles, is_data
+from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
 
 # Listing the files counts. The rest of two seconds is for the last file, and for handing it on.
 _SECONDS = 1.5
 _LARGEST_TEXT = 256 << 10  # Of a page or test that is searched. Parsing one can't be cut short.
 _MOST_EXAMPLES = 3000
-_MOST_FILES = 3000  # Of each sort.
+_LEAST_COST = 3000  # Of a file, in bytes, which limits the number of small ones.
 
 _MARKS = re.compile(
     r"(?i)readme.*|pyproject\.toml|setup\.py|makefile.*|cargo\.toml|go\.mod|cmakelists\.txt"
@@ -69,7 +70,7 @@ class _Sort(NamedTuple):
     read: Callable[[str, bytes, Calls], Found]
     largest: int
     most_bytes: int
-    until: float  # The share of the time by which it has to end.
+    share: float  # Of the time.
 
 
 def gather(
@@ -83,32 +84,37 @@ def gather(
     public = list(project.public()) if _is_project(project) else []
     if public and not project.tracked:
         public = not_ignored(project, public)
-    paths = {name: os.path.join(project.folder, name) for name in public if not _BUILT.search(name)}
+    paths = {name: f"{project.folder}/{name}" for name in public}
+    untracked = (it for it in project.present if it not in paths) if public else ()
+    left_out = sum(
+        is_data(it) and not project.is_ignored(it) and not holds_credentials(it)
+        for it in filter(EXAMPLES.search, untracked)
+    )
     calls = Calls({*names, *_script_names(paths.get("pyproject.toml"), names)})
     if package and not os.path.abspath(package).startswith(os.path.join(project.folder, "")):
         own = (name for name in ProjectFiles(package).public() if name.endswith(".py"))
         paths |= {f"{os.path.basename(package)}/{it}": os.path.join(package, it) for it in own}
     found: dict[object, Example | Document] = {}
-    listed, is_cut_short = clock(), False
-    for sort in _SORTS:
-        room, deadline = sort.most_bytes, listed + (began + _SECONDS - listed) * sort.until
-        for name in itertools.islice(_spread(filter(sort.takes, paths)), _MOST_FILES):
+    order, is_cut_short = _spread(paths), False
+    for index, sort in enumerate(_SORTS):
+        # What one sort leaves of its time goes to the later ones.
+        now, share = clock(), sort.share / sum(it.share for it in _SORTS[index:])
+        deadline, room = now + (began + _SECONDS - now) * share, sort.most_bytes
+        for name in order:
             if room <= 0 or clock() > deadline:
                 is_cut_short |= room > 0
                 break
-            data = _read(paths[name], sort.largest)
-            room -= len(data or b"")
-            for it in sort.read(name, data, calls) if data is not None else ():
-                found.setdefault(_key(it), it)
+            is_wanted = sort.takes(name) and not _BUILT.search(name)
+            if is_wanted and (data := _read(paths[name], sort.largest)) is not None:
+                room -= max(len(data), _LEAST_COST)
+                for it in sort.read(name, data, calls):
+                    found.setdefault(_key(it), it)
     examples = [it for it in found.values() if isinstance(it, Example)]
     examples.sort(key=lambda it: it.is_guess)
     documents = [it for it in found.values() if isinstance(it, Document)]
     material = Material(
         examples[:_MOST_EXAMPLES], [it for it in documents if len(it.data) <= MOST_CARRIED]
     )
-    private = (name for name in project.present if name not in paths) if public else ()
-    untracked = [it for it in private if EXAMPLES.search(it) and it not in project.tracked]
-    left_out = sum(is_data(name) and not project.is_ignored(name) for name in untracked)
     return Taken(material, left_out, is_cut_short)
 
 
@@ -141,13 +147,17 @@ def _script_names(pyproject: str | None, names: Collection[str]) -> Iterator[str
                 yield from [script] if str(entry).partition(":")[0] in names else ()
 
 
-def _spread(names: Iterable[str]) -> Iterator[str]:
+def _spread(names: Iterable[str]) -> list[str]:
     """Folder by folder in turn, so that a large one doesn't use up the time of the others."""
     folders = defaultdict(list)
     for name in names:
         folders[name.rpartition("/")[0]].append(name)
-    ranked = ((rank, name) for inside in folders.values() for rank, name in enumerate(inside))
-    return (name for _, name in sorted(ranked, key=lambda it: it[0]))
+    waiting, order = [iter(inside) for inside in folders.values()], list[str]()
+    while waiting:
+        heads = [next(it, "") for it in waiting]
+        order += filter(None, heads)
+        waiting = list(itertools.compress(waiting, heads))
+    return order
 
 
 def _read(path: str, largest: int) -> bytes | None:
@@ -182,6 +192,7 @@ def _from_tests(name: str, data: bytes, calls: Calls) -> Found:
     return read_tests(_text(data), name, calls)
 
 
+@functools.cache
 def _source_of(name: str) -> Source:
     is_test = os.path.basename(name).startswith(("test_", "conftest", "__init__"))
     if EXAMPLES.search(name) and not (is_test and name.endswith(".py")):
@@ -189,13 +200,13 @@ def _source_of(name: str) -> Source:
     return Source.CODE if _CODE.search(name) else Source.OTHER_FILE
 
 
-def _files(source: Source, most_bytes: int, until: float) -> _Sort:
+def _files(source: Source, most_bytes: int, share: float) -> _Sort:
     return _Sort(
         lambda name: _source_of(name) is source,
         lambda name, data, calls: [Document.named(name, data, source)],
         MOST_CARRIED,
         most_bytes,
-        until,
+        share,
     )
 
 
@@ -206,11 +217,11 @@ _SORTS = (
         _from_page,
         _LARGEST_TEXT,
         1 << 20,
-        0.25,
+        5,
     ),
-    _files(Source.EXAMPLE, 12 << 20, 0.45),
-    _files(Source.OTHER_FILE, 1 << 20, 0.5),
-    _files(Source.CODE, 1 << 20, 0.55),
-    _Sort(_SCRIPT.search, _from_script, _LARGEST_TEXT, 1 << 19, 0.65),
-    _Sort(_TEST.search, _from_tests, _LARGEST_TEXT, 1 << 20, 1),
+    _files(Source.EXAMPLE, 12 << 20, 4),
+    _files(Source.OTHER_FILE, 1 << 20, 1),
+    _files(Source.CODE, 1 << 20, 1),
+    _Sort(_SCRIPT.search, _from_script, _LARGEST_TEXT, 1 << 19, 1),
+    _Sort(_TEST.search, _from_tests, _LARGEST_TEXT, 1 << 20, 8),
 )

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.checkout.formats import format_of
+from argvfuzz.checkout.formats import format_of_snippet
 from argvfuzz.checkout.lines import Calls
 from argvfuzz.checkout.material import Document, Example, Source
 from argvfuzz.inputs.input import bytes_of
@@ -45,12 +45,13 @@ def read_page(text: str, name: str, calls: Calls) -> Iterator[Example | Document
 
 
 def _may_call(block: Block) -> bool:
-    return block.label in _SHELLS or not format_of(block.text, block.label) or "$ " in block.text
+    is_plain = block.label in ("", "text", "none", "default")
+    return is_plain or block.label in _SHELLS or "$ " in block.text
 
 
 def _document(block: Block) -> Document:
     """It has the name of the last file of its format that its lead or first comment mentions."""
-    data, suffix = bytes_of(block.text), format_of(block.text, block.label)
+    suffix = format_of_snippet(data := bytes_of(block.text), block.label)
     comment = block.text.partition("\n")[0] if block.text.startswith(("#", "//", ";")) else ""
     for name in reversed(_FILE_NAME.findall(f"{block.lead} {comment}")):
         named = Document.named(name, data, Source.BLOCK)

@@ -4,10 +4,9 @@ import ast
 import re
 import shlex
 import textwrap
-import warnings
 from collections.abc import Iterator
 
-from argvfuzz.checkout.formats import format_of
+from argvfuzz.checkout.formats import format_of_snippet, python_tree
 from argvfuzz.checkout.lines import Calls
 from argvfuzz.checkout.material import COMPUTED, Document, Example, Source, carried, is_inside
 from argvfuzz.inputs.input import Input
@@ -21,16 +20,8 @@ _SHORTEST_LINES, _SHORTEST_LINE = 12, 60  # Of a document; shorter texts are nam
 _MOST_WORDS = 30
 
 
-def parse(text: str | bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def read_tests(text: str, name: str, calls: Calls) -> Iterator[Example | Document]:
-    tree = parse(text)
+    tree = python_tree(text)
     shared: dict[str, ast.expr] = {}
     for statement in tree.body if tree else ():
         for part in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
@@ -60,7 +51,7 @@ class _Test(ast.NodeVisitor):
             self._texts.pop(data, None)
             yield Document.named(name, data, Source.CONSTANT)
         for data in self._texts:
-            yield Document(data, format_of(data.decode(errors="replace")), int(Source.CONSTANT))
+            yield Document(data, format_of_snippet(data), int(Source.CONSTANT))
 
     def visit_Expr(self, node: ast.Expr) -> None:
         if not isinstance(node.value, ast.Constant):  # A docstring is no document.

@@ -6,7 +6,7 @@ import os
 import sysconfig
 from collections.abc import Iterator
 
-from argvfuzz.checkout.python_tests import parse
+from argvfuzz.checkout.formats import python_tree
 from argvfuzz.rng import Rng
 
 _PIECE = 3000  # Bytes.
@@ -28,7 +28,7 @@ def standard_library(rng: Rng) -> Iterator[bytes]:
 
 def pieces_of(source: bytes) -> list[bytes]:
     """Runs of whole statements. A long class is cut between its members, each under its head."""
-    tree = parse(source) if len(source) > _PIECE else None
+    tree = python_tree(source) if len(source) > _PIECE else None
     if tree is None:
         return [source]
     lines = source.splitlines(keepends=True)

@@ -1,6 +1,7 @@
 """Reads the shell lines of `--example` and of a project's docs. Nothing is expanded or run."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from toolgrammar.shell.braces import brace_lists
@@ -43,6 +44,11 @@ class Command:
     joiner: str = ""  # The operator between the previous command and this one.
     beyond: list[str] = field(default_factory=list)  # The syntax in it that an input can't have.
 
+    @property
+    def all_words(self) -> list[str]:
+        """For a target that is given words only, to which `CC=gcc` is one."""
+        return [*(f"{name}={value}" for name, value in self.env.items()), *self.words]
+
 
 def read_commands(line: str) -> list[Command]:
     """A ValueError names what a shell could not read either."""
@@ -77,6 +83,13 @@ def read_example(line: str) -> list[Command]:
         if command == Command(joiner=command.joiner) and len(commands) > 1:
             raise ValueError("an && with no command beside it")
     return commands
+
+
+def read_examples(lines: Iterable[str]) -> Iterator[list[Command]]:
+    """Those that can be read. A stored target may have others, and opens all the same."""
+    for line in lines:
+        with contextlib.suppress(ValueError):
+            yield read_example(line)
 
 
 def _tokens(line: str) -> Iterator[Word | str]:

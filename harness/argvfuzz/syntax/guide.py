@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from argvfuzz.checkout.shell import Command, read_example
+from argvfuzz.checkout.shell import Command, read_examples
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import Samples, sample_named
 from argvfuzz.execute.variables import Secrets
@@ -21,8 +21,8 @@ class Guide:
         secrets: Secrets | None = None,
     ) -> None:
         self.samples = samples or Samples()
-        lines = [read_example(line) for line in examples]
-        self.examples = [command.words for commands in lines for command in commands]
+        lines = list(read_examples(examples))
+        self.examples = [command.all_words for commands in lines for command in commands]
         self.inputs = [self._input(commands) for commands in lines]  # The examples, each whole.
         self.only = [tuple(command.split()) for command in only]
         self.skipped = [tuple(it.split()) for it in skip if not it.startswith("-")]

@@ -10,6 +10,7 @@ from argvfuzz.targets.against.naming import check_kind, pinned
 from argvfuzz.targets.kind import all_kinds
 from argvfuzz.targets.kinds.grammar import GRAMMAR
 from argvfuzz.targets.kinds.installed import INSTALLED
+from argvfuzz.targets.project import check_examples
 from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
@@ -34,6 +35,7 @@ def resolve_all(words: Sequence[str], options: Spec) -> Sequence[Spec]:
     gathered = options.possible_kinds()[0].gather(specs, _settled(options))
     for spec in gathered:
         check_kind(spec)
+        check_examples(spec)
     return gathered
 
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from argvfuzz.checkout.shell import read_example
+from argvfuzz.checkout.shell import read_examples
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.policy.command import CommandPolicy
 from argvfuzz.execute.policy.executor import ASK, DENY, Policy, PolicyExecutor, Request
@@ -139,7 +139,7 @@ def _search(
     from argvfuzz.syntax.policy.syntax import PolicySyntax
 
     head = grammars.head
-    examples = [command.words for line in spec[EXAMPLE] for command in read_example(line)]
+    examples = [it.all_words for commands in read_examples(spec[EXAMPLE]) for it in commands]
     examples += [head + words for words in examples if words[:1] != head]
     mentions = mentions_in(policy.files() if instruments.searching else (), examples)
     boundary = Boundary(grammars, spec[FORBID], mentions, Rng(instruments.seed), policy.slow)

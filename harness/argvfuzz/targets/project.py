@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from argvfuzz.checkout.shell import read_example
+from argvfuzz.checkout.shell import read_example, read_examples
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import load_samples, sample_named
 from argvfuzz.inputs.quoting import listed
@@ -80,7 +80,7 @@ _KEYS: dict[str, Callable[[str], str | None]] = {
 
 def with_project_settings(spec: "Spec") -> "Spec":
     """The project's values come before those that were given, but `--only` replaces them."""
-    for setting in (EXAMPLE, ONLY, SKIP, ENV, CHECK, IGNORE):
+    for setting in (ONLY, SKIP, ENV, CHECK, IGNORE):
         _check(setting.name, spec[setting], setting.flag)
     project = project_settings(spec.folder, spec.name)
     changes = {
@@ -102,17 +102,26 @@ def with_project_settings(spec: "Spec") -> "Spec":
 def _with_piped_files(spec: "Spec") -> "Spec":
     """The file after an example's `<` is a sample, as the user has offered it."""
     files, _ = load_samples(spec[SAMPLES]).with_built_in()
-    for line in spec[EXAMPLE]:
-        name = read_example(line)[-1].stdin
-        if name is not None and SAMPLES not in spec.kind.settings:
-            raise UserError(f"--example has {line!r}, but a {spec.kind.noun} is given no < FILE.")
-        if name is None or sample_named(name, files) is not None:
-            continue
-        if not os.path.isfile(path := os.path.abspath(os.path.join(spec.folder, name))):
-            raise UserError(f"--example has {line!r}, but {name} is neither a file nor a sample.")
-        spec = spec.replace(samples=(*spec[SAMPLES], path))
-        files |= load_samples([path]).files
+    for name in _piped_files(spec) if SAMPLES in spec.kind.settings else ():
+        path = os.path.abspath(os.path.join(spec.folder, name))
+        if sample_named(name, files) is None and os.path.isfile(path):
+            spec = spec.replace(samples=(*spec[SAMPLES], path))
+            files |= load_samples([path]).files
     return spec
+
+
+def check_examples(spec: "Spec") -> None:
+    """For a target that the user has just named. The examples of a stored one don't matter."""
+    _check(EXAMPLE.name, spec[EXAMPLE], EXAMPLE.flag)
+    for name in _piped_files(spec):
+        if SAMPLES not in spec.kind.settings:
+            raise UserError(f"--example has < {name}, but {spec.kind.description} gets no stdin.")
+        if sample_named(name, load_samples(spec[SAMPLES]).with_built_in()[0]) is None:
+            raise UserError(f"--example has < {name}, which is neither a file nor a sample.")
+
+
+def _piped_files(spec: "Spec") -> list[str]:
+    return [last.stdin for *_, last in read_examples(spec[EXAMPLE]) if last.stdin is not None]
 
 
 def project_settings(folder: str, target: str) -> dict[str, tuple[str, ...]]:

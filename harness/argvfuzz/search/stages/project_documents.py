@@ -8,7 +8,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from argvfuzz.checkout.material import (
@@ -37,8 +37,9 @@ _FIRST_OF_FORMAT = 2
 _NEARLY = 0.9  # Of the best format's merit.
 _FAR_BETTER = 1.1  # Than the poorest format, for one that the program really understands.
 _PATIENCE = 12  # Documents in a row that reach nothing new, where the format is in doubt.
+_PRESSING_PLACES = 3  # The first places that are met mostly hold the main input.
 _MOST_SOUGHT = 60
-_MOST_NAMESAKES = 40  # Of one option or command.
+_SECOND = 10  # The price of a format that gets less far than another of the same name.
 _MOST_ROUNDS = 3  # Of adding the files that a configuration refers to.
 _LARGEST_BASE = 4000  # Bytes. Every slot is tried with a base, so it has to be quick.
 _SIZE_STEP = 2000  # Documents are tried from small to large in steps of this many bytes.
@@ -68,7 +69,7 @@ _Put = Callable[[Document], tuple[Line, str]]
 class ProjectDocuments(Stage):
     name = "project-documents"
     needs = Observed.ACCESS
-    share = 4
+    share = 7
 
     def start(self) -> None:
         self._is_on = self.search.instruments.material_file is not None
@@ -90,13 +91,15 @@ class ProjectDocuments(Stage):
         for slot in search.new_slots(self) if self._namesakes else ():
             choices = slot.usual if slot.valued and not slot.open else []
             for word, value in [*((it, None) for it in slot.flags), *((it, it) for it in choices)]:
-                if (found := self._namesakes.get(_plain(word))) and search.is_first(
-                    self, slot, word
-                ):
-                    self.add(self._offer_namesakes(found, slot, value), slot.price)
+                # `--log-short` may be a variant of `--log`, and read the same files.
+                exact = self._namesakes.get(_plain(word))
+                found = exact or self._namesakes.get(_plain(word).rpartition("-")[0])
+                if found and search.is_first(self, slot, word):
+                    job = self._offer_namesakes(found, slot, value)
+                    self.add(job, slot.price, urgent=bool(exact))
         for node, (base, _) in search.corpus.bases.items():
             if (found := self._namesakes.get(_plain(node.name))) and search.is_first(self, node):
-                self.add(self._offer_to_line(found, base))
+                self.add(self._offer_to_line(found, base), urgent=True)
 
     def on_seed(self, seed: Seed) -> None:
         if not self._is_on or not seed.is_promising or seed.outcome.hung:
@@ -120,7 +123,8 @@ class ProjectDocuments(Stage):
 
     def _add_place(self, put: _Put, price: float) -> None:
         self._places += 1
-        self.add(self._find_formats(put, price + self._places / 4), price + self._places / 4)
+        price += self._places / 4
+        self.add(self._find_formats(put, price), price, urgent=self._places <= _PRESSING_PLACES)
 
     def _on_sought(self, line: Line, name: str, owner: object) -> None:
         base_name = os.path.basename(name)
@@ -137,8 +141,10 @@ class ProjectDocuments(Stage):
         first = [*same, *itertools.islice(alike, 1)]
         if first:
             self._sought += 1
-            job = self._offer_all(_as_file(line, name), itertools.chain(first, alike), _PATIENCE)
-            self.add(job, 1 if same else 2)
+            put = _as_file(line, name)
+            self.add(self._offer_all(put, first[:_FIRST_OF_FORMAT], None), urgent=bool(same))
+            rest = itertools.chain(first[_FIRST_OF_FORMAT:], alike)
+            self.add(self._offer_all(put, rest, _PATIENCE), 1 if same else 2)
         elif files := self._material.files_for([name]):
             self.add(self._offer_folder(line, files), 2)
 
@@ -149,7 +155,7 @@ class ProjectDocuments(Stage):
     def _offer_namesakes(self, documents: list[Document], slot: Slot, value: str | None) -> Job:
         line = base_of(self.search, slot.node)[0].setting(slot, value)
         if slot.takes_files and slot.flags:
-            yield from self._offer_all(_in_slot(line, slot), documents, _PATIENCE)
+            self.add(self._offer_all(_in_slot(line, slot), documents, _PATIENCE))
         else:
             yield from self._offer_to_line(documents, line)
 
@@ -158,10 +164,21 @@ class ProjectDocuments(Stage):
         piped = line.with_operands()
         puts: list[_Put] = [lambda it: (piped.holding(STDIN, it.data), STDIN)]
         puts += [_in_slot(line, slot) for slot in line.node.operands[:1]]
-        documents = _by_format(documents)[:_MOST_NAMESAKES]
+        # Some formats are what the program is expected to print, and only a run tells which.
+        formats = defaultdict(list)
+        for document in documents:
+            formats[document.suffix].append(document)
         for put in puts:
-            if (yield from self._offer(put, documents[0])).is_read:
-                yield from self._offer_all(put, documents[1:], _PATIENCE)
+            merits = {}
+            for suffix, alike in itertools.islice(formats.items(), _MOST_FORMATS):
+                offer = yield from self._offer(put, alike[0])
+                if not offer.is_read:
+                    break
+                merits[suffix] = offer.merit
+                yield from self._consider(offer.line, offer.outcome)
+            for rank, suffix in enumerate(sorted(merits, key=lambda it: -merits[it])):
+                self.add(self._offer_all(put, formats[suffix][1:], _PATIENCE), 1 + rank * _SECOND)
+            if merits:
                 return
 
     def _find_formats(self, put: _Put, price: float) -> Job:
@@ -251,12 +268,6 @@ def _subjects(path: str) -> set[str]:
 
 def _in_turn(groups: Iterable[Iterable[Document]]) -> Iterator[Document]:
     return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*groups)))
-
-
-def _by_format(documents: Sequence[Document]) -> list[Document]:
-    """Some formats are what the program is expected to print, and there is no telling which."""
-    suffixes = dict.fromkeys(it.suffix for it in documents)
-    return list(_in_turn([it for it in documents if it.suffix == each] for each in suffixes))
 
 
 def _in_pieces(documents: Iterable[Document]) -> Iterator[Document]:

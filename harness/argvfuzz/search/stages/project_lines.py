@@ -15,13 +15,14 @@ from argvfuzz.syntax.line import Line, filled
 from argvfuzz.syntax.tree import Slot, Subcommand
 
 _MOST_SECOND_TRIES = 30  # For each command, whenever its base gets other files.
+_PRESSING = 40  # Lines. Later ones wait their turn beside the other stages.
 _MOST_LEARNT = 8  # Values of one slot.
 
 
 class ProjectLines(Stage):
     name = "project-lines"
     needs = Observed.COVERAGE
-    share = 3
+    share = 5
 
     def start(self) -> None:
         self._material = load(self.search.instruments.material_file)
@@ -31,18 +32,24 @@ class ProjectLines(Stage):
     def on_syntax(self) -> None:
         search = self.search
         if search.corpus.bases and self._material.examples and search.is_first(self):
-            self.add(self._try_all())
+            self._queue_all()
         for node, (base, _) in search.corpus.bases.items():
             if not base.setup.plain and self._refused[node] and search.is_first(self, base.setup):
                 self.add(self._try_again(node))
 
-    def _try_all(self) -> Job:
+    def _queue_all(self) -> None:
         """Lines that differ in their flags come first, since a test suite repeats itself."""
         alike = defaultdict(list)
         for example in self._material.examples:
-            line = self.search.syntax.read(example.given.argv)
-            alike[example.is_guess, line.shape].append(example)
-        for example in filter(None, itertools.chain(*itertools.zip_longest(*alike.values()))):
+            alike[example.is_guess, self.search.syntax.read(example.given.argv).shape].append(
+                example
+            )
+        ordered = list(filter(None, itertools.chain(*itertools.zip_longest(*alike.values()))))
+        self.add(self._try_all(ordered[:_PRESSING]), urgent=True)
+        self.add(self._try_all(ordered[_PRESSING:]))
+
+    def _try_all(self, examples: list[Example]) -> Job:
+        for example in examples:
             argv = self._placed(example.given.argv) if example.is_guess else example.given.argv
             if argv is not None:
                 given = example.given.replace(argv=argv)
