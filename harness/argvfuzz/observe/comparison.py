@@ -10,9 +10,8 @@ from argvfuzz.observe.changed_lines import ChangedLines
 class Comparison:
     shares_workspace: bool = False  # With another process.
     workspace: Any = None  # The one that two executables in this process take turns with.
-    # Of a git revision: the folder that it is imported from, and its top beside the work tree's.
-    old_root: str = ""
-    trees: tuple[str, str] = ("", "")
+    old_root: str = ""  # The folder from which another version is imported.
+    trees: tuple[str, str] | None = None  # The tops of the work tree and of a git revision.
     # A Python program fills these in.
     root: str = ""
     package: str = ""
@@ -22,5 +21,6 @@ class Comparison:
         """Say from which folder the program's package is imported."""
         self.root, self.package = root, package
         if self.old_root:
-            self.changed_lines = ChangedLines([(root, self.old_root), self.trees], package)
+            folders = [(root, self.old_root), *filter(None, [self.trees])]
+            self.changed_lines = ChangedLines(folders, package, is_goal=bool(self.trees))
         return self.changed_lines

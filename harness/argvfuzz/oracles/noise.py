@@ -25,6 +25,7 @@ _KNOWN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _WORD = re.compile(r"([-+]?\w+(?:[.+-]\w+)*)")
+_WORD_OR_MASK = re.compile(rf"([-+]?[\w{MASK}]+(?:[.+-][\w{MASK}]+)*)")
 _DAY = 24 * 3600
 _LEAST_ANCHOR = 3  # Letters around what varies, by which its line is known in other runs.
 _MOST_PATTERNS = 200
@@ -54,13 +55,15 @@ class Noise:
         """From now on, mask the words in which these two differ, in lines like theirs."""
         lines = (self.masked(text, given).split("\n")[:_MOST_LINES] for text in (one, other))
         for first, second in _replaced(*lines):
-            words, others = _WORD.split(first), _WORD.split(second)
+            words, others = _WORD_OR_MASK.split(first), _WORD_OR_MASK.split(second)
             if len(words) != len(others) or len(first) > _LONGEST_LINE:
                 continue
-            line = "".join(a if a == b else MASK for a, b in zip(words, others, strict=True))
+            line = "".join(
+                a if a == b and MASK not in a else MASK for a, b in zip(words, others, strict=True)
+            )
             if len(self._patterns) >= _MOST_PATTERNS:
                 del self._patterns[next(iter(self._patterns))]
-            anything = rf"(?>{MASK}|{_WORD.pattern})"
+            anything = f"(?>{_WORD_OR_MASK.pattern})"
             pattern = anything.join(map(re.escape, line.split(MASK)))
             self._patterns[line] = re.compile(f"^{pattern}$", re.MULTILINE)
             if sum(map(str.isalpha, line)) < _LEAST_ANCHOR:

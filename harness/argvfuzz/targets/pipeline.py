@@ -67,7 +67,7 @@ class Pipeline:
         limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1) if failures else None
         if limits and self._has_news(failures) and self._may_pass_again(outcome, limits):
             first, (outcome, failures) = failures, self._try(given, limits, self.oracles)
-            if not failures and first[0].check != TIMEOUT:
+            if not failures and first[0].check not in (TIMEOUT, DIFFERENCE):
                 failures = self._by_chance(given, first[0], limits)
         news = sum(failure.identity not in self._known for failure in failures)
         if self._is_program:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from argvfuzz.observe.failure import DISK, MEMORY, PROCESSES, TIMEOUT, Failure
+from argvfuzz.observe.failure import DIFFERENCE, DISK, MEMORY, PROCESSES, TIMEOUT, Failure
 from argvfuzz.observe.identity import is_same
 
 T = TypeVar("T")
@@ -59,7 +59,8 @@ def confirm_then_shrink(
     """
     found = _fresh(given, claimed, runner)
     wanted = found or claimed
-    if by_chance and wanted.place and wanted.check not in _DEAR:
+    # A difference that shows only now and then is noise.
+    if by_chance and wanted.place and wanted.check not in (*_DEAR, DIFFERENCE):
         found = _by_chance(given, found, wanted, runner)
     if found is None:
         return

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import chunks, reduce
-from argvfuzz.oracles.against.helps import Helps
 from argvfuzz.oracles.against.pair import Compared, Pair
 from argvfuzz.oracles.against.ways import Way
 
 _UNLISTED = "(an unlisted option)"
+_SOME = "(some options)"
 _EARLIER = "(an earlier command)"
 
 
@@ -26,11 +26,13 @@ class Cause(NamedTuple):
         return f"{conditions}: {way}" if conditions else str(way)
 
 
-def cause_of(given: Input, way: Way, helps: Helps) -> Cause:
+def cause_of(given: Input, way: Way, pair: Pair) -> Cause:
     """With all that the input has, needed or not."""
-    reading = helps.read(given.argv)
-    listed = helps.page(reading.path).mentions
+    reading = pair.helps.read(given.argv)
+    listed = pair.helps.page(reading.path).mentions
     needs = {it if it in listed or way is Way.LOST else _UNLISTED for it in reading.names}
+    if needs and way.is_of_status and not pair.are_versions:
+        needs = {_SOME}  # One of two implementations checks its line less, in countless ways.
     needs.update(f"${name}" for name in given.env)
     words = "\0".join(word for argv in (*given.before, given.argv) for word in argv)
     needs.update(name for name in given.files if _is_configuration(name) and name not in words)
@@ -38,17 +40,23 @@ def cause_of(given: Input, way: Way, helps: Helps) -> Cause:
     return Cause(reading.path, frozenset(needs), way)
 
 
-def reduced(given: Input, compared: Compared, pair: Pair) -> tuple[Input, Compared]:
+def reduced(
+    given: Input, compared: Compared, pair: Pair, *, careful: bool = False
+) -> tuple[Input, Compared]:
     """The input with the fewest words and parts that still differs in its gravest way.
 
-    Its contents stay: they hold the cause's data, and to shrink them takes long.
+    Its contents stay: they hold the cause's data, and to shrink them takes long. If `careful`, every
+    step is seen to be steady, so that the input can't slip from a difference into noise.
     """
     seen = {given: compared}
     best = given
 
     def holds(candidate: Input) -> bool:
         if candidate not in seen:
-            seen[candidate] = pair.compare(candidate)
+            found = pair.compare(candidate)
+            seen[candidate] = (
+                pair.steady(candidate, found, True) if careful and found.ways else found
+            )
         return next(iter(seen[best].ways)) in seen[candidate].ways
 
     apart = given.replace(argv=pair.helps.read(given.argv).argv)

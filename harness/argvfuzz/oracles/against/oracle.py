@@ -1,12 +1,12 @@
 """Runs each input on the other program too, and turns differences into failures."""
 
+import math
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from argvfuzz.execute.channel import ask_for_time
-from argvfuzz.execute.executor import Executor, Outcome
+from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.changed_lines import ChangedLines
@@ -22,6 +22,7 @@ from argvfuzz.oracles.oracle import Oracle, Run
 
 # Of a run's time, for looking for another cause in inputs that a known one explains.
 _SECOND_LOOK_SHARE = 0.08
+_DEPTH_STEPS = 2  # For each doubling of the code that one side runs, beside the other's.
 _NOT_RUN = Answer(Result(0, "", {}, {}), is_whole=False)
 
 
@@ -34,7 +35,7 @@ class BothSides(Executor):
         self.observed, self.last = ours.observed, Compared((_NOT_RUN, _NOT_RUN), {})
         self._ours, self._pair, self._changed = ours, pair, changed
         self._seen: set[object] = set()  # Ways to differ, each with an option.
-        self._hurried = hurried
+        self._hurried, self._has_probes = hurried, Observed.TRACE in ours.observed
 
     def run(self, given: Input, limits: Limits) -> Outcome:
         return self._with_theirs(given, limits, self._ours.run(given, limits))
@@ -61,18 +62,30 @@ class BothSides(Executor):
         pair, ours = self._pair, Answer.of(outcome)
         outcome.changes.load()
         pair.limits = limits
-        aimed = self._note_changed_lines(outcome)
+        aimed, reached = self._note_changed_lines(outcome)
         self.last = Compared((ours, _NOT_RUN), {})
         if self._hurried and not ours.crash and self._is_settled(given, outcome):
             return outcome.but(aimed=aimed)
         theirs = pair.run(THEIRS, given)
         self.last = pair.compare(given, (ours, theirs))
+        if not self._hurried:
+            return outcome
         known = len(self._seen)
-        if self._hurried and self.last.ways:
-            reading = pair.helps.read(given.argv)
+        self._seen.update(self._signs(given, self.last))
+        is_new = len(self._seen) > known or (theirs.is_new and not outcome.fresh)
+        return outcome.but(aimed=aimed, lead=is_new or reached)
+
+    def _signs(self, given: Input, compared: Compared) -> Iterator[object]:
+        """How the two differ, and what shows that they may with slightly other data."""
+        ours, theirs = compared.answers
+        if compared.ways:
+            reading = self._pair.helps.read(given.argv)
             names = (*reading.names, "")
-            self._seen.update((way, reading.path, it) for way in self.last.ways for it in names)
-        return outcome.but(aimed=aimed, lead=theirs.is_new or len(self._seen) > known)
+            yield from ((way, reading.path, name) for way in compared.ways for name in names)
+        if ours.crash != theirs.crash:
+            yield ours.crash, theirs.crash
+        elif self._has_probes and ours.depth and theirs.depth and not ours.result.status:
+            yield round(math.log2(ours.depth / theirs.depth) * _DEPTH_STEPS)
 
     def _is_settled(self, given: Input, outcome: Outcome) -> bool:
         """Whether the other program has nothing to say to this input."""
@@ -83,15 +96,18 @@ class BothSides(Executor):
         reading = self._pair.helps.read(given.argv)
         return any((reading.path, flag) in self._pair.lacking for flag in reading.flags)
 
-    def _note_changed_lines(self, outcome: Outcome) -> bool:
+    def _note_changed_lines(self, outcome: Outcome) -> tuple[bool, bool]:
+        """Whether it is to be aimed at, and whether it is the first to reach some change."""
         if (changed := self._changed) is None:
-            return False
-        aimed = changed.note(outcome.coverage)
+            return False, False
+        aimed = changed.note(outcome.coverage) and changed.is_goal
+        reached = any(ran for _, _, ran in changed.unreported)
         for topic, ran in (Topic.CHANGED, False), (Topic.RAN, True):
-            if places := [f"{path}:{at}" for path, at, it in changed.unreported if it == ran]:
+            places = [f"{path}:{at}" for path, at, it in changed.unreported if it == ran]
+            if places and changed.is_goal:
                 self._pair.say(topic, *places)
         changed.unreported.clear()
-        return aimed
+        return aimed, reached
 
 
 class Differences:
@@ -100,7 +116,7 @@ class Differences:
     def __init__(self, pair: Pair, both: BothSides, *, hurried: bool) -> None:
         """If `hurried`, it mostly passes over an input that a known cause explains."""
         self._pair, self._both, self._hurried = pair, both, hurried
-        self._hits: Counter[Cause] = Counter()
+        self._known: set[Cause] = set()
         self._steady: set[str] = set()  # The places that have had a thorough look.
         self._began, self._second_looks = time.monotonic(), 0.0
         self._latest: tuple[Input, list[Failure]] | None = None
@@ -121,27 +137,28 @@ class Differences:
         return self._latest[1]
 
     def _is_known(self, given: Input, compared: Compared) -> bool:
-        whole = cause_of(given, next(iter(compared.ways)), self._pair.helps)
+        whole = cause_of(given, next(iter(compared.ways)), self._pair)
         return any(
             (it.way, it.path) == (whole.way, whole.path) and it.needs <= whole.needs
-            for it in self._hits
+            for it in self._known
         )
 
-    def _failures(self, given: Input, compared: Compared) -> list[Failure]:
-        pair, way = self._pair, next(iter(compared.ways))
-        if self._hurried and not (compared := pair.steady(given, compared, False)).ways:
+    def _failures(self, given: Input, compared: Compared, careful: bool = False) -> list[Failure]:
+        pair = self._pair
+        if self._hurried or careful:
+            compared = pair.steady(given, compared, thorough=careful)
+        if not compared.ways:
             return []
-        least, least_compared = reduced(given, compared, pair)
-        cause = cause_of(least, next(iter(least_compared.ways)), pair.helps)
-        self._hits.update({cause, cause._replace(way=way)})
+        least, least_compared = reduced(given, compared, pair, careful=careful)
+        cause = cause_of(least, next(iter(least_compared.ways)), pair)
+        alike = {cause, cause._replace(way=next(iter(compared.ways)))}
         if self._is_new_option(least, cause):
+            self._known |= alike
             return []
-        thorough = cause.place not in self._steady
-        if thorough or not self._hurried:
-            least_compared = pair.steady(least, least_compared, thorough)
+        least_compared = pair.steady(least, least_compared, cause.place not in self._steady)
         if cause.way not in least_compared.ways:
-            del self._hits[cause], self._hits[cause._replace(way=way)]
-            return []
+            return [] if careful else self._failures(given, compared, careful=True)
+        self._known |= alike
         self._steady.add(cause.place)
         argv = least.argv
         if least != (shown := given.replace(argv=argv)):  # A failure changes only the line.

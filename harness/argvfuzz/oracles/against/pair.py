@@ -1,8 +1,10 @@
 """The two programs, and which of their differences on one input count."""
 
 import functools
+import itertools
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from argvfuzz.execute.channel import ask_for_time
@@ -27,7 +29,10 @@ _UNKNOWN_WORD = re.compile(
 _OWN_PROCESS = re.compile(r"/proc\b|/dev/(fd|std)")  # Each side finds something else there.
 _VERSION = re.compile(r"\d+\.\d[\w.+-]*\w|\d+\.\d")
 _LOOKED_AT = 2000
-_SAME_HELP = 0.6  # Two versions of a program share this much of the shorter help's words.
+_SAME_HELP = 0.6  # Two versions of a program share this much of their helps' words.
+# A toss of a coin passes so many repeats on both sides once in 4 ** 12. A slow program gets fewer,
+# as it also has fewer inputs in which to be lucky.
+_REPEATS, _LEAST_REPEATS, _REPEATING_SECONDS = 12, 6, 1.0
 _SEEDS_FOR_ORDER = 5  # Two words stay in their order with so many seeds once in 32 times.
 
 
@@ -63,8 +68,11 @@ class Pair:
     @functools.cached_property
     def are_versions(self) -> bool:
         """Otherwise they are two implementations, and neither has lost what the other has."""
-        one, other = ({*words_of(self.helps.of_side(it).text)} for it in (OURS, THEIRS))
-        return self._versions or len(one & other) >= _SAME_HELP * max(len(one), len(other))
+        pages = [self.helps.of_side(it) for it in (OURS, THEIRS)]
+        if self._versions or not all(page.names for page in pages):
+            return True
+        one, other = ({*words_of(page.text)} for page in pages)
+        return len(one & other) >= _SAME_HELP * max(len(one), len(other))
 
     @functools.cached_property
     def _version_texts(self) -> list[str]:
@@ -93,16 +101,22 @@ class Pair:
 
     def steady(self, given: Input, first: Compared, thorough: bool) -> Compared:
         """Less what varies by itself. To be `thorough`, also from one process to the next."""
-        seeds = [0] * 5 + [1] if thorough else [0]
-        if thorough and first.ways.keys() <= {Way.FAILS, Way.SUCCEEDS, Way.LOST}:
-            seeds[-1] = 0  # Spares the start of a process.
-        seeds += range(2, _SEEDS_FOR_ORDER + 1) if thorough and Way.ORDER in first.ways else ()
-        turns = iter(seeds)
-        again = (
-            lambda: self.run(OURS, given, fresh=thorough).result,
-            lambda: self.run(THEIRS, given, fresh=thorough, seed=next(turns)).result,
-        )
-        found = self._comparer.steady_differences(given, first.results, again, len(seeds))
+        seeds, repeats = [0], _REPEATS if thorough else 1
+        if thorough:  # The start of another process is spared where only the status differs.
+            seeds += [0 if all(way.is_of_status for way in first.ways) else 1]
+            seeds += range(2, _SEEDS_FOR_ORDER + 1) if Way.ORDER in first.ways else ()
+            seeds += [0] * (_LEAST_REPEATS - len(seeds))
+        deadline = time.monotonic() + _REPEATING_SECONDS
+
+        def again(side: int) -> Iterator[Result]:
+            for seed in seeds:
+                yield self.run(side, given, fresh=thorough, seed=seed).result
+            while time.monotonic() < deadline:
+                yield self.run(side, given, fresh=thorough).result
+            yield from itertools.repeat(first.results[side])
+
+        turns = again(OURS).__next__, again(THEIRS).__next__
+        found = self._comparer.steady_differences(given, first.results, turns, repeats)
         return first._replace(ways=self._ways(given, *first.answers, found))
 
     def _ways(

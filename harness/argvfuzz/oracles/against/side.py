@@ -20,12 +20,13 @@ class Answer(NamedTuple):
     crash: str = ""  # The name of its exception, signal or limit.
     is_whole: bool = True  # The sandbox has refused it nothing, and all its output is here.
     is_new: bool = False  # It has reached code that it never had.
+    depth: int = 0  # How many blocks it ran, if it has probes.
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Answer":
         is_whole = not outcome.refusals and len(outcome.out) < _WHOLE_OUTPUT // 2
         errors, is_new = outcome.err[:_KEPT_ERRORS], bool(outcome.fresh)
-        return cls(result_of(outcome), errors, crash_of(outcome), is_whole, is_new)
+        return cls(result_of(outcome), errors, crash_of(outcome), is_whole, is_new, outcome.depth)
 
     @property
     def text(self) -> str:

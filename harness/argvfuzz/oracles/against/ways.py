@@ -1,9 +1,12 @@
 """The ways in which two programs differ. None depends on an input's own words."""
 
 import enum
+import re
 
 from argvfuzz.oracles.comparing import Aspect, Difference, shared_start
 from argvfuzz.oracles.noise import words_of
+
+_NO_TEXT = re.compile("[\\0\\ufffd\\udc80-\\udcff]")
 
 
 class Way(enum.StrEnum):
@@ -14,6 +17,7 @@ class Way(enum.StrEnum):
     SUCCEEDS = "it succeeds where the other fails"
     LACKS_FILE = "a file is missing"
     HAS_FILE = "there is one more file"
+    BINARY = "bytes that are no text differ"
     ORDER = "the order differs"
     MORE = "there are more lines"
     FEWER = "there are fewer lines"
@@ -23,7 +27,11 @@ class Way(enum.StrEnum):
 
     @property
     def is_of_text(self) -> bool:
-        return self in (Way.ORDER, Way.MORE, Way.FEWER, Way.LAYOUT, Way.NUMBER, Way.WORD)
+        return not self.is_of_status and self not in (Way.LACKS_FILE, Way.HAS_FILE)
+
+    @property
+    def is_of_status(self) -> bool:
+        return self in (Way.LOST, Way.FAILS, Way.SUCCEEDS)
 
 
 def way_of(difference: Difference) -> Way:
@@ -32,6 +40,8 @@ def way_of(difference: Difference) -> Way:
         return Way.SUCCEEDS if ours == "status 0" else Way.FAILS
     if ours is None or theirs is None:
         return Way.LACKS_FILE if ours is None else Way.HAS_FILE
+    if _NO_TEXT.search(ours) or _NO_TEXT.search(theirs):
+        return Way.BINARY
     words, others = words_of(ours), words_of(theirs)
     if words == others:
         return Way.LAYOUT

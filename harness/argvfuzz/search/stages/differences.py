@@ -8,6 +8,8 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Option, Takes
 from argvfuzz.search.bases import base_of
 from argvfuzz.search.corpus import Seed
+from argvfuzz.search.places import Place
+from argvfuzz.search.search import Search
 from argvfuzz.search.stage import PAUSE, Job, Stage, each
 from argvfuzz.syntax import helptext
 from argvfuzz.syntax.declared import from_help
@@ -15,6 +17,10 @@ from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Subcommand
 
 _WANTED_SHARE = 0.65  # Of the time, for inputs that reach changed lines.
+# Of small changes: those to contents, and those to options. A fifth are both.
+_CONTENTS_SHARE, _OPTIONS_SHARE = 0.6, 0.6
+_USED_SHARE = 0.4  # Of changes to options, those that give another value to one in the line.
+_EDGE_SHARE = 0.3  # Most odd values are refused by both programs.
 _LARGE_SHARE = 300  # Several times that of all other stages.
 
 
@@ -64,25 +70,24 @@ def _lost(base: Line, ours: str, theirs: str) -> Iterator[Input]:
         yield Input([*base.node.path, name, "--help"])
 
 
-class _Nearby:
-    """Small random changes to a seed's options and contents."""
-
-    def __init__(self, stage: Stage) -> None:
-        self._search = stage.search
-
-    def mutant(self, seed: Seed) -> Line:
-        rng, line = self._search.rng, seed.line
-        what = rng.random()
-        if seed.reads and what < 0.55:
-            place, data = seed.draw_read(rng)
-            data = place.mutant(data, self._search.syntax.words, rng)
-            line = line.holding(place.name, data)
-        used = [piece.slot for piece in line.pieces if piece.slot.valued]
-        if what > 0.4 and (choices := used if used and what > 0.75 else line.node.choices):
-            slot = rng.choice(choices)
-            values = slot.edge if slot.edge and rng.chance(0.3) else slot.usual
-            line = line.setting(slot, rng.choice(values) if slot.valued else None)
-        return line
+def _nearby(search: Search, seed: Seed) -> Line:
+    """The seed with a small random change to its contents, its options or both."""
+    rng, line, what = search.rng, seed.line, search.rng.random()
+    # A seed that has crashed has no reads, and may be one step from a difference.
+    named = [(it, search.syntax.files[it]) for it in seed.given.argv if it in search.syntax.files]
+    if what < _CONTENTS_SHARE and seed.reads:
+        place, data = seed.draw_read(rng)
+        line = line.holding(place.name, place.mutant(data, search.syntax.words, rng))
+    elif what < _CONTENTS_SHARE and named:
+        name, data = rng.choice(named)
+        line = line.holding(name, Place(name, 1, None).mutant(data, search.syntax.words, rng))
+    used = [piece.slot for piece in line.pieces if piece.slot.valued]
+    choices = used if used and rng.chance(_USED_SHARE) else line.node.choices
+    if choices and (what > 1 - _OPTIONS_SHARE or line is seed.line):
+        slot = rng.choice(choices)
+        values = slot.edge if slot.edge and rng.chance(_EDGE_SHARE) else slot.usual
+        line = line.setting(slot, rng.choice(values) if slot.valued else None)
+    return line
 
 
 class Leads(Stage):
@@ -90,16 +95,15 @@ class Leads(Stage):
 
     name = "differences"
     needs = Observed.OTHER_PROGRAM
-    share = 4
+    share = 10
 
     def on_seed(self, seed: Seed) -> None:
-        if seed.outcome.lead and not seed.outcome.fresh:
+        if seed.outcome.lead:
             self.add(self._change(seed), seed.price)
 
     def _change(self, seed: Seed) -> Job:
-        nearby = _Nearby(self)
         while seed.weight:
-            yield nearby.mutant(seed)
+            yield _nearby(self.search, seed)
             yield PAUSE
 
 
@@ -114,9 +118,9 @@ class ChangedCode(Stage):
             self.add(self._change(seed), seed.price)
 
     def _change(self, seed: Seed) -> Job:
-        search, nearby = self.search, _Nearby(self)
+        search = self.search
         while seed.weight:
             is_short = search.aimed_seconds < _WANTED_SHARE * search.seconds
             search.set_share(ChangedCode, _LARGE_SHARE if is_short else self.share)
-            yield nearby.mutant(seed)
+            yield _nearby(self.search, seed)
             yield PAUSE
