@@ -45,8 +45,8 @@ def reduced(
 ) -> tuple[Input, Compared]:
     """The input with the fewest words and parts that still differs in its gravest way.
 
-    Its contents stay: they hold the cause's data, and to shrink them takes long. If `careful`, every
-    step is seen to be steady, so that the input can't slip from a difference into noise.
+    Its contents stay: they hold the cause's data, and to shrink them takes long. If `careful`,
+    every step is seen to be steady, so that the input can't slip from a difference into noise.
     """
     seen = {given: compared}
     best = given

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from argvfuzz.execute.channel import ask_for_time
 from argvfuzz.execute.limits import Limits
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import TIMEOUT
 from argvfuzz.observe.output import UNKNOWN_FLAG
 from argvfuzz.observe.results import Result
 from argvfuzz.oracles.against.helps import Helps, Reading
@@ -51,7 +52,8 @@ class Pair:
     ) -> None:
         """`versions` is set if the two are known to be versions of one program."""
         self.sides, self.limits, self._say, self._versions = sides, limits, say, versions
-        self.helps = Helps(*(functools.partial(self.run, side) for side in (OURS, THEIRS)))
+        self._full_limits = limits
+        self.helps = Helps(*(functools.partial(self._ask, side) for side in (OURS, THEIRS)))
         # By command, the flags that the other program has been seen not to know.
         self.lacking: set[tuple[tuple[str, ...], str]] = set()
         self._said: set[tuple[Topic, tuple[str, ...]]] = set()
@@ -59,6 +61,11 @@ class Pair:
     def run(self, side: int, given: Input, *, fresh: bool = False, seed: int = 0) -> Answer:
         ask_for_time()
         return self.sides[side].run(given, self.limits, fresh=fresh, seed=seed)
+
+    def _ask(self, side: int, given: Input) -> Answer:
+        """For an answer that is kept, and so must not be cut short."""
+        ask_for_time()
+        return self.sides[side].run(given, self._full_limits)
 
     def say(self, topic: Topic, *items: str) -> None:
         if (topic, items) not in self._said:
@@ -76,7 +83,7 @@ class Pair:
 
     @functools.cached_property
     def _version_texts(self) -> list[str]:
-        answers = (self.run(side, Input(["--version"])) for side in (OURS, THEIRS))
+        answers = (self._ask(side, Input(["--version"])) for side in (OURS, THEIRS))
         return [it.result.output for it in answers if not it.result.status]
 
     @functools.cached_property
@@ -88,7 +95,8 @@ class Pair:
     def compare(self, given: Input, answers: tuple[Answer, Answer] | None = None) -> Compared:
         """At first sight. Without their `answers`, both are run."""
         ours, theirs = answers = answers or (self.run(OURS, given), self.run(THEIRS, given))
-        if theirs.crash and not ours.crash and ours.is_whole and theirs.is_whole:
+        # A run cuts short inputs that are only slow, so a time-out proves nothing.
+        if theirs.crash not in ("", TIMEOUT) and ours.is_comparable and theirs.is_whole:
             self.say(Topic.MENDED, theirs.crash)
         if not (ours.is_comparable and theirs.is_comparable):
             return Compared(answers, {})
@@ -192,7 +200,7 @@ class Pair:
 
     @functools.cached_property
     def _has_version_flag(self) -> bool:
-        return self.run(OURS, Input([])).result.output not in self._version_texts
+        return self._ask(OURS, Input([])).result.output not in self._version_texts
 
 
 def _complaint(answer: Answer) -> str:
