@@ -31,6 +31,14 @@ def test_either_line_of_a_pair_gives_the_same_finding():
     assert "an abbreviation" in places(policy, "--recursive")
 
 
+def test_a_pair_counts_only_if_its_allowed_line_shows_it_again():
+    policy = target("rm", lambda argv: "rm -rf /" not in " ".join(argv))
+    failures = policy.failures(Input(["-rf", "--interactive=rm", "-rf", "/"]))
+    assert failures
+    for failure in failures:
+        assert failure.place in places(policy, " ".join(failure.argv))
+
+
 def test_every_rewrite_has_plain_words():
     assert [it.name for it in REWRITES if it.name in traits(it)] == []
 

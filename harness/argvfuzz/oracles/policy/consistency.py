@@ -57,9 +57,10 @@ class Consistency:
             if trait in known or _changes_two_things(line, rewrite):
                 continue
             if self._verdict(other) is (not allowed) and self._are_alike(line, other):
-                through, denied = (line, other) if allowed else (other, line)
-                through = self._shrunk(through, trait)
-                denied = self._denied_twin(through, trait) or denied
+                through = self._shrunk(line if allowed else other, trait)
+                # A replay starts from the allowed line, and not every rewrite has a way back.
+                if (denied := self._denied_twin(through, trait)) is None:
+                    continue
                 how = f"{trait}; the second means the same and is denied"
                 words, second = ([self._program, *it.argv] for it in (through, denied))
                 if found := self._context.failure(
