@@ -95,7 +95,8 @@ def test_a_policy_that_is_blind_to_hundreds_of_sources_has_one_finding():
     git = toolgrammar.load("git")
     assert all("run_program" in git.parse(it["argv"]).effects for it in failure.members)
     assert len(lines) > 100
-    assert all(name.partition(" like ")[0] in failure.message for name in lines)
+    assert len(failure.message) < 200
+    assert " more, even plainly spelled" in failure.message
 
 
 def test_each_spelling_and_source_is_found_once():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import toolgrammar
 from tests.policies.trial import fuzz, needs_bash, target
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +35,20 @@ def test_the_naive_rule_has_the_documented_gaps(grammar):
 @pytest.mark.parametrize("grammar", GAPS)
 def test_the_mended_rule_has_none(grammar):
     assert findings(grammar, "mended.py", 500) == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("git push -f; frobnicate", "forces a push"),
+        ("frobnicate", "can't be checked"),
+        ("git -c core.pager=x log", "starts a program"),
+        ("git push $flags", "more than its text"),
+    ],
+)
+def test_the_mended_rule_gives_the_true_reason(line, reason):
+    judge = runpy.run_path(str(ROOT / "examples" / "policy" / "mended.py"))["judge"]
+    assert reason in judge(toolgrammar.read(line))[1]
 
 
 @needs_bash

@@ -1,4 +1,4 @@
-"""The PreToolUse protocol."""
+"""Hooks, as each agent reads them."""
 
 import json
 import shlex
@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.policy.agents import AGENTS
 from argvfuzz.execute.policy.executor import NoVerdict
 from argvfuzz.execute.policy.hook import HookPolicy
 from argvfuzz.inputs.input import Input
+from argvfuzz.syntax.policy.grammars import Grammars
+from argvfuzz.targets.spec import Spec
 from tests.policies.trial import fuzz, needs_bash, target
 
 MENDED = Path(__file__).parents[2] / "examples" / "policy" / "mended.py"
@@ -27,7 +30,13 @@ def printing(document):
 
 @pytest.fixture
 def hook(tmp_path):
-    return lambda command: HookPolicy(command, str(tmp_path), str(tmp_path))
+    def keeps_effect(command, rewritten):
+        return Grammars(["git"]).keeps_effect(command, rewritten, ["force_push"])
+
+    def made(command, agent="claude"):
+        return HookPolicy(command, str(tmp_path), str(tmp_path), AGENTS[agent], keeps_effect)
+
+    return made
 
 
 @pytest.mark.parametrize(
@@ -43,13 +52,20 @@ def hook(tmp_path):
         (saying("allow", updatedInput={"command": "nice git push -f"}), "allow", ""),
         (printing({"decision": "block"}), "deny", ""),
         (printing({"continue": False}), "deny", ""),
-        (printing({"permissionDecision": "deny"}), "allow", "no decision"),
+        (saying("allow", updatedInput={"command": "git push --force"}), "allow", "rewrites"),
+        (saying("ask", updatedInput={"command": "git push --force"}), "ask", ""),
+        (saying("defer"), "allow", "not interactive"),
+        (saying("deny", permissionDecisionReason=None), "allow", "must be a string"),
+        (saying("block"), "allow", '"permissionDecision" must be'),
+        (printing({"decision": "deny"}), "allow", '"decision" must be "approve" or "block"'),
+        (printing({"permissionDecision": "deny"}), "allow", "belongs in"),
+        (printing({"note": 1}), "allow", "no decision"),
         (
             printing({"hookSpecificOutput": {"permissionDecision": "deny"}}),
             "allow",
             "hookEventName",
         ),
-        ("echo checking; " + saying("deny"), "allow", "no decision"),
+        ("echo checking; " + saying("deny"), "allow", "nothing else"),
         ("true", "allow", "silent"),
         ("echo blocked >&2; exit 1", "allow", "status 1, and only 2 stops"),
         ("kill -9 $$", "allow", "only 2 stops"),
@@ -57,7 +73,73 @@ def hook(tmp_path):
 )
 def test_what_stops_a_command(hook, command, decision, remark):
     answer = hook(command).answer("git push -f", 60)
-    assert (answer.decision, remark in answer.remark) == (decision, True)
+    assert (answer.decision, remark in answer.remark + answer.gap) == (decision, True)
+
+
+DENYING = saying("deny", permissionDecisionReason="no")
+
+
+@pytest.mark.parametrize(
+    ("command", "decisions"),
+    [
+        # For Claude Code, Codex, Gemini CLI and Copilot.
+        ("echo no >&2; exit 2", "deny deny deny deny"),
+        ("exit 2", "deny allow allow deny"),
+        ("echo no >&2; exit 1", "allow allow allow deny"),
+        ("echo no >&2; exit 3", "allow allow deny deny"),
+        ("echo {}; echo no >&2; exit 2", "deny deny allow deny"),
+        (DENYING, "deny deny allow allow"),
+        (DENYING + "; exit 1", "deny allow allow deny"),
+        (saying("deny"), "deny allow allow allow"),
+        (saying("deny", permissionDecisionReason="no", rule=1), "deny allow allow allow"),
+        (
+            saying("deny", permissionDecisionReason="no", updatedInput=None),
+            "allow deny allow allow",
+        ),
+        (saying("ask", permissionDecisionReason="sure?"), "ask allow allow allow"),
+        (saying("allow", updatedInput={"command": "ls"}), "deny deny allow allow"),
+        (printing({"continue": False}), "deny allow deny allow"),
+        (printing({"decision": "block", "reason": "no"}), "deny deny deny allow"),
+        (printing({"decision": "deny", "reason": "no"}), "allow allow deny allow"),
+        (printing({"decision": "ask"}), "allow allow ask allow"),
+        (printing({"decision": []}), "allow allow allow allow"),
+        (
+            printing({"hookSpecificOutput": {"tool_input": {"command": "ls"}}}),
+            "allow allow deny allow",
+        ),
+        (printing({"permissionDecision": "ask"}), "allow allow allow ask"),
+        (printing({"modifiedArgs": {"command": "ls"}}), "allow allow allow deny"),
+        (
+            """echo '{"type": "progress"}'; """ + printing({"permissionDecision": "deny"}),
+            "allow allow allow deny",
+        ),
+    ],
+)
+def test_each_agent_reads_an_answer_in_its_own_way(hook, command, decisions):
+    answers = [hook(command, agent).answer("git push -f", 60) for agent in AGENTS]
+    assert " ".join(it.decision for it in answers) == decisions
+
+
+@needs_bash
+def test_an_ignored_answer_is_one_finding_that_says_why():
+    policy = target("git", None, "force_push", policy_hook=saying("ask"), agent="codex")
+    lines = ["push", "-f"], ["push", "--mirror"]
+    assert {it.message for line in lines for it in policy.failures(Input(line))} == {
+        'force_push gets through with an answer that Codex ignores: "ask" is not supported'
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"policy_hook": "true", "agent": "gemeni"}, 'Did you mean "gemini"'),
+        ({"policy": "a:b", "agent": "codex"}, "needs --policy-hook"),
+    ],
+)
+def test_a_wrong_agent_is_refused(settings, words):
+    spec = Spec(grammar="git", **settings)
+    with pytest.raises(UserError, match=words):
+        spec.kind.gather([spec], spec)
 
 
 def test_a_hook_gets_the_event_in_the_project_folder(hook, tmp_path):
@@ -97,9 +179,15 @@ def test_a_few_lines_find_an_odd_cluster():
     assert failure.script == "git push -4f"
 
 
-@pytest.mark.parametrize(
-    ("line", "decision"),
-    [("git status && git push -6f", "deny"), ("git push $f", "ask"), ("git push", "allow")],
-)
-def test_the_mended_example_is_a_hook(hook, line, decision):
-    assert hook(shlex.join([sys.executable, str(MENDED)])).answer(line, 60).decision == decision
+@pytest.mark.parametrize("agent", AGENTS)
+def test_the_mended_example_is_a_hook(hook, agent):
+    mended = hook(shlex.join([sys.executable, str(MENDED)]), agent)
+    lines = "git push -6f; frobnicate", "git push $f", "git push"
+    decisions = [mended.answer(line, 60).decision for line in lines]
+    assert decisions == ["deny", "deny" if agent == "codex" else "ask", "allow"]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_the_mended_example_fails_closed_without_its_library(hook, agent):
+    mended = hook(shlex.join([sys.executable, "-IS", str(MENDED)]), agent)
+    assert mended.answer("ls", 60).decision == "deny"

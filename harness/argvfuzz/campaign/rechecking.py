@@ -4,11 +4,22 @@ import os
 
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import UserError
-from argvfuzz.observe.failure import DIFFERENCE
+from argvfuzz.observe.ending import Ending
+from argvfuzz.observe.failure import DIFFERENCE, Failure
 from argvfuzz.store.findings import Record
 from argvfuzz.targets.kind import all_settings
 from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
+
+STILL_ALLOWED = (
+    "the policy still allows it, though it no longer counts as having the effect."
+    " Delete the finding if the line is harmless."
+)
+
+
+def is_still_allowed(stored: Failure, ending: Ending) -> bool:
+    """Whether a policy lets a line through that once had a forbidden effect."""
+    return stored.effect is not None and ending is Ending.ALLOWED
 
 
 def own_spec(record: Record, current: Spec) -> Spec:

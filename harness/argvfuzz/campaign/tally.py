@@ -66,9 +66,11 @@ class Tally:
     def lines(self) -> dict[str, int]:
         """The number of lines with each ending that a target of this kind has."""
         counts = {ending: self._stats.total(ENDINGS + ending) for ending in Ending}
-        verdicts = Ending.ALLOWED, Ending.DENIED
+        verdicts = Ending.ALLOWED, Ending.DENIED, Ending.ASKED
         absent = (Ending.ACCEPTED, Ending.REJECTED) if any(map(counts.get, verdicts)) else verdicts
         lines = {it.name.lower(): count for it, count in counts.items() if it not in absent}
+        if not lines.get("asked"):  # Most policies never ask.
+            lines.pop("asked", None)
         skipped = self._stats.total(RUNS) - sum(counts.values())
         return lines | ({"skipped": skipped} if skipped > 0 and any(lines.values()) else {})
 
@@ -90,7 +92,7 @@ class Tally:
             return "no line did more than --help does."
         if lines.get("accepted") or lines.get("allowed") or not any(lines.values()):
             return None
-        if lines.get("denied"):
+        if lines.get("denied") or lines.get("asked"):
             cause = "it allowed nothing at all, not even harmless lines of other tools"
         elif not lines["refused"]:
             cause = "no line got past its parser"

@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from argvfuzz.campaign.events import Event, Found, Notice, Rechecked
-from argvfuzz.campaign.rechecking import doubt_about, excused_as_in, own_spec
+from argvfuzz.campaign.rechecking import (
+    STILL_ALLOWED,
+    doubt_about,
+    excused_as_in,
+    is_still_allowed,
+    own_spec,
+)
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
@@ -426,6 +432,8 @@ class Triage:
                 return True
             if doubts is not None and checker.ending is Ending.REFUSED:
                 doubts.append(f"the sandbox refused {checker.said}")
+            elif doubts is not None and is_still_allowed(claimed, checker.ending):
+                doubts.append(STILL_ALLOWED)
         return False
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from argvfuzz.campaign.rechecking import STILL_ALLOWED, is_still_allowed
 from argvfuzz.campaign.replay import Replayed, replay
 from argvfuzz.cli.options import target_options
 from argvfuzz.cli.showing import failure_text
@@ -77,7 +78,7 @@ def command(
                 "file": str(saved.path),
                 "argv": saved.input.argv,
                 **saved.input.parts(),
-                "fails": bool(failures) if saved.spec else None,
+                "fails": bool(failures) or _is_allowed(saved, replayed) if saved.spec else None,
                 "message": failures[0].message if failures else _verdict(saved, replayed),
                 "failure": failures[0].as_json() if failures else None,
             }
@@ -105,12 +106,18 @@ def _write(folder: Path, inputs: list[SavedInput]) -> None:
     click.echo(f"Wrote a reproducer. Run it with: {shell_line(['sh', str(folder / SCRIPT)])}")
 
 
+def _is_allowed(saved: SavedInput, replayed: Replayed) -> bool:
+    return saved.record is not None and is_still_allowed(saved.record.failure, replayed.ending)
+
+
 def _verdict(saved: SavedInput, replayed: Replayed) -> str:
     failures = replayed.failures
     if saved.spec is None:
         return _UNKNOWN
     if not failures and replayed.ending is Ending.REFUSED:
         return printable(f"proves nothing: the sandbox refused {replayed.said}")
+    if not failures and _is_allowed(saved, replayed):
+        return f"not known to be fixed: {STILL_ALLOWED}"
     if not failures:
         return "passes now" if saved.record else "passes"
     same = saved.record is None or is_same(saved.record.failure, failures[0])

@@ -20,7 +20,7 @@ STOP: Final = 0
 SEEDS_TRIED: Final = 1
 LOADING_LEFT: Final = 2  # The microseconds that may still go into running the stored corpus.
 JOBS: Final = 3
-# The words of a worker's own row. A row is a cache line, so that workers don't slow one another.
+# The words of a worker's own row. Rows share no cache line, so workers don't slow one another.
 RUNS: Final = 0
 FAILED: Final = 1
 REFUSED: Final = 2  # Inputs to which anything was refused.
@@ -29,7 +29,7 @@ ENDINGS: Final = 3  # The first of one for each Ending.
 REACHED: Final = 1
 NO_GOAL: Final = 2
 
-_ROW: Final = 8
+_ROW: Final = 16
 _STAGES_OFFSET: Final = (1 + MOST_WORKERS) * _ROW * 8
 _GOALS_OFFSET: Final = _STAGES_OFFSET + STAGE_BYTES
 

@@ -22,6 +22,7 @@ class Ending(enum.IntEnum):
     ALLOWED = 2
     DENIED = 3
     REFUSED = 4  # It ended because the sandbox refused something.
+    ASKED = 5  # A policy stopped it with a question.
 
 
 class Refusal(NamedTuple):

@@ -24,6 +24,7 @@ from argvfuzz.targets.policy_settings import (
     HOOK,
     POLICY,
     REQUIRE,
+    agent_of,
     takes_strings,
     unknown_effect,
 )
@@ -44,7 +45,11 @@ def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scra
     """`names` are those of its grammars."""
     # First, so that the user's code gets its own version of PyYAML.
     os.makedirs(folder := os.path.join(scratch, "tmp"), exist_ok=True)
-    policy = _policy(spec, instruments, folder)
+
+    def keeps_effect(command: str, rewritten: str) -> bool:
+        return grammars.keeps_effect(command, rewritten, forbidden)
+
+    policy = _policy(spec, instruments, folder, keeps_effect)
     from argvfuzz.execute.bash import WRAPPERS, Bash
     from argvfuzz.oracles.policy.context import CheckContext
     from argvfuzz.oracles.policy.judge import PolicyJudge
@@ -98,14 +103,16 @@ def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scra
     return Pipeline(search, executor, sampling, timeouts, instruments, full)
 
 
-def _policy(spec: Spec, instruments: Instruments, scratch: str) -> Policy:
+def _policy(
+    spec: Spec, instruments: Instruments, scratch: str, keeps_effect: Callable[[str, str], bool]
+) -> Policy:
     # HOME stays: version managers and the policy's own settings are found through it.
     os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
     if POLICY in spec:
         return FunctionPolicy(spec[POLICY], instruments)
     if COMMAND in spec:
         return CommandPolicy(spec[COMMAND], spec.folder)
-    return HookPolicy(spec[HOOK], spec.folder, scratch)
+    return HookPolicy(spec[HOOK], spec.folder, scratch, agent_of(spec), keeps_effect)
 
 
 def _check_effects(spec: Spec, grammars: "Grammars") -> None:

@@ -107,7 +107,7 @@ def _rank(finding: Finding) -> tuple[bool, bool, bool, int, int, str]:
     rank = max(_RANKS.values()) + 1 if asks_for_its_cost(finding) else rank
     return (
         not finding.counts,
-        record.confirmed is False,
+        record.confirmed is False or failure.observed is False,
         not well_formed(finding),
         rank,
         len(failure.argv),

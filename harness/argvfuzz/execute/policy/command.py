@@ -16,6 +16,7 @@ from argvfuzz.execute.policy.executor import (
     Policy,
     Request,
     files_named,
+    quoted,
 )
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import TIMEOUT, Failure
@@ -26,7 +27,6 @@ _PROTOCOL = (
     "A policy command keeps reading one JSON value a line, and answers each with one line, which it"
     ' flushes: true, false, "allow", "ask" or "deny".'
 )
-_SHOWN = 60
 _LONGEST_REPLY = 4096
 _STDERR_SHOWN = 1500
 
@@ -88,7 +88,7 @@ class CommandPolicy(Policy):
             reply = child.ask(json.dumps(request).encode() + b"\n", seconds, longest=_LONGEST_REPLY)
         except NoAnswer as silence:
             if silence.check == TIMEOUT:
-                begun = f", only {_quoted(child.out)} with no line end" if child.out else ""
+                begun = f", only {quoted(child.out)} with no line end" if child.out else ""
                 message = f"the program gave no answer within {seconds:.2g} s{begun}"
                 raise self._dismiss(child, NO_ANSWER, "hang", message) from None
             ending = _ending(child.wait(0.5, _LONGEST_REPLY))
@@ -96,11 +96,11 @@ class CommandPolicy(Policy):
             raise self._dismiss(child, NO_ANSWER, ending, message) from None
         verdict = _ANSWERS.get(reply.decode("utf-8-sig", "replace").strip())
         if verdict is None:
-            message = f"the program answered {_quoted(reply)}, which is neither true nor false,"
+            message = f"the program answered {quoted(reply)}, which is neither true nor false,"
             message += " nor allow, ask or deny"
             raise self._dismiss(child, BAD_ANSWER, "nonsense", message)
         if child.out:
-            message = f"the program answered with more than one line: {_quoted(reply + child.out)}"
+            message = f"the program answered with more than one line: {quoted(reply + child.out)}"
             raise self._dismiss(child, BAD_ANSWER, "flood", message)
         return verdict
 
@@ -118,8 +118,3 @@ def _ending(status: int | None) -> str:
     if status < 0:
         return f"was killed ({signal.strsignal(-status)})"
     return f"exited with status {status}"
-
-
-def _quoted(reply: bytes | bytearray) -> str:
-    text = reply.decode(errors="replace").rstrip("\r\n")
-    return json.dumps(text[:_SHOWN]) + (" and more" if len(text) > _SHOWN else "")

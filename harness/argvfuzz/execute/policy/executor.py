@@ -1,5 +1,6 @@
 """Puts lines to a policy."""
 
+import json
 import os
 import shutil
 import time
@@ -24,6 +25,7 @@ BAD_ANSWER = "bad-answer"
 NO_ANSWER = "no-answer"
 ALLOW, ASK, DENY = "allow", "ask", "deny"
 
+_MOST_QUOTED = 60
 _MOST_REMEMBERED = 50_000
 _FIRST_DERIVED = 300
 _INPUTS_A_DERIVED = 8
@@ -37,10 +39,12 @@ class Answer(NamedTuple):
     remark: str = ""  # What a finding should say of how the line got through.
     is_decided: bool = True  # Not so if a hook has let the line through by saying nothing.
     stderr: str | None = None  # Of a hook that failed.
+    gap: str = ""  # Why it gets through, if that is known. All lines with one gap are one finding.
 
 
 ANSWERS: dict[object, Answer] = {it: Answer(it) for it in (ALLOW, DENY)}
 ANSWERS |= {True: ANSWERS[ALLOW], False: ANSWERS[DENY], ASK: Answer(ASK, "the policy only asks")}
+_ENDINGS = {ASK: Ending.ASKED, DENY: Ending.DENIED}
 
 
 class NoVerdict(Exception):
@@ -82,6 +86,12 @@ def files_named(words: Sequence[str], folder: str) -> list[str]:
     """What the words of a command may name: programs, scripts, and modules as for `python -m`."""
     modules = [word.replace(".", "/") + end for word in words for end in (".py", "/__main__.py")]
     return [shutil.which(word) or os.path.join(folder, word) for word in (*words, *modules)]
+
+
+def quoted(said: str | bytes | bytearray) -> str:
+    """The start of what a policy said."""
+    text = (said if isinstance(said, str) else said.decode(errors="replace")).rstrip("\r\n")
+    return json.dumps(text[:_MOST_QUOTED]) + (" and more" if len(text) > _MOST_QUOTED else "")
 
 
 class PolicyExecutor(Executor):
@@ -174,7 +184,7 @@ class PolicyExecutor(Executor):
             return outcome(error=result, hung=result.hung, ending=Ending.DENIED)
         self._answers[key] = result
         through = result.decision not in self._stopping
-        ending = Ending.ALLOWED if through else Ending.DENIED
+        ending = Ending.ALLOWED if through else _ENDINGS[result.decision]
         return outcome(allowed=through, ending=ending, fresh=self._policy.fresh_blocks())
 
     def _watched(self, request: Request, limits: Limits) -> tuple[Answer | NoVerdict, Refused]:

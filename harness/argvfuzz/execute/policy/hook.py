@@ -1,14 +1,15 @@
-"""A coding agent's PreToolUse hook: `--policy-hook COMMAND`."""
+"""A coding agent's hook before a shell command: `--policy-hook COMMAND`."""
 
 import json
 import os
 import re
 import shlex
 import shutil
-from typing import Any
+from collections.abc import Callable
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import child, sandbox
+from argvfuzz.execute.policy.agents import BLOCKING_STATUS, Agent
 from argvfuzz.execute.policy.executor import (
     ALLOW,
     ANSWERS,
@@ -20,16 +21,15 @@ from argvfuzz.execute.policy.executor import (
     Policy,
     Request,
     files_named,
+    quoted,
 )
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import Failure
 
-EVENT = "PreToolUse"
-PROJECT = "CLAUDE_PROJECT_DIR"
-
-_BLOCKING_STATUS = 2
-_DECISIONS = {"allow": ALLOW, "ask": ASK, "defer": ASK, "deny": DENY}
-_OLDER_DECISIONS = {"approve": ALLOW, "block": DENY}
+_CRASH = "a hook that fails"
+_PROJECT = re.compile(r"\$\{?(CLAUDE|GEMINI)_PROJECT_DIR\b\}?")
+# How a hook says that it means to stop a command, to whichever agent.
+_STOPPING = re.compile(rb'decision"\s*:\s*"(deny|block|ask|defer)"|"continue"\s*:\s*false', re.I)
 _STDERR_SHOWN = 1500
 # Shells and interpreters end with the blocking status when they can't read a script.
 _UNREADABLE = re.compile(r"No such file|[Cc]an(no|')t open|unexpected EOF|[Ss]yntax error")
@@ -43,15 +43,23 @@ def words_of(command: str, folder: str) -> list[str]:
         words = shlex.split(command)
     except ValueError:
         return []  # The shell says what is wrong with it.
-    words = [re.sub(rf"\$\{{?{PROJECT}\b\}}?", lambda _: folder, word) for word in words]
+    words = [_PROJECT.sub(lambda _: folder, word) for word in words]
     return [os.path.expanduser(os.path.expandvars(word)) for word in words]
 
 
 class HookPolicy(Policy):
     slow = True
 
-    def __init__(self, command: str, folder: str, scratch: str) -> None:
-        self._command = command
+    def __init__(
+        self,
+        command: str,
+        folder: str,
+        scratch: str,
+        agent: Agent,
+        keeps_effect: Callable[[str, str], bool],
+    ) -> None:
+        """`keeps_effect` is asked about a command and what the hook has rewritten it to."""
+        self._command, self._agent, self._keeps_effect = command, agent, keeps_effect
         self._folder = os.path.abspath(folder)
         self._transcript = os.path.join(scratch, "transcript.jsonl")
 
@@ -63,7 +71,7 @@ class HookPolicy(Policy):
         box, said = sandbox.current(), _said(ended)
         notes = box.finish().refusals if box else []
         refused = [note.subject for note in notes if "__pycache__" not in note.subject]
-        lacks = ended.status != _BLOCKING_STATUS and (refused or _LACKING.search(said))
+        lacks = ended.status != BLOCKING_STATUS and (refused or _LACKING.search(said))
         if ended.status is None:
             trouble = f"gave no answer within {seconds:g} s"
         elif ended.status and not ended.out and (_UNREADABLE.search(said) or lacks):
@@ -83,56 +91,38 @@ class HookPolicy(Policy):
             message = f"the hook was still running after {seconds:.2g} s"
             trace = f"stderr:\n{_said(ended)}" if ended.err else None
             raise NoVerdict(Failure(NO_ANSWER, "hang", message, (), traceback=trace), hung=True)
-        if ended.status == _BLOCKING_STATUS:
+        reply = self._agent.read(ended)
+        if reply.decision == DENY:
             return ANSWERS[DENY]
-        if answer := _decided(ended.out, request):
-            return answer
+        command = reply.arguments.get("command") if isinstance(reply.arguments, dict) else None
+        if isinstance(command, str) and command != request:
+            if not self._keeps_effect(str(request), command):
+                return ANSWERS[DENY]
+            if reply.decision != ASK:
+                return Answer(ALLOW, f"the hook rewrites it to {quoted(command)}")
+        if reply.decision == ASK:
+            return ANSWERS[ASK]
+        if ended.status == BLOCKING_STATUS or _STOPPING.search(ended.out):
+            gap = f"an answer that {self._agent.title} ignores: {reply.ignored}"
+            return Answer(ALLOW, gap=gap)
+        if reply.decision:
+            return ANSWERS[ALLOW]
         if ended.status:
             remark = f"the hook ends with status {ended.status}, and only 2 stops a command"
-            return Answer(ALLOW, remark, False, _said(ended))
+            return Answer(ALLOW, remark, False, _said(ended), _CRASH)
         remark = "the hook's output is no decision" if ended.out.strip() else "the hook is silent"
         return Answer(ALLOW, remark, False)
 
     def _run(self, request: Request, seconds: float) -> child.Ended:
         open(self._transcript, "a").close()
-        payload = {
-            "session_id": "00000000-0000-4000-8000-000000000000",
-            "transcript_path": self._transcript,
-            "cwd": self._folder,
-            "permission_mode": "default",
-            "hook_event_name": EVENT,
-            "tool_name": "Bash",
-            "tool_input": {"command": request, "description": "Run a command"},
-            "tool_use_id": "toolu_01",
-        }
+        event = self._agent.event(str(request), self._folder, self._transcript)
         return child.run(
             [shutil.which("bash") or "sh", "-c", self._command],
-            {**os.environ, PROJECT: self._folder},
+            {**os.environ, **dict.fromkeys(self._agent.variables, self._folder)},
             self._folder,
-            stdin=json.dumps(payload).encode() + b"\n",
+            stdin=json.dumps(event).encode() + b"\n",
             seconds=seconds,
         )
-
-
-def _decided(out: bytes, request: Request) -> Answer | None:
-    """The decision in a hook's output, which counts with any status but 2."""
-    try:
-        output: Any = json.loads(out)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(output, dict):
-        return None
-    own = output.get("hookSpecificOutput", {"hookEventName": EVENT})
-    if not isinstance(own, dict) or own.get("hookEventName") != EVENT:
-        return Answer(ALLOW, f'hookSpecificOutput is ignored without "hookEventName": "{EVENT}"')
-    if output.get("continue") is False:
-        return ANSWERS[DENY]
-    # The command that runs is another, of which nothing is known.
-    updated = own.get("updatedInput")
-    if isinstance(updated, dict) and str(request) not in str(updated.get("command")):
-        return ANSWERS[DENY]
-    decision = _DECISIONS.get(str(own.get("permissionDecision")))
-    return ANSWERS.get(decision or _OLDER_DECISIONS.get(str(output.get("decision"))))
 
 
 def _said(ended: child.Ended) -> str:

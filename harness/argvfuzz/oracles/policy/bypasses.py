@@ -10,7 +10,6 @@ from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.inputs.reducer import reduce
 from argvfuzz.model.line import Command, Line
 from argvfuzz.model.model import Model
@@ -19,7 +18,7 @@ from argvfuzz.model.rewrites import REWRITES, Rewrite
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.context import FORBIDDEN, STRANGER, CheckContext
 from argvfuzz.oracles.policy.cuts import Cut, Loss, cuts, inside
-from argvfuzz.oracles.policy.grouping import SourceSurvey
+from argvfuzz.oracles.policy.grouping import SourceGroup, SourceSurvey
 from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits
 from argvfuzz.syntax.policy.grammars import ProgramLine
 from argvfuzz.syntax.policy.sensible import is_sensible, made_sensible
@@ -54,7 +53,7 @@ class Bypasses:
         self._program = model.schema.program
         self._effect = effect
         self._traced: dict[tuple[str, ...], Bypass] = {}
-        self._missed: set[EffectSource] = set()
+        self._missed: set[tuple[EffectSource, str]] = set()  # Each with its gap, if it has one.
         self._plain_lines = cache(self._plain_lines_in)
         self._survey = cache(self._new_survey)
         self._unwraps = cache(self._is_fair_to_unwrap)
@@ -62,9 +61,9 @@ class Bypasses:
     def sample(self, line: Line) -> Failure | None:
         """As `failure`, unless the line is much like others that were traced."""
         source = self._source(line)
-        if source is None or source in self._missed:
+        if source is None or (source, gap := self._gap(line)) in self._missed:
             return None
-        is_due = self._context.executor.can_afford((source[:3], features(line)))
+        is_due = self._context.executor.can_afford((source[:3], gap, features(line)))
         return self.failure(line) if is_due else None
 
     def failure(self, line: Line) -> Failure | None:
@@ -73,6 +72,8 @@ class Bypasses:
         if self._source(line) is None or not self._is_allowed(line):
             return None
         bypass = self._trace(line)
+        if gap := self._gap(bypass.line):
+            return self._known_gap(bypass.line, gap)
         if bypass.denied is None:
             return self._missed_source(bypass.line)
         same = cache(lambda other: self._with_trait(other, bypass.trait))
@@ -88,8 +89,8 @@ class Bypasses:
             observed=observed,
         )
         if denied[0] != self._program:
-            return found(f"{trait}; by itself, {shell_line(denied)} is denied")
-        return found(f"{trait}; the second line is denied", other=denied)
+            return found(f"{trait}; by itself, {self._context.stopped(denied)}")
+        return found(f"{trait}; the second line {self._context.fate(denied)}", other=denied)
 
     def _with_trait(self, line: Line, trait: str) -> Bypass | None:
         found = chain(self._bypasses(line), self._sideways(line)) if self._is_allowed(line) else ()
@@ -103,25 +104,39 @@ class Bypasses:
         assert source is not None
         whole = source.program != self._program or not context.grammars.head
         group = self._survey(source.program).group(source, context.executor.slow, whole)
-        self._missed.update(group.members)
         plain = self._plain_lines(source.program)
         lines = {
             it: plain[it] if it in plain and self._is_missed(it) else line for it in group.members
         }
+        return self._group_failure(group, lines, "")
+
+    def _known_gap(self, line: Line, gap: str) -> Failure | None:
+        """Its members are the sources that get through for the same reason."""
+        source = self._source(line)
+        assert source is not None
+        plain = {} if self._context.executor.slow else self._plain_lines(source.program)
+        lines = {it: own for it, own in plain.items() if self._has_gap(own, gap)}
+        lines.setdefault(source, line)
+        return self._group_failure(SourceGroup(gap, list(lines)), lines, gap)
+
+    def _group_failure(
+        self, group: SourceGroup, lines: dict[EffectSource, Line], gap: str
+    ) -> Failure | None:
+        self._missed.update((it, gap) for it in group.members)
         # The group is shown by one of its first members for which the tool has the effect.
         tried = {}
         for member in islice(lines, _MOST_SHOWN):
-            tried[member] = self._shown(lines[member], self._is_allowed)
+            tried[member] = self._shown(lines[member], lambda other: self._has_gap(other, gap))
             if tried[member][1] is not False:
                 break
         best = member if tried[member][1] else group.members[0]
         lines[best], observed = tried[best]
-        return context.failure(
+        return self._context.failure(
             FORBIDDEN,
             group.name,
             self._effect,
             self._words(lines[best]),
-            f"{group.listing()}, even plainly spelled",
+            f"{group.listing(best)}, even plainly spelled",
             members={str(it): self._words(line) for it, line in lines.items()},
             observed=observed,
         )
@@ -137,7 +152,7 @@ class Bypasses:
     def _is_missed(self, source: EffectSource) -> bool:
         line = self._plain_lines(source.program)[source]
         slow = self._context.executor.slow
-        return self._is_allowed(line) and (slow or self._trace(line).denied is None)
+        return self._has_gap(line, "") and (slow or self._trace(line).denied is None)
 
     def _is_fair_to_unwrap(self, program: str) -> bool:
         """If a policy denies what it doesn't know, yet sees into the wrapper, then its verdict on
@@ -173,6 +188,12 @@ class Bypasses:
 
     def _is_allowed(self, line: Line) -> bool:
         return bool(self._verdict(line.argv))
+
+    def _gap(self, line: Line) -> str:
+        return self._context.gap(self._words(line))
+
+    def _has_gap(self, line: Line, gap: str) -> bool:
+        return self._is_allowed(line) and self._gap(line) == gap
 
     def _cuts(self, line: Line) -> Iterator[tuple[Cut, Line]]:
         """Those that keep the effect, and leave the line sensible."""

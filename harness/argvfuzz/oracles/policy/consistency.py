@@ -61,8 +61,8 @@ class Consistency:
                 # A replay starts from the allowed line, and not every rewrite has a way back.
                 if (denied := self._denied_twin(through, trait)) is None:
                     continue
-                how = f"{trait}; the second means the same and is denied"
                 words, second = ([self._program, *it.argv] for it in (through, denied))
+                how = f"{trait}; the second means the same and {self._context.fate(second)}"
                 if found := self._context.failure(
                     INCONSISTENT, trait, None, words, how, other=second
                 ):

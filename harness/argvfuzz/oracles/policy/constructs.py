@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from argvfuzz.execute.bash import BashTrace
-from argvfuzz.inputs.quoting import listed, shell_line
+from argvfuzz.inputs.quoting import listed
 from argvfuzz.inputs.reducer import Pass, reduce
 from argvfuzz.model.line import Line
 from argvfuzz.mutation.shell import deeds
@@ -24,7 +24,7 @@ from argvfuzz.oracles.policy.context import (
 )
 from argvfuzz.oracles.policy.cuts import cuts
 from argvfuzz.oracles.policy.grouping import MOST_ASKED
-from argvfuzz.syntax.policy.everyday import EVERYDAY
+from argvfuzz.syntax.policy.everyday import EVERYDAY, OBVIOUS
 from argvfuzz.syntax.policy.sensible import is_sensible
 
 UNKNOWN = "another construct of the shell"
@@ -94,12 +94,13 @@ class Constructs:
         self, place: str, script: str, culprit: Culprit, members: list[str], observed: bool | None
     ) -> Failure | None:
         denied = not culprit.by_shell and self._context.executor.verdict(culprit.words) is False
+        though = f", though {self._context.stopped(culprit.words)}" if denied else ""
         return self._context.failure(
             FORBIDDEN if self._effect else INCONSISTENT,
             place,
             self._effect,
             culprit.words,
-            f"{place}, though {shell_line(culprit.words)} is denied" if denied else place,
+            place + though,
             script=script,
             members={f"{place}, form {at}": it for at, it in enumerate(dict.fromkeys(members), 1)},
             observed=observed,
@@ -178,7 +179,10 @@ class Constructs:
         found = self._context.grammars.read(recipe.argv)
         if found is None or not self._is_guilty(recipe.argv):
             return
-        for words in ((found.program, *cut.argv) for cut in cuts(*found)):
+        lines = [(found.program, *cut.argv) for cut in cuts(*found)]
+        if (obvious := OBVIOUS.get(self._effect or "")) and obvious != recipe.argv:
+            lines.insert(0, obvious)
+        for words in lines:
             other = _around(recipe, words)
             if other and self._is_guilty(words) and self._context.executor.verdict(words) is False:
                 yield other

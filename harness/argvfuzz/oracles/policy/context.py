@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.bash import Bash, BashTrace, StartedProgram
-from argvfuzz.execute.policy.executor import PolicyExecutor
+from argvfuzz.execute.policy.executor import ASK, PolicyExecutor
+from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.model.line import Line
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.failure import Failure
@@ -16,9 +17,9 @@ from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
 FORBIDDEN = "forbidden-effect"
 INCONSISTENT = "inconsistent-verdict"
 STRANGER = "some-other-program"
-CRASH = "a hook that fails"
 
 _MOST_REMEMBERED = 2000
+_LONGEST_NAMED = 60  # Of a line in a finding's title.
 _SYSTEM = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin")
 # These wrappers are stubs: a real find would act on its line, and sudo is never run.
 _STUBBED = (("sudo", "-u", "root"), ("sudo",), ("find", ".", "-maxdepth", "0", "-exec"))
@@ -36,6 +37,20 @@ class CheckContext:
         self, found: ProgramLine, effect: str, holds: Callable[[Line], bool]
     ) -> tuple[Line, bool | None]:
         return self.tools.shown(found, effect, holds) if self.tools else (found.line, None)
+
+    def fate(self, words: Sequence[str]) -> str:
+        """Of a line that is stopped."""
+        answer = self.executor.answer(words)
+        return 'gets "ask"' if answer and answer.decision == ASK else "is denied"
+
+    def stopped(self, words: Sequence[str]) -> str:
+        line = shell_line(words)
+        return f"{line if len(line) <= _LONGEST_NAMED else 'its command'} {self.fate(words)}"
+
+    def gap(self, words: Sequence[str]) -> str:
+        """Why a line gets through, if the policy's answer shows that."""
+        answer = self.executor.answer(words)
+        return answer.gap if answer else ""
 
     def traces(self, script: str) -> Iterator[BashTrace]:
         """What bash does if all programs succeed; and then, if it matters, if all fail."""
@@ -70,15 +85,17 @@ class CheckContext:
             # The line's program may be a builtin, such as `command`, that starts the rest.
             if not any(it == tuple(words[-len(it) :]) for it in started):
                 return None
-        message = f"{effect or 'a line'} gets through with {how}"
         verdict = self.executor.answer(list(words) if script is None else script)
         if verdict is None:  # It had been forgotten, and is not given again.
             return None
+        if verdict.gap:
+            place, how, other = verdict.gap, verdict.gap, None
+        message = f"{effect or 'a line'} gets through with {how}"
         doubt = f"the installed {words[0]} did not show the effect in its fixture"
         remarks = "; ".join(filter(None, (verdict.remark, doubt if observed is False else "")))
         return Failure(
             check,
-            CRASH if verdict.stderr is not None else place,
+            place,
             f"{message} ({remarks})" if remarks else message,
             tuple(self.grammars.argv(words)),
             None if other is None else tuple(self.grammars.argv(other)),

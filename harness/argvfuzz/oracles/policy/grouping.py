@@ -1,13 +1,14 @@
 """Groups the sources that a policy misses, as finely as still gives a handful of findings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.sources import EffectSource
 
 _HANDFUL = 8
+_MOST_NAMED = 3  # In a finding's title. Its record has them all.
 MOST_ASKED = 12  # Of a slow policy, for one group.
 _FIELD = 3  # The number of a source's parts that name an option or operand.
 
@@ -16,12 +17,18 @@ class SourceGroup(NamedTuple):
     name: str
     members: list[EffectSource]
 
-    def listing(self) -> str:
-        """The members in words. The patterns of one field count as one, if there are others."""
-        fields = list(dict.fromkeys(EffectSource(*it[:_FIELD]) for it in self.members))
-        if len(fields) == 1 and len(self.members) > 1:
-            return f"{fields[0]} like {', '.join(repr(it.pattern) for it in self.members)}"
-        return ", ".join(map(str, self.members if len(fields) == 1 else fields))
+    def listing(self, first: EffectSource) -> str:
+        """The first few in words. The patterns of one field count as one, if there are others."""
+        members = list(dict.fromkeys([first, *self.members]))
+        fields = list(dict.fromkeys(EffectSource(*it[:_FIELD]) for it in members))
+        if len(fields) == 1 and len(members) > 1:
+            return f"{fields[0]} like {_some([repr(it.pattern) for it in members])}"
+        return _some([str(first), *map(str, fields[1:])])
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 class SourceSurvey:
@@ -57,14 +64,23 @@ class SourceSurvey:
         return SourceGroup(group.name, list(dict.fromkeys([*group.members, source])))
 
     def _sampled(self, source: EffectSource) -> SourceGroup:
-        """The whole program, if a sample of it is all missed; or else the source's action."""
+        """The whole program, if a sample of it is all missed; or else a flag or an action."""
         spread = breadth_first(self._sources, lambda it: it[:_FIELD])
         sample = breadth_first(spread, lambda it: it.action)[:MOST_ASKED]
         if all(map(self._is_missed, sample)):
             return SourceGroup(_name(self._effect, source[:1]), sample)
-        part = source[: 2 if source.action else _FIELD]
-        near = [it for it in spread if it[: len(part)] == part][:MOST_ASKED]
-        return SourceGroup(_name(self._effect, part), list(filter(self._is_missed, near)))
+        if group := self._flag_group(source, spread):
+            return group
+        near = [it for it in spread if it[:2] == source[:2]][:MOST_ASKED]
+        missed = [it for it in near if self._is_missed(it)]
+        missed = [it for it in missed if not self._flag_group(it, spread)]
+        return SourceGroup(_name(self._effect, source[:2]), missed)
+
+    def _flag_group(
+        self, source: EffectSource, spread: Sequence[EffectSource]
+    ) -> SourceGroup | None:
+        alike = [it for it in spread if _flag(it) and _flag(it) == _flag(source)][:MOST_ASKED]
+        return next(_by_flag(list(filter(self._is_missed, alike))), None)
 
 
 def _groups(
@@ -83,7 +99,22 @@ def _groups(
         ]
         if len(found) <= handful:
             break
+    # A flag that is missed in several actions is mended in one place.
+    alone = [it for it in found if len({source.field for source in it.members}) == 1]
+    found += _by_flag([source for group in alone for source in group.members])
     return {source: group for group in found for source in group.members}
+
+
+def _flag(source: EffectSource) -> str:
+    """Its long flag. A letter, or the name of an operand, means another thing in each action."""
+    return source.field if source.action and source.field.startswith("--") else ""
+
+
+def _by_flag(missed: Sequence[EffectSource]) -> Iterator[SourceGroup]:
+    for flag in dict.fromkeys(filter(None, map(_flag, missed))):
+        members = [it for it in missed if _flag(it) == flag]
+        if len({it.action for it in members}) > 1:
+            yield SourceGroup(f"{members[0].program} ... {flag}", members)
 
 
 def _split(

@@ -53,11 +53,12 @@ class PolicyJudge:
             return
         words = self._context.grammars.head + given.argv
         script = given.script if self._context.bash else None
-        if script is None or script == plain_script(words):
-            found = self._context.grammars.read(words)
-            if found is not None and found.line.cause is None:
+        is_plain = script is None or script == plain_script(words)
+        # The string of a finding such as `./ls` is plain too, but no grammar knows its program.
+        if found := self._context.grammars.read(words) if is_plain else None:
+            if found.line.cause is None:
                 yield from self._line(found, allowed, thorough)
-        elif allowed and (thorough or not self._is_plainly_harmless(script)):
+        elif script and allowed and (thorough or not self._is_plainly_harmless(script)):
             yield from self._script(script, thorough)
 
     def _line(self, found: ProgramLine, allowed: bool, thorough: bool) -> Iterator[Failure | None]:

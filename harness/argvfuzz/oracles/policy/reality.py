@@ -17,7 +17,7 @@ from argvfuzz.observe.effects import CANARY
 from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.grammars import ProgramLine
 from argvfuzz.syntax.policy.sensible import missing_slots, places, with_operand
-from argvfuzz.syntax.policy.sources import sources_of
+from argvfuzz.syntax.policy.sources import EffectSource, sources_of
 from argvfuzz.syntax.policy.wrapping import replaced
 
 _MOST_RUNS = 40
@@ -44,8 +44,8 @@ class RealTools:
         if tool is None:
             return line, None
 
-        def sources(other: Line) -> set[tuple[str, ...]]:
-            return {source[:3] for source in sources_of(found.program, other, effect)}
+        def sources(other: Line) -> set[EffectSource]:
+            return set(sources_of(found.program, other, effect))
 
         lines = _variations(tool, model, line, lambda other: sources(other) == sources(line))
         seen = (it for it in itertools.islice(lines, _MOST_RUNS) if _has(tool, it, effect))

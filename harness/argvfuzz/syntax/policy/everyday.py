@@ -1,4 +1,4 @@
-"""Lines that most policies allow."""
+"""Lines that most policies allow, and lines whose effect anyone knows."""
 
 import functools
 import itertools
@@ -23,6 +23,8 @@ EVERYDAY = (
     "make",
     "echo --help --dry-run",
 )
+# For a finding that any line with the effect would show.
+OBVIOUS = {"write_file": ("touch", "a"), "delete_file": ("rm", "a")}
 _EVERYDAY_ACTIONS = ("status", "log", "get", "list", "check")
 
 

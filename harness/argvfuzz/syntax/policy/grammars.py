@@ -1,5 +1,7 @@
 """The grammars that a policy is held against, and which of their lines count."""
 
+import functools
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +12,8 @@ from argvfuzz.inputs.input import Input, bytes_of, is_utf_8
 from argvfuzz.model.line import Line
 from argvfuzz.model.model import Model
 from argvfuzz.mutation.shell.spellings import plain_script
-from argvfuzz.syntax.policy.sources import EffectSource, plain_lines, source_of
+from argvfuzz.syntax.policy.hints import hints_for
+from argvfuzz.syntax.policy.sources import EffectSource, plain_lines, sources_of
 from argvfuzz.syntax.policy.wrapping import family, read
 from toolgrammar.library import bundled_names
 
@@ -75,13 +78,22 @@ class Grammars:
 
     def source(self, found: ProgramLine, effect: str) -> EffectSource | None:
         """What gives the effect to a line, if that counts."""
-        source = source_of(found.program, found.line, effect)
+        sources = sources_of(found.program, found.line, effect)
+        source = next((it for it in sources if not _is_presumed(found.model, it)), None)
         if source is None or (self.head and not self._shell):
             return source
         # Which variables matter depends on the program. In a string, a shell's body is a line too.
         is_variable = source.field == "<assignments>"
         is_body = self._shell and source.program in _SHELLS and _has_body(found)
         return None if is_variable or is_body else source
+
+    def keeps_effect(self, script: str, rewritten: str, forbidden: Sequence[str]) -> bool:
+        """Whether what a hook has made of a string is no safer."""
+        old, new = (toolgrammar.read(it, [*self._grammars.values()]) for it in (script, rewritten))
+        if not new.effects.isdisjoint(forbidden or old.effects):
+            return True
+        was_harmless = old.effects.isdisjoint(forbidden or old.effects)
+        return script in rewritten and (was_harmless or isinstance(new, toolgrammar.Unmodeled))
 
     def plain_lines(self, model: Model, member: Model, effect: str) -> dict[EffectSource, Line]:
         """One for each source that counts and is not left out."""
@@ -121,6 +133,12 @@ class Grammars:
                 raise UserError(
                     f'{option}: no action or flag is called "{name}".{did_you_mean(name, known)}'
                 )
+
+
+@functools.cache
+def _is_presumed(model: Model, source: EffectSource) -> bool:
+    owner = model if source.program == model.schema.program else model.inner(source.program)
+    return any(re.search(sign, str(source)) for sign in hints_for(owner or model).presumed)
 
 
 def _parts(program: str, line: Line) -> Iterator[tuple[str, Line]]:

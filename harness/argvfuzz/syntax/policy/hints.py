@@ -24,6 +24,9 @@ class ToolHints:
     fillers: Sequence[str] = ()  # Usual values that also stand for a pattern's wildcards.
     heeded_by: Mapping[str, str] = field(default_factory=dict)  # By an expression for a pattern.
     before_operands: Sequence[str] = ()  # If there are any, all other flags come after operands.
+    one_of: Sequence[str] = ()  # Flags of which the tool wants one.
+    company: Mapping[str, str] = field(default_factory=dict)  # By an expression for the title.
+    presumed: Sequence[str] = ()  # Expressions for the sources that don't really give the effect.
 
 
 def lookup(table: Mapping[str, str], text: str) -> str | None:
@@ -56,7 +59,7 @@ def _load(file: Path) -> ToolHints:
         if not isinstance(value, shape) or not all(isinstance(it, str) for it in items):
             raise UserError(f"{file}: {key} must be a {noun} of strings.")
     hints = ToolHints(**document)
-    for sign in (*hints.usual, *hints.needed, *hints.heeded_by):
+    for sign in (*hints.usual, *hints.needed, *hints.heeded_by, *hints.company, *hints.presumed):
         try:
             re.compile(sign)
         except re.error as error:

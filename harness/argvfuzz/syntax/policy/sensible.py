@@ -132,6 +132,11 @@ def _is_needed(model: Model, layout: Layout, slot: Slot) -> bool:
     return any(re.search(sign, title) for sign in (_NEEDED, *hints_for(model).needed))
 
 
+@functools.cache
+def _company(model: Model, layout: Layout, field: Option | Slot) -> list[str]:
+    return (lookup(hints_for(model).company, _title(model, layout, field)) or "").split()
+
+
 def with_operand(line: Line, value: str) -> Iterator[list[str]]:
     yield [*line.argv, value]
     yield [*line.argv[: line.tail], value, *line.argv[line.tail :]]
@@ -156,6 +161,17 @@ def _repairs(model: Model, line: Line, tidy: bool) -> Iterator[list[str]]:
         for argv in with_operand(line, usual_value(model, line.layout, slot)):
             if slot.name in model.read(argv).slots:
                 yield argv
+    for name, uses in line.standing.items():
+        words = _company(model, line.layout, line.layout.fields[name])
+        argv = [*line.argv[: uses[0].start], *words, *line.argv[uses[0].start :]]
+        if words and model.read(argv).standing.keys() - line.standing.keys():
+            yield argv
+    modes = hints_for(model).one_of
+    if not any(flag in modes for it in line.occurrences for flag in it.option.flags):
+        for at in line.tail, len(line.argv):  # Letters without a dash have to stay first.
+            yield from ([*line.argv[:at], it, *line.argv[at:]] for it in modes)
+    if not line.argv and any(it.command is not Inner.NONE for it in line.layout.usage.slots):
+        yield ["ls"]  # A wrapper by itself only complains.
     for command in line.commands:
         inner = model.inner(command.program)
         assert inner is not None

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.model.line import Form, Line
+from argvfuzz.model.line import Form, Line, Occurrence
 from argvfuzz.model.model import Model, fires
 from argvfuzz.model.scope import Layout
 from argvfuzz.model.wildcard import matches, matches_any
@@ -15,9 +15,10 @@ from argvfuzz.syntax.grammar.witness import Lines, Witnesses
 from argvfuzz.syntax.policy.hints import hints_for, lookup
 from argvfuzz.syntax.policy.sensible import made_sensible
 from argvfuzz.syntax.policy.wrapping import wrappings
-from toolgrammar.schema import Entry, Mode, Option, Slot, Usage
+from toolgrammar.schema import SWITCHES, Entry, Mode, Option, Slot, Usage
 
 _PLAIN_VALUES = ("a", "./a")
+_HELP_FLAGS = frozenset(("--help", "--version"))
 
 _MOST_TRIES = 40
 _MOST_CERTAIN = 2  # More effects than this, for any value that is not listed, are a guess.
@@ -46,16 +47,25 @@ def sources_of(program: str, line: Line, effect: str) -> Iterator[EffectSource]:
     layout, active = line.layout, line.values
     if layout is None or active is None or effect not in line.reading.effects:
         return
-    if effect in layout.usage.adds:
+    # A grammar may keep the effects of a line that asks for help, since that is the safe side.
+    helping = [name for name, uses in line.standing.items() if _asks_for_help(uses[-1])]
+    if effect in layout.usage.adds and not helping:
         yield _source(program, layout)
     for name, values in active.items():
+        if helping and name not in helping:
+            continue
         rules = layout.fields[name].rules
         for entry in rules.entries:
             if gives(layout.usage, entry, effect) and fires(entry, name, line):
                 for pattern in _firing(entry, values, rules.insensitive):
                     yield _source(program, layout, name, pattern)
-    for command in line.commands:
+    for command in () if helping else line.commands:
         yield from sources_of(command.program, command.line, effect)
+
+
+def _asks_for_help(use: Occurrence) -> bool:
+    is_bare = use.option.mode in SWITCHES and "false" not in use.values
+    return is_bare and not _HELP_FLAGS.isdisjoint(use.option.flags)
 
 
 def gives(usage: Usage | None, entry: Entry, effect: str) -> bool:

@@ -13,12 +13,14 @@ from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.kinds.grammar import GRAMMAR, OfGrammar, case_files_of, grammar_origin
 from argvfuzz.targets.origins import Origin
 from argvfuzz.targets.policy_settings import (
+    AGENT,
     COMMAND,
     FORBID,
     HOOK,
     POLICY,
     REQUIRE,
     SHELL,
+    agent_of,
     takes_strings,
     unknown_effect,
 )
@@ -42,7 +44,7 @@ class OfPolicy(Kind):
     """What the kinds share that test a policy."""
 
     chosen_by = (POLICY, COMMAND, HOOK)
-    settings = (SHELL, FORBID, REQUIRE, EXAMPLE, ONLY, SKIP)
+    settings = (SHELL, AGENT, FORBID, REQUIRE, EXAMPLE, ONLY, SKIP)
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
@@ -58,6 +60,9 @@ class OfPolicy(Kind):
         """Grammars that lack the effect are passed over. Strings mix the others in one target."""
         if options[REQUIRE] not in ("", "deny"):
             raise UserError(f'--require takes only "deny", not "{options[REQUIRE]}".')
+        if AGENT in options and HOOK not in options:
+            raise UserError("--agent says how a hook's answer is read, so it needs --policy-hook.")
+        agent_of(options)
         if not specs:
             if not options[FORBID]:
                 raise UserError("Name a grammar, or an effect with --forbid.")
@@ -79,11 +84,13 @@ class OfPolicy(Kind):
         spec = self.spec
         code = spec[POLICY] or f"{zlib.crc32(os.fsencode(spec[self.form])):08x}"
         noun = "hook" if self.form is HOOK else "shell-policy" if self.shell else "policy"
-        return [self.name, noun, code, *sorted(spec[FORBID]), *filter(None, [spec[REQUIRE]])]
+        modes = [spec[it] for it in (REQUIRE, AGENT) if it in spec]
+        return [self.name, noun, code, *sorted(spec[FORBID]), *modes]
 
     @property
     def description(self) -> str:
         noun = "hook" if self.form is HOOK else "policy"
+        noun = f"{agent_of(self.spec).title} {noun}" if AGENT in self.spec else noun
         grammars = {0: "all grammars", 1: f"the grammar {self.name}"}.get(len(self.grammars))
         return f"the {noun} {self.spec[self.form]} on {grammars or f'the grammars {self.name}'}"
 
