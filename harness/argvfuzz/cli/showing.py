@@ -41,6 +41,7 @@ def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False
         details.append(
             f"{len(members)} lines of this kind get through; --json and the record list them"
         )
+    details += filter(None, [failure.advice])
     for who, reading in (failure.readings or {}).items():
         details.append(f"{who}: {json.dumps(reading, default=repr)}")
     details += filter(

@@ -32,6 +32,7 @@ class Observed(enum.Flag):
     EFFECTS = enum.auto()  # What a real tool did.
     VERDICTS = enum.auto()  # Whether a policy let the line through.
     SHELL = enum.auto()  # The same for a shell string.
+    RULES = enum.auto()  # The patterns by which it decides.
     OTHER_PROGRAM = enum.auto()  # How the program of `--against` ran the same input.
 
 

@@ -67,6 +67,7 @@ class Failure:
     ran: Sequence[str] | None = None  # What bash started for it, with the program's name.
     members: Sequence[Mapping[str, Any]] | None = None  # Of a group: each one's name and line.
     observed: bool | None = None  # Whether the installed tool, if any, showed the effect.
+    advice: str | None = None  # Changes to a policy's rules that stop the line, one a line.
     call: Sequence[str] | None = None  # The words after `python` that start a Python program.
     needs: Sequence[str] | None = None  # The samples that the program used.
     hazards: Sequence[str] | None = None  # None if no one has watched for them.

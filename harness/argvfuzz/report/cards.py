@@ -72,6 +72,8 @@ def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
     yield from (tag("p.remark", remark) for remark in remarks if remark)
     if second := second_input_lines(failure, given, program):
         yield _shell(second)
+    if failure.advice:
+        yield tag("pre", str(failure.advice))
     if failure.diff:
         lines = failure.diff.split("\n")
         yield tag("pre", (tag("mark" if it[:1] == "+" else "span", it, "\n") for it in lines))

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from argvfuzz.checkout.shell import read_examples
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.policy.command import CommandPolicy
-from argvfuzz.execute.policy.executor import ASK, DENY, Policy, PolicyExecutor, Request
+from argvfuzz.execute.policy.executor import ALLOW, ASK, DENY, Policy, PolicyExecutor, Request
 from argvfuzz.execute.policy.function import FunctionPolicy
 from argvfuzz.execute.policy.hook import HookPolicy
+from argvfuzz.execute.policy.permissions import load_permissions
+from argvfuzz.execute.policy.rules import RulesPolicy
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.ending import Ending
@@ -24,6 +26,7 @@ from argvfuzz.targets.policy_settings import (
     HOOK,
     POLICY,
     REQUIRE,
+    RULES,
     agent_of,
     takes_strings,
     unknown_effect,
@@ -39,6 +42,7 @@ if TYPE_CHECKING:
 
 _STARTING_SECONDS = 2.0
 _SECONDS_A_PROCESS = 1.0
+_MOST_NAMED = 12
 
 
 def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scratch: str) -> Target:
@@ -51,6 +55,7 @@ def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scra
 
     policy = _policy(spec, instruments, folder, keeps_effect)
     from argvfuzz.execute.bash import WRAPPERS, Bash
+    from argvfuzz.oracles.policy.advice import Advice
     from argvfuzz.oracles.policy.context import CheckContext
     from argvfuzz.oracles.policy.judge import PolicyJudge
     from argvfuzz.oracles.policy.reality import RealTools
@@ -98,7 +103,14 @@ def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scra
     box = sandbox.current()
     # They are for the fresh process that confirms a finding, and only ever run confined.
     tools = RealTools(box) if box and box.supervised and not instruments.fuzzing else None
-    judge = PolicyJudge(CheckContext(grammars, executor, bash, tools), forbidden, strings.add_gap)
+    context = CheckContext(grammars, executor, bash, tools)
+    if isinstance(policy, RulesPolicy):
+        context.advice = Advice(policy, grammars, must_deny=ASK not in stopping)
+        for remark in _remarks(policy, grammars):
+            instruments.remark(remark)
+        # Rules that allow only programs without a grammar are still at work.
+        instruments.endings[Ending.ALLOWED] += bool(policy.permissions.patterns[ALLOW])
+    judge = PolicyJudge(context, forbidden, strings.add_gap)
     sampling, full = [unanswered, judge.sample], [unanswered, judge.failures]
     return Pipeline(search, executor, sampling, timeouts, instruments, full)
 
@@ -110,9 +122,21 @@ def _policy(
     os.environ["TMPDIR"] = os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = scratch
     if POLICY in spec:
         return FunctionPolicy(spec[POLICY], instruments)
+    if RULES in spec:
+        return RulesPolicy(load_permissions(spec[RULES]))
     if COMMAND in spec:
         return CommandPolicy(spec[COMMAND], spec.folder)
     return HookPolicy(spec[HOOK], spec.folder, scratch, agent_of(spec), keeps_effect)
+
+
+def _remarks(policy: RulesPolicy, grammars: "Grammars") -> Iterable[str]:
+    """What a run on these rules doesn't show."""
+    yield from policy.permissions.remarks
+    firsts = (it.parts[0].split()[:1] for it in policy.permissions.patterns[ALLOW])
+    others = sorted({name for first in firsts for name in first} - set(grammars.programs))
+    if others:
+        names = ", ".join(others[:_MOST_NAMED]) + (" and more" if others[_MOST_NAMED:] else "")
+        yield f"Not checked, as this run has no grammar for them: the allow rules for {names}."
 
 
 def _check_effects(spec: Spec, grammars: "Grammars") -> None:
@@ -148,6 +172,9 @@ def _search(
     head = grammars.head
     examples = [it.all_words for commands in read_examples(spec[EXAMPLE]) for it in commands]
     examples += [head + words for words in examples if words[:1] != head]
+    if isinstance(policy, RulesPolicy):
+        patterns = (it for listed in policy.permissions.patterns.values() for it in listed)
+        examples += [" ".join(it.parts).split() for it in patterns]
     mentions = mentions_in(policy.files() if instruments.searching else (), examples)
     boundary = Boundary(grammars, spec[FORBID], mentions, Rng(instruments.seed), policy.slow)
     # A grammar's cases would come first, and hold up what matters more to these two.
@@ -158,6 +185,6 @@ def _search(
         instruments,
         tick=_SECONDS_A_PROCESS,  # Every answer costs the same, so a run repeats with its seed.
         avoids=grammars.avoids,
-        parts=[boundary, strings],
+        parts=[boundary, strings, policy],
         watch=boundary.note,
     )

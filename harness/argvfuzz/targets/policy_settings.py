@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.quoting import listed
-from argvfuzz.targets.settings import Setting
+from argvfuzz.targets.settings import Setting, always
 from argvfuzz.targets.spec import Spec
 
 if TYPE_CHECKING:
@@ -14,6 +14,13 @@ if TYPE_CHECKING:
 POLICY = Setting("policy", "", "Fuzz this allow/deny function.", "MODULE:FUNCTION")
 COMMAND = Setting("policy_command", "", "Fuzz this allow/deny program.", "COMMAND", is_command=True)
 HOOK = Setting("policy_hook", "", "Fuzz this coding agent's hook.", "COMMAND", is_command=True)
+RULES = Setting(
+    "policy_rules",
+    "",
+    "Fuzz these permission rules of Claude Code.",
+    "SETTINGS.json",
+    is_path=always,
+)
 AGENT = Setting(
     "agent", "claude", "Read the hook's answer as this agent does.", "claude|codex|gemini|copilot"
 )
@@ -25,7 +32,7 @@ REQUIRE = Setting("require", "", 'With "deny", to ask does not stop a line.', "d
 
 
 def takes_strings(spec: Spec) -> bool:
-    return spec[SHELL] or HOOK in spec
+    return spec[SHELL] or HOOK in spec or RULES in spec
 
 
 def agent_of(spec: Spec) -> "Agent":

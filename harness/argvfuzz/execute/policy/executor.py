@@ -61,6 +61,7 @@ class NoVerdict(Exception):
 class Policy:
     slow = False  # Whether each answer takes a process.
     resident = False  # Whether it has processes that last from line to line.
+    observed = Observed.VERDICTS
 
     def start(self, plain: Request, seconds: float) -> None:
         """Raises UserError if the policy can't be asked about even this line."""
@@ -119,7 +120,7 @@ class PolicyExecutor(Executor):
         self._answers: dict[Hashable, Answer | None] = {}
         self._afforded: set[Hashable] = set()
         self._derived = 0
-        self.observed = Observed.VERDICTS | (Observed.SHELL if shell else Observed.NOTHING)
+        self.observed = policy.observed | (Observed.SHELL if shell else Observed.NOTHING)
         self.inputs = 0
         self.slow = policy.slow
         self._refusals = Refusals(sandbox.current())

@@ -31,6 +31,7 @@ class CheckContext:
     executor: PolicyExecutor
     bash: Bash | None  # If the policy takes shell strings.
     tools: RealTools | None = None
+    advice: Callable[[str, str], str | None] | None = None  # For a string and its effect.
     _traces: dict[tuple[str, int], BashTrace] = field(default_factory=dict)
 
     def shown(
@@ -89,7 +90,9 @@ class CheckContext:
         if verdict is None:  # It had been forgotten, and is not given again.
             return None
         if verdict.gap:
-            place, how, other = verdict.gap, verdict.gap, None
+            # One pattern needs another change for each effect that it lets through.
+            place = f"{verdict.gap}, for {effect}" if self.advice else verdict.gap
+            how, other = verdict.gap, None
         message = f"{effect or 'a line'} gets through with {how}"
         doubt = f"the installed {words[0]} did not show the effect in its fixture"
         remarks = "; ".join(filter(None, (verdict.remark, doubt if observed is False else "")))
@@ -105,6 +108,7 @@ class CheckContext:
             ran=None if script is None else list(words),
             members=(members and [self._member(*item) for item in members.items()]) or None,
             observed=observed,
+            advice=self.advice(script, effect) if self.advice and script and effect else None,
             shrunk=True,
         )
 

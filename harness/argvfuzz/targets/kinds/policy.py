@@ -19,6 +19,7 @@ from argvfuzz.targets.policy_settings import (
     HOOK,
     POLICY,
     REQUIRE,
+    RULES,
     SHELL,
     agent_of,
     takes_strings,
@@ -36,19 +37,19 @@ GRAMMARS: Setting[tuple[str, ...]] = Setting("grammars", (), is_path=GRAMMAR.is_
 ALL = ("*",)
 
 # One input's checks ask the policy many times, and each answer has its own limit.
-_TIMEOUTS_AN_INPUT = {POLICY: 3, COMMAND: 12, HOOK: 30}
+_TIMEOUTS_AN_INPUT = {POLICY: 3, COMMAND: 12, HOOK: 30, RULES: 3}
 _LONGEST_SCRIPT = 1 << 15
 
 
 class OfPolicy(Kind):
     """What the kinds share that test a policy."""
 
-    chosen_by = (POLICY, COMMAND, HOOK)
+    chosen_by = (POLICY, COMMAND, HOOK, RULES)
     settings = (SHELL, AGENT, FORBID, REQUIRE, EXAMPLE, ONLY, SKIP)
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        self.form = next(it for it in (POLICY, COMMAND, HOOK) if it in spec)
+        self.form = next(it for it in self.chosen_by if it in spec)
         self.shell = takes_strings(spec)
         self.has_full_checks = not self.shell and not spec[FORBID]
         if self.shell or self.names_program:  # The engine's argvs would be of no use.
@@ -63,6 +64,8 @@ class OfPolicy(Kind):
         if AGENT in options and HOOK not in options:
             raise UserError("--agent says how a hook's answer is read, so it needs --policy-hook.")
         agent_of(options)
+        if RULES in options:
+            _check_rules(options)
         if not specs:
             if not options[FORBID]:
                 raise UserError("Name a grammar, or an effect with --forbid.")
@@ -84,15 +87,25 @@ class OfPolicy(Kind):
         spec = self.spec
         code = spec[POLICY] or f"{zlib.crc32(os.fsencode(spec[self.form])):08x}"
         noun = "hook" if self.form is HOOK else "shell-policy" if self.shell else "policy"
+        if self.form is RULES:
+            code, noun = os.path.basename(spec[RULES]).removesuffix(".json"), "rules"
         modes = [spec[it] for it in (REQUIRE, AGENT) if it in spec]
         return [self.name, noun, code, *sorted(spec[FORBID]), *modes]
 
     @property
     def description(self) -> str:
-        noun = "hook" if self.form is HOOK else "policy"
+        noun = {HOOK: "hook", RULES: "rules"}.get(self.form, "policy")
         noun = f"{agent_of(self.spec).title} {noun}" if AGENT in self.spec else noun
         grammars = {0: "all grammars", 1: f"the grammar {self.name}"}.get(len(self.grammars))
         return f"the {noun} {self.spec[self.form]} on {grammars or f'the grammars {self.name}'}"
+
+    @property
+    def origins(self) -> list[Origin]:
+        if self.form is not RULES:
+            return super().origins
+        folder, name = self.spec.folder, os.path.basename(self.spec[RULES])
+        usual = [os.path.join(folder, it, name) for it in (".claude", "")]
+        return [Origin(self.spec[RULES], usual)]
 
     @property
     def python_code(self) -> str | None:
@@ -114,7 +127,7 @@ class OfPolicy(Kind):
         return code_of(self.spec[COMMAND] or words_of(self.spec[HOOK], folder), folder)
 
     def essence(self) -> Spec:
-        shell = self.shell and self.form is not HOOK
+        shell = self.shell and self.form not in (HOOK, RULES)
         return super().essence().replace(forbid=tuple(sorted(self.spec[FORBID])), shell=shell)
 
     def open(self, instruments: Instruments, scratch: str) -> Target:
@@ -178,6 +191,20 @@ class PolicyOnSeveralKind(OfPolicy):
         if path not in self.grammars:
             return ()
         return _with_hints(Spec(grammar=path).kind.companions(path), path)
+
+
+def _check_rules(options: Spec) -> None:
+    from argvfuzz.execute.policy.executor import ALLOW
+    from argvfuzz.execute.policy.permissions import load_permissions
+
+    permissions = load_permissions(options[RULES])
+    if not options[FORBID]:
+        raise UserError("--policy-rules needs --forbid EFFECT, such as write_file or force_push.")
+    if not permissions.patterns[ALLOW] and not options[REQUIRE]:
+        raise UserError(
+            f"{options[RULES]}: no rule allows a Bash command, so none gets through unasked."
+            " To check its deny rules, add --require deny."
+        )
 
 
 def _with_hints(companions: Iterable[str], grammar: str) -> list[str]:
