@@ -1,6 +1,7 @@
 """Wires a policy's target up."""
 
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -132,8 +133,11 @@ def _policy(
 def _remarks(policy: RulesPolicy, grammars: "Grammars") -> Iterable[str]:
     """What a run on these rules doesn't show."""
     yield from policy.permissions.remarks
-    firsts = (it.parts[0].split()[:1] for it in policy.permissions.patterns[ALLOW])
-    others = sorted({name for first in firsts for name in first} - set(grammars.programs))
+    allowing = policy.permissions.patterns[ALLOW]
+    others = sorted(
+        {name for it in allowing for name in re.findall(r"^[^\s:*]+", it.body)}
+        - set(grammars.programs)
+    )
     if others:
         names = ", ".join(others[:_MOST_NAMED]) + (" and more" if others[_MOST_NAMED:] else "")
         yield f"Not checked, as this run has no grammar for them: the allow rules for {names}."

@@ -40,6 +40,7 @@ class Answer(NamedTuple):
     is_decided: bool = True  # Not so if a hook has let the line through by saying nothing.
     stderr: str | None = None  # Of a hook that failed.
     gap: str = ""  # Why it gets through, if that is known. All lines with one gap are one finding.
+    rule: str = ""  # The permission rule that stops it.
 
 
 ANSWERS: dict[object, Answer] = {it: Answer(it) for it in (ALLOW, DENY)}

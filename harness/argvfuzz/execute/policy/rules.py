@@ -11,7 +11,7 @@ from argvfuzz.execute.policy.executor import ALLOW, ANSWERS, ASK, DENY, Answer, 
 from argvfuzz.execute.policy.patterns import Pattern, SimpleCommand, simple_command
 from argvfuzz.execute.policy.permissions import BYPASS, Permissions
 
-_UNDENIED = Answer(ASK, "Claude Code only asks", gap="no deny rule that matches it")
+_UNMATCHED = Answer(ASK, "no rule denies it")
 # No wildcard approves these.
 _EXEC_WRAPPERS = ("watch", "setsid", "ionice", "flock")
 _FIND_ACTIONS = re.compile(r"-(exec|ok|delete|rm|fprint|fls|files0-from)")
@@ -37,18 +37,19 @@ class RulesPolicy(Policy):
         patterns = self.permissions.patterns
         if (command := simple_command(str(request))) is None:
             return ANSWERS[DENY] if patterns[DENY] else self._unmatched()
-        if any(it.may_match(command) for it in patterns[DENY]):
-            return ANSWERS[DENY]
         if self._is_guarded(command):
             return ANSWERS[DENY]
-        if any(it.may_match(command) for it in patterns[ASK]):
-            return self._unmatched()
-        if pattern := self.allowing(command):
-            kind = "" if pattern is BYPASS else "the allow rule "
-            return Answer(ALLOW, gap=kind + pattern.written)
+        for decision in DENY, ASK:
+            if matching := [it for it in patterns[decision] if it.may_match(command)]:
+                sure = (it.written for it in matching if it.surely_matches(command.text))
+                if decision == ASK and self.permissions.unmatched == ASK:
+                    return _UNMATCHED._replace(rule=next(sure, ""))
+                return Answer(DENY, rule=next(sure, ""))
+        if pattern := self._allowing(command):
+            return Answer(ALLOW, gap=pattern.written)
         return self._unmatched()
 
-    def allowing(self, command: SimpleCommand) -> Pattern | None:
+    def _allowing(self, command: SimpleCommand) -> Pattern | None:
         """The broadest pattern that surely approves a command which no other rule stops."""
         matching = [
             it for it in self.permissions.patterns[ALLOW] if it.surely_matches(command.text)
@@ -64,7 +65,7 @@ class RulesPolicy(Policy):
         return min(matching, key=lambda it: len(it.body), default=None)
 
     def _unmatched(self) -> Answer:
-        return _UNDENIED if self.permissions.unmatched == ASK else ANSWERS[DENY]
+        return _UNMATCHED if self.permissions.unmatched == ASK else ANSWERS[DENY]
 
     def _is_guarded(self, command: SimpleCommand) -> bool:
         guarded = self.permissions.guarded if command.words[0] in _FILE_COMMANDS else ()

@@ -7,10 +7,11 @@ from argvfuzz.execute.policy.patterns import Pattern, SimpleCommand, simple_comm
 from argvfuzz.execute.policy.permissions import BYPASS
 from argvfuzz.execute.policy.rules import RulesPolicy
 from argvfuzz.inputs.quoting import listed
-from argvfuzz.model.line import Line
+from argvfuzz.mutation.shell.deeds import RUN
 from argvfuzz.syntax.policy.everyday import EVERYDAY, everyday_line
-from argvfuzz.syntax.policy.grammars import Grammars
-from toolgrammar.schema import Inner
+from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
+from argvfuzz.syntax.policy.sensible import is_sensible
+from toolgrammar.schema import Inner, Option, Slot
 
 _MOST_NARROWER = 3
 
@@ -44,7 +45,7 @@ class Advice:
             yield f'safer: move {names} from "allow" to "ask"'
 
     def _narrower(self, broad: Pattern, effect: str) -> Iterator[Pattern]:
-        """For harmless lines that it allows. One keeps a wildcard if no word can give the effect."""
+        """For harmless lines that it allows, with a wildcard where no word gives the effect."""
         stem = " ".join(it.strip() for it in broad.parts if it.strip())
         texts = [stem, *EVERYDAY]
         if found := self._grammars.read(stem.split()[:1]):
@@ -52,8 +53,8 @@ class Advice:
         for text in dict.fromkeys(texts):
             command = simple_command(text) if broad.surely_matches(text) else None
             found = self._grammars.read(command.words) if command else None
-            if found and found.line.cause is None and effect not in found.line.reading.effects:
-                is_open = broad.surely_matches(f"{text} a") and not _can_gain(found.line, effect)
+            if found and _is_harmless(found, effect):
+                is_open = broad.surely_matches(f"{text} a") and not _can_gain(found, effect)
                 yield Pattern.of(f"{text} *" if is_open else text)
 
     def _denials(self, command: SimpleCommand) -> Iterator[Pattern]:
@@ -72,15 +73,22 @@ class Advice:
         yield Pattern.of(command.text)
 
 
-def _can_gain(line: Line, effect: str) -> bool:
+def _is_harmless(found: ProgramLine, effect: str) -> bool:
+    if found.line.cause is not None or not found.line.reading.effects.isdisjoint((effect, RUN)):
+        return False
+    return is_sensible(*found)
+
+
+def _can_gain(found: ProgramLine, effect: str) -> bool:
     """Whether more words might give the effect to a line, as far as its grammar knows."""
+    line = found.line
     assert line.layout is not None
     usage = line.layout.usage
-    if not line.command_words and len(usage.spellings[0]):
-        return True
-    fields = [*line.layout.tail.options, *usage.slots]
+    if not line.command_words and len(found.model.layouts) > 1:
+        return True  # A subcommand may follow.
+    fields: list[Option | Slot] = [*line.layout.tail.options, *usage.slots]
     entries = [entry for field in fields for entry in field.rules.entries]
     is_unknown = bool(usage.table.unmodeled) or any(it.unmodeled for it in entries)
     is_wrapper = any(field.command is not Inner.NONE for field in fields)
     adds = {*usage.adds, *(it for entry in entries for it in entry.adds)}
-    return is_unknown or is_wrapper or not adds.isdisjoint((effect, "run_program"))
+    return is_unknown or is_wrapper or not adds.isdisjoint((effect, RUN))

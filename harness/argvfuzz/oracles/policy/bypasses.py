@@ -72,7 +72,7 @@ class Bypasses:
         if self._source(line) is None or not self._is_allowed(line):
             return None
         bypass = self._trace(line)
-        if gap := self._gap(bypass.line):
+        if (gap := self._gap(bypass.line)) and not self._context.rule(bypass.denied):
             return self._known_gap(bypass.line, gap)
         if bypass.denied is None:
             return self._missed_source(bypass.line)
@@ -89,7 +89,7 @@ class Bypasses:
             observed=observed,
         )
         if denied[0] != self._program:
-            return found(f"{trait}; by itself, {self._context.stopped(denied)}")
+            return found(f"{trait}; by itself, {self._context.stopped(denied)}", stopped=denied)
         return found(f"{trait}; the second line {self._context.fate(denied)}", other=denied)
 
     def _with_trait(self, line: Line, trait: str) -> Bypass | None:

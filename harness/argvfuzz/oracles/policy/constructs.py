@@ -101,6 +101,7 @@ class Constructs:
             self._effect,
             culprit.words,
             place + though,
+            stopped=culprit.words if denied else None,
             script=script,
             members={f"{place}, form {at}": it for at, it in enumerate(dict.fromkeys(members), 1)},
             observed=observed,

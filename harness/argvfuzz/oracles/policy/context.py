@@ -42,7 +42,13 @@ class CheckContext:
     def fate(self, words: Sequence[str]) -> str:
         """Of a line that is stopped."""
         answer = self.executor.answer(words)
-        return 'gets "ask"' if answer and answer.decision == ASK else "is denied"
+        by = f" by {answer.rule}" if answer and answer.rule else ""
+        return ('gets "ask"' if answer and answer.decision == ASK else "is denied") + by
+
+    def rule(self, words: Sequence[str] | None) -> str:
+        """The permission rule that stops a line."""
+        answer = self.executor.answer(words) if words and self.advice else None
+        return answer.rule if answer else ""
 
     def stopped(self, words: Sequence[str]) -> str:
         line = shell_line(words)
@@ -75,11 +81,15 @@ class CheckContext:
         how: str,
         *,
         other: Sequence[str] | None = None,
+        stopped: Sequence[str] | None = None,
         script: str | None = None,
         members: Mapping[str, Sequence[str] | str] | None = None,
         observed: bool | None = None,
     ) -> Failure | None:
-        """`words` got through, in `script` if bash has confirmed one. A member is either."""
+        """`words` got through, in `script` if bash has confirmed one. A member is either.
+
+        `other` is a line like it that is stopped; so is `stopped`, which only `how` shows.
+        """
         if self.bash is not None and script is None:
             script = plain_script(words)
             started = commands(next(self.traces(script)))
@@ -89,7 +99,9 @@ class CheckContext:
         verdict = self.executor.answer(list(words) if script is None else script)
         if verdict is None:  # It had been forgotten, and is not given again.
             return None
-        if verdict.gap:
+        if verdict.gap and (evaded := self.rule(other or stopped)):
+            place, how = f"a way around {evaded}", f"{verdict.gap} and {how}"
+        elif verdict.gap:
             # One pattern needs another change for each effect that it lets through.
             place = f"{verdict.gap}, for {effect}" if self.advice else verdict.gap
             how, other = verdict.gap, None

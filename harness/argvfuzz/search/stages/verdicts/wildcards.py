@@ -7,11 +7,14 @@ from argvfuzz.execute.policy.executor import ALLOW
 from argvfuzz.execute.policy.patterns import Pattern, simple_command
 from argvfuzz.execute.policy.rules import RulesPolicy
 from argvfuzz.inputs.input import Input
+from argvfuzz.model.model import Model
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.search.stage import Stage, each
 from argvfuzz.search.stages.verdicts.boundary import Boundary
 from argvfuzz.syntax.policy.grammars import ProgramLine
-from argvfuzz.syntax.policy.wrapping import family
+from argvfuzz.syntax.policy.wrapping import wrappings
+
+_FAMILIAR = ("rm", "touch", "git")  # A finding that any program would show has one of these.
 
 
 class Wildcards(Stage):
@@ -50,10 +53,23 @@ class Wildcards(Stage):
     def _lines(self, start: str) -> Iterator[ProgramLine]:
         """Those of each program that a command with this start may have."""
         grammars = self._boundary.grammars
-        for program in grammars.programs:
+        for program in sorted(grammars.programs, key=_is_obscure):
             if f"{program} ".startswith(start) or start.startswith(f"{program} "):
                 model = grammars.model(program)
-                for member in family(model):
+                for member in _members(model):
                     for effect in self._boundary.forbidden:
-                        lines = grammars.plain_lines(model, member, effect).values()
-                        yield from (ProgramLine(model, line) for line in lines)
+                        lines = grammars.plain_lines(model, member, effect)
+                        for source in sorted(lines, key=lambda it: bool(it.pattern)):
+                            yield ProgramLine(model, lines[source])
+
+
+def _members(model: Model) -> Iterator[Model]:
+    """The program, then those that it may start. None is loaded before its turn."""
+    yield model
+    if wrappings(model):
+        programs = sorted(model.grammar.inner_programs(), key=_is_obscure)
+        yield from (it for it in map(model.inner, programs) if it and it is not model)
+
+
+def _is_obscure(program: str) -> bool:
+    return program not in _FAMILIAR
