@@ -6,9 +6,9 @@ import pytest
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
+from argvfuzz.oracles.form import is_well_formed, shrink_in_form
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.spec import Spec
-from argvfuzz.triage.form import is_well_formed, shrink_in_form
 from argvfuzz.triage.ranking import ranked
 from tests.project import needs_atheris, needs_sandbox
 
@@ -94,3 +94,19 @@ def test_a_run_learns_which_value_and_which_files_are_to_blame(project):
     assert width == {"ZeroDivisionError": True, "AssertionError": True}
     state = groups.pop("damage to the files that the program keeps is not handled")
     assert (len(state) > 1, state["JSONDecodeError"]) == (True, False)
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_well_formed_input_replaces_a_malformed_one(project):
+    source = """\
+        import sys
+        def main():
+            assert sys.argv[1:] not in (["\\udcff"], ["a", "longer", "line"])
+    """
+    project.write("tool.py", source)
+    corpus = project.write(".argvfuzz/tool-main/corpus/good", "a\0longer\0line\0").parent
+    (corpus / "bad").write_bytes(b"\xff\0")
+    [found] = project.fuzz("tool:main", "--runs=10")["findings"]
+    assert (found["argv"], found["well_formed"]) == (["a", "longer", "line"], True)
+    assert len(project.records()) == 1

@@ -14,7 +14,7 @@ from argvfuzz.inputs.codec import decode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.recording.calls import RecordedCall
 from argvfuzz.recording.relocating import Machine, as_input
-from tests.project import COMMAND, Project, needs_sandbox, wait_for
+from tests.project import COMMAND, Project, needs_atheris, needs_sandbox, wait_for
 
 TOOL = """\
     import argparse, os, sys
@@ -294,3 +294,30 @@ def test_an_executable_under_a_shell_script(project):
 )
 def test_paths_become_relative(call, expected):
     assert as_input(call, Machine("/p", ["/tmp"], lambda path, is_new: True)) == expected
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_run_builds_on_a_recorded_call(project):
+    source = """\
+        import argparse, hashlib, sys
+        def main(argv=None):
+            parser = argparse.ArgumentParser()
+            parser.add_argument("file")
+            parser.add_argument("--parts", type=int, default=1)
+            options = parser.parse_args(argv)
+            try:
+                digest = hashlib.md5(open(options.file, "rb").read()).hexdigest()
+            except (OSError, ValueError):
+                digest = ""
+            if not digest.startswith("3858f62230ac"):
+                sys.exit("error: that is no ledger")
+            print(1 / options.parts)
+    """
+    project.write("tool.py", source)
+    code = "import tool; open('a.bin', 'w').write('foobar'); tool.main(['a.bin', '--parts=77'])"
+    project.run("record", "tool:main", "--", sys.executable, "-c", code)
+    (project.folder / "a.bin").unlink()
+    result = project.fuzz("tool:main", "--runs=150", "--no-project")
+    assert [it["exception"] for it in result["findings"]] == ["ZeroDivisionError"]
+    assert next(it["inputs"] for it in result["stages"] if it["name"] == "stored")

@@ -26,6 +26,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
 from argvfuzz.observe.identity import are_one, is_same
+from argvfuzz.oracles.form import is_well_formed, shrink_in_form
 from argvfuzz.store import accepted, findings
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import Finding, Record
@@ -35,7 +36,7 @@ from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink, failures_again
-from argvfuzz.triage.form import shrink_in_form
+from argvfuzz.triage.ranking import well_formed
 
 MOST_FINDINGS = 100
 
@@ -92,6 +93,9 @@ class Triage:
         self._suspected: list[Finding] = []
         # Those whose shrinking has given way to the confirming of others, and if they are earlier.
         self._unshrunk: collections.deque[tuple[Identity, bool]] = collections.deque()
+        # A well-formed input for each finding, to replace a malformed one. None, once it is tried.
+        self._in_form: dict[Identity, tuple[Input, Failure] | None] = {}
+        self._earlier: set[Identity] = set()  # Their files may be committed, so they stay.
         self._gave_way: set[Identity] = set()
         self._events: collections.deque[Event] = collections.deque()
         self._lasting = Checker(spec, Build().environment(), clock.stop)
@@ -170,6 +174,8 @@ class Triage:
             given_up = self._attempts[identity] >= _MOST_ATTEMPTS and not hangs
             is_known = identity in self._confirmed or given_up or waiting
             if is_known and not self._is_newly_reached(failure):
+                if not hangs and self._spec.kind.runs_once and is_well_formed(given, failure):
+                    self._in_form.setdefault(identity, (given, failure))
                 return
         elif waiting >= _MOST_UNEXPLAINED:
             return
@@ -205,8 +211,27 @@ class Triage:
             if not self._under_way(hangs=identity.check == TIMEOUT):
                 self._unshrunk.remove((identity, earlier))
                 self._start(self._finish, identity, identity, earlier)
+        self._try_in_form()
         while self._events:
             emit(self._events.popleft())
+
+    def _try_in_form(self) -> None:
+        busy = {*self._pending.values(), *(identity for identity, _ in list(self._unshrunk))}
+        for identity, spare in self._in_form.items():
+            known = self._confirmed.get(identity)
+            if spare and known and identity not in busy:
+                self._in_form[identity] = None
+                if identity not in self._earlier and not well_formed(known) and self._may_shrink():
+                    self._start(self._reform, identity, known, *spare)
+
+    def _reform(self, known: Finding, given: Input, claimed: Failure) -> None:
+        """Put a well-formed input in the place of a finding's own, if it fails alike."""
+        record, identity = dataclasses.replace(known.record, failure=claimed), claimed.identity
+        steps = self._steps(Finding(known.path, given, record), self._spec, gives_way=False)
+        with contextlib.closing(steps):
+            self._improve(identity, (it for it in steps if _is_in_form(*it, known)))
+        if self._confirmed[identity].path != known.path:
+            self._tell(identity, earlier=False)
 
     def _under_way(self, *, hangs: bool) -> int:
         """How many findings are in one of the lanes."""
@@ -265,6 +290,7 @@ class Triage:
             if doubtful := self._unconfirmed.pop(identity, None):
                 self._discard(doubtful)
             if settled:
+                self._earlier.add(identity)
                 record = dataclasses.replace(record, shrunk=True, original=saved.record.original)
                 self._confirmed[identity] = dataclasses.replace(saved, record=record)
             else:
@@ -439,6 +465,11 @@ class Triage:
 
 def _is_suspicion(saved: Finding) -> bool:
     return saved.record.failure.check == TIMEOUT and saved.record.confirmed is None
+
+
+def _is_in_form(given: Input, record: Record, known: Finding) -> bool:
+    is_as_old = record.failure.preexisting == known.record.failure.preexisting
+    return is_as_old and is_well_formed(given, record.failure)
 
 
 def _blaming(failure: Failure, claimed: Failure) -> Failure:

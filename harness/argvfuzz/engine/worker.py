@@ -40,6 +40,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.inputs.input import Input
     from argvfuzz.observe.failure import Failure, Identity
+    from argvfuzz.oracles.form import is_well_formed
     from argvfuzz.project_files import holds_credentials
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
@@ -58,10 +59,15 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         argv.append(f"-max_total_time={max(_SHORTEST_JOB, flags.number('max_total_time'))}")
     with open(os.path.join(staging, JOB)) as file:
         job = load(file)
-    hits: collections.Counter[tuple[Identity, bool]] = collections.Counter()
+    hits: collections.Counter[tuple[Identity, bool, bool]] = collections.Counter()
 
     def report(given: Input, failure: Failure) -> None:
-        hits[key := (failure.identity, failure.preexisting)] += 1
+        key = failure.identity, failure.preexisting, False
+        # A well-formed input is the better finding, however rare it is among malformed ones.
+        better = *key[:2], True
+        if spec.kind.runs_once and not hits[better] and is_well_formed(given, failure):
+            key = better
+        hits[key] += 1
         # The first hit may not replay, so later ones are offered too, ever more rarely.
         if hits[key].bit_count() == 1:
             # An input from an earlier run may have what was no secret then.

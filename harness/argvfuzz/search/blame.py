@@ -6,7 +6,7 @@ from dataclasses import replace
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import Failure, Identity
 from argvfuzz.syntax.line import Line, Piece
 from argvfuzz.syntax.syntax import Syntax
 
@@ -20,6 +20,7 @@ class Blame:
         self._syntax = syntax
         self._own_files: set[str] = set()  # The program has made them, and no word named them.
         self._written: set[int] = set()  # Hashes of what it has put into those.
+        self._bad_values: dict[Identity, list[tuple[str, ...]]] = {}
 
     def note(self, given: Input, outcome: Outcome) -> None:
         for name, data in outcome.access.written.items():
@@ -36,12 +37,19 @@ class Blame:
     ) -> Failure:
         own = {name: data for name, data in given.files.items() if name in self._own_files}
         damaged = [name for name, data in own.items() if hash((name, data)) not in self._written]
+        if failure.identity not in self._bad_values:
+            self._bad_values[failure.identity] = self._options_to_blame(given, outcome, run)
+        blamed = self._bad_values[failure.identity]
+        return replace(failure, damaged=damaged or None, bad_values=blamed or None)
+
+    def _options_to_blame(
+        self, given: Input, outcome: Outcome, run: Callable[[Input], Outcome]
+    ) -> list[tuple[str, ...]]:
         line = self._syntax.read(given.argv).within(given)
         # Any other failure is too slow to try again, or needs its oracle to show.
         pieces = line.pieces if outcome.broke and not outcome.hung and not outcome.limit else ()
         valued = [it for it in pieces if it.slot.flags and it.slot.open and it.values]
-        blamed = [it.slot.flags for it in valued[:_MOST_OPTIONS] if _is_value(line, it, run)]
-        return replace(failure, damaged=damaged or None, bad_values=blamed or None)
+        return [it.slot.flags for it in valued[:_MOST_OPTIONS] if _is_value(line, it, run)]
 
 
 def _is_value(line: Line, piece: Piece, run: Callable[[Input], Outcome]) -> bool:

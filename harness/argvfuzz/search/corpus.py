@@ -37,6 +37,7 @@ class Seed:
     # Other seeds only ran some code more or less often, and are worth no orderly search.
     is_promising: bool = True
     has_new_complaint: bool = False
+    is_stored: bool = False  # It comes from the working corpus, which may have recorded calls.
     weight: float = 1  # How much random change it is worth. It is 0 once the seed is dropped.
     reads: list[tuple[Place, bytes]] = field(default_factory=list)
     hints: Hints = field(default_factory=Hints)

@@ -292,6 +292,7 @@ class Search:
         if (is_promising or outcome.novel) and len(self._waiting) < _MOST_WAITING:
             nearest = line or Line(self.syntax.root)
             seed = Seed(given, nearest, _lean(outcome), line is not None, is_promising, complains)
+            seed.is_stored = self._asked is None and self._unasked == _CORPUS
             self._waiting.append(seed)
 
     def _announce(self) -> None:

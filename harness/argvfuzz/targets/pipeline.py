@@ -95,9 +95,10 @@ class Pipeline:
     def _explained(self, given: Input, outcome: Outcome, failures: list[Failure]) -> list[Failure]:
         self._gauge.note(given, outcome, outcome.ending_for(given))
         self._blame.note(given, outcome)
-        if not failures or not self._has_news(failures):
+        if not failures:
             return failures
-        outcome.changes.load()
+        if self._has_news(failures):
+            outcome.changes.load()
         run = functools.partial(self.executor.run_aside, limits=self.timeouts.limits())
         return [self._blame.explained(given, outcome, it, run) for it in failures]
 

@@ -20,9 +20,9 @@ from argvfuzz.observe.failure import (
     UNHANDLED,
     Failure,
 )
+from argvfuzz.oracles.form import has_text_words, is_well_formed, malformed_parts
 from argvfuzz.store.findings import Finding
 from argvfuzz.triage.asked_work import asks_for_its_cost
-from argvfuzz.triage.form import has_text_words, is_well_formed, malformed_parts
 
 # Any other check, such as a sanitizer's or a missing effect, ranks with an accident.
 _RANKS = {ACCIDENT: 0, TIMEOUT: 1, MEMORY: 1, DISK: 1, PROCESSES: 1, UNHANDLED: 2, DELIBERATE: 3}
