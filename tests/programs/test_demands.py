@@ -38,14 +38,16 @@ DEMANDS = {
             if user == "deploy" and host.endswith(".lan"): raise LookupError
     """,
     "what a first run saves": """
-        import argparse, os
+        import argparse, os, sys
         def main():
             parser = argparse.ArgumentParser()
             parser.add_argument("--show", action="store_true")
             parser.add_argument("--as", dest="form", choices=[*"abcdefghijklmnop", "tree"])
             options = parser.parse_args()
             if not os.path.exists("settings"):
-                text = f"{hash((1, 2))} {input('Name: ')}"
+                print("Name: ", end="")
+                if not (name := sys.stdin.buffer.readline()): return 1
+                text = f"{hash((1, 2))} {name!r}"
                 with open("settings", "w") as file: file.write(text)
                 return
             with open("settings", "rb") as file: is_own = str(hash((1, 2))).encode() in file.read()
