@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.form import is_well_formed, shrink_in_form
@@ -30,6 +31,7 @@ def finding(name, given, *args, **details):
         (Input(["a"], {"a.json": b"{"}), "KeyError", False),
         (Input(["\udcff"]), "KeyError", False),
         (Input([], stdin=b"\xff"), "KeyError", False),
+        (Input([], {"a.png": FILES["sample.png"]}), "UnicodeDecodeError", False),
         (Input([], {".toolrc": b"x"}), "json.decoder.JSONDecodeError", False),
         (Input([], {"a.py": b"x = 1", "b.txt": b"("}), "SyntaxError", True),
     ],

@@ -321,3 +321,17 @@ def test_a_run_builds_on_a_recorded_call(project):
     result = project.fuzz("tool:main", "--runs=150", "--no-project")
     assert [it["exception"] for it in result["findings"]] == ["ZeroDivisionError"]
     assert next(it["inputs"] for it in result["stages"] if it["name"] == "stored")
+
+
+def test_the_main_behind_a_package_gets_the_programs_name_first(project):
+    project.write("pack/__init__.py", "")
+    project.write("pack/__main__.py", "from .cli import run\nrun()\n")
+    source = """\
+        import sys
+        def main(argv=None): print((argv or sys.argv)[1:], argv and argv[1:])
+        def run(): sys.exit(main())
+    """
+    project.write("pack/cli.py", source)
+    code = "from pack.cli import main; main(['any', 'word'])"
+    project.run("record", "-m", "pack", "--", sys.executable, "-c", code)
+    assert inputs(project) == {Input(["word"])}

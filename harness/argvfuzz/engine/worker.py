@@ -40,7 +40,6 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.inputs.input import Input
     from argvfuzz.observe.failure import Failure, Identity
-    from argvfuzz.oracles.form import is_well_formed
     from argvfuzz.project_files import holds_credentials
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
@@ -65,8 +64,10 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         key = failure.identity, failure.preexisting, False
         # A well-formed input is the better finding, however rare it is among malformed ones.
         better = *key[:2], True
-        if spec.kind.runs_once and not hits[better] and is_well_formed(given, failure):
-            key = better
+        if spec.kind.runs_once and not hits[better]:
+            from argvfuzz.oracles.form import is_well_formed  # Its parsers wait for the target's.
+
+            key = better if is_well_formed(given, failure) else key
         hits[key] += 1
         # The first hit may not replay, so later ones are offered too, ever more rarely.
         if hits[key].bit_count() == 1:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from argvfuzz.execute.samples import FILES
-from argvfuzz.inputs.input import STDIN, Input
+from argvfuzz.inputs.input import STDIN, Input, is_utf_8
 from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.mutation.contents.samples import suffix_of
 from argvfuzz.mutation.contents.validity import format_of, is_valid_as
@@ -12,6 +12,7 @@ from argvfuzz.observe.failure import Failure
 
 # A parser's own error shows which format the program takes a file for, whatever its name.
 _PARSERS = {
+    ".txt": r"^UnicodeDecodeError",
     ".json": r"JSONDecodeError",
     ".toml": r"(?i)toml\w*(\.\w+)*Error|tomlkit\.",
     ".yaml": r"yaml\.(scanner|parser|reader|composer)\.",
@@ -44,6 +45,8 @@ def malformed_parts(given: Input, failure: Failure) -> list[str]:
     if malformed or expected is None:
         return malformed
     samples = {name: FILES[name] for name in failure.needs or () if name in FILES}
+    if expected == ".txt":
+        return [name for name, data in (samples | parts).items() if not is_utf_8(data)]
     # With a valid one among them, it may be the program that has broken it.
     own = parts or samples
     is_any_valid = any(suffix_of(it) == expected and is_valid_as(expected, own[it]) for it in own)

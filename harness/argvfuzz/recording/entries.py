@@ -1,6 +1,7 @@
 """Where a Python program can be entered, as `inside/hooks.py` needs it. Nothing is run to tell."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from importlib.util import resolve_name
@@ -20,7 +21,10 @@ def entries_of(location: Location) -> dict[str, Any]:
     package_main = f"{location.package}.{_MAIN}"
     own = [(module, location.attribute)] if location.attribute else _started_by(module, source)
     # Tests often call the `main` behind an entry point that only passes sys.argv to it.
-    own = [*own, *_mains_behind(module, source, [name for _, name in own])]
+    sources = {module: source}
+    for home, name in own:  # It grows as it is read.
+        behind = _mains_behind(home, sources.setdefault(home, source_of(home)), [name])
+        own += [it for it in dict.fromkeys(behind) if it not in own]
     functions: dict[str, list[str]] = {}
     for home, name in own:
         functions.setdefault(home, []).append(name)
@@ -33,6 +37,7 @@ def entries_of(location: Location) -> dict[str, Any]:
         "script": script,
         "script_module": script_module,
         "functions": functions,
+        "take_name": [name for home, name in own if _takes_name(sources[home], name)],
         "main_modules": [*mains],  # The tests' environment may have its own copy of their files.
         "main_files": [str(Path(it).resolve()) for it in mains.values() if it],
     }
@@ -56,6 +61,18 @@ def _mains_behind(module: str, source: str | None, names: list[str]) -> Iterator
             called = (known[name] for name in _calls(function) if name in known)
             yield from (it for it in called if it[1].strip("_") in ("main", "cli", "app"))
     yield from (known[name] for name in names if name in known)  # Where it is defined.
+
+
+def _takes_name(source: str | None, name: str) -> bool:
+    """Whether a function's list begins with the program's name, as all of sys.argv does."""
+    tree = _parse(source)
+    own = [it for it in tree.body if isinstance(it, ast.FunctionDef) and it.name == name]
+    for function in own:
+        text = ast.unparse(function)
+        skips_it = any(f"{it.arg}[1" in text.replace("sys.argv", "") for it in function.args.args)
+        gets_all = re.search(r"sys\.argv(?!\[)", text) or f"{name}(sys.argv)" in ast.unparse(tree)
+        return skips_it and bool(gets_all) and "sys.argv[1:]" not in text
+    return False
 
 
 def _calls(node: ast.AST) -> list[str]:

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,6 +33,7 @@ from argvfuzz.targets.spec import Spec
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm")
 _PASSED_ON = (signal.SIGTERM, signal.SIGHUP)
 _FROM_TERMINAL = (signal.SIGINT, signal.SIGQUIT)
+_CLEAN_UP_SECONDS = 1.0
 
 
 @dataclass
@@ -144,8 +146,12 @@ def _outliving_signals(children: "list[subprocess.Popen[bytes]]") -> Iterator[No
     def handle(number: int, frame: object) -> None:
         if not children:
             raise KeyboardInterrupt
-        if number in _PASSED_ON or not _is_in_foreground():
+        if number in _PASSED_ON:
             children[0].send_signal(number)
+        elif not _is_in_foreground():  # It may have been sent to the whole group, or to us alone.
+            timer = threading.Timer(_CLEAN_UP_SECONDS, children[0].send_signal, [number])
+            timer.daemon = True
+            timer.start()
 
     heard = [it for it in (*_PASSED_ON, *_FROM_TERMINAL) if signal.getsignal(it) != signal.SIG_IGN]
     previous = {number: signal.signal(number, handle) for number in heard}

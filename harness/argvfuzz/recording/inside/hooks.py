@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import marshal
 import os
 import sys
@@ -134,15 +135,16 @@ class Hooks:
             return
         for path in self._functions.get(script if is_script and script else module.__name__, ()):
             owner, _, name = path.rpartition(".")
-            self._wrap(getattr(module, owner, None) if owner else module, name, self._calling)
+            calling = functools.partial(self._calling, name in self._settings["take_name"])
+            self._wrap(getattr(module, owner, None) if owner else module, name, calling)
 
-    def _calling(self, *args: object, **keywords: object) -> Any:
+    def _calling(self, takes_name: bool, /, *args: object, **keywords: object) -> Any:
         """The function gets a list of words, or the words one by one, or reads sys.argv."""
         given = [*args, *keywords.values()]
         lists = [it for it in given if isinstance(it, (list, tuple))]
         if lists:
             named = list(lists[0]) == sys.argv or (lists[0] and self._is_name(lists[0][0]))
-            return self._call(lists[0][1:] if named else lists[0])
+            return self._call(lists[0][1:] if named or takes_name else lists[0])
         if args and all(isinstance(it, (str, os.PathLike)) for it in args):
             return self._call(args)
         parsed = any(type(it).__name__ == "Namespace" for it in given)
