@@ -240,6 +240,9 @@ class TargetRun:
         if any(it.counts for it in self.triage.findings):
             return None
         cause = self._tally.idleness() if self.runs else "the run stopped before its first input."
+        has_ended = any(self._tally.lines().values()) or self.triage.findings
+        if self.spec.kind.runs_once and not (cause or has_ended or self.triage.suspected):
+            cause = "the run stopped before its first input had ended."
         # libFuzzer first reports edges once it has loaded the corpus.
         native = self.spec.kind.compiled and self._build.kind == "native"
         if native and self._pool.has_loaded and not self._pool.edges:

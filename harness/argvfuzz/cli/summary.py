@@ -129,7 +129,8 @@ def _depth_lines(standing: Standing) -> Iterator[str]:
         return
     depth, unit = shallowness.depth, "block" if standing.spec.kind.has_edges else "behaviour"
     reached = f"{depth.beyond_help:,} of the {counted(depth.blocks, unit)} that it reached"
-    yield f"  This run was shallow: {reached} are beyond --help."
+    whole = f"it reached {counted(depth.blocks, unit)}, and met no help"
+    yield f"  This run was shallow: {f'{reached} are beyond --help' if depth.has_help else whole}."
     if depth.share:
         how = f"status {depth.status}{depth.message and f': {depth.message}'}"
         yield f"    The commonest ending, of {depth.share:.0%} of the accepted lines, is {how}"
