@@ -32,6 +32,7 @@ _UNKNOWN = "not checked: the file has no record, so name its grammar or program 
 @target_options
 @click.option("--output", is_flag=True, help="Also show what the target prints.")
 @click.option("--pdb", is_flag=True, help="Open the debugger at breakpoint() and at the failure.")
+@click.option("--gdb", is_flag=True, help="Run a compiled program under gdb, up to its fault.")
 @click.option(
     "--into",
     type=click.Path(file_okay=False, path_type=Path),
@@ -45,6 +46,7 @@ def command(
     options: Spec,
     output: bool,
     pdb: bool,
+    gdb: bool,
     into: Path | None,
     as_json: bool,
 ) -> None:
@@ -55,10 +57,12 @@ def command(
     """
     # A finding's input and record both match crashes/git/*, and are one finding.
     inputs = {saved.path: saved for saved in (load_input(file, target, options) for file in files)}
-    if as_json and (output or pdb or into):
-        raise UserError("--json doesn't go with --output, --pdb or --into.")
+    if as_json and (output or pdb or gdb or into):
+        raise UserError("--json doesn't go with --output, --pdb, --gdb or --into.")
     if into is not None:
         return _write(into, list(inputs.values()))
+    for saved in inputs.values():
+        _require_debugger(saved, pdb, gdb)
     results = []
     for saved in inputs.values():
         if not as_json:
@@ -70,9 +74,9 @@ def command(
         failures = replayed.failures
         if not as_json:
             click.echo(_verdict(saved, replayed))
-        if saved.spec and (output or pdb):
+        if saved.spec and (output or pdb or gdb):
             build = environment_of(saved.spec, saved.build)
-            watch(saved.spec, saved.input, build, pdb, _relay)
+            watch(saved.spec, saved.input, build, pdb or gdb, _relay)
         results.append(
             {
                 "file": str(saved.path),
@@ -86,6 +90,19 @@ def command(
     if as_json:
         click.echo(json.dumps(results, indent=2))
     sys.exit(any(result["fails"] for result in results))
+
+
+def _require_debugger(saved: SavedInput, pdb: bool, gdb: bool) -> None:
+    if saved.spec is None:
+        return
+    kind = saved.spec.kind
+    for name, is_asked in ("pdb", pdb), ("gdb", gdb):
+        if is_asked and kind.debugger != name:
+            raise UserError(f"--{name} can't debug {kind.description}. Use --{kind.debugger}.")
+    if gdb:
+        from argvfuzz.execute.executable.gdb import require
+
+        require(saved.spec[kind.subject])
 
 
 def _relay(text: str) -> None:

@@ -30,7 +30,7 @@ from argvfuzz.store.files import write_atomically
 def command(project: Path, out: Path) -> None:
     """Write findings and coverage as one HTML page.
 
-    Line coverage comes from running each Python target again, confined, on its working corpus.
+    Line coverage comes from running each program again, confined, on its working corpus.
     """
     dossiers = gather(project)
     if not dossiers:

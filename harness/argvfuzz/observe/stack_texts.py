@@ -1,5 +1,6 @@
 """Reads the stacks that sanitizers, our runtime, Rust, Go, Node and `faulthandler` print."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 
@@ -85,6 +86,7 @@ def node_frames(text: str) -> list[Frame]:
     ]
 
 
+@functools.lru_cache(4096)
 def _name(function: str) -> str:
     """Without parameters and the arguments of templates, which differ from use to use."""
     function, count = function.replace("(anonymous namespace)::", ""), 1

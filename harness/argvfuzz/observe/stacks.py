@@ -49,10 +49,15 @@ def preferred(stack: Sequence[Frame], wanted: Callable[[Frame], object]) -> list
     return [frame for frame in stack if wanted(frame)] or list(stack)
 
 
+def is_own(frame: Frame) -> bool:
+    """Whether it is of an executable's own source."""
+    return bool(frame.file) and not frame.is_system and not _DEPENDENCY.search(frame.file)
+
+
 def own_frames(stack: Sequence[Frame]) -> list[Frame]:
     """Those of an executable's own source; failing that, those of the packages that it uses."""
     sourced = [frame for frame in stack if frame.file and not frame.is_system]
-    own = [frame for frame in sourced if not _DEPENDENCY.search(frame.file)]
+    own = list(filter(is_own, sourced))
     # An installed program lies among packages itself, and it is the outermost.
     depth = sourced[-1].file.count("/node_modules/") if sourced else 0
     return own or [frame for frame in sourced if frame.file.count("/node_modules/") <= depth]

@@ -11,11 +11,13 @@ from argvfuzz.inputs.codec import decode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.observe.identity import is_same
+from argvfuzz.report import compiled_lines
 from argvfuzz.report.goals import Area, areas
 from argvfuzz.report.lines import LineCoverage, measure
 from argvfuzz.store import accepted, findings
 from argvfuzz.store.findings import Record
 from argvfuzz.store.state import LastRun, State, units
+from argvfuzz.targets.kinds.executable import ExecutableKind
 from argvfuzz.targets.spec import Spec
 from toolgrammar import GrammarError
 
@@ -77,9 +79,12 @@ def _dossier(project: Path, slug: str) -> Dossier:
     with dossier.remarking("There is no map of the grammar"):
         dossier.program = spec.kind.program
         dossier.areas = areas(run) if run else []
-    if spec.kind.python_code and (corpus := sorted(units(state.corpus).values())):
-        with dossier.remarking("There is no line coverage"):
+    with dossier.remarking("There is no line coverage"):
+        corpus = sorted(units(state.corpus).values())
+        if corpus and spec.kind.python_code:
             dossier.lines = measure(spec, corpus)
+        elif corpus and isinstance(spec.kind, ExecutableKind) and spec.kind.has_edges:
+            dossier.lines = compiled_lines.measure(spec, corpus)
     return dossier
 
 

@@ -46,9 +46,9 @@ def line_map(lines: LineCoverage) -> Html:
         f" {lines.replayed:,} of the working corpus's {counted(lines.inputs, 'input')}."
     )
     beyond, left = lines.reached - lines.at_import, lines.statements - lines.at_import
-    story += (
-        f" The import alone runs {lines.at_import:,}; inputs ran {beyond:,} of the other {left:,}."
-    )
+    if lines.at_import:
+        story += f" The import alone runs {lines.at_import:,};"
+        story += f" inputs ran {beyond:,} of the other {left:,}."
     if lines.fatal:
         story += f" {counted(lines.fatal, 'input')} hung or ended the process."
     if lines.replayed + lines.fatal < lines.inputs:

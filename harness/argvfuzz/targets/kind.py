@@ -46,6 +46,7 @@ class Kind:
     runs_once: ClassVar[bool] = False
     # It stops its own processes at the limits of time and memory, and tells where they were.
     keeps_limits: ClassVar[bool] = False
+    debugger: ClassVar[str] = "pdb"
     stays_here: ClassVar[str] = ""  # Why it can't be exported, if it can't.
     preloads: ClassVar[bool] = False  # Its workers can be forked after `preload`.
     names_program: ClassVar[bool] = False  # Its argvs begin with a program, and `program` is empty.

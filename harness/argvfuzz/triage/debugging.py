@@ -1,9 +1,11 @@
 """Runs one input for a person to watch: with the target's output, and under the debugger."""
 
 import codecs
+import contextlib
 import json
 import math
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -30,7 +32,7 @@ _STARTING_SECONDS = 60
 def watch(
     spec: "Spec", given: "Input", build: Mapping[str, str], debug: bool, show: Callable[[str], None]
 ) -> None:
-    """Give `show` what the target and the debugger write. The debugger reads our stdin."""
+    """Give `show` what the target and its debugger, pdb or gdb, write. That reads our stdin."""
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.targets.settings import ENV
 
@@ -48,9 +50,24 @@ def watch(
         with Child(command, environment, stdin=stdin, stderr=subprocess.STDOUT) as child:
             running = True
             while running:
-                running = child.wait(0.05) is None and time.monotonic() < deadline
+                try:
+                    running = child.wait(0.05) is None and time.monotonic() < deadline
+                except KeyboardInterrupt:
+                    if not debug or spec.kind.debugger != "gdb":
+                        raise
+                    _interrupt_gdb(child.pid)
                 show(decoder.decode(secrets.hide(bytes(child.out))))
                 child.out.clear()
+
+
+def _interrupt_gdb(pid: int) -> None:
+    """It is in a session of its own, which the terminal's Ctrl-C doesn't reach."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            if process.name() == "gdb":
+                process.send_signal(signal.SIGINT)
 
 
 def _run(job_file: str, scratch: str, commands: TextIO, screen: TextIO) -> None:
@@ -73,13 +90,16 @@ def _run(job_file: str, scratch: str, commands: TextIO, screen: TextIO) -> None:
     with open(job_file) as file:
         settings, data, debug = json.load(file)
     spec = Spec.from_json(settings, "/")
+    given = decode_input(bytes.fromhex(data))
+    if debug and spec.kind.debugger == "gdb":
+        return _under_gdb(open_target(spec, Instruments(), scratch), given, commands, screen)
     if debug:
         sys.breakpointhook = lambda *_, **__: debugger().set_trace(sys._getframe(1))
         spec = spec.replace(timeout=_NO_TIMEOUT)  # Time at a breakpoint is no hang.
     errors: list[BaseException] = []
     identity.watchers.append(errors.append)
     target = open_target(spec, Showing(), scratch)
-    failures = target.failures(decode_input(bytes.fromhex(data)))
+    failures = target.failures(given)
     error = errors[-1] if errors and failures else None
     if debug and error is not None and type(error).__name__ != "BdbQuit":
         session = debugger()
@@ -87,6 +107,16 @@ def _run(job_file: str, scratch: str, commands: TextIO, screen: TextIO) -> None:
         session.interaction(None, error.__traceback__)
     elif debug and failures and error is None:
         print("It did not end in an exception, so there is no frame to stop in.", file=screen)
+    return None
+
+
+def _under_gdb(target: object, given: "Input", commands: TextIO, screen: TextIO) -> None:
+    from argvfuzz.execute.executable.running import Running
+    from argvfuzz.targets.pipeline import Pipeline
+
+    assert isinstance(target, Pipeline)
+    assert isinstance(target.executor, Running)
+    target.executor.debug(given, target.timeouts.full_limits, (commands.fileno(), screen.fileno()))
 
 
 def main(job_file: str, scratch: str) -> None:

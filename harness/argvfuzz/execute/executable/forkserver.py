@@ -6,13 +6,13 @@ import select
 import signal
 import struct
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child
 from argvfuzz.execute.executable import libraries, placement
-from argvfuzz.execute.executable.files import SERVER_VARIABLE
+from argvfuzz.execute.executable.files import SERVER_VARIABLE, has_coverage
 from argvfuzz.execute.executable.running import Exit, Running, Seen
 from argvfuzz.execute.executable.symbolizer import find_symbolizer
 from argvfuzz.execute.executor import Observed
@@ -24,15 +24,19 @@ from argvfuzz.inputs.codec import encode
 from argvfuzz.inputs.input import Input, text_of
 from argvfuzz.observe.access import Access
 from argvfuzz.observe.runtime_log import Tag, entries
+from argvfuzz.observe.stack_texts import Address
 
 # `struct shared` in runtime/runtime.h.
 _EDGES, _CHILD, _LOG_SIZE, _REPORT_SIZE, _READ_STDIN, _IS_NEW, _MICROSECONDS, _DENIED = range(8)
-_MOST_EDGES = 1 << 22
+_LINE_COUNT, _CAN_WATCH_LINES = 8, 9
+_MOST_EDGES, _MOST_LINES = 1 << 22, 1 << 21
+_LINE = struct.Struct("=QII")
 _LOG, _REPORT, _SETTLED = 64, 1 << 19, 1 << 20
 _COUNTERS = _SETTLED + (1 << 18)
 _SEEN_COUNTS = _COUNTERS + _MOST_EDGES
 _EDGE_BITS = _SEEN_COUNTS + _MOST_EDGES
-_SIZE = _EDGE_BITS + _MOST_EDGES // 8
+_LINES = _EDGE_BITS + _MOST_EDGES // 8
+_SIZE = _LINES + _MOST_LINES * _LINE.size
 
 _REQUEST, _REPLY = struct.Struct("=4I"), struct.Struct("=i")
 _STARTUP_SECONDS = 30.0
@@ -63,6 +67,7 @@ class ForkServer(Running):
         self._environment = b""
         self._accesses: dict[tuple[bytes, bool], Access] = {}
         self._traced = False
+        self._lines: Sequence[Address] = ()
         self._server: Child | None = None
         self._launch()
         self._edges: int = self._header[_EDGES]
@@ -79,6 +84,26 @@ class ForkServer(Running):
     def loaded(self) -> list[str]:
         """The program's file, and those of its libraries."""
         return libraries.loaded_by(self._server.pid) if self._server else []
+
+    def covered(self) -> list[str]:
+        """Those of them that have coverage."""
+        return list(filter(has_coverage, self.loaded()))
+
+    def watch_lines(self, addresses: Sequence[Address]) -> None:
+        """From now on, note which of these are reached. That makes each input slow."""
+        if not self._header[_CAN_WATCH_LINES]:
+            raise UserError(f"{self.path} was built by another release. Build it again.")
+        if len(addresses) > _MOST_LINES:
+            raise UserError(f"{self.path} has more than {_MOST_LINES:,} statements.")
+        inodes = {module: os.stat(module).st_ino for module in {module for module, _ in addresses}}
+        table = b"".join(_LINE.pack(inodes[module], offset, 0) for module, offset in addresses)
+        self._shared[_LINES : _LINES + len(table)] = table
+        self._lines, self._header[_LINE_COUNT] = addresses, len(addresses)
+        self._sandbox.keep()
+
+    def reached_lines(self) -> list[Address]:
+        rows = _LINE.iter_unpack(self._shared[_LINES : _LINES + len(self._lines) * _LINE.size])
+        return [address for address, row in zip(self._lines, rows, strict=True) if row[2]]
 
     def _set_options(self, options: str) -> None:
         super()._set_options(options)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 _SOURCES = os.path.join(os.path.dirname(__file__), "runtime")
-_PARTS = ("server.c", "comparisons.c", "hooks.c", "stacks.c", "handlers.c")
+_PARTS = ("server.c", "comparisons.c", "hooks.c", "stacks.c", "handlers.c", "lines.c")
 _FLAGS = ("-O2", "-fPIC", "-fno-builtin", "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE")
 
 

@@ -155,6 +155,18 @@ class Running(Executor):
                 self._set_options(usual)
         return outcome
 
+    def debug(self, given: Input, limits: Limits, streams: tuple[int, int]) -> None:
+        """Run the input's last command under gdb, which has these as its stdin and its output."""
+        from argvfuzz.execute.executable import gdb
+
+        outcome = self.run(given, limits)
+        self._workspace.reset(given)
+        for argv in given.before:
+            self._run(Input(argv, env=given.env), limits, NO_TRACE)
+            self._workspace.resume()
+        self._sandbox.begin()
+        gdb.debug(self.path, given, outcome, self._variables, self._sandbox.rules.scratch, streams)
+
     def _set_options(self, options: str) -> None:
         """Those of the sanitizer, from the next command on."""
         self._variables["ASAN_OPTIONS"] = options

@@ -10,7 +10,10 @@ from argvfuzz.execute import child
 from argvfuzz.observe.stack_texts import Address, compiled_frame
 from argvfuzz.observe.stacks import Frame
 
+LONGEST_ANSWER = 1 << 28  # Bytes, for all the lines of a large program.
+
 _PATIENCE = 60.0
+_MOST_AT_ONCE = 50_000  # What fits on a command line.
 _PLACE = re.compile(r"(.*?):(\d+|\?)")
 
 
@@ -32,7 +35,9 @@ class Symbolizer:
         """With a frame for each function that was inlined."""
         unknown = [address for address in dict.fromkeys(stack) if address not in self._frames]
         for module in {module for module, _ in unknown}:
-            self._look_up(module, [offset for each, offset in unknown if each == module])
+            offsets = [offset for each, offset in unknown if each == module]
+            for start in range(0, len(offsets), _MOST_AT_ONCE):
+                self._look_up(module, offsets[start : start + _MOST_AT_ONCE])
         return [frame for address in stack for frame in self._frames[address]]
 
     def _look_up(self, module: str, offsets: list[int]) -> None:
@@ -42,7 +47,10 @@ class Symbolizer:
         if compiled_frame(module, "", "", 0).is_system:
             return
         command = [find_symbolizer(), "-a", "-f", "-i", "-C", "-e", module, *map(hex, offsets)]
-        text = os.fsdecode(child.run(command, {}, seconds=_PATIENCE).out)
+        # An exported fuzzer brings the symbolizer's libraries along.
+        variables = {name: os.environ[name] for name in os.environ.keys() & {"LD_LIBRARY_PATH"}}
+        ended = child.run(command, variables, seconds=_PATIENCE, most_output=LONGEST_ANSWER)
+        text = os.fsdecode(ended.out)
         for offset, answer in zip(offsets, re.split(r"(?m)^0x[0-9a-f]+\n", text)[1:], strict=False):
             lines = answer.splitlines()
             frames = [_frame(module, *pair) for pair in zip(lines[::2], lines[1::2], strict=False)]

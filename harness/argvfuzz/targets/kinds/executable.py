@@ -45,6 +45,7 @@ class ExecutableKind(Kind):
     rank = 60
     runs_once = True
     keeps_limits = True
+    debugger = "gdb"
     stays_here = "it is compiled for this machine, and runs only in argvfuzz's sandbox"
     libfuzzer_flags: Mapping[str, str] = {
         "max_len": str(LONGEST_INPUT),

@@ -51,6 +51,8 @@ int __wrap_sigaction(int number, const struct sigaction *action, struct sigactio
 {
     if (!is_fault(number))
         return __real_sigaction(number, action, old);
+    if (number == SIGTRAP && argvfuzz_shared->line_count) /* It stays with `lines.c`. */
+        return __real_sigaction(number, NULL, old);
     if (!is_taken[number] && __real_sigaction(number, NULL, &usual[number]))
         return -1;
     if (!is_taken[number])

@@ -165,6 +165,8 @@ static int call_main(int argc, char **argv, char **envp)
     for (int i = 0; words && i < argc; i++)
         if (!(words[i] = strdup(argv[i])))
             words = NULL;
+    if (argvfuzz_shared && argvfuzz_shared->line_count)
+        argvfuzz_watch_lines();
     errno = 0;
     return __real_main(argc, kept_words = words ? words : argv, envp);
 }
@@ -202,6 +204,7 @@ static struct request *serve(int requests, int replies, struct shared *shared)
     char *folder = getcwd(NULL, 0);
     fflush(NULL);
     shared->edges = edges;
+    shared->can_watch_lines = 1;
     while (syscall(SYS_write, replies, &status, sizeof status) == sizeof status
            && receive(requests, request, sizeof *request) && request->size <= LONGEST_REQUEST
            && receive(requests, request->text, request->size)) {
