@@ -21,6 +21,9 @@ from bench.executables import Case, afl_fuzz, built, chosen_cases, prepare, with
 
 LEAST_RATE = 0.9  # As a ratio to AFL++'s.
 ROUNDS = 2
+# argvfuzz runs no input twice, so both count their inputs in white space after the sample.
+COUNTER = 20
+AS_SPACE = bytes.maketrans(b"01", b" \n")
 
 
 def sample_of(case: Case) -> tuple[str, bytes]:
@@ -38,16 +41,15 @@ def by_argvfuzz(program: Path, case: Case, seconds: float) -> float:
 def work(program: str, case: Case, seconds: float) -> None:
     name, data = sample_of(case)
     line = [name if word == "@@" else word for word in case["fixed"]]
-    texts = (data[:-1] + last for last in (b" ", b"\n"))
-    inputs = [Input(line, {name: it}) if name in line else Input(line, stdin=it) for it in texts]
     instruments = Instruments()
     instruments.fuzzing = True
     target = open_target(resolve(program), instruments, str(run_folder()[0]))
     began = time.monotonic()
-    for count, given in enumerate(itertools.cycle(inputs), 1):
-        target.sample(given, 0)
+    for count in itertools.count():
+        text = data + f"{count:0{COUNTER}b}".encode().translate(AS_SPACE)
+        target.sample(Input(line, {name: text}) if name in line else Input(line, stdin=text), 0)
         if (spent := time.monotonic() - began) > seconds:
-            print(count / spent, flush=True)
+            print(sum(instruments.endings) / spent, flush=True)
             os._exit(0)
 
 
@@ -57,7 +59,7 @@ def by_afl(program: Path, case: Case, seconds: int) -> float:
         folder = Path(temporary)
         (seeds := folder / "seeds").mkdir()
         (out := folder / "out").mkdir()
-        (seeds / name).write_bytes(data)
+        (seeds / name).write_bytes(data + b" " * COUNTER)
         same = {"CUSTOM_MUTATOR_LIBRARY": str(CACHE / "same.so"), "CUSTOM_MUTATOR_ONLY": "1"}
         words = [f"-V{seconds}", "--", str(program), *case["fixed"]]
         work = with_samples(case, folder / "work")

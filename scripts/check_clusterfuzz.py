@@ -1,14 +1,16 @@
 """Builds exported fuzzers with their build.sh, and has ClusterFuzz's own engine drive them.
 
-python scripts/check_clusterfuzz.py [--work DIR]
+python scripts/check_clusterfuzz.py [--work DIR] [--only FUZZER]
 
 It needs a package index, for PyInstaller and `clusterfuzz`, which each get a venv in DIR.
 """
 
 import argparse
 import importlib
+import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -53,6 +55,43 @@ import sqlite3
 def share(unit, parts):
     return 1024 / parts if unit == "kibibyte" else sqlite3.sqlite_version
 """
+# The bot has neither the library nor a symbolizer.
+LIBRARY = """\
+#include <stdlib.h>
+#include <string.h>
+
+int weigh(const char *unit)
+{
+    char *volatile pan = malloc(2);
+    return strcmp(unit, "carat") ? 0 : pan[2];
+}
+"""
+C_PROGRAM = """\
+#include <unistd.h>
+
+int weigh(const char *);
+
+int main(int argc, char **argv)
+{
+    return getopt(argc, argv, "u:") == 'u' && weigh(optarg);
+}
+"""
+BUILD = (
+    "$CC -shared -fPIC weigh.c -o libweigh.so && $CC scale.c -L. -lweigh -Wl,-rpath,$PWD -o scale"
+)
+# tee writes a file, of which this grammar says nothing.
+GRAMMAR = """\
+format: 1
+version: 1
+name: tee
+program: tee
+effects: {write_file: Creates or changes a file}
+shell:
+  copy:
+    usage: tee [options] [<files>...]
+    options:
+      append: {flag: -a}
+"""
 PYPROJECT = """\
 [project]
 name = "divide"
@@ -65,6 +104,9 @@ package-data = {divide = ["units"]}
 """
 FILES = {
     "parser.py": PARSER,
+    "weigh.c": LIBRARY,
+    "scale.c": C_PROGRAM,
+    "tee.grammar.yaml": GRAMMAR,
     "pyproject.toml": PYPROJECT,
     "src/divide/__init__.py": PROGRAM,
     "src/divide/sharing.py": SHARING,
@@ -74,7 +116,22 @@ FILES = {
 TARGETS = {
     "divide_fuzzer": (["divide"], "ZeroDivisionError"),
     "rm_parser_parser_make_fuzzer": (["rm", "--parser", "parser:make"], "disagreement"),
+    "scale_fuzzer": (["./scale"], "heap_buffer_overflow_in_weigh_c_weigh"),
+    "tee_installed_fuzzer": (["./tee.grammar.yaml", "--installed"], "write_file"),
 }
+# ClusterFuzz has to keep all of these apart.
+PLACES = [
+    f"{kind} in tool.c:{function}"
+    for kind in ("heap-buffer-overflow", "stack-buffer-overflow", "SIGSEGV")
+    for function in (
+        "f",
+        "g",
+        "read_option",
+        "read_options",
+        "a_long_name_" * 9,
+        "a_long_name_" * 10,
+    )
+]
 
 
 def run(*command: str | Path, status: int = 0, **options: Any) -> str:
@@ -97,7 +154,9 @@ def venv(folder: Path, requirement: str) -> Path:
     return folder / "bin"
 
 
-def check(work: Path) -> None:
+def check(work: Path, names: list[str]) -> None:
+    from argvfuzz.engine.standalone import frame_names
+
     builder = venv(work / "builder", "pyinstaller>=6.10")
     bot = venv(work / "bot", "clusterfuzz==2.6.0")
     with tempfile.TemporaryDirectory(dir=work) as folder:
@@ -107,7 +166,10 @@ def check(work: Path) -> None:
             (project / name).write_text(text)
         run(builder / "pip", "install", "--target", site, project)
         user: dict[str, Any] = {"cwd": project, "env": os.environ | {"PYTHONPATH": str(site)}}
-        for words, _ in TARGETS.values():
+        compiler = os.environ | {"CC": str(Path(sys.executable).with_name("argvfuzz-cc"))}
+        run("sh", "-c", BUILD, cwd=project, env=compiler)
+        for words, _ in map(TARGETS.__getitem__, names):
+            words = [*words, *["--build-command", BUILD] * (words == ["./scale"])]
             run(*ARGVFUZZ, "export", *words, "--out", ".clusterfuzzlite", **user)
 
         # The bot has neither the project nor the place where it was built.
@@ -117,10 +179,17 @@ def check(work: Path) -> None:
         run("bash", ".clusterfuzzlite/build.sh", cwd=source, env=image)
         shutil.rmtree(source)
 
-        for name, ((target, *options), fault) in TARGETS.items():
+        states = json.dumps(["\n".join(frame_names(("sanitizer", it))) for it in PLACES])
+        merged = run(bot / "python", Path(__file__).resolve(), "--compare", states).strip()
+        require(merged == "0", f"its comparer merges {merged} pairs of {len(PLACES)} like findings")
+
+        for name in names:
+            (target, *options), fault = TARGETS[name]
             job = Path(tempfile.mkdtemp(dir=folder))
             bare = {"PATH": os.defpath, "TMPDIR": str(job)}
+            hidden = project.rename(project.with_name("hidden"))
             run(bot / "python", Path(__file__).resolve(), "--drive", out / name, cwd=job, env=bare)
+            hidden.rename(project)
             result = json.loads((job / "result.json").read_text())
             require(result["recognised"], f"ClusterFuzz takes {name} for a fuzzer")
             require(result["seeds"] and result["dictionary"], "it uses the seeds and dictionary")
@@ -129,7 +198,8 @@ def check(work: Path) -> None:
             require(result["reproduced"], "it reproduces the crash")
             replay = ["replay", result["artifact"], "--target", target, *options]
             shown = run(*ARGVFUZZ, *replay, status=1, **user)
-            require(fault in shown, f"argvfuzz replays it: {shown.splitlines()[0].split(': ')[1]}")
+            named = fault in re.sub(r"\W+", "_", shown)
+            require(named, f"argvfuzz replays it: {shown.splitlines()[0].split(': ')[1]}")
 
 
 def drive(fuzzer: Path) -> None:
@@ -169,16 +239,28 @@ def drive(fuzzer: Path) -> None:
     Path("result.json").write_text(json.dumps(result))
 
 
+def merged_pairs(states: list[str]) -> int:
+    """In the venv that has `clusterfuzz`, which keeps the first 80 characters of a frame."""
+    comparer = importlib.import_module("clusterfuzz._internal.crash_analysis.crash_comparer")
+    cut = ["".join(f"{line[:80]}\n" for line in state.splitlines()) for state in states]
+    return sum(comparer.CrashComparer(*it).is_similar() for it in itertools.combinations(cut, 2))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Drive exported fuzzers with ClusterFuzz.")
     parser.add_argument("--work", type=Path, metavar="DIR", help="keep the venvs here")
     parser.add_argument("--drive", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--compare", type=json.loads, help=argparse.SUPPRESS)
+    parser.add_argument("--only", action="append", choices=TARGETS, help="one of the fuzzers")
     args = parser.parse_args()
+    if args.compare:
+        print(merged_pairs(args.compare))
+        return
     if args.drive:
         drive(args.drive)
         return
     with tempfile.TemporaryDirectory() as temporary:
-        check((args.work or Path(temporary)).resolve())
+        check((args.work or Path(temporary)).resolve(), args.only or list(TARGETS))
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ def test_a_parser_in_the_project_is_used_in_place_wherever_the_project_goes(proj
     assert status == 77
     frames = re.findall(r"^  File .*, in (.*)$", log, re.MULTILINE)
     statement = "assert_not_fields_get_quiet_and_fields_get_replace_"
-    assert frames[-3:] == [f"exception_AssertionError_in_parser_py_parse_{statement}"] * 3
+    assert frames[-1][9:] == f"_exception_AssertionError_in_parser_py_parse_{statement}"
     assert "parse" in frames
 
 

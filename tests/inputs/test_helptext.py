@@ -143,3 +143,9 @@ def test_commands_are_read_from_rows_that_begin_with_the_program():
     names = {it.name for it in helptext.read(text).commands}
     assert names == {"pack", "show", "drop", "fontLib.merge.tables"}
     assert not helptext.read("kit packs files.  It is quick.\nkit is free.  Share it.\n").commands
+
+
+def test_the_name_of_a_value_is_no_part_of_its_flag():
+    rows = ["-Dmacro[=text]", "-oFILE", "-gformat", "-Wall", "-iname NAME", "-Xfile-limit"]
+    found = helptext.read("".join(f"  {row}  Does it\n" for row in rows)).options
+    assert [it.flags[0] for it in found] == ["-D", "-o", "-g", "-Wall", "-iname", "-Xfile-limit"]

@@ -22,8 +22,20 @@ from argvfuzz.targets.spec import Spec
     help="Where the files go. ClusterFuzzLite looks in .clusterfuzzlite.",
 )
 @target_options
+@click.option(
+    "--build-command",
+    metavar="COMMAND",
+    help="For an executable: the shell command that builds it with $CC, $CXX or cargo.",
+)
 @click.option("--force", is_flag=True, help="Overwrite files that have been edited.")
-def command(target: str | None, modules: list[str], out: Path, options: Spec, force: bool) -> None:
+def command(
+    target: str | None,
+    modules: list[str],
+    out: Path,
+    options: Spec,
+    build_command: str | None,
+    force: bool,
+) -> None:
     """Write a target's files for OSS-Fuzz and ClusterFuzzLite.
 
     TARGET and its options are those of run. Several targets can share one DIR.
@@ -31,7 +43,7 @@ def command(target: str | None, modules: list[str], out: Path, options: Spec, fo
     targets = [*filter(None, [target]), *modules]
     if len(targets) != 1:
         raise click.UsageError("Name one TARGET.")
-    done = export(resolve(targets[0], options), out, force)
+    done = export(resolve(targets[0], options), out, force, build_command)
     lines = [
         *(f"Copied {path}, which lies outside {done.root}." for path in done.copied),
         *(f"Left out {path}, which is private: git doesn't track it." for path in done.private),

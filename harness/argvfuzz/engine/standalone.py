@@ -3,7 +3,9 @@
 python -m argvfuzz.engine.standalone --target=git [-flag=value...] [CORPUS_DIR... | FILE...]
 """
 
+import hashlib
 import json
+import math
 import os
 import re
 import sys
@@ -17,6 +19,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.targets.spec import Spec
 
 _USAGE = "Usage: python -m argvfuzz.engine.standalone --target=TARGET [LIBFUZZER_ARGUMENT...]"
+_TIMEOUTS = 4  # A hang is cut short once or twice, and then gets the whole time-out.
 _OUTPUT_FLAGS = {"artifact_prefix", "exact_artifact_path", "features_dir", "merge_control_file"}
 
 
@@ -33,7 +36,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     from argvfuzz.inputs.codec import decode_input
     from argvfuzz.inputs.input import Input
     from argvfuzz.inputs.quoting import input_lines, printable
-    from argvfuzz.observe.failure import Failure
+    from argvfuzz.observe.failure import TIMEOUT, Failure
     from argvfuzz.targets.opening import open_target
 
     if Flags.among(argv).delegate():
@@ -42,6 +45,11 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
         start_children(argv)
 
     def crash(given: Input, failure: Failure) -> None:
+        if failure.check == TIMEOUT and not loop.thorough:
+            # The search cuts a slow input short. It is a hang only if it outlasts the time-out.
+            if not (again := target.failures(given)):
+                return
+            failure = again[0]
         failure = Failure.from_json(secrets.hide_in(failure.as_json()))
         line = "; ".join(input_lines(program, failure.shown_by(given)))
         # ClusterFuzz tells crashes apart by the names of the three innermost frames that it reads,
@@ -49,9 +57,11 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
         print(printable(failure.traceback or failure.message), file=sys.stderr, flush=True)
         headline = failure.message.partition("\n")[0]
         error = FailureFound(printable(f"{failure.check}: {line}\n{headline}"))
-        name = re.sub(r"\W+", "_", "_".join(failure.identity))
-        renamed = FunctionType(_descend.__code__.replace(co_name=name), {})
-        renamed(renamed, 3, error)
+        names = frame_names(failure.identity)
+        outer, *inner = (
+            FunctionType(_descend.__code__.replace(co_name=it), {}) for it in names[::-1]
+        )
+        outer(inner, error)
 
     spec = Spec.from_json(json.loads(settings), project)
     writable: list[str] = []
@@ -59,7 +69,7 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     if secrets or (secrets.files and secrets.files.watches):
         argv = [*argv, "-use_cmp=0"]  # libFuzzer prints the words that it learns from comparisons.
     if spec.kind.foreign:
-        argv, writable = _confined_paths(argv)
+        argv, writable = _confined_paths(_with_own_flags(argv, spec))
     paths = [word for word in argv[1:] if not word.startswith("-")]
     row = private_row()
     scratch = tempfile.mkdtemp(prefix="argvfuzz-")
@@ -76,10 +86,36 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
     fuzzing.fuzz(argv, loop, secrets)
 
 
-def _descend(itself: Any, frames: int, error: Exception) -> None:
-    if frames == 1:
+def frame_names(identity: tuple[str, str]) -> list[str]:
+    """Three, the innermost first.
+
+    ClusterFuzz takes two crashes for one if two of their frames are equal, or their names are on
+    average four fifths alike. So each begins with a hash, and only the first has words.
+    """
+    digest = hashlib.sha256(ascii(tuple(identity)).encode()).hexdigest()
+    words = re.sub(r"\W+", "_", "_".join(identity), flags=re.ASCII)
+    return [f"f{digest[:8]}_{words}", f"f{digest[8:36]}", f"f{digest[36:]}"]
+
+
+def _descend(inner: Any, error: Exception) -> None:
+    if not inner:
         raise error
-    itself(itself, frames - 1, error)
+    inner[0](inner[1:], error)
+
+
+def _with_own_flags(argv: Sequence[str], spec: Spec) -> list[str]:
+    """libFuzzer's timer must not end an input before the target's own time-out has.
+
+    ClusterFuzzLite would drop that artifact, and a hang would not say where it is.
+    """
+    from argvfuzz.engine.flags import Flags
+
+    given, kind = Flags.among(argv), spec.kind
+    own = Flags({name: it for name, it in kind.libfuzzer_flags.items() if name not in given})
+    if given.number("timeout") > 0:
+        least = Flags(kind.libfuzzer_flags).number("timeout") or _TIMEOUTS * kind.input_seconds
+        own["timeout"] = str(max(given.number("timeout"), math.ceil(least)))
+    return [*argv, *own.words()]
 
 
 def _confined_paths(argv: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -127,7 +163,12 @@ def main(*words: str) -> NoReturn:
     if "settings" in own:
         fuzz(own["settings"], "/", [own["launcher"], *rest])
     spec = _target(own)
-    if own.get("sandbox") == "if-possible" and spec.sandbox and spec.kind.foreign:
+    if spec.kind.only_confined:
+        from argvfuzz.execute.sandbox import unavailable
+
+        if reason := unavailable() if spec.sandbox else "it can't go with --no-sandbox":
+            raise UserError(f"{spec.name} runs only in the sandbox, and {reason}.")
+    elif own.get("sandbox") == "if-possible" and spec.sandbox and spec.kind.foreign:
         from argvfuzz.execute.sandbox import unavailable
 
         if reason := unavailable():

@@ -1,6 +1,7 @@
 """Where a target's files lie in an exported project, and the copies that this needs."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from argvfuzz.errors import UserError
 
 _MOST_FILES, _MOST_BYTES = 10_000, 100 << 20
 _LEFT_BEHIND = {"__pycache__", "crashes"}
+_BUILT = re.compile(r"\.(l?[oa]|so(\.\d+)*)$")
 
 
 class Bundle:
@@ -23,6 +25,7 @@ class Bundle:
         self.copies: dict[Path, Path] = {}  # Each file's source, by its place in the export.
         self._places = {self.root: self.root}
         self._bytes = 0
+        self._leaves_builds = False
 
     @property
     def carried(self) -> list[Path]:
@@ -49,6 +52,14 @@ class Bundle:
             self._copy(file, place.with_name(file.name), source)
         return self.out / place
 
+    def take_source(self, folder: str, program: str) -> Path:
+        """The same for a project that is built there. Of its builds here, only the program goes."""
+        self._leaves_builds = True
+        place, real = self.take(folder), Path(program).resolve()
+        if (copy := self.find(real)) and copy != real:
+            self._copy(real, copy.relative_to(self.out), real)
+        return place
+
     def _copy(self, file: Path, place: Path, source: Path) -> None:
         self.copies[place] = file
         self._bytes += file.stat().st_size
@@ -66,8 +77,13 @@ class Bundle:
         for parent, folders, names in os.walk(source):
             folders[:] = sorted(name for name in folders if self._is_wanted(Path(parent, name)))
             files = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-            yield from filter(Path.is_file, files)
+            yield from (it for it in files if it.is_file() and not self._is_built(it))
+
+    def _is_built(self, path: Path) -> bool:
+        """An object file would pass for up to date, and so stay without coverage."""
+        is_cache = (path / "CACHEDIR.TAG").exists() or (path / "CMakeCache.txt").exists()
+        return self._leaves_builds and (is_cache or bool(_BUILT.search(path.name)))
 
     def _is_wanted(self, folder: Path) -> bool:
         unwanted = folder.name.startswith(".") or folder.name in _LEFT_BEHIND or folder == self.out
-        return not unwanted and not (folder / "pyvenv.cfg").exists()
+        return not (unwanted or (folder / "pyvenv.cfg").exists() or self._is_built(folder))

@@ -9,14 +9,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from argvfuzz.errors import UserError
+from argvfuzz.export import programs
 from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.inputs import dictionary, seed_corpus
 from argvfuzz.export.packing import pack
 from argvfuzz.export.survey import survey
 from argvfuzz.export.wheel import own_wheel
 from argvfuzz.export.writing import File, write
-from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
 WORKFLOW = "cflite_pr.yml"
@@ -31,17 +30,13 @@ class Export:
     private: list[Path]  # Left out of the copies.
 
 
-def export(spec: Spec, out: Path, force: bool) -> Export:
-    if reason := spec.kind.stays_here:
-        raise UserError(f"{spec.name} can't be exported: {reason}.")
-    if AGAINST in spec:
-        raise UserError(
-            f"{spec.name} can't be exported with {AGAINST.flag}: the other program stays here."
-        )
+def export(spec: Spec, out: Path, force: bool, build_command: str | None = None) -> Export:
+    programs.check(spec, build_command)
     # ClusterFuzz runs no fuzzer with another character in its name.
     name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.shared_slug}_fuzzer").lstrip("_")
     found = survey(spec)
     bundle = Bundle(Path(spec.folder), out, name)
+    template, own_values = programs.steps(spec, build_command, bundle)
     # What the target may only read stays on this machine.
     packed = pack(spec.replace(allow_read=()), found.modules, bundle)
     here = os.path.relpath(bundle.out, bundle.root)
@@ -66,6 +61,8 @@ def export(spec: Spec, out: Path, force: bool) -> Export:
         **{it: File(_filled(it, values)) for it in ("Dockerfile", "project.yaml", WORKFLOW)},
         wheel_name: File(wheel),
     }
+    if template:
+        files[f"{name}.build.sh"] = File(_filled(template, own_values))
     private = _private_among(spec, bundle.copies.values())
     for place, source in bundle.copies.items():
         if source not in private:

@@ -47,7 +47,7 @@ class Kind:
     # It stops its own processes at the limits of time and memory, and tells where they were.
     keeps_limits: ClassVar[bool] = False
     debugger: ClassVar[str] = "pdb"
-    stays_here: ClassVar[str] = ""  # Why it can't be exported, if it can't.
+    only_confined: ClassVar[bool] = False  # A real program would act on random words.
     preloads: ClassVar[bool] = False  # Its workers can be forked after `preload`.
     names_program: ClassVar[bool] = False  # Its argvs begin with a program, and `program` is empty.
     libfuzzer_flags: Mapping[str, str] = {}

@@ -85,8 +85,9 @@ def debug(
     job = [program, given.argv, variables, written("stdin", given.stdin or b""), alarm]
     starter = [sys.executable, "-IS", "-Xutf8", written("start.py", _STARTER.encode())]
     starter.append(written("job", json.dumps(job).encode()))
-    commands = [*_SETTINGS, f"set exec-wrapper {shlex.join(starter)}"]
-    commands += ["handle SIGALRM stop print nopass"] * bool(alarm)
+    settings = [*_SETTINGS, f"set exec-wrapper {shlex.join(starter)}"]
+    settings += ["handle SIGALRM stop print nopass"] * bool(alarm)
+    commands = ["source " + written("settings", os.fsencode("\n".join(settings)))]
     commands += [f"break {it}" for name, it in _PANICS.items() if files.has_language(path, name)]
     commands.append("run")
     for frame in stacks.own_frames(outcome.stack)[:1]:

@@ -13,6 +13,13 @@ OPTIONAL = frozenset({Mode.OPTIONAL})
 FLAG = re.compile(r"--(?:\[no-\])?\w(?:[\w+-]|\.(?=\w))*|-[A-Za-z][\w-]*|-[0-9?#:@](?![\w-])")
 _MENTION = re.compile(rf"(?<![\w-])(?:{FLAG.pattern})")
 _SIDE_BY_SIDE = re.compile(r"(?m)^( +)(-\w  \w(?:\S| (?! ))*)  +(?=-\w  \w|-(\w)\3 \w)")
+# A letter with the name of its value against it, as in `-Dmacro` and `-oFILE`. After a small letter
+# some names make a flag of their own, such as find's `-iname`.
+_PLAIN_NAME = "char|dir|directory|file|filename|folder|format|level|macro|number|string|width"
+_NAME = f"{_PLAIN_NAME}|args?|flags?|name|num|options?|path|pattern|prefix|size|suffix|type|value"
+_JOINED = re.compile(
+    rf"-[A-Z](?=(?:{_NAME})(?![\w-]))|-[A-Za-z](?=(?:{_PLAIN_NAME}|{_NAME.upper()})(?![\w-]))"
+)
 _BETWEEN_ALIASES = ("|", "/", "or")
 _DEEPEST_FIRST_ROW = 12
 _LONG_FLAG_COLUMN = 6
@@ -127,7 +134,7 @@ def options_in(head: str, description: str = "") -> Iterator[Listed]:
     value: list[str] = []
     start, alias = 0, False
     for index, word in enumerate(words):
-        flag = FLAG.match(word)
+        flag = _JOINED.match(word) or FLAG.match(word)
         if flag and not _has_prose(value):
             # docopt writes `-o FILE --out=FILE`.
             alias |= len("".join(flags)) == len("-o") and word.startswith("--")

@@ -46,7 +46,7 @@ class ExecutableKind(Kind):
     runs_once = True
     keeps_limits = True
     debugger = "gdb"
-    stays_here = "it is compiled for this machine, and runs only in argvfuzz's sandbox"
+    only_confined = True
     libfuzzer_flags: Mapping[str, str] = {
         "max_len": str(LONGEST_INPUT),
         "timeout": "600",  # The executor keeps the real one, and finds out where a hang is.

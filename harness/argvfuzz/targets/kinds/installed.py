@@ -31,6 +31,7 @@ class InstalledKind(OfGrammar):
     settings = (EXAMPLE, ONLY, SKIP)
     has_full_checks = False
     runs_once = True
+    only_confined = True
 
     @classmethod
     def gather(cls, specs: Sequence[Spec], options: Spec) -> Sequence[Spec]:
