@@ -3,13 +3,14 @@
 import difflib
 import itertools
 import json
+import shutil
 import subprocess
 
 import pytest
 
 from argvfuzz.engine import standalone
 from argvfuzz.errors import UserError
-from argvfuzz.export import programs
+from argvfuzz.export import against, programs
 from argvfuzz.export.bundle import Bundle
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
@@ -74,7 +75,7 @@ def test_an_installed_tool_comes_from_its_package_or_is_copied(project, tmp_path
     monkeypatch.setenv("PATH", str(own.parent), prepend=":")
     assert programs.steps(spec, None, bundle)[1]["COPY"] == "./out/sources/tee/1/tee"
     own.write_text("#!/usr/bin/env node\n")
-    with pytest.raises(UserError, match="script for /usr/bin/env node"):
+    with pytest.raises(UserError, match="neither its interpreter"):
         programs.check(spec, None)
 
 
@@ -93,3 +94,32 @@ def test_like_findings_get_unlike_frames():
         ratios = [difflib.SequenceMatcher(None, *it).ratio() for it in zip(one, other, strict=True)]
         assert not set(one) & set(other)
         assert sum(ratios) / len(ratios) < 0.8
+
+
+SHOUT = "import sys\n\ndef main():\n    print([%s for word in sys.argv[1:]])\n"
+
+
+@needs_atheris
+@needs_sandbox
+def test_another_version_goes_with_the_export(project):
+    project.write("shout.py", SHOUT % "word.upper()")
+    old = project.folder.with_name("old")
+    old.mkdir()
+    (old / "shout.py").write_text(SHOUT % "word")
+    out = export(project, "out", "shout:main", f"--against={old}")
+    assert_portable(out, project)
+    shutil.rmtree(old)
+    project.write("input", "hush\0")
+    status, log = fuzz(out, "input")
+    assert (status, "FailureFound: difference" in log) == (77, True), log
+
+
+def test_another_executable_has_to_be_built_by_the_same_command(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    for name in "new", "old":
+        shutil.copy("/bin/true", name)
+    spec = against.exportable(resolve("./new", Spec(against="old")))
+    bundle = Bundle(project.folder, project.folder / "out", "new")
+    assert programs.steps(spec, "make", bundle)[1]["PROGRAMS"] == "new old"
+    with pytest.raises(UserError, match="a bot can't build /bin/true"):
+        against.exportable(resolve("./new", Spec(against="/bin/true")))

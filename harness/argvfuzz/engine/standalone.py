@@ -50,6 +50,8 @@ def fuzz(settings: str, project: str, argv: Sequence[str]) -> NoReturn:
             if not (again := target.failures(given)):
                 return
             failure = again[0]
+        if failure.preexisting:
+            return
         failure = Failure.from_json(secrets.hide_in(failure.as_json()))
         line = "; ".join(input_lines(program, failure.shown_by(given)))
         # ClusterFuzz tells crashes apart by the names of the three innermost frames that it reads,

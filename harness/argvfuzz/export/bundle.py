@@ -52,12 +52,13 @@ class Bundle:
             self._copy(file, place.with_name(file.name), source)
         return self.out / place
 
-    def take_source(self, folder: str, program: str) -> Path:
-        """The same for a project that is built there. Of its builds here, only the program goes."""
+    def take_source(self, folder: str, programs: Iterable[str]) -> Path:
+        """The same for a project that is built there. Of its builds here, only these go."""
         self._leaves_builds = True
-        place, real = self.take(folder), Path(program).resolve()
-        if (copy := self.find(real)) and copy != real:
-            self._copy(real, copy.relative_to(self.out), real)
+        place = self.take(folder)
+        for real in (Path(it).resolve() for it in programs):
+            if (copy := self.find(real)) and copy != real:
+                self._copy(real, copy.relative_to(self.out), real)
         return place
 
     def _copy(self, file: Path, place: Path, source: Path) -> None:

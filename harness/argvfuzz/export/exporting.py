@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from argvfuzz.export import programs
+from argvfuzz.export import against, programs
 from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.inputs import dictionary, seed_corpus
 from argvfuzz.export.packing import pack
@@ -32,6 +32,7 @@ class Export:
 
 def export(spec: Spec, out: Path, force: bool, build_command: str | None = None) -> Export:
     programs.check(spec, build_command)
+    spec = against.exportable(spec)
     # ClusterFuzz runs no fuzzer with another character in its name.
     name = re.sub(r"[^A-Za-z0-9]+", "_", f"{spec.shared_slug}_fuzzer").lstrip("_")
     found = survey(spec)

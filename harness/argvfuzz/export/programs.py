@@ -13,9 +13,9 @@ from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.packing import local_path_in
 from argvfuzz.targets.kinds.executable import ExecutableKind
 from argvfuzz.targets.kinds.installed import InstalledKind
+from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
-_BY_SHELL = re.compile(rb"#! *\S*/(env +)?(ba|da)?sh\b")
 _ASKING_SECONDS = 30.0
 
 
@@ -48,12 +48,13 @@ def steps(spec: Spec, build_command: str | None, bundle: Bundle) -> tuple[str, d
     """The template of the target's own part of the build, if it has one, and its values."""
     kind = spec.kind
     if isinstance(kind, ExecutableKind):
-        folder = bundle.take_source(spec.folder, kind.path)
-        program = os.path.relpath(os.path.realpath(kind.path), os.path.realpath(spec.folder))
+        paths = [kind.path, *_built_too(spec)]
+        folder, here = bundle.take_source(spec.folder, paths), os.path.realpath(spec.folder)
+        programs = {it: os.path.relpath(os.path.realpath(it), here) for it in paths}
         return "program.sh", {
             "FOLDER": shlex.quote(os.path.relpath(folder, bundle.root)),
-            "PROGRAM": shlex.quote(program),
-            "REMOVAL": ":" if files.is_script(kind.path) else 'rm -f "$program"',
+            "PROGRAMS": shlex.join(programs.values()),
+            "STALE": shlex.join(name for it, name in programs.items() if not files.is_script(it)),
             "COMMAND": build_command or "",
         }
     if not isinstance(kind, InstalledKind):
@@ -65,16 +66,19 @@ def steps(spec: Spec, build_command: str | None, bundle: Bundle) -> tuple[str, d
     return "tool.sh", {"TOOL": name, "COPY": shlex.quote(os.path.join(os.curdir, copy))}
 
 
+def _built_too(spec: Spec) -> list[str]:
+    """The program that it is compared with, if that is compiled."""
+    other = spec[AGAINST]
+    return [other] if os.path.isfile(other) and files.is_compiled(other) else []
+
+
 def _check_tool(program: str) -> None:
     path = shutil.which(program)
-    if path and files.is_script(path):
-        with open(path, "rb") as script:
-            first = script.readline(200)
-        if not _BY_SHELL.match(first):
-            raise UserError(
-                f"{program} can't be exported: it is a script for {os.fsdecode(first[2:]).strip()},"
-                " and a bot has neither that nor the script's modules."
-            )
+    if path and files.is_script(path) and not files.is_shell_script(path):
+        raise UserError(
+            f"{program} can't be exported: it is a script, and a bot has neither its interpreter"
+            " nor its modules."
+        )
 
 
 def _package_of(path: str) -> str | None:

@@ -21,6 +21,7 @@ _LONGEST_INPUT = 1.0  # Seconds. The corpus holds no input that takes as long.
 
 
 def measure(spec: Spec, inputs: Sequence[Path], seconds: float = TIME_LIMIT) -> LineCoverage:
+    spec = spec.replace(against=None)
     job = {"target": spec.as_json("/"), "inputs": [*map(os.path.abspath, inputs)], "time": seconds}
     with contextlib.closing(Channel(__name__, spec[ENV], spec.secrets)) as channel:
         try:

@@ -92,7 +92,8 @@ def _run(job_file: str, scratch: str, commands: TextIO, screen: TextIO) -> None:
     spec = Spec.from_json(settings, "/")
     given = decode_input(bytes.fromhex(data))
     if debug and spec.kind.debugger == "gdb":
-        return _under_gdb(open_target(spec, Instruments(), scratch), given, commands, screen)
+        alone = open_target(spec.replace(against=None), Instruments(), scratch)
+        return _under_gdb(alone, given, commands, screen)
     if debug:
         sys.breakpointhook = lambda *_, **__: debugger().set_trace(sys._getframe(1))
         spec = spec.replace(timeout=_NO_TIMEOUT)  # Time at a breakpoint is no hang.

@@ -38,8 +38,7 @@ def has_coverage(path: str) -> bool:
 
 
 def has_sanitizer(path: str) -> bool:
-    data = _mapped(behind_wrapper(path))
-    return data[:4] == _ELF[:4] and data.find(b"__asan_init") >= 0
+    return is_compiled(path) and _mapped(behind_wrapper(path)).find(b"__asan_init") >= 0
 
 
 def is_movable(path: str) -> bool:
@@ -63,8 +62,16 @@ def strings_of(path: str) -> list[str]:
     return [text.decode() for section in _constants(data) for text in pattern.findall(section)]
 
 
+def is_compiled(path: str) -> bool:
+    return _mapped(behind_wrapper(path))[:4] == _ELF[:4]
+
+
 def is_script(path: str) -> bool:
     return _mapped(behind_wrapper(path))[:2] == b"#!"
+
+
+def is_shell_script(path: str) -> bool:
+    return bool(re.match(rb"#! *\S*/(env +)?(ba|da)?sh\b", _mapped(behind_wrapper(path))[:200]))
 
 
 @functools.cache
