@@ -1,4 +1,4 @@
-"""Line coverage of a compiled program, from a replay of its working corpus in a confined process."""
+"""Line coverage of a compiled program, from a confined replay of its working corpus."""
 
 import contextlib
 import os
@@ -62,7 +62,8 @@ def _replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
     spec, inputs = Spec.from_json(job["target"], "/"), job["inputs"]
     target = open_target(spec, Instruments(), scratch, readable=[*{*map(os.path.dirname, inputs)}])
     assert isinstance(target, Pipeline)
-    assert isinstance(server := target.executor, ForkServer)
+    server = target.executor
+    assert isinstance(server, ForkServer)
     lines = {at: it for module in server.covered() for at, it in statements_in(module).items()}
     server.watch_lines(list(lines))
     deadline, replayed, fatal = time.monotonic() + job["time"], 0, 0
