@@ -14,6 +14,7 @@ from argvfuzz.execute.executable import files, libraries
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe import stacks
+from argvfuzz.observe.crashes import GO, RUST
 
 _SETTINGS = (
     "set confirm off",
@@ -24,7 +25,7 @@ _SETTINGS = (
     "set print thread-events off",
     "handle SIGPIPE SIGURG nostop noprint pass",
 )
-_PANICS = {files.RUST: "rust_panic", files.GO: "runtime.fatalpanic"}
+_PANICS = {RUST: "rust_panic", GO: "runtime.fatalpanic"}
 # gdb then sees a signal itself, and the sanitizer aborts after its report.
 _SANITIZER_OPTIONS = ":log_path=stderr:symbolize=1:abort_on_error=1:handle_abort=0"
 _SHORTEST_ALARM = 1.0  # Seconds, in which gdb loads the symbols of the libraries too.
