@@ -6,7 +6,6 @@ from pathlib import Path
 from argvfuzz.errors import UserError
 from argvfuzz.execute.executable import files
 from argvfuzz.targets.against.naming import other_of
-from argvfuzz.targets.kinds.executable import ExecutableKind
 from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
@@ -20,8 +19,8 @@ def exportable(spec: Spec) -> Spec:
         return spec.replace(against=other.tree)
     file = other.spec[other.spec.kind.subject]
     in_project = Path(file).resolve().is_relative_to(Path(spec.folder).resolve())
-    if isinstance(other.spec.kind, ExecutableKind) and not files.is_shell_script(file):
-        if not (in_project and isinstance(spec.kind, ExecutableKind)):
+    if other.spec.kind.executable and not files.is_shell_script(file):
+        if not (in_project and spec.kind.executable):
             raise UserError(
                 f"{refusal}: a bot can't build {other.name}. Both have to be executables in the"
                 " current folder, which one --build-command makes."

@@ -11,8 +11,6 @@ from argvfuzz.execute import child
 from argvfuzz.execute.executable import files
 from argvfuzz.export.bundle import Bundle
 from argvfuzz.export.packing import local_path_in
-from argvfuzz.targets.kinds.executable import ExecutableKind
-from argvfuzz.targets.kinds.installed import InstalledKind
 from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
 
@@ -22,14 +20,14 @@ _ASKING_SECONDS = 30.0
 def check(spec: Spec, build_command: str | None) -> None:
     """Raise UserError unless another machine can come by the target's program."""
     kind = spec.kind
-    if isinstance(kind, InstalledKind):
-        _check_tool(kind.program)
-    if not isinstance(kind, ExecutableKind):
+    if kind.tool:
+        _check_tool(kind.tool)
+    if not kind.executable:
         if build_command is not None:
             raise UserError(f"--build-command is for an executable, not for {kind.description}.")
-    elif not Path(kind.path).resolve().is_relative_to(Path(spec.folder).resolve()):
+    elif not Path(kind.executable).resolve().is_relative_to(Path(spec.folder).resolve()):
         raise UserError(
-            f"{spec.name} can't be exported: {kind.path} is not in the current folder. Export it"
+            f"{spec.name} can't be exported: {kind.executable} is not in the current folder. Export it"
             " from the root of the project that builds it."
         )
     elif not (build_command or "").strip():
@@ -47,8 +45,8 @@ def check(spec: Spec, build_command: str | None) -> None:
 def steps(spec: Spec, build_command: str | None, bundle: Bundle) -> tuple[str, dict[str, str]]:
     """The template of the target's own part of the build, if it has one, and its values."""
     kind = spec.kind
-    if isinstance(kind, ExecutableKind):
-        paths = [kind.path, *_built_too(spec)]
+    if kind.executable:
+        paths = [kind.executable, *_built_too(spec)]
         folder, here = bundle.take_source(spec.folder, paths), os.path.realpath(spec.folder)
         programs = {it: os.path.relpath(os.path.realpath(it), here) for it in paths}
         return "program.sh", {
@@ -57,9 +55,9 @@ def steps(spec: Spec, build_command: str | None, bundle: Bundle) -> tuple[str, d
             "STALE": shlex.join(name for it, name in programs.items() if not files.is_script(it)),
             "COMMAND": build_command or "",
         }
-    if not isinstance(kind, InstalledKind):
+    if not kind.tool:
         return "", {}
-    path, name = shutil.which(kind.program) or "", shlex.quote(kind.program)
+    path, name = shutil.which(kind.tool) or "", shlex.quote(kind.tool)
     if not bundle.find(path) and (package := _package_of(path)):
         return "package.sh", {"TOOL": name, "PACKAGE": shlex.quote(package)}
     copy = os.path.relpath(bundle.take(path), bundle.root)

@@ -17,7 +17,6 @@ from argvfuzz.report.lines import LineCoverage, measure
 from argvfuzz.store import accepted, findings
 from argvfuzz.store.findings import Record
 from argvfuzz.store.state import LastRun, State, units
-from argvfuzz.targets.kinds.executable import ExecutableKind
 from argvfuzz.targets.spec import Spec
 from toolgrammar import GrammarError
 
@@ -83,7 +82,7 @@ def _dossier(project: Path, slug: str) -> Dossier:
         corpus = sorted(units(state.corpus).values())
         if corpus and spec.kind.python_code:
             dossier.lines = measure(spec, corpus)
-        elif corpus and isinstance(spec.kind, ExecutableKind) and spec.kind.has_edges:
+        elif corpus and spec.kind.executable and spec.kind.has_edges:
             dossier.lines = compiled_lines.measure(spec, corpus)
     return dossier
 

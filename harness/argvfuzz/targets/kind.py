@@ -118,6 +118,16 @@ class Kind:
         return None
 
     @property
+    def executable(self) -> str | None:
+        """Its file, if it is a program that is not Python."""
+        return None
+
+    @property
+    def tool(self) -> str | None:
+        """The name of the installed program that runs its lines, if one does."""
+        return None
+
+    @property
     def starts_programs(self) -> bool:
         """Whether it may do so even where the sandbox has no listener."""
         return False

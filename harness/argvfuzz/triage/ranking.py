@@ -101,13 +101,13 @@ def _bad_value(given: Input, failure: Failure) -> str | None:
     return None
 
 
-def _rank(finding: Finding) -> tuple[bool, bool, bool, int, int, str]:
+def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int, int, str]:
     record, failure = finding.record, finding.record.failure
     rank = _RANKS.get(failure.nature or failure.check, 0)
-    rank = max(_RANKS.values()) + 1 if asks_for_its_cost(finding) else rank
     return (
         not finding.counts,
         record.confirmed is False or failure.observed is False,
+        asks_for_its_cost(finding),
         not well_formed(finding),
         rank,
         len(failure.argv),

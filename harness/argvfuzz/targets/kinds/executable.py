@@ -96,6 +96,10 @@ class ExecutableKind(Kind):
         return "without coverage, with its output as feedback"
 
     @property
+    def executable(self) -> str:
+        return self.path
+
+    @property
     def has_edges(self) -> bool:
         return not os.path.isfile(self.path) or files.has_runtime(self.path)
 

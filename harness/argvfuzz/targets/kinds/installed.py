@@ -51,6 +51,10 @@ class InstalledKind(OfGrammar):
         return f"the grammar {self.name} against the installed {self.program}"
 
     @property
+    def tool(self) -> str:
+        return self.program
+
+    @property
     def has_edges(self) -> bool:
         return False
 
