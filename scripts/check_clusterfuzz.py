@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 ARGVFUZZ = [sys.executable, "-P", "-m", "argvfuzz"]
-SECONDS = 120
+SECONDS = 600  # The most for each step of a bot. On an idle machine one takes a few.
 
 PARSER = """\
 import toolgrammar

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +14,7 @@ from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
-from argvfuzz.triage.ranking import cause_of, ranked
+from argvfuzz.triage.ranking import ranked
 from tests.executables.building import PROGRAMS, build, needs, needs_rust
 from tests.project import needs_atheris, needs_sandbox
 
@@ -31,13 +32,17 @@ def failure_of(ledger):
         yield lambda line: next(iter(checker.failures(Input(line.split()))), None)
 
 
+def finding_of(failure, given):
+    return Finding(Path(failure.place), given, Record(Spec(executable="/bin/true"), failure, True))
+
+
 def test_overflows_are_grouped_by_their_buffer(failure_of):
     causes = {}
     for buffer in "", "column", "title", "local":
         first, second = failure_of(f"first {buffer}"), failure_of(f"second {buffer}")
         assert first.identity != second.identity
-        assert cause_of(first) == cause_of(second)
-        causes[buffer] = cause_of(first).removeprefix("an overflow of ")
+        (group,) = ranked(finding_of(it, Input([])) for it in (first, second))
+        causes[buffer] = group.cause.removeprefix("an overflow of ")
     assert causes == {
         "": "the block from ledger.c:33, in main",
         "column": "the block from ledger.c:34, in main",
@@ -98,10 +103,9 @@ def test_a_sanitizer_that_fails_as_it_starts_is_no_finding(tmp_path):
         assert checker.failures(Input(["first"]))[0].frame == "ledger.c:first"
 
 
-def test_work_that_the_input_asks_for_ranks_last(tmp_path):
+def test_work_that_the_input_asks_for_ranks_last():
     def finding(check, place, given):
-        failure = Failure(check, place, "", tuple(given.argv))
-        return Finding(tmp_path / place, given, Record(resolve("rm"), failure, True))
+        return finding_of(Failure(check, place, "", tuple(given.argv)), given)
 
     findings = [
         finding(MEMORY, "asked in a file", Input([], {"a": b"%rep 65536"})),

@@ -27,8 +27,8 @@ def check(spec: Spec, build_command: str | None) -> None:
             raise UserError(f"--build-command is for an executable, not for {kind.description}.")
     elif not Path(kind.executable).resolve().is_relative_to(Path(spec.folder).resolve()):
         raise UserError(
-            f"{spec.name} can't be exported: {kind.executable} is not in the current folder. Export it"
-            " from the root of the project that builds it."
+            f"{spec.name} can't be exported: {kind.executable} is not in the current folder."
+            " Export it from the root of the project that builds it."
         )
     elif not (build_command or "").strip():
         raise UserError(
