@@ -117,9 +117,17 @@ class Manual:
             self._latest = argv, self._read(argv)
         return self._latest[1]
 
+    def skim(self, argv: Sequence[str]) -> Reading | None:
+        """As `read`, but without the flags that the help doesn't list."""
+        if (line := self.read(argv)) or not _ENDING_FLAGS.union(["-h"]).isdisjoint(argv):
+            return line
+        return self._read([word for word in argv if not _is_flag(word)])
+
     def _page(self, path: tuple[str, ...], summary: str = "") -> Page:
         if path not in self._pages:
-            answers = ((way, self._ask([*path, way])) for way in USUAL_WAYS)
+            # A program that knows neither flag mostly shows its usage for an empty line.
+            ways = [*([it] for it in USUAL_WAYS), *[[]] * (not path)]
+            answers = (("", self._ask([*path, *way])) for way in ways)
             self._pages[path] = Page(path, best_help(answers, enough=1)[1], summary)
         return self._pages[path]
 

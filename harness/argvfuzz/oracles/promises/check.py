@@ -33,6 +33,9 @@ class Check:
         """Empty if the input can't break the promise. One with new traits is judged first."""
         raise NotImplementedError
 
+    def read(self, given: Input) -> Reading | None:
+        return self.manual.read(given.argv)
+
     def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterable[Failure]:
         raise NotImplementedError
 

@@ -95,7 +95,7 @@ class Promises:
         failures: list[Failure] = []
         for name, check in self.checks.items() if len(given.argv) <= _LONGEST_LINE else ():
             traits = check.traits(given, outcome)
-            line = self.manual.read(given.argv) if traits else None
+            line = check.read(given) if traits else None
             if line and admits(name, Candidate(given, traits, outcome.coverage)):
                 began, self._cost = monotonic(), 0.0
                 failures += check.judge(given, outcome, line, self._run)

@@ -9,13 +9,14 @@ from argvfuzz.observe.failure import VARIES, Failure
 from argvfuzz.observe.results import Result
 from argvfuzz.oracles.comparing import Comparer, Difference, result_of, with_outcomes
 from argvfuzz.oracles.oracle import Run
-from argvfuzz.oracles.promises.check import Check, flags_in, is_orderly
+from argvfuzz.oracles.promises.check import Check, is_orderly
 from argvfuzz.syntax.manual import Manual, Reading
 
 Reseeded = Callable[[Input, int], Outcome | None]
 
 _SEEDS = (1, 2, 3, 4)  # Two things keep their order under all of these once in 16 times.
 _FEWEST_WORDS = 3
+_CROWD = 4  # Files.
 _REPEATS = 2
 _BY_CHANCE = re.compile(r"(?i)random|shuffl|permut|\bseed|unordered|unsorted|arbitrary|any order")
 _RACES = re.compile(r"(?i)parallel|thread|concurren|\bjobs\b|workers|processes")
@@ -38,12 +39,20 @@ class Varies(Check):
             return ()
         written = sum(len((it.after or b"").split()) for it in outcome.changes.values())
         words = len(outcome.out.replace(",", " ").split()) + written
-        if words < _FEWEST_WORDS or (line := self.manual.read(given.argv)) is None:
+        if words < _FEWEST_WORDS or (line := self.read(given)) is None:
             return ()
         # The more there is of either, the likelier it is that a set has several members.
-        sizes = words.bit_length() // 2, len({*given.files, *outcome.access.read}).bit_length()
+        sizes = words.bit_length() // 2, len({*given.files, *outcome.access.read}) >= _CROWD
+        flags = "", *(it.name for it in line.uses)
         grown = [(which, it) for which, size in enumerate(sizes) for it in range(size + 1)]
-        return {(line.page, flag, *it) for flag in ("", *flags_in(given)) for it in grown}
+        return {(line.page, flag, *it) for flag in flags for it in grown}
+
+    def read(self, given: Input) -> Reading | None:
+        """An unknown flag does no harm, unless it may be one that asks for chance."""
+        line = self.manual.skim(given.argv)
+        if line is None or line.argv is given.argv:
+            return line
+        return None if _BY_CHANCE.search(" ".join((line.page.text, *given.argv))) else line
 
     def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
         summary = line.page.summary + line.page.text.partition("\n  -")[0].rpartition("]")[2]

@@ -10,6 +10,7 @@ from argvfuzz.syntax.line import Line
 _STEMS = ("one", "two", "three", "four", "five")  # They keep their order once in 120 times.
 _FOLDER = "crowd"
 _MOST_SWITCHES = 30
+_SECOND_BEST = 20  # The price of a file that suits the command less than its base's does.
 
 
 class Crowds(Stage):
@@ -19,12 +20,15 @@ class Crowds(Stage):
 
     def on_seed(self, seed: Seed) -> None:
         line, search = seed.line, self.search
-        for place, data in seed.reads:
-            if place.name in line.operands and data and not seed.outcome.failed:
-                if line is base_of(search, line.node)[0]:
-                    self.add(self._crowd(line, place.name, data))
+        # Its reads can't tell which files it takes: workers may have opened them.
+        for name in line.operands if seed.is_promising and not seed.outcome.failed else ():
+            if data := seed.given.files.get(name, search.syntax.files.get(name)):
+                is_base = line is base_of(search, line.node)[0]
+                works = not seed.outcome.status and len(line.pieces) == 1
+                if (is_base or works) and search.is_first("crowd", line.node, suffix_of(name)):
+                    self.add(self._crowd(line, name, data), 1 if is_base else _SECOND_BEST)
                 elif seed.outcome.status and search.is_first("crowd", seed.outcome.complaint):
-                    self.add(self._beside_a_good_one(line, place.name), 2)
+                    self.add(self._beside_a_good_one(line, name), 2)
                 return
 
     def _crowd(self, line: Line, name: str, data: bytes) -> Job:
