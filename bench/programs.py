@@ -32,6 +32,8 @@ QUIET = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def is_the_bug(case: Case, failure: dict[str, Any]) -> bool:
+    if "check" in case:
+        return failure["check"] == case["check"]
     if case["exception"] == "hang":
         file, _, function = case["frame"].partition(":")
         on_stack = re.search(rf'{file}", line \d+, in {function}\n', failure.get("traceback") or "")
