@@ -1,7 +1,5 @@
 """From the search to the gate."""
 
-import json
-
 import pytest
 
 from argvfuzz.errors import UserError

@@ -27,7 +27,7 @@ _MOST_REPORTS = 8  # Of one identity. A few may be needed until one is confirmed
 _BEARABLE_REFRESH = 0.1
 _LONGEST_LINE = 64  # In words.
 _TICK = 0.01  # An input costs one unit for each of these seconds, and at least one.
-_PYTHON_START = 40  # About so many quick inputs take as long as a new Python process.
+_PYTHON_START = 25  # About so many quick inputs take as long as a new Python process.
 _NOT_RUN = Outcome(status=1, hung=True)
 
 
@@ -56,6 +56,7 @@ class Promises:
         self.checks = {it.name: it for it in checks if it.name not in ignored}
         self._own = [UserCheck(name, program, executor, timeouts.full_limits) for name in own]
         self._cost = 0.0  # Of the further runs of one judgement.
+        self._is_quick = True  # Whether the input in hand took less than a tick.
         self._reports: Counter[Identity] = Counter()
         self._failed: tuple[Input, str] | None = None
 
@@ -77,6 +78,7 @@ class Promises:
             # A new failure is tried again after a clean start.
             return retried == (given, check) or self.sampler.admits(check, candidate)
 
+        self._is_quick = outcome.seconds < _TICK
         retried, self._failed = self._failed, None
         failures = self._failures(given, outcome, run, admits)
         self.sampler.end_input(_cost_of(outcome))
@@ -118,9 +120,11 @@ class Promises:
 
     def _reseeded(self, given: Input, seed: int) -> Outcome | None:
         ask_for_time()
-        is_new_process = Observed.SIGNALS not in self._executor.observed
-        self._cost += _PYTHON_START if is_new_process else 1
-        return self._executor.run_reseeded(given, self._timeouts.full_limits, seed)
+        began = monotonic()
+        outcome = self._executor.run_reseeded(given, self._timeouts.full_limits, seed)
+        is_counted = self._is_quick and Observed.SIGNALS not in self._executor.observed
+        self._cost += _PYTHON_START if is_counted else max(1, (monotonic() - began) // _TICK)
+        return outcome
 
     def _ask(self, argv: list[str]) -> str:
         return self._run(Input(argv)).text

@@ -1,5 +1,6 @@
 """Another hash seed doesn't change the order of the output."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Hashable, Iterator
 
@@ -16,7 +17,10 @@ Reseeded = Callable[[Input, int], Outcome | None]
 
 _SEEDS = (1, 2, 3, 4)  # Two things keep their order under all of these once in 16 times.
 _FEWEST_WORDS = 3
-_CROWD = 4  # Files.
+_PLENTY = 63  # Words.
+_LONG = 3  # In bits of the number of words.
+_CROWD = 4  # An output that names so many files counts as
+_CROWD_WORTH = 50  # so many traits.
 _REPEATS = 2
 _BY_CHANCE = re.compile(r"(?i)random|shuffl|permut|\bseed|unordered|unsorted|arbitrary|any order")
 _RACES = re.compile(r"(?i)parallel|thread|concurren|\bjobs\b|workers|processes")
@@ -41,11 +45,17 @@ class Varies(Check):
         words = len(outcome.out.replace(",", " ").split()) + written
         if words < _FEWEST_WORDS or (line := self.read(given)) is None:
             return ()
-        # The more there is of either, the likelier it is that a set has several members.
-        sizes = words.bit_length() // 2, len({*given.files, *outcome.access.read}) >= _CROWD
-        flags = "", *(it.name for it in line.uses)
-        grown = [(which, it) for which, size in enumerate(sizes) for it in range(size + 1)]
-        return {(line.page, flag, *it) for flag in flags for it in grown}
+        if outcome.out and outcome.out in line.page.text:
+            return ()
+        # The more there is of words, the likelier it is that a set has several members.
+        size = min(words, _PLENTY).bit_length()
+        traits: set[Hashable] = {(line.page, it) for it in range(size)}
+        traits.update((line.page, it.name, size > _LONG) for it in line.uses)
+        files = {*given.files, *outcome.access.read}
+        if sum(os.path.basename(it) in outcome.out for it in files) >= _CROWD:
+            listed = bool(outcome.access.listed)
+            traits.update((line.page, listed, outcome.status, it) for it in range(_CROWD_WORTH))
+        return traits
 
     def read(self, given: Input) -> Reading | None:
         """An unknown flag does no harm, unless it may be one that asks for chance."""

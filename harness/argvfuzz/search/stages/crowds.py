@@ -1,11 +1,13 @@
 """Gives a command many files at once, whose order may then show in its output or its status."""
 
 from argvfuzz.execute.executor import Observed
+from argvfuzz.mutation.argv.vocabulary import Takes
 from argvfuzz.mutation.contents.samples import suffix_of
 from argvfuzz.search.bases import base_of
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage
 from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.tree import Slot
 
 _STEMS = ("one", "two", "three", "four", "five")  # They keep their order once in 120 times.
 _FOLDER = "crowd"
@@ -26,7 +28,8 @@ class Crowds(Stage):
                 is_base = line is base_of(search, line.node)[0]
                 works = not seed.outcome.status and len(line.pieces) == 1
                 if (is_base or works) and search.is_first("crowd", line.node, suffix_of(name)):
-                    self.add(self._crowd(line, name, data), 1 if is_base else _SECOND_BEST)
+                    price = 1 if is_base else _SECOND_BEST
+                    self.add(self._crowd(line, name, data), price, urgent=is_base)
                 elif seed.outcome.status and search.is_first("crowd", seed.outcome.complaint):
                     self.add(self._beside_a_good_one(line, name), 2)
                 return
@@ -35,13 +38,15 @@ class Crowds(Stage):
         names = [f"{_FOLDER}/{stem}{suffix_of(name)}" for stem in _STEMS]
         for each in names:
             line = line.holding(each, data)
-        switches = [it for it in line.node.choices if it.flags and not it.valued]
-        for words in names, [_FOLDER]:
+        switches = [it for it in line.node.choices if _may_be_switch(it)]
+        for words in [_FOLDER], names:
             crowded = _with_words(line, name, *words)
             outcome = yield crowded
             if len({*names} & {*outcome.access.read}) > 1 or not outcome.status:
                 for slot in switches[:_MOST_SWITCHES]:
-                    yield crowded.setting(slot)
+                    given, at = crowded.input(), len(crowded.words()) - len(crowded.operands)
+                    argv = [*given.argv[:at], slot.flags[0], *given.argv[at:]]
+                    yield given.replace(argv=argv) if slot.valued else crowded.setting(slot)
         for bad in "missing", "binary.bin":
             yield _with_words(line, name, bad, name)
 
@@ -54,6 +59,10 @@ class Crowds(Stage):
             if data := base.input().files.get(good, self.search.syntax.files.get(good)):
                 other = "good" + suffix_of(good)
                 yield _with_words(line, name, name, other).holding(other, data)
+
+
+def _may_be_switch(slot: Slot) -> bool:
+    return getattr(slot.form, "takes", None) in (Takes.NOTHING, Takes.MAYBE_NEXT)
 
 
 def _with_words(line: Line, old: str, *new: str) -> Line:

@@ -13,6 +13,7 @@ from argvfuzz.syntax.tree import Subcommand
 
 _MOST_COMPANIONS = 60
 _MOST_AWKWARD = 6
+_OTHER_FILES = ("empty.txt", ".")
 # What breaks JSON that is put together by hand.
 _AWKWARD = ('a"b', "a\\z", "nan", "a\tb")
 
@@ -54,6 +55,10 @@ class PromisingOptions(Stage):
         slots = [it for it in line.node.choices if it.flags and it is not piece.slot]
         for slot in sorted(slots, key=lambda it: it.valued)[:_MOST_COMPANIONS]:
             yield line.setting(slot)
+        # A switch may only bear on some files.
+        for slot in [it for it in slots if not it.valued][:_MOST_COMPANIONS]:
+            for operand in (it for it in line.node.operands[:1] if it.takes_files):
+                yield from each(line.setting(slot).setting(operand, it) for it in _OTHER_FILES)
 
     def _awkward(self, line: Line, piece: Piece, seed: Seed) -> Iterator[Line]:
         """With an awkward word as a value, as a file's name, and in what a file holds."""

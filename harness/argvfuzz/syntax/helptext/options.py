@@ -183,7 +183,7 @@ def _listed(flags: list[str], value: list[str], words: list[str], description: s
 
 # How a value is shown, and the modes that fit. The first match counts.
 _VALUES: tuple[tuple[str, frozenset[Mode]], ...] = (
-    (r"|\0(\.\.\.|:)", SWITCHES),
+    (r"|\0(\.\.\.?|:)", SWITCHES),
     # kubectl shows a default, and not whether the value may be left out.
     (r"\0=(true|false):", SWITCHES | OPTIONAL),
     (r"\0=(''|\[\]|-?\d\w*):", REQUIRED),
