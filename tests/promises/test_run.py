@@ -4,9 +4,38 @@ import pytest
 
 from argvfuzz.errors import UserError
 from argvfuzz.targets.spec import Spec
+from tests.project import needs_atheris, needs_sandbox
 
 
 def test_a_promise_that_does_not_exist_is_refused(tmp_path):
     (tmp_path / "pyproject.toml").write_text('[tool.argvfuzz]\nignore = ["vary"]\n')
     with pytest.raises(UserError, match="ignore has 'vary', which is none of dry-run-writes"):
         Spec(program="a:b", folder=str(tmp_path)).kind.with_project_settings()
+
+
+TOOL = """
+import argparse, os
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--dry-run", action="store_true")
+    parser.add_argument("--loud", action="store_true")
+    parser.add_argument("--forgotten", action="store_true")
+    parser.add_argument("file")
+    options, _ = parser.parse_known_args()
+    if os.path.isfile(options.file) and (options.loud or not options.dry_run):
+        open(options.file, "w").close()
+"""
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_run_finds_a_broken_promise_and_remarks_on_idle_flags(project):
+    project.write("tool.py", TOOL)
+    result = project.fuzz("tool:main", "--runs=1500", "--jobs=1", "--ignore=varies")
+    (finding,) = result["findings"]
+    assert (finding["check"], finding["confirmed"]) == ("dry-run-writes", True)
+    assert len(finding["argv"]) == 3
+    remarks = " ".join(result["remarks"])
+    assert "silently accepts a flag" in remarks
+    assert "with and without --forgotten in" in remarks
+    assert not project.fuzz("tool:main", "--runs=1", "--ignore=dry-run-writes")["findings"]
