@@ -13,7 +13,9 @@ def simulate(scheduler, turns, cost=lambda job: 1, finds=lambda job: False):
     for _ in range(turns):
         turn = scheduler.take()
         spent[turn.job] += cost(turn.job)
-        scheduler.charge(turn, cost(turn.job), finds(turn.job), again=True)
+        scheduler.charge(
+            turn, cost(turn.job), finds(turn.job), again=True, hung=turn.job == "hangs"
+        )
     return spent
 
 
@@ -25,7 +27,7 @@ def with_queues(**shares):
 
 
 def test_queues_get_time_by_their_shares_whatever_an_input_costs():
-    spent = simulate(with_queues(slow=1, quick=3), 5000, {"slow": 20, "quick": 1}.get)
+    spent = simulate(with_queues(slow=1, quick=3), 50_000, {"slow": 200, "quick": 1}.get)
     assert spent["quick"] / spent["slow"] == pytest.approx(3, rel=0.05)
 
 

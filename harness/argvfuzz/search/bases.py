@@ -20,6 +20,7 @@ _MOST_USUAL = 8
 _MOST_DEMANDS = 4
 _MOST_OFFERS = 12
 _MOST_COMPANIONS = 3
+_FILLING_SECONDS = 2.0  # All else waits for a base, so a slow command gets a rough one.
 _LAST_RESORTS = ("empty.txt", "new.txt", "vacant")
 _DEMAND = re.compile(r"requir|must|specif|missing|need|provide|given|mandatory|expected", re.I)
 
@@ -82,7 +83,7 @@ def deepest(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
 def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
     """Give each operand and required option, in turn, the word that gets furthest."""
     syntax, node, best_words = search.syntax, line.node, search.corpus.best_words
-    best = yield Traced(line)
+    best, seconds = (yield Traced(line)), 0.0
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
         spare = not slot.required and slot is not node.operands[0]
@@ -93,12 +94,15 @@ def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
                 break
             outcome = yield start.setting(slot, value)
             routes.append(outcome.coverage)
+            seconds += outcome.seconds
             # A format that the help speaks of wins over one that only goes a little further.
             favoured = spare or (line.slot_of(favourite) is slot and best.status == outcome.status)
             if merit(outcome) > merit(best) * (_FAR_DEEPER if favoured else _CLEARLY_DEEPER):
                 line, best = start.setting(slot, value), outcome
                 syntax.prefer(slot, [value, *slot.usual])
                 best_words[slot.form.values] = value
+            if seconds > _FILLING_SECONDS:
+                return line, best
             alike = routes == routes[:1] * _ENOUGH_ALIKE
             unread = alike and not outcome.access.read and not outcome.access.sought
             if unread or (outcome.status == 0 and (alike or value == proven)):

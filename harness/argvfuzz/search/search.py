@@ -252,7 +252,8 @@ class Search:
             turn.job.request = turn.job.steps.send(outcome)
         except StopIteration:
             again = False
-        self._scheduler.charge(turn, cost, found, again=again)
+        hung = outcome.hung and not outcome.traced  # Otherwise it is the watching that is slow.
+        self._scheduler.charge(turn, cost, found, again=again, hung=hung)
 
     def _is_asked(self, given: Input) -> bool:
         asked = self._asked
