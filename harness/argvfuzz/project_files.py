@@ -31,6 +31,9 @@ _FOREIGN = re.compile(
     r"|.*\.(dist|egg)-info"
 )
 _OWN_FOLDERS = ("crashes", "corpus")
+# Without a repository to say so, as in a source distribution, these are taken to be published.
+_FOR_READERS = re.compile(r"(^|/)(tests?|test_?data|fixtures?|examples?|samples?|demos?|docs?)/")
+_LIKE_A_SECRET = re.compile(r"(?i)secret|private|credential|token|passw|\blocal\b|\.(pem|key)$")
 
 
 def holds_credentials(name: str) -> bool:
@@ -67,6 +70,8 @@ class ProjectFiles:
         """Whether it is a file of credentials, an ignored file, or data that git doesn't track."""
         if holds_credentials(name):
             return True
+        if not self.tracked and _FOR_READERS.search(name) and not _LIKE_A_SECRET.search(name):
+            return False
         return name not in self.tracked and (is_data(name) or self.is_ignored(name))
 
     def private(self) -> Iterator[str]:

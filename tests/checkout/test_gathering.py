@@ -111,7 +111,8 @@ def test_nothing_private_or_ignored_is_taken(has_repository, tmp_path):
     (tmp_path / "link.md").symlink_to("drafts/a.md")
     if has_repository:
         commit(tmp_path)
-    write(tmp_path, {"tests/untracked.json": "hidden"})
+        write(tmp_path, {"tests/untracked.json": "hidden"})
+    write(tmp_path, {"untracked.json": "hidden", "tests/tokens.json": "hidden"})
     found = gather(str(tmp_path), {"tool"}, clock=lambda: 0)
     assert inputs(found.material) == [Input(["--open"])]
     assert [it for it in found.material.documents if b"hidden" in it.data] == []

@@ -180,3 +180,19 @@ def test_no_private_value_is_stored_or_shown(project, tmp_path_factory):
     everything = b"\n".join(stored).lower()
     pieces = [it[at : at + 6] for it in (ACCOUNT, PHRASE) for at in range(len(it) - 5)]
     assert [piece for piece in pieces if piece.lower().encode() in everything] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "private"),
+    [
+        ("tests/fixtures/a.json", False),
+        ("examples/site.toml", False),
+        ("settings.ini", True),
+        ("config/site.toml", True),
+        ("tests/.env", True),
+        ("tests/secrets.yaml", True),
+        ("examples/site.local.toml", True),
+    ],
+)
+def test_without_a_repository_only_data_for_readers_is_public(tmp_path, name, private):
+    assert ProjectFiles(str(tmp_path)).is_private(name) is private
