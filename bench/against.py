@@ -115,7 +115,9 @@ def regressions(file: Path, options: argparse.Namespace) -> bool:
 
 def has_cause(finding: Finding, flags: set[str]) -> bool:
     conditions = finding["place"].rpartition(": ")[0].split()
-    return finding["check"] == "difference" and flags <= {*conditions}
+    ours, theirs = finding["outcomes"] or ({}, {})
+    prints = finding["check"] == "difference" and not ours["status"] and not theirs["status"]
+    return prints and flags <= {*conditions}
 
 
 def implementations(busybox: str, options: argparse.Namespace) -> bool:

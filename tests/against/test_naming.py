@@ -81,7 +81,7 @@ def test_only_statements_in_functions_count_as_changed(project):
     )
     new = "A = 2\ndef f(a):\n    'New.'\n    b = a, a  # Why.\n    return b\ndef g():\n    pass\n"
     folders = [(str(project.folder), str(project.folder / "old"))]
-    changed = ChangedLines(folders, "tool", is_goal=True)
+    changed = ChangedLines(folders, "tool")
     assert changed.lines_of(str(project.write("tool.py", new))) == {5, 7}
 
 

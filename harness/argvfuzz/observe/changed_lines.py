@@ -10,11 +10,10 @@ from pathlib import Path
 class ChangedLines:
     """`BlockMap` gives each changed statement in a function a probe of its own."""
 
-    def __init__(self, folders: Sequence[tuple[str, str]], package: str, *, is_goal: bool) -> None:
+    def __init__(self, folders: Sequence[tuple[str, str]], package: str) -> None:
         """Each folder comes with the other version's. The first holds the package."""
         self._folders = [(os.path.realpath(ours), theirs) for ours, theirs in folders]
         self._package = os.path.join(self._folders[0][0], package, "")
-        self.is_goal = is_goal  # They are what the run is about, and not only a hint.
         self.probed = 0  # The bits of those probes.
         self.unreported: list[tuple[str, int, bool]] = []  # Each path and line, and if it has run.
         self._waiting: dict[int, tuple[str, int]] = {}  # By their probes, those that have not run.

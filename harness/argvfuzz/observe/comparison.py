@@ -10,8 +10,9 @@ from argvfuzz.observe.changed_lines import ChangedLines
 class Comparison:
     shares_workspace: bool = False  # With another process.
     workspace: Any = None  # The one that two executables in this process take turns with.
-    old_root: str = ""  # The folder from which another version is imported.
-    trees: tuple[str, str] | None = None  # The tops of the work tree and of a git revision.
+    # Of a git revision: the folder that it is imported from; the work tree's top, and its own.
+    old_root: str = ""
+    trees: tuple[str, str] = ("", "")
     # A Python program fills these in.
     root: str = ""
     package: str = ""
@@ -21,6 +22,5 @@ class Comparison:
         """Say from which folder the program's package is imported."""
         self.root, self.package = root, package
         if self.old_root:
-            folders = [(root, self.old_root), *filter(None, [self.trees])]
-            self.changed_lines = ChangedLines(folders, package, is_goal=bool(self.trees))
+            self.changed_lines = ChangedLines([(root, self.old_root), self.trees], package)
         return self.changed_lines

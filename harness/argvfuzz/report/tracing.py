@@ -27,7 +27,7 @@ _SECONDS_BETWEEN_NOTES = 0.25
 
 def replay(requests: Iterator[Any]) -> Iterator[dict[str, object]]:
     job, scratch = next(requests), sys.argv[1]
-    spec, inputs = Spec.from_json(job["target"], "/"), job["inputs"]
+    spec, inputs = Spec.from_json(job["target"], "/").replace(against=""), job["inputs"]
     named = job["name"].partition(":")[0].partition(".")[0]
     # All that runs is measured, as the target may be a wrapper around another package. Unless it
     # is told to include them, coverage.py leaves out installed packages.

@@ -62,7 +62,7 @@ class BothSides(Executor):
         pair, ours = self._pair, Answer.of(outcome)
         outcome.changes.load()
         pair.limits = limits
-        aimed, reached = self._note_changed_lines(outcome)
+        aimed = self._note_changed_lines(outcome)
         self.last = Compared((ours, _NOT_RUN), {})
         if self._hurried and not ours.crash and self._is_settled(given, outcome):
             return outcome.but(aimed=aimed)
@@ -73,7 +73,7 @@ class BothSides(Executor):
         known = len(self._seen)
         self._seen.update(self._signs(given, self.last))
         is_new = len(self._seen) > known or (theirs.is_new and not outcome.fresh)
-        return outcome.but(aimed=aimed, lead=is_new or reached)
+        return outcome.but(aimed=aimed, lead=is_new)
 
     def _signs(self, given: Input, compared: Compared) -> Iterator[object]:
         """How the two differ, and what shows that they may with slightly other data."""
@@ -96,18 +96,16 @@ class BothSides(Executor):
         reading = self._pair.helps.read(given.argv)
         return any((reading.path, flag) in self._pair.lacking for flag in reading.flags)
 
-    def _note_changed_lines(self, outcome: Outcome) -> tuple[bool, bool]:
-        """Whether it is to be aimed at, and whether it is the first to reach some change."""
+    def _note_changed_lines(self, outcome: Outcome) -> bool:
         if (changed := self._changed) is None:
-            return False, False
-        aimed = changed.note(outcome.coverage) and changed.is_goal
-        reached = any(ran for _, _, ran in changed.unreported)
+            return False
+        aimed = changed.note(outcome.coverage)
         for topic, ran in (Topic.CHANGED, False), (Topic.RAN, True):
             places = [f"{path}:{at}" for path, at, it in changed.unreported if it == ran]
-            if places and changed.is_goal:
+            if places:
                 self._pair.say(topic, *places)
         changed.unreported.clear()
-        return aimed, reached
+        return aimed
 
 
 class Differences:

@@ -1,6 +1,7 @@
 """With another program to compare with: tries its options, and stays near what differs."""
 
-from collections.abc import Callable, Collection, Iterator
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from argvfuzz.execute.executor import Observed
@@ -16,6 +17,7 @@ from argvfuzz.syntax.declared import from_help
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Subcommand
 
+_FIRST_CHANGES = 30  # To a lead, at once: what differs is mostly a step or two away.
 _WANTED_SHARE = 0.65  # Of the time, for inputs that reach changed lines.
 # Of small changes: those to contents, and those to options. A fifth are both.
 _CONTENTS_SHARE, _OPTIONS_SHARE = 0.6, 0.6
@@ -95,14 +97,15 @@ class Leads(Stage):
 
     name = "differences"
     needs = Observed.OTHER_PROGRAM
-    share = 10
+    share = 5
 
     def on_seed(self, seed: Seed) -> None:
         if seed.outcome.lead:
-            self.add(self._change(seed), seed.price)
+            self.add(self._change(seed, range(_FIRST_CHANGES)), urgent=True)
+            self.add(self._change(seed, itertools.count()), seed.price)
 
-    def _change(self, seed: Seed) -> Job:
-        while seed.weight:
+    def _change(self, seed: Seed, turns: Iterable[int]) -> Job:
+        for _ in itertools.takewhile(lambda _: seed.weight, turns):
             yield _nearby(self.search, seed)
             yield PAUSE
 

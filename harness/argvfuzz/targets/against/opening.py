@@ -36,8 +36,8 @@ def open_compared(
                 f" and not from {other.name}."
             )
         comparison.shares_workspace = True
-        comparison.old_root = remote.root if other.tree and fuzzing else ""
-        comparison.trees = (other.repository, other.tree) if other.repository else None
+        if other.repository and fuzzing:
+            comparison.old_root, comparison.trees = remote.root, (other.repository, other.tree)
     ours = _pipeline(open_ours([other.tree] if other.tree else [*other.spec.kind.code]))
     if theirs is None:
         quiet = Instruments()
