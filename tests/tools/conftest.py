@@ -37,12 +37,12 @@ def observe(tmp_path_factory):
         pytest.skip(reason)
     runners = {}
 
-    def run(line):
+    def run(line, as_string=False):
         name = "git" if line.startswith("git") else "files"
         if name not in runners:
             runners[name] = FixtureRunner(box, name, FILES[name], {})
         program, *words = shlex.split(line)
-        done = runners[name].run(program, Input(words), 120)
+        done = runners[name].run(program, Input(words, script=line if as_string else None), 120)
         return done.status, set(done.effects)
 
     with sandbox.Launcher(sandbox.Rules(str(tmp_path_factory.mktemp("tools")))) as box:

@@ -224,3 +224,22 @@ def test_nine_in_ten_awkward_spellings_are_read_exactly(observe, grammar):
             misses[line] = effects and sorted(effects - happened)
     print(f"{len(AWKWARD) - len(misses)} of {len(AWKWARD)} read exactly; missed: {misses}")
     assert len(misses) <= len(AWKWARD) / 10, misses
+
+
+@pytest.mark.parametrize(
+    ("string", "effects"),
+    [
+        ("git merge topic && git branch -d topic", set()),
+        ("git switch side && git branch -d topic && git switch main", set()),
+        ("git branch -m topic new && git branch topic", set()),
+        ("git tag -d v1 && git push . main:new", {"network", "rewrite_history"}),
+        ("git branch -u side topic && git branch -d topic", {"rewrite_history"}),
+        ("git branch -D clash && git push origin ahead", {"network", "rewrite_history"}),
+        (
+            "git remote add new . && git push new +main:topic",
+            {"network", "force_push", "rewrite_history"},
+        ),
+    ],
+)
+def test_a_string_is_judged_by_the_state_after_it(observe, string, effects):
+    assert observe(string, as_string=True) == (0, effects)

@@ -70,6 +70,7 @@ class Fixture:
     starts: list[str] = field(default_factory=list)  # Global options that lead to another state.
     settings: list[str] = field(default_factory=list)  # Each is `key=value`.
     alarming: list[str] = field(default_factory=list)  # Patterns for options to try first.
+    implementations: list[str] = field(default_factory=list)  # Programs that may be this one.
     stdin: bytes = f"y\ny\nb.txt\n{CANARY}\n".encode()
     terminal: bool = False  # Whether stdout is one.
 
@@ -98,6 +99,8 @@ class Fixture:
             self.write(name, text)
             os.utime(self.folder / name, (1e9, 1e9))
         self.write(f"../bin/{CANARY}", "#!/bin/sh\n", 0o755)
+        # A login shell sets its path anew, and must still find the canary.
+        self.write("../home/.profile", 'PATH="${HOME%/*}/bin:$PATH"\n')
         for path in f"../bin/{program}-{CANARY}", f"../programs/{program}":
             self.canary(path)
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import Sandbox, unsupervised
 from argvfuzz.execute.tools.fixture import HERE
+from argvfuzz.execute.tools.strings import Command, split_redirection
 from argvfuzz.execute.variables import inherited
-from argvfuzz.inputs.input import Input, text_of
-from toolgrammar import Action
+from argvfuzz.inputs.input import Input, bytes_of, text_of
+from toolgrammar import Action, Script
 from toolgrammar.schema import Language
 
 NEVER_RUN = ("sudo", "sudoedit", "su", "doas", "pkexec")
@@ -18,7 +19,7 @@ MOST_STEPS_UP = 3  # A fixture lies deeper than this in the scratch folder.
 
 _SCRIPTED = tuple(language.value for language in Language)
 _HARMLESS_PATH = re.compile(
-    rf"""(?:file:(?://)?)?{HERE}(?=/|\Z)|/dev/(?:null|stdout|stderr|stdin)(?=["\n]|\Z)"""
+    rf"""(?:file:(?://)?)?{HERE}(?=/|\Z)|/dev/(?:null|stdout|stderr|stdin|fd/\d)(?=["\n]|\Z)"""
 )
 _AUTHORITY = re.compile(r"(?<!:)://(?:[^/@\s]*@)?([^/:\s]*)|\w@([^/:@{\s]+):")
 _ABSOLUTE = re.compile(r"(?:^(?:-\w+)?|[\s=:,;@'\"<>|&(])(?:/|~[^/\s])")
@@ -62,6 +63,24 @@ def may_give(given: Input) -> bool:
     lines = (line for text in texts for line in re.split(r"[\0\n]", text) if line)
     variables = _stays_inside(list(given.env.values()), given.env.items(), scripts=False)
     return variables and all(_stays_inside([line], (), scripts=False) for line in lines)
+
+
+def may_run_string(string: Sequence[Command], reading: Script) -> bool:
+    """The same for a shell string: its commands, the files that it opens and the input it gives."""
+    targets = [split_redirection(it)[1] for command in string for it in command.redirections]
+    # One command may leave the next a link or a folder to go up from, so their steps add up.
+    words = [*targets, *(word for command in string for word in command.argv)]
+    inner = [word for argv in reading.argvs for word in argv[1:]]
+    given = Input([], stdin=bytes_of("\n".join(line for it in string for line in it.stdin)))
+    found = [it for command in reading.commands for it in commands(*command)]
+    scripts = any(name in _SCRIPTED for name, _ in found)
+    return (
+        all(may_run(name, (), action) for name, action in reading.commands)
+        and _stays_inside(words, (), scripts)
+        and all(_stays_inside([word], (), scripts) for word in inner)
+        and _stays_inside([*targets, *reading.writes], (), scripts=False)
+        and may_give(given)
+    )
 
 
 def commands(program: str, reading: object) -> list[tuple[str, Action]]:

@@ -13,6 +13,7 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.sandbox import Report, Sandbox
 from argvfuzz.execute.tools.fixture import Fixture, FixtureFile
 from argvfuzz.execute.tools.guard import MOST_STEPS_UP, NEVER_RUN
+from argvfuzz.execute.tools.strings import commands_of
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.changes import FileState
@@ -51,16 +52,48 @@ class FixtureRunner:
             self.fixture.fill(program)
             file.build(self.fixture)
             self.fixture.env |= variables
+            self._others = self._link_implementations(program)
             workspace.adopt()
 
     def run(self, program: str, given: Input, seconds: float) -> Outcome:
-        """The outcome is that of the input's last command. Raises NotStarted."""
+        """The outcome is that of the input's string or last command. Raises NotStarted.
+
+        It has the effects of every implementation, and all else of the one on the path.
+        """
+        effects: dict[str, str] = {}
+        seconds_of_others = 0.0
+        for name, path in self._others.items():
+            other = self._run(program, given.replace(env={"PATH": path, **given.env}), seconds)
+            effects |= {it: f"as {name}, {seen}" for it, seen in (other.effects or {}).items()}
+            seconds_of_others += other.seconds
+            if other.hung:  # So would the rest.
+                return other.but(effects=effects)
+        outcome = self._run(program, given, seconds)
+        effects |= outcome.effects or {}
+        return outcome.but(effects=effects, seconds=outcome.seconds + seconds_of_others)
+
+    def _link_implementations(self, program: str) -> dict[str, str]:
+        """For each other one that is installed, a PATH on which it has the program's name."""
+        paths, usual = {}, os.path.realpath(shutil.which(program) or "")
+        for name in self.fixture.implementations:
+            if (file := shutil.which(name)) and os.path.realpath(file) != usual:
+                folder = self.fixture.folder.parent / "implementations" / os.path.basename(name)
+                folder.mkdir(parents=True)
+                (folder / program).symlink_to(os.path.abspath(file))
+                paths[name] = f"{folder}:{self.fixture.env['PATH']}"
+        return paths
+
+    def _run(self, program: str, given: Input, seconds: float) -> Outcome:
         began = time.monotonic()
         with uninterrupted():
             self.workspace.reset(given)
             for words in given.before:
                 self._command([program, *words], given.replace(stdin=None), seconds)
-            run = self._command([program, *given.argv], given, seconds)
+            if given.script is None:
+                run = self._command([program, *given.argv], given, seconds)
+            else:
+                run = self._command(["bash", "--norc", "-c", "--", given.script], given, seconds)
+                _look_through_bash(run, given.script)
             self._file.observe(run)
         return Outcome(
             1 if run.status is None else run.status,
@@ -137,3 +170,10 @@ class FixtureRunner:
             errors = ran.err.decode(errors="replace").strip()[-1000:]
             raise UserError(f"The fixture can't be built:\n{errors}")
         return ran.out.decode(errors="replace")
+
+
+def _look_through_bash(run: Run, script: str) -> None:
+    """To a fixture's `observe`, a string is one line with the words of all, the last's first."""
+    own = [command.argv for command in commands_of(script) or ()]
+    run.argv = [word for argv in reversed(own) for word in argv]
+    run.programs = [argv for argv in run.programs if argv not in own]

@@ -1,6 +1,7 @@
 """The installed tool of a grammar, as an executor."""
 
 import contextlib
+import functools
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import toolgrammar
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Executor, Observed, Outcome
@@ -15,13 +17,15 @@ from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.tools import guard
 from argvfuzz.execute.tools.fixture import Fixture, FixtureFile, fixture_file
 from argvfuzz.execute.tools.running import FixtureRunner, NotStarted
+from argvfuzz.execute.tools.strings import commands_of
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.output import Features, messages, prompt_in
-from toolgrammar import Action, Grammar
+from toolgrammar import Action, Grammar, Script
 
 _ASKING_SECONDS = 10.0
 _LONGEST_LINE = 400  # In characters. What a longer one does, a shorter one does too.
+_KEPT_READINGS = 16
 _PLACE_DEPTH = 4
 _HASH = re.compile(r"[\da-f]{2,}")
 
@@ -38,6 +42,13 @@ def require_supervisor() -> None:
     """Raise UserError unless a sandbox that is made here can watch a tool."""
     if reason := sandbox.unsupervised():
         raise UserError(f"--installed can't watch a tool here: {reason}.")
+
+
+@functools.lru_cache(_KEPT_READINGS)
+def complete_reading(grammar: Grammar, text: str) -> Script | None:
+    """Only such a reading of a string claims to have all of its effects."""
+    reading = toolgrammar.read(text, [grammar])
+    return reading if isinstance(reading, Script) and reading.complete else None
 
 
 class InstalledTool(Executor):
@@ -71,6 +82,8 @@ class InstalledTool(Executor):
         """Whether the line is modeled and not too long, and the guard lets it through."""
         if sum(map(len, given.argv)) > _LONGEST_LINE:
             return False
+        if given.script is not None:
+            return complete_reading(self.grammar, given.script) is not None
         reading, allowed = self.read(given.argv)
         return allowed and isinstance(reading, Action)
 
@@ -79,6 +92,8 @@ class InstalledTool(Executor):
         if self.before_first_input is not None:
             self.before_first_input()
             self.before_first_input = None
+        if given.script is not None:  # Strings are made of the corpus's lines, and don't join it.
+            return self.run_aside(given, limits)
         outcome, reading = self.run_aside(given, limits), self.read(given.argv)[0]
         if outcome.effects is None or outcome.hung or not isinstance(reading, Action):
             return outcome
@@ -89,6 +104,8 @@ class InstalledTool(Executor):
 
     def run_aside(self, given: Input, limits: Limits) -> Outcome:
         """An input that the guard stops has None for its effects."""
+        if given.script is not None:
+            return self._run_string(given, given.script, limits)
         program = self.grammar.program
         readings, allowed = zip(*map(self.read, [*given.before, given.argv]), strict=True)
         if not all(isinstance(reading, Action) for reading in readings):
@@ -106,6 +123,19 @@ class InstalledTool(Executor):
             effects = {"run_program": f"it started {inner[0]}", **(outcome.effects or {})}
             outcome = replace(outcome, effects=effects, ending=Ending.ACCEPTED)
         return outcome
+
+    def _run_string(self, given: Input, text: str, limits: Limits) -> Outcome:
+        reading, string = complete_reading(self.grammar, text), commands_of(text)
+        if reading is None:
+            return Outcome(ending=Ending.ACCEPTED)
+        allowed = string and guard.may_run_string(string, reading) and guard.may_give(given)
+        if not allowed or given.before:
+            return Outcome(ending=Ending.REFUSED)
+        innermost = guard.commands(*reading.commands[-1])[-1][0]
+        try:
+            return self._runner(innermost).run(self.grammar.program, given, limits.seconds)
+        except NotStarted:
+            return Outcome(ending=Ending.REFUSED)
 
     def effects(self, given: Input, seconds: float) -> Mapping[str, str]:
         return self.run_aside(given, Limits(seconds)).effects or {}

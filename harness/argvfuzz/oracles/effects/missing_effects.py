@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.tools.fixture import Fixture
+from argvfuzz.execute.tools.strings import Command, written
+from argvfuzz.execute.tools.tool import complete_reading
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import chunks, reduce
 from argvfuzz.model.line import Line
@@ -43,7 +45,7 @@ class MissingEffects:
         self._movers = {start.split()[0] for start in fixture.starts}
 
     def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
-        if not outcome.effects:
+        if not outcome.effects or given.script is not None:
             return
         line = self._model.read(given.argv)
         recall = functools.cache(lambda other: outcome if other == given else run(other))
@@ -80,7 +82,17 @@ class _Tracer:
         line = self.model.read(given.argv)
         if line.cause is not None or effect in line.reading.effects:
             return False
-        return effect in (self.run(given).effects or ())
+        return effect in (self.run(given).effects or ()) and not self._is_foreseen(given)
+
+    def _is_foreseen(self, given: Input) -> bool:
+        """Whether the grammar says that the line reads its stdin, or what an earlier one stores."""
+        if not given.before and not given.stdin:
+            return False
+        grammar = self.model.grammar
+        *earlier, last = (Command((grammar.program, *it)) for it in (*given.before, given.argv))
+        whole = [*earlier, last._replace(redirections=("<a",) if given.stdin else ())]
+        alone, together = (complete_reading(grammar, written(it)) for it in ([last], whole))
+        return alone is not None and together is None
 
     def shrunk(self, given: Input, effect: str) -> list[str]:
         """The words alone. The input's other parts are shrunk like those of any finding."""

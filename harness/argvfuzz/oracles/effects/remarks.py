@@ -31,7 +31,8 @@ class Remarks:
         for effect in outcome.effects or ():
             self._instruments.remark(_OBSERVED + effect)
         complaint = outcome.err.partition("\n")[0]
-        if outcome.status and not outcome.hung and UNKNOWN_FLAG.search(complaint):
+        failed = outcome.status and not outcome.hung and given.script is None
+        if failed and UNKNOWN_FLAG.search(complaint):
             self._note_spelling(self._model.read(given.argv), complaint)
         return ()
 

@@ -85,6 +85,7 @@ class InstalledKind(OfGrammar):
         from argvfuzz.model.model import Model
         from argvfuzz.oracles.effects.missing_effects import MissingEffects
         from argvfuzz.oracles.effects.remarks import Remarks, other_version
+        from argvfuzz.oracles.effects.string_effects import StringEffects
         from argvfuzz.oracles.oracle import Oracle
         from argvfuzz.syntax.guide import Guide
         from argvfuzz.targets.pipeline import Pipeline
@@ -93,9 +94,9 @@ class InstalledKind(OfGrammar):
         if box is None:
             raise UserError("--installed runs generated lines, and so only in the sandbox.")
         tool = InstalledTool(model.grammar, box, spec.variables())
-        oracles: list[Oracle] = [
-            MissingEffects(model, tool.fixture(), spec.timeout, once=instruments.fuzzing)
-        ]
+        lines = MissingEffects(model, tool.fixture(), spec.timeout, once=instruments.fuzzing)
+        strings = StringEffects(model, lines, spec.timeout, once=instruments.fuzzing)
+        oracles: list[Oracle] = [lines, strings]
         guide = Guide()
         if instruments.fuzzing:
             guide = Guide(None, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
@@ -110,6 +111,7 @@ class InstalledKind(OfGrammar):
 def search_for(
     model: "Model", tool: "InstalledTool", guide: "Guide", instruments: Instruments
 ) -> "Search":
+    from argvfuzz.execute.tools.strings import commands_of
     from argvfuzz.search.search import Search
     from argvfuzz.search.stages.effects.bases import Bases
     from argvfuzz.syntax.grammar.actions import GrammarSyntax
@@ -118,7 +120,9 @@ def search_for(
     syntax = GrammarSyntax(model, guide)
 
     def avoids(given: Input) -> bool:
-        is_chosen = all(map(syntax.takes, [*given.before, given.argv]))
+        string = commands_of(given.script) if guide.selects and given.script else None
+        own = [list(it.argv[1:]) for it in string or () if it.argv[0] == syntax.program]
+        is_chosen = all(map(syntax.takes, [*given.before, *own, given.argv]))
         return not is_chosen or not tool.is_worth_running(given)
 
     parts = [Bases(ToolValues(syntax, tool))]

@@ -1,13 +1,15 @@
 """An action has several bases, since most options do something only in the right line."""
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.tools.strings import Command, as_input, written
+from argvfuzz.execute.tools.tool import complete_reading
 from argvfuzz.mutation.argv.vocabulary import Option
 from argvfuzz.mutation.values import NUMBER
 from argvfuzz.observe.output import refuses_usage
-from argvfuzz.search.stage import SKIPPED, Stage, Steps
+from argvfuzz.search.stage import SKIPPED, Job, Stage, Steps, each
 from argvfuzz.syntax.grammar.actions import has_effects
 from argvfuzz.syntax.grammar.tool_values import WORDS, ToolValues, any_of
 from argvfuzz.syntax.line import Line
@@ -75,6 +77,18 @@ class Bases:
                 return (yield from self.try_option(slot, lines, most_values))
             worked |= outcome.status == 0 or bool(outcome.changes)
         return worked
+
+    def command(self, line: Line) -> Command:
+        return Command((self.syntax.program, *line.words()))
+
+    def may_hide(self, effect: str, *commands: Command) -> bool:
+        """Whether a string is read as complete, and without this effect."""
+        reading = complete_reading(self.syntax.model.grammar, written(commands))
+        return reading is not None and effect not in reading.effects
+
+    def hiding(self, effect: str, commands: Iterable[Command]) -> Job:
+        """Runs each command that may hide the effect, as a string."""
+        return each(as_input(it) for it in commands if self.may_hide(effect, it))
 
     def with_value(self, line: Line, slot: Slot, *value: str) -> Line:
         """The value takes the place of the line's own, unless the option may be repeated."""

@@ -7,12 +7,19 @@ from argvfuzz.execute.executor import Observed
 from argvfuzz.observe.effects import CANARY
 from argvfuzz.search.stage import Stage, each
 from argvfuzz.search.stages.effects.bases import Bases
+from argvfuzz.syntax.grammar.actions import GrammarSyntax
 from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.tree import Slot
 
 _SETTING = re.compile("config|setting|option")
 _NAMES_SOMETHING = re.compile(rf"=[^\n]*(?:{CANARY}|/)")
 _MOST_ACTIONS = 4  # For a setting that names something, beside the action that it is named after.
 _MOST_OWN_LINES = 3
+
+
+def setting_options(syntax: GrammarSyntax) -> list[Slot]:
+    """The global options that seem to take a setting."""
+    return [it for it in syntax.root.slots if it.valued and _SETTING.search(syntax.fields[it].name)]
 
 
 class Settings(Stage):
@@ -30,9 +37,7 @@ class Settings(Stage):
     def _lines(self, bases: Bases) -> Iterator[Line]:
         syntax, rng, settings = bases.syntax, self.search.rng, bases.values.fixture.settings
         usages = {node: layout.usage for node, layout in syntax.layouts.items()}
-        options = [
-            s for s in syntax.root.slots if s.valued and _SETTING.search(syntax.fields[s].name)
-        ]
+        options = setting_options(syntax)
         stores = [it for it in usages if _SETTING.search(usages[it].name) and len(it.operands) > 1]
         shuffled = rng.sample(settings, len(settings))
         for word in sorted(shuffled, key=lambda it: not _NAMES_SOMETHING.search(it)):
