@@ -134,7 +134,7 @@ def dictionary(program: Path, case: Case, folder: Path) -> str:
 
 def prepare() -> bool:
     """Build what AFL++ needs beside it. Says whether the benchmark can run here."""
-    tools = ("afl-fuzz", "apt-get", "autoreconf", "autopoint", "bison", "clang", "ed", "flex")
+    tools = ("afl-fuzz", "apt-get", "autoreconf", "clang")
     missing = [it for it in tools if not shutil.which(it)]
     if missing or not SETS["first"].exists() or sandbox.unavailable():
         print(f"Skipped: it needs {', '.join(missing) or sandbox.unavailable() or SETS['first']}.")

@@ -11,7 +11,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from argvfuzz.engine.launcher import run_folder
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.naming import resolve
@@ -33,17 +32,18 @@ def sample_of(case: Case) -> tuple[str, bytes]:
 
 def by_argvfuzz(program: Path, case: Case, seconds: float) -> float:
     """A worker's loop without its mutations, in a process of its own, which it confines."""
-    job = json.dumps([str(program), case, seconds])
-    command = [sys.executable, "-m", "bench.executables_rate", f"--worker={job}"]
-    return float(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+    with tempfile.TemporaryDirectory() as scratch:
+        job = json.dumps([str(program), case, seconds, scratch])
+        command = [sys.executable, "-m", "bench.executables_rate", f"--worker={job}"]
+        return float(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def work(program: str, case: Case, seconds: float) -> None:
+def work(program: str, case: Case, seconds: float, scratch: str) -> None:
     name, data = sample_of(case)
     line = [name if word == "@@" else word for word in case["fixed"]]
     instruments = Instruments()
     instruments.fuzzing = True
-    target = open_target(resolve(program), instruments, str(run_folder()[0]))
+    target = open_target(resolve(program), instruments, scratch)
     began = time.monotonic()
     for count in itertools.count():
         text = data + f"{count:0{COUNTER}b}".encode().translate(AS_SPACE)

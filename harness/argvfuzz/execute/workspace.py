@@ -247,7 +247,8 @@ class Workspace:
         file = self._open_files.pop(path, None) or os.open(path, flags, stat.S_IMODE(state.mode))
         try:
             os.pwrite(file, data, 0)
-            os.ftruncate(file, len(data))
+            if os.lseek(file, 0, os.SEEK_END) > len(data):  # To cut it costs more than to ask.
+                os.ftruncate(file, len(data))
             if state.modified is not None:
                 with contextlib.suppress(PermissionError):  # As in `_set_mode`.
                     os.utime(file, ns=(state.modified, state.modified))
