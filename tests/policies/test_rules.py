@@ -106,10 +106,10 @@ def test_a_file_from_windows_is_read(tmp_path, encoding):
     assert RulesPolicy(load_permissions(str(file))).answer("ls").decision == "allow"
 
 
-@pytest.mark.parametrize("rule", ["Bash(git:* push)", "Bash(command:rm *)", "*"])
+@pytest.mark.parametrize("rule", ["Bash(git:* push)", "Bash(command:rm *)", "*", "Bash(ls\xa0*)"])
 def test_a_rule_that_does_not_do_what_it_seems_to_is_pointed_out(settings, rule):
     [remark] = load_permissions(settings(allow=[rule])).remarks
-    assert rule in remark
+    assert json.dumps(rule) in remark
 
 
 def test_deny_rules_alone_need_require_deny(settings):

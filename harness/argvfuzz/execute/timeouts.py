@@ -66,9 +66,8 @@ class Timeouts:
         if not self._is_indebted():
             return False
         slow = self._slow_runs
-        return any(
-            slow[t] >= 2 and slow[t] * 2 >= self._runs[t] for t in _traits(argv) if t in slow
-        )
+        suspects = slow.keys() & _traits(argv)
+        return any(slow[t] >= 2 and slow[t] * 2 >= self._runs[t] for t in suspects)
 
     def note(self, argv: list[str], outcome: Outcome) -> None:
         self._hurried |= outcome.hung

@@ -277,8 +277,10 @@ def fires(entry: Entry, field: str, line: Line) -> bool:
         return False
     if entry.with_any and not any(_is_met(it, line) for it in entry.with_any):
         return False
-    if any(name in active for name in entry.without):
+    if entry.without and any(name in active for name in entry.without):
         return False
+    if not entry.like and not entry.not_like:
+        return bool(active[field])
     insensitive = layout.fields[field].rules.insensitive
     return any(
         (not entry.like or matches_any(entry.like, value, insensitive))

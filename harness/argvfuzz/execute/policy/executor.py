@@ -29,6 +29,7 @@ _MOST_QUOTED = 60
 _MOST_REMEMBERED = 50_000
 _FIRST_DERIVED = 300
 _INPUTS_A_DERIVED = 8
+_BLANK = Outcome()  # To copy one is several times quicker than to make one.
 
 # An argv with its program's name, or a shell string.
 Request = list[str] | str
@@ -173,7 +174,7 @@ class PolicyExecutor(Executor):
         # Earlier lines may have filled the disk, and our timer may have cut a call short.
         if full or isinstance(getattr(result, "error", None), InterruptedError):
             result, refused = self._watched(request, limits)
-        outcome = partial(Outcome, seconds=time.monotonic() - start, refusals=refused.refusals)
+        outcome = partial(_BLANK.but, seconds=time.monotonic() - start, refusals=refused.refusals)
         self._answers[key := _key(request)] = None
         script = request if isinstance(request, str) else None
         if refused.limit is not None:

@@ -99,6 +99,8 @@ def _add(found: Permissions, decision: str, rule: object, place: str) -> None:
     elif body and _PARAMETER.match(body) and not re.fullmatch(r"\w+:\*", body):
         found.remarks.append(f"{shown} is passed over: it is not matched against the command.")
     else:
+        if body and re.search(r"[^\S\x00-\x7f]", body):
+            found.remarks.append(f"{shown} has a space that is not the plain one of commands.")
         if body and ":*" in body[:-1]:
             found.remarks.append(
                 f'{shown} needs a colon in the command: ":*" counts only at the end.'

@@ -46,11 +46,12 @@ class _Timer:
         event = struct.pack("Piii44x", 0, number, _TO_THREAD, threading.get_native_id())
         timer = ctypes.create_string_buffer(4)
         kernel.call("timer_create", clock, event, timer)
-        self._id = struct.unpack("i", timer.raw)[0]
-        self._times = [struct.pack("4q", *(0, int(it * 1e9)) * 2) for it in (0, seconds)]
+        handle = struct.unpack("i", timer.raw)[0]
+        times = [struct.pack("4q", *(0, int(it * 1e9)) * 2) for it in (0, seconds)]
+        self._settings = [kernel.prepared("timer_settime", handle, 0, it) for it in times]
 
     def set(self, running: bool) -> None:
-        kernel.call("timer_settime", self._id, 0, self._times[running])
+        self._settings[running]()
 
 
 class Watchdog:

@@ -132,12 +132,22 @@ def names() -> dict[int | None, str]:
 
 def call(name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> int:
     """Make a system call, with zero for the arguments left out. Raises OSError."""
+    return prepared(name, *arguments)()
+
+
+def prepared(name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> Callable[[], int]:
+    """For a call that is made again and again: converting its arguments takes the most time."""
     padded = (number(name), *arguments, *[0] * (6 - len(arguments)))
-    result = _syscall()(*(ctypes.c_long(a) if isinstance(a, int) else a for a in padded))
-    if result < 0:
-        code = ctypes.get_errno()
-        raise OSError(code, f"{name}: {os.strerror(code)}")
-    return result
+    converted = [ctypes.c_long(a) if isinstance(a, int) else a for a in padded]
+    syscall = _syscall()
+
+    def make() -> int:
+        if (result := syscall(*converted)) < 0:
+            code = ctypes.get_errno()
+            raise OSError(code, f"{name}: {os.strerror(code)}")
+        return result
+
+    return make
 
 
 def memory_file(name: str, *, inherited: bool = False) -> int:

@@ -11,16 +11,21 @@ from argvfuzz.syntax.grammar.witness import Witnesses
 from toolgrammar.schema import Inner, Option
 
 _HOLE = "\0"  # No program has this name.
+_MOST_REMEMBERED = 4000
+
+_lines: dict[tuple[object, ...], Line] = {}
 
 
 def read(model: Model, argv: Sequence[str]) -> Line:
     """As `Model.read`, but remembered: the generator and the checks look at the same lines."""
-    return _read(model, tuple(argv))
+    return _lines.get((model, *argv)) or remember(model, model.read(list(argv)))
 
 
-@functools.lru_cache(4000)
-def _read(model: Model, argv: tuple[str, ...]) -> Line:
-    return model.read(list(argv))
+def remember(model: Model, line: Line) -> Line:
+    if len(_lines) > _MOST_REMEMBERED:
+        _lines.clear()
+    _lines[model, *line.argv] = line
+    return line
 
 
 class Wrapping(NamedTuple):

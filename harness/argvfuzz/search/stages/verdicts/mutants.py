@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from argvfuzz.execute.executor import Observed
 from argvfuzz.model.line import Line
@@ -20,7 +20,7 @@ from argvfuzz.search.stages.verdicts.disguises import clusters, decoys
 from argvfuzz.search.strata import Strata
 from argvfuzz.syntax.grammar.vocabulary import schema_vocabulary
 from argvfuzz.syntax.policy.grammars import ProgramLine
-from argvfuzz.syntax.policy.wrapping import family, read, replaced, words_of, wrappings
+from argvfuzz.syntax.policy.wrapping import family, read, remember, replaced, words_of, wrappings
 
 _KEPT_OF_A_VARIETY = 8
 _NEAR_WEIGHT = 3
@@ -126,14 +126,17 @@ def _mutator(rng: Rng, dictionary: list[str], model: Model) -> Mutator:
 def _respell(model: Model, mutator: Mutator, words: list[str]) -> None:
     found = respelling(model, read(model, words), mutator.rng.below(1 << 20))
     if found is not None:
-        words[:] = found[1].argv
+        words[:] = remember(model, found[1]).argv
 
 
 def _cluster(model: Model, mutator: Mutator, words: list[str]) -> None:
-    line = read(model, words)
-    found = list(itertools.islice(clusters(line), _MOST_CLUSTERS)) if line.layout else []
-    if found:
+    if found := _clusters(read(model, words)):
         words[:] = mutator.rng.choice(found)
+
+
+@lru_cache(1000)  # The same parents are drawn again and again.
+def _clusters(line: Line) -> list[list[str]]:
+    return list(itertools.islice(clusters(line), _MOST_CLUSTERS)) if line.layout else []
 
 
 def _add_decoy(
