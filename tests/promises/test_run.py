@@ -31,7 +31,7 @@ def main():
 @needs_sandbox
 def test_a_run_finds_a_broken_promise_and_remarks_on_idle_flags(project):
     project.write("tool.py", TOOL)
-    result = project.fuzz("tool:main", "--runs=1500", "--jobs=1", "--ignore=varies")
+    result = project.fuzz("tool:main", "--runs=1200", "--jobs=1", "--ignore=varies")
     (finding,) = result["findings"]
     assert (finding["check"], finding["confirmed"]) == ("dry-run-writes", True)
     assert len(finding["argv"]) == 3

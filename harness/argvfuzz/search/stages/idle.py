@@ -11,7 +11,7 @@ from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot, Subcommand
 
 _ENOUGH_LINES = 12  # Different ones that succeed, before an option is said to be idle.
-_MOST_LINES = 40
+_MOST_LINES = 24
 _MOST_OPTIONS = 100
 _MOST_VALUES = 3
 _WAIT = 60  # Requests that are answered from memory, while the first few hundred inputs run.
@@ -66,12 +66,13 @@ class IdleOptions(Stage):
             )
 
     def _next_line(self, node: Subcommand, tried: list[Line]) -> Line | None:
-        """The base, then the lines that did something new, then the base with each option."""
+        """The base, then the lines that did something new, then variations of the base."""
         base = base_of(self.search, node)[0]
         seeds = [it for it in self.search.corpus.seeds if it.line.node is node and it.is_exact]
         lines = [it.line for it in seeds if it.outcome.fresh and not it.outcome.failed]
         lines += [base.setting(it) for it in node.choices if it.flags]
-        lines += [base.setting(it, word) for it in node.operands[:1] for word in it.usual]
+        for slot in node.operands[:1]:
+            lines += [base.setting(slot, word) for word in (*slot.usual, *slot.edge)]
         usable = (it for it in (base, *lines) if not any(p.slot.ends_run for p in it.pieces))
         return next((it for it in usable if it not in tried), None)
 
