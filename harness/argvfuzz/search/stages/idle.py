@@ -11,16 +11,16 @@ from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot, Subcommand
 
 _ENOUGH_LINES = 12  # Different ones that succeed, before an option is said to be idle.
-_MOST_LINES = 24
+_MOST_LINES = 20
 _MOST_OPTIONS = 100
 _MOST_VALUES = 3
-_WAIT = 60  # Requests that are answered from memory, while the first few hundred inputs run.
+_WAIT = 130  # Requests that are answered from memory, while the first few hundred inputs run.
 
 
 class IdleOptions(Stage):
     name = "idle-options"
     needs = Observed.ACCESS
-    share = 0.7
+    share = 1.5
 
     def on_syntax(self) -> None:
         for node in self.search.corpus.bases:
