@@ -17,6 +17,7 @@ _OF_THE_TIME = 0.18
 _FIRST_SECONDS = 2.0  # The clock starts here: before then, one judgement is a large share.
 _TRAIT_WORTH = 10  # In blocks of code.
 _PATIENCE = 50  # Inputs, after which one that was asked for is taken to have been passed over.
+_OPENING = 250  # Until a run has cost this much, new inputs are worth more than repeated ones.
 _MOST_WAITING = 64
 _MOST_TRAITS = 50_000
 
@@ -76,6 +77,8 @@ class Sampler:
     def end_input(self, cost: float) -> None:
         """Ask for the best waiting input of the check that has had least, if there is time."""
         self._cost += cost
+        if self._cost < _OPENING:
+            return
         self._patience -= 1
         if self._patience < 0:
             self._asked.clear()
