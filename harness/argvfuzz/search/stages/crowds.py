@@ -25,9 +25,10 @@ class Crowds(Stage):
         # Its reads can't tell which files it takes: workers may have opened them.
         for name in line.operands if seed.is_promising and not seed.outcome.failed else ():
             if data := seed.given.files.get(name, search.syntax.files.get(name)):
-                is_base = line is base_of(search, line.node)[0]
+                is_base = line == base_of(search, line.node)[0]
                 works = not seed.outcome.status and len(line.pieces) == 1
-                if (is_base or works) and search.is_first("crowd", line.node, suffix_of(name)):
+                key = "crowd", line.node, suffix_of(name), is_base
+                if (is_base or works) and search.is_first(*key):
                     price = 1 if is_base else _SECOND_BEST
                     self.add(self._crowd(line, name, data), price, urgent=is_base)
                 elif seed.outcome.status and search.is_first("crowd", seed.outcome.complaint):
@@ -42,7 +43,7 @@ class Crowds(Stage):
         for words in [_FOLDER], names:
             crowded = _with_words(line, name, *words)
             outcome = yield crowded
-            if len({*names} & {*outcome.access.read}) > 1 or not outcome.status:
+            if len({*names} & {*outcome.access.read}) > 1 or outcome.hung or not outcome.status:
                 for slot in switches[:_MOST_SWITCHES]:
                     given, at = crowded.input(), len(crowded.words()) - len(crowded.operands)
                     argv = [*given.argv[:at], slot.flags[0], *given.argv[at:]]
