@@ -40,3 +40,25 @@ def test_only_a_value_that_argparse_drops_excuses_a_failure(explore):
     """
     report = explore(source, lines=[["--name=--"], ["--", "a", "--"]])
     assert [failure["exception"] for failure in report["failures"]] == ["AssertionError"]
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_run_with_chosen_commands_has_coverage_and_keeps_a_corpus(project):
+    project.write(
+        "tool.py",
+        """
+        import argparse
+        def main():
+            parser = argparse.ArgumentParser()
+            commands = parser.add_subparsers(dest="command")
+            commands.add_parser("drop")
+            commands.add_parser("show").add_argument("--all", action="store_true")
+            options = parser.parse_args()
+            if options.command == "show" and options.all:
+                print("all")
+        """,
+    )
+    assert project.fuzz("tool:main", "--only=show", "--runs=100")["coverage"]["edges"] > 10
+    kept = [it.read_bytes() for it in project.folder.glob(".argvfuzz/tool-main/corpus/*")]
+    assert any(b"--all" in data for data in kept)

@@ -24,7 +24,7 @@ def trace_imports(wanted: Callable[[str, str], bool]) -> None:
     plain = SourceFileLoader.get_code
     traced: dict[str, CodeType | None] = {}
     if isinstance(wanted, BlockMap):
-        wanted.before_first_input = lambda: share(wanted.counters)
+        wanted.share = lambda: share(wanted.counters)
 
     def probed(loader: SourceFileLoader, name: str) -> CodeType | None:
         if isinstance(wanted, BlockMap):
@@ -43,15 +43,16 @@ def trace_imports(wanted: Callable[[str, str], bool]) -> None:
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
-def share(counters: mmap.mmap | memoryview) -> None:
-    """Make libFuzzer read these counters after each input, as it does a C library's."""
+def share(counters: mmap.mmap | memoryview) -> bool:
+    """Make libFuzzer read these counters after each input, if it has started; and say so."""
     # Loading libFuzzer before Atheris does would hide the custom mutator from it.
     core = sys.modules.get("atheris.core_with_libfuzzer")
     libfuzzer = ctypes.CDLL(core.__file__ if core else None)
     if not hasattr(libfuzzer, "LLVMFuzzerRunDriver"):
-        return
+        return False
     places = mmap.mmap(-1, len(counters) * _PC_ENTRY_SIZE)
     for register, memory in (("8bit_counters", counters), ("pcs", places)):
         view = (ctypes.c_char * len(memory)).from_buffer(memory)
         libfuzzer[f"__sanitizer_cov_{register}_init"](view, ctypes.byref(view, len(memory)))
         _shared.append(view)
+    return True

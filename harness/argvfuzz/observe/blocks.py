@@ -36,7 +36,7 @@ class BlockMap:
         self._changed = changed
         self._path, self._changed_lines = "", set[int]()  # Of the module that is being compiled.
         self.counters = mmap.mmap(-1, _SIZE)  # Shared, so that a fork's blocks count too.
-        self.before_first_input: Callable[[], None] | None = None
+        self.share: Callable[[], bool] | None = None  # Asked before each input, until it can.
         self._in_parsers = 0  # The bits of the blocks that belong to parser libraries.
         self._package = package
         self._blocks = self._seen = self._ran = 0
@@ -74,9 +74,8 @@ class BlockMap:
                 gc.enable()
 
     def clear(self) -> None:
-        if self.before_first_input is not None:
-            self.before_first_input()
-            self.before_first_input = None
+        if self.share is not None and self.share():
+            self.share = None
         used = min(self._blocks, _SIZE)
         self.counters[:used] = bytes(used)
 
