@@ -1,8 +1,9 @@
 """Hands a target to Atheris."""
 
 import gc
+import traceback
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import atheris
 
@@ -15,6 +16,8 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import Rng
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.spec import Spec
+
+T = TypeVar("T")
 
 _LONGEST_WORD = 256
 
@@ -59,12 +62,34 @@ def _without(secrets: Secrets, make: Callable[..., bytes]) -> Callable[..., byte
     return lambda *given: secrets.hide(make(*given), b"x")
 
 
-def fuzz(argv: Sequence[str], loop: Loop, secrets: Secrets) -> NoReturn:
+def _telling(call: Callable[..., T], on_fault: Callable[[str], object]) -> Callable[..., T]:
+    """Atheris prints an error to `sys.stdout`, which by then is the target's and is dropped."""
+
+    def told(*arguments: object) -> T:
+        try:
+            return call(*arguments)
+        except Exception:
+            on_fault(traceback.format_exc())
+            raise
+
+    return told
+
+
+def fuzz(
+    argv: Sequence[str],
+    loop: Loop,
+    secrets: Secrets,
+    on_fault: Callable[[str], object] | None = None,
+) -> NoReturn:
+    """`on_fault` gets the traceback of an error in argvfuzz itself, which ends the process."""
     callback: Callable[[bytes], None] = loop.test_one_input
     if not compiled.active():
         # With no coverage at all, as from a policy in another language, libFuzzer gives up.
         callback = atheris.instrument_func(lambda data: loop.test_one_input(data))
     mutate, crossover = (_without(secrets, it) for it in (loop.mutate, loop.crossover))
+    if on_fault is not None and not compiled.active():
+        callback = _telling(callback, on_fault)
+        mutate, crossover = _telling(mutate, on_fault), _telling(crossover, on_fault)
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
     atheris.Setup(list(argv), callback, custom_mutator=mutate, custom_crossover=crossover)
     raise SystemExit(atheris.Fuzz())

@@ -106,7 +106,13 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     for entry in os.scandir(os.path.join(staging, AVOID)):
         with open(entry, "rb") as fatal:
             loop.avoided.add(fatal.read())
-    fuzzing.fuzz(argv, loop, secrets)
+
+    def tell_of(fault: str) -> None:
+        os.write(2, fault.encode(errors="backslashreplace"))
+        name = fault.strip().rpartition("\n")[2].partition(":")[0]
+        instruments.remark(f"A fault in argvfuzz itself ({name}) ended a worker. The log has it.")
+
+    fuzzing.fuzz(argv, loop, secrets, tell_of)
 
 
 def _note(notes: int, note: dict[str, Any]) -> None:
