@@ -62,3 +62,24 @@ def test_a_run_with_chosen_commands_has_coverage_and_keeps_a_corpus(project):
     assert project.fuzz("tool:main", "--only=show", "--runs=100")["coverage"]["edges"] > 10
     kept = [it.read_bytes() for it in project.folder.glob(".argvfuzz/tool-main/corpus/*")]
     assert any(b"--all" in data for data in kept)
+
+
+@needs_atheris
+@needs_sandbox
+def test_a_slowly_imported_program_that_writes_and_fails_keeps_its_worker(project):
+    project.write(
+        "tool.py",
+        """
+        import sys, time
+        start = time.process_time()
+        while time.process_time() < start + 0.04:
+            pass
+        def main():
+            with open("out.bin", "wb") as file:
+                file.write(bytes(100_000))
+            if sys.argv[1:]:
+                raise RuntimeError("no words, please")
+        """,
+    )
+    result = project.fuzz("tool:main", "--runs=25")
+    assert not [remark for remark in result["remarks"] if "argvfuzz itself" in remark]

@@ -97,8 +97,6 @@ class Pipeline:
         self._blame.note(given, outcome)
         if not failures:
             return failures
-        if self._has_news(failures):
-            outcome.changes.load()
         run = functools.partial(self.executor.run_aside, limits=self.timeouts.limits())
         return [self._blame.explained(given, outcome, it, run) for it in failures]
 
@@ -124,6 +122,8 @@ class Pipeline:
             outcome = self.executor.trace(given, limits, traced.marker)
         else:
             outcome = self.executor.run(given, limits)
+        if outcome.broke:  # Further runs will follow.
+            outcome.changes.load()
         run = functools.partial(self.executor.run_aside, limits=limits)
         found = [failure for oracle in oracles for failure in oracle(given, outcome, run)]
         if not found:

@@ -63,6 +63,7 @@ class ProgramCall(Executor):
         elif (self._failures > 1 and self._failures.bit_count() == 1) or (
             self._fragile and self._failures
         ):
+            outcome.changes.load()  # Mending runs another input.
             outcome = replace(outcome, seconds=outcome.seconds + self._mend())
         return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
