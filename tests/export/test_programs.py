@@ -15,7 +15,7 @@ from argvfuzz.export.bundle import Bundle
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
 from tests.executables.building import needs
-from tests.export.test_export import assert_portable, export, fuzz
+from tests.export.test_export import assert_portable, export, fuzz, seeds
 from tests.project import needs_atheris, needs_sandbox
 
 SLOW = """\
@@ -37,6 +37,7 @@ def test_an_executable_is_exported_with_its_build_and_the_time_out_of_its_run(pr
     assert_portable(out, project)
     assert "\nmake CC=$CC\n" in (out / "tool_fuzzer.build.sh").read_text()
     assert [path.name for path in out.glob("sources/*/*/*/*")] == ["tool"]
+    assert any(seeds(out))  # libFuzzer merges no empty input.
     for script in out.glob("*.sh"):
         subprocess.run(["bash", "-n", script], check=True)
     (corpus := out / "corpus").mkdir()

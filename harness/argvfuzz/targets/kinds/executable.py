@@ -47,6 +47,7 @@ class ExecutableKind(Kind):
     keeps_limits = True
     debugger = "gdb"
     only_confined = True
+    learns_words = True
     libfuzzer_flags: Mapping[str, str] = {
         "max_len": str(LONGEST_INPUT),
         "timeout": "600",  # The executor keeps the real one, and finds out where a hang is.
