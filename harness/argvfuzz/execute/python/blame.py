@@ -12,6 +12,8 @@ from argvfuzz.execute.refusals import Refused, Site
 from argvfuzz.observe.syntax import path_to
 from argvfuzz.observe.tracebacks import stack_of
 
+NO_THREAD = "can't start new thread"
+
 _DENIALS = (errno.EPERM, errno.EACCES, errno.EXDEV)
 # How Python spells such an error, and a failed look-up of a host.
 _DENIAL_TEXT = re.compile(rf"\[Errno ({'|'.join(map(str, _DENIALS))}|-\d+)\] ")
@@ -42,7 +44,7 @@ def _is_refusal(error: BaseException, refused: Refused) -> bool:
         return True
     if isinstance(error, InterruptedError):
         return True  # The watchdog has broken into a call that waited for the supervisor.
-    if isinstance(error, RuntimeError) and error.args == ("can't start new thread",):
+    if isinstance(error, RuntimeError) and error.args == (NO_THREAD,):
         return True  # Stacks count against the limit on memory.
     if not refused.refusals:
         return False

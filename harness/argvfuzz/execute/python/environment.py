@@ -23,7 +23,7 @@ from argvfuzz.execute.python.state import InterpreterState
 from argvfuzz.execute.python.streams import Streams
 from argvfuzz.execute.python.stubs import COLUMNS, LINES, Stubs
 from argvfuzz.execute.python.waits import Waits
-from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog
+from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog, postpone_alarm
 from argvfuzz.execute.refusals import Refusals, Refused
 from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.sandbox.rules import PROCESS_LIMIT
@@ -97,6 +97,7 @@ class Environment:
     ) -> Outcome:
         """With `resume`, the folder stays as it is. After a `whole` program comes its exit."""
         workspace = self.workspace
+        postpone_alarm()
         if not resume or not workspace.resume():
             workspace.reset(given)
         os.chdir(workspace.work)
@@ -149,18 +150,25 @@ class Environment:
         self._handlers.clear()
         self._watchdog.excuse = waits.explain
         self._stubs.install(waits)
-        end = Conclusion()
+        end, finished = Conclusion(), False
         try:
             with self._watchdog.watching(limits):
                 end = conclude(action)
                 if self._stubs.forked:
                     end_fork(end)
-                if whole and not isinstance(end.exit, Stop | Overdue):
-                    self.exits.run(waits.threads, self._errors)
+                if not isinstance(end.exit, Stop | Overdue) and not self._stubs.out_of_threads:
+                    if whole:
+                        self.exits.run(waits.threads, self._errors)
+                    finished = self._watchdog.overdue is None
         except (Stop, Overdue):
             pass
         finally:
+            if not finished:
+                count = len(self._errors)
+                self.exits.cut_short(waits.threads)
+                del self._errors[count:]  # The program is not to blame for what comes of that.
             self._stubs.remove()
+            postpone_alarm()
             if whole:
                 self.exits.drop()
         return end
@@ -216,7 +224,7 @@ class Environment:
 
     def _on_tick(self) -> None:
         self._children.drain()
-        if self._box is not None and self._box.exceeded:
+        if self._stubs.out_of_threads or (self._box is not None and self._box.exceeded):
             raise Stop(1)
         self._stubs.ring_if_due()
 

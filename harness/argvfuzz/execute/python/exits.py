@@ -1,7 +1,5 @@
 """What the interpreter does after `main`: it waits for threads, and calls the exit functions."""
 
-import contextlib
-import ctypes
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -9,7 +7,7 @@ from functools import partial
 from types import CodeType
 from weakref import WeakSet
 
-from argvfuzz.execute.python.watchdog import Overdue, Stop
+from argvfuzz.execute.python.threads import end_others, join_others
 from argvfuzz.observe.sources import is_own
 from argvfuzz.observe.stacks import callers
 
@@ -66,7 +64,7 @@ class Exits:
 
     def run(self, threads: Iterable[threading.Thread], errors: list[BaseException]) -> None:
         """`threads` were there before the input."""
-        _join_others({*threads})
+        join_others({*threads})
         self._count += 1
         lasting = self._count % self.every == 0
         for function, module in self._functions[::-1]:
@@ -78,6 +76,12 @@ class Exits:
                     errors += [error] if isinstance(error, Exception) else []
         self._end_workers()
         self._end_daemons({*threads})
+
+    def cut_short(self, threads: Iterable[threading.Thread]) -> None:
+        """The input's threads end with it, as they would with its process."""
+        if ended := end_others({*threads}.difference(self.stale)):
+            self.stale.update(ended)
+            self.worn = True
 
     def _end_daemons(self, known: set[threading.Thread]) -> None:
         """Those of the program that each call starts anew. Any other may serve the next call."""
@@ -100,31 +104,3 @@ class Exits:
                 util._exit_function()
             finally:
                 util._exiting = False  # type: ignore[attr-defined]
-
-
-def _join_others(known: set[threading.Thread]) -> None:
-    main = threading.main_thread()
-    while waited := [it for it in threading.enumerate() if it not in known and _is_awaited(it)]:
-        vars(main).update(is_alive=bool, join=lambda timeout=None: None)
-        try:
-            waited[0].join()
-        except (Overdue, Stop) as ending:
-            if isinstance(ending, Overdue):
-                frame = sys._current_frames().get(waited[0].ident or 0)
-                ending.stack = list(callers(frame)) or ending.stack
-            # Until some thread has taken such an exception, Python 3.11 spins in traced code.
-            # One that is blocked never will, so this one takes the last.
-            with contextlib.suppress(Stop):
-                for thread in *waited, threading.current_thread():
-                    number = ctypes.c_ulong(thread.ident or 0)
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Stop))
-            raise
-        finally:
-            del vars(main)["is_alive"], vars(main)["join"]
-
-
-def _is_awaited(thread: threading.Thread) -> bool:
-    """The threads of an executor wait for more work until the real interpreter ends."""
-    owner = getattr(thread, "_target", None) or type(thread)
-    pooled = str(getattr(owner, "__module__", "")).startswith("concurrent.futures")
-    return not thread.daemon and not pooled

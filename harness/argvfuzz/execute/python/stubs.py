@@ -16,6 +16,7 @@ import time
 from selectors import DefaultSelector
 from typing import Any
 
+from argvfuzz.execute.python.blame import NO_THREAD
 from argvfuzz.execute.python.children import CRASHES, audited_fork_exec
 from argvfuzz.execute.python.exits import Exits
 from argvfuzz.execute.python.state import raw_environment
@@ -28,7 +29,7 @@ _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
 _LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
 _kill, _exit, _fork, _signal, _find = os.kill, os._exit, os.fork, signal.signal, gettext.find
-_close, _close_range = os.close, os.closerange
+_close, _close_range, _start_thread = os.close, os.closerange, threading.Thread.start
 
 
 class _Function(functools.partial[Any]):
@@ -50,6 +51,7 @@ def _named(stub: Any, module: Any, name: str) -> _Function:
 
 class Stubs:
     def __init__(self, exits: Exits, hurried: bool) -> None:
+        self.out_of_threads = False  # Their stacks have used up this input's memory.
         self._pid = os.getpid()
         self._descriptors = {it: _inode(it) for it in map(int, os.listdir("/dev/fd")) if it > 2}
         self._stale = exits.stale
@@ -77,6 +79,7 @@ class Stubs:
         if hurried:
             self._table.append((gettext, "find", _find_catalog))
         self._table = [(it, name, _named(stub, it, name)) for it, name, stub in self._table]
+        self._table.append((threading.Thread, "start", lambda it: self._start_thread(it)))
         if hurried:
             self._table += [
                 (threading.Event, "wait", lambda it, timeout=None: self._waits.wait(it, timeout)),
@@ -91,7 +94,7 @@ class Stubs:
         return os.getpid() != self._pid
 
     def install(self, waits: Waits) -> None:
-        self._waits, self._alarm_due = waits, None
+        self._waits, self._alarm_due, self.out_of_threads = waits, None, False
         self._handlers = {signal.SIGINT: signal.default_int_handler, signal.SIGPIPE: signal.SIG_IGN}
         for owner, name, stub in self._table:
             setattr(owner, name, stub)
@@ -122,6 +125,13 @@ class Stubs:
         if self.forked:
             _exit(status)
         raise Stop(status)
+
+    def _start_thread(self, thread: threading.Thread) -> None:
+        try:
+            _start_thread(thread)
+        except RuntimeError as error:
+            self.out_of_threads |= error.args == (NO_THREAD,)
+            raise
 
     def _close_range(self, low: int, high: int) -> None:
         for ours in sorted(filter(self._is_ours, self._descriptors)):

@@ -8,6 +8,7 @@ import signal
 import struct
 import threading
 import time
+from _signal import getitimer, setitimer  # type: ignore[import-not-found]
 from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
@@ -20,7 +21,7 @@ from argvfuzz.observe.stacks import callers, lasting
 
 _TICK = 0.02
 _LONGEST_BLOCK = 0.2
-_IDLE_SECONDS = 0.001  # A thread that has worked less than this in a tick is waiting.
+_IDLE_SECONDS = 0.001  # A program that has worked less than this in a tick is waiting.
 _TO_THREAD = 4
 
 
@@ -36,6 +37,15 @@ class Overdue(BaseException):
 
     def __init__(self, stack: list[FrameType]) -> None:
         self.stack = stack  # The calls that never returned.
+
+
+def postpone_alarm() -> None:
+    """Have libFuzzer's time-out apply to one run of the program, not to all that check an input.
+
+    It ends the worker, which then pays for its imports and its corpus again.
+    """
+    if interval := getitimer(signal.ITIMER_REAL)[1]:  # A little over half of the time-out.
+        setitimer(signal.ITIMER_REAL, 2 * interval, interval)
 
 
 class _Timer:
@@ -69,10 +79,10 @@ class Watchdog:
         self.work: Callable[[], int] = int  # A count that grows as the input gets things done.
         self._work, self._patient_until = 0, 0.0
         self._limits = Limits(1)
-        self._spent = self._first_cpu = self._last_cpu = self._last_tick = 0.0
+        self._spent = self._first_cpu = self._last_cpu = self._last_tick = self._counted_at = 0.0
         self._stack: list[FrameType] | None = None
         self._timers: list[_Timer] = []
-        self._armed = self._ticking = False
+        self._armed = self._ticking = self._in_tick = False
         self._data = _DataLimit()
         self.overdue: Overdue | None = None  # Kept, since a catch-all may swallow it.
         self.waited = 0.0  # By the last input, in seconds.
@@ -87,8 +97,9 @@ class Watchdog:
     @contextlib.contextmanager
     def watching(self, limits: Limits) -> Iterator[None]:
         self._limits, self._spent, self._stack = limits, 0.0, None
-        self._last_cpu, self.waited, self.overdue = time.thread_time(), 0.0, None
+        self._last_cpu, self.waited, self.overdue = time.process_time(), 0.0, None
         self._first_cpu, self._last_tick = self._last_cpu, time.monotonic()
+        self._counted_at = self._last_tick
         self._work, self._patient_until = self.work(), self._last_tick + limits.patience
         self._data.set(limits.megabytes if self._timers else None)
         self._set_timers(True)
@@ -138,7 +149,16 @@ class Watchdog:
             timer.set(running)
 
     def _tick(self, number: int, frame: FrameType | None) -> None:
-        cpu, now = time.thread_time(), time.monotonic()
+        # Among busy threads a tick outlasts the time to the next, and they would nest for ever.
+        if not self._in_tick:
+            try:
+                self._in_tick = True
+                self._count(frame)
+            finally:
+                self._in_tick = False
+
+    def _count(self, frame: FrameType | None) -> None:
+        cpu, now = time.process_time(), time.monotonic()
         passed, self._last_tick = min(now - self._last_tick, _LONGEST_BLOCK), now
         for timer in self._timers[1:]:
             timer.set(self._ticking)
@@ -146,7 +166,9 @@ class Watchdog:
             self._last_cpu = cpu
         if not self._armed or frame is None or is_harness(frame.f_code.co_filename):
             return
-        worked, self._last_cpu = cpu - self._last_cpu, cpu
+        # Threads on several cores work for longer than the user waits.
+        worked = min(cpu - self._last_cpu, now - self._counted_at)
+        self._last_cpu, self._counted_at = cpu, now
         self.on_tick()
         # An import that is cut short can leave a module broken for all later inputs.
         importing = any(f.f_code.co_name == "_find_and_load" for f in callers(frame))
