@@ -19,6 +19,7 @@ CustomMutator = Callable[[bytes, int, int], bytes]
 _MOST_REMEMBERED: Final = 200_000
 # A young corpus gains members faster than they can be checked, so they wait their turn.
 _RUNS_BETWEEN_FULL_CHECKS: Final = 100
+_RUNS_BETWEEN_LOOKS: Final = 32
 _SHORT_INPUT: Final = 32  # Bytes.
 _RECENT_INPUTS: Final = 64
 _MOST_DECODED: Final = 10_000
@@ -60,7 +61,7 @@ class Loop:
         self.next_full_check = 0
         self.last = b""  # The last mutant,
         self.last_input: Input | None = None  # and what it decodes to, if that is known.
-        self.look_again = 1
+        self.look_again = 0
 
     def test_one_input(self, data: bytes) -> None:
         if self.header[STOP]:
@@ -90,7 +91,8 @@ class Loop:
             self.last, self.last_input = data, None
             return data
         self.thorough = False
-        mutator = self._mutator(seed)
+        if self.runs >= self.look_again:
+            self._look(seed)
         given = self._seed() if self.seeding else None
         if given is None and self.plan is not None and self._by_plan(self.plan, data, max_size):
             return self.last
@@ -100,7 +102,7 @@ class Loop:
         parent = self._parent(data)
         if self.own_mutate is not None:
             return self._bytes(self.own_mutate(parent, parent, self.rng), max_size)
-        return self._bytes(_with_argv(parent, mutator.mutate(parent.argv)), max_size)
+        return self._bytes(_with_argv(parent, self._mutator().mutate(parent.argv)), max_size)
 
     def crossover(self, first: bytes, second: bytes, max_size: int, seed: int) -> bytes:
         # libFuzzer asks for this half of the time, which a target's own search must not lose.
@@ -113,7 +115,9 @@ class Loop:
         parent = self._parent(first)
         if self.own_mutate is not None:
             return self._bytes(self.own_mutate(parent, donor, self.rng), max_size)
-        words = self._mutator(seed).crossover(parent.argv, donor.argv)
+        if self.runs >= self.look_again:
+            self._look(seed)
+        words = self._mutator().crossover(parent.argv, donor.argv)
         return self._bytes(_with_argv(parent, words), max_size)
 
     def _by_plan(self, plan: CustomMutator, data: bytes, max_size: int) -> bool:
@@ -168,17 +172,21 @@ class Loop:
         self.checked.add(key)
         return True
 
-    def _mutator(self, seed: int) -> Mutator:
-        if self.mutator is None:
+    def _look(self, seed: int) -> None:
+        """Take up what the target has learnt."""
+        if not self.look_again:
             self.rng = NativeRng(seed) if compiled.active() else Rng(seed)
-        elif self.runs < self.look_again:
-            return self.mutator
-        self.look_again = self.runs + 32
+        self.look_again = self.runs + _RUNS_BETWEEN_LOOKS
         vocabulary = self.target.vocabulary()
-        if self.mutator is None or vocabulary is not self.vocabulary:
-            self.vocabulary = vocabulary
-            self.mutator = Mutator(vocabulary, self.rng, self.byte_mutators)
-        return self.mutator
+        if vocabulary is not self.vocabulary:
+            self.vocabulary, self.mutator = vocabulary, None
+
+    def _mutator(self) -> Mutator:
+        """Made on demand: a target that has a search seldom needs one."""
+        mutator = self.mutator
+        if mutator is None:
+            mutator = self.mutator = Mutator(self.vocabulary, self.rng, self.byte_mutators)
+        return mutator
 
     def _seed(self) -> Input | None:
         """The next seed that no worker has tried."""

@@ -22,7 +22,7 @@ from argvfuzz.search.slowness import SlowCommands
 from argvfuzz.search.stage import PAUSE, SKIPPED, Job, Pause, Request, Stage, Traced, stages_for
 from argvfuzz.syntax.learning import Learner
 from argvfuzz.syntax.line import Line
-from argvfuzz.syntax.syntax import Syntax
+from argvfuzz.syntax.syntax import MANY_COMMANDS, Syntax
 from argvfuzz.syntax.tree import Slot
 
 T = TypeVar("T")
@@ -36,6 +36,7 @@ _MOST_ATTEMPTS = 200  # For one suggestion, so that libFuzzer gets to look at it
 _MOST_REMEMBERED = 4000
 _KEPT_OUTPUT = 600
 _MOST_WAITING = 2000
+_BASES_A_TURN = 4  # To look through so many takes a small part of the quickest input's time.
 _OPENING_COST = 1000  # Seeds wait for every command's base, unless finding those costs more.
 # These count the inputs that no stage has asked for. The engine's mutator runs when none has work.
 _UNASKED = _CORPUS, _PLAN, _MUTATOR = "corpus", "plan", "mutator"
@@ -94,6 +95,7 @@ class Search:
         self._outcomes: OrderedDict[int, Outcome] = OrderedDict()
         self._done: set[object] = set()
         self._growth = -1
+        self._quiet_turns = 0  # Until the stages next hear of the syntax.
         self._waiting: list[Seed] = []  # For the openings to end.
         left_out = os.environ.get(WITHOUT, "").split(",")
         kinds = stages_for(self.observed) if instruments.searching else []
@@ -298,8 +300,12 @@ class Search:
 
     def _announce(self) -> None:
         """Tell the stages what is new."""
-        if self._growth != self.syntax.growth:
+        self._quiet_turns -= 1
+        if self._growth != self.syntax.growth and self._quiet_turns <= 0:
             self._growth = self.syntax.growth
+            # Each stage looks through all the bases.
+            count = len(self.corpus.bases)
+            self._quiet_turns = count // _BASES_A_TURN if count > MANY_COMMANDS else 0
             for stage in self._stages:
                 stage.on_syntax()
         if not self._waiting or (self._opening.waiting and self._opening_cost < _OPENING_COST):

@@ -11,7 +11,7 @@ from argvfuzz.observe.runtime_log import Tag
 from argvfuzz.observe.trace import Trace
 from argvfuzz.syntax import parsers, tables
 from argvfuzz.syntax.declared import Declared
-from argvfuzz.syntax.syntax import Syntax
+from argvfuzz.syntax.syntax import MANY_COMMANDS, Syntax
 from argvfuzz.syntax.tree import Subcommand
 
 _MOST_KEYWORDS = 2000
@@ -26,12 +26,17 @@ class Learner:
         self._as_program = as_program
         self._seen: set[object] = set()  # Functions and keywords.
         self._tables: set[object] = set()
+        self._spent: set[tuple[str, ...]] = set()  # Series of parsing calls that had nothing new.
 
     def learn(self, argv: list[str], node: Subcommand, trace: Trace) -> None:
         """`node` is the command that the line is of."""
         syntax = self.syntax
         trace.words = {word: None for word in trace.words if not syntax.guide.is_secret(word)}
-        parsed = self._learn_parsers(argv, trace)
+        calls, growth = tuple(it.function for it in trace.sightings), syntax.growth
+        if node.declared and len(syntax.nodes) > MANY_COMMANDS and calls in self._spent:
+            parsed = True
+        elif (parsed := self._learn_parsers(argv, trace)) and syntax.growth == growth:
+            self._spent.update([calls] if trace.marker is None else [])
         for code in trace.codes.values():
             place = (code.co_filename, code.co_firstlineno)
             if place not in self._seen and code.co_name != "<module>":

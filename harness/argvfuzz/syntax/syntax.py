@@ -19,9 +19,11 @@ from argvfuzz.syntax.guide import Guide
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot, Subcommand
 
+MANY_COMMANDS = 64  # With more, work that goes through all of them is spread over many inputs.
+
 _MOST_WORDS = 3000
 _MOST_VALUES = 300
-_MOST_COMMANDS = 1000
+_MOST_COMMANDS = 4000
 _MOST_FILES = 40
 _DEEPEST = 5
 
@@ -47,10 +49,12 @@ class Syntax:
         self._forms: Counter[Option | Operand] = Counter()
         self._met: set[object] = set()
         self._vocabulary: Vocabulary | None = None
+        self._lag = 0  # The changes and requests since the vocabulary was last up to date.
 
     def declare(self, declared: Declared) -> None:
         """What is known beforehand, as from a grammar."""
         self._merge(self.root, declared, exact=True)
+        self._vocabulary = None
 
     def read(self, argv: list[str]) -> Line:
         """The nearest line to any words."""
@@ -72,6 +76,7 @@ class Syntax:
         for word in reversed(path[:_DEEPEST]):
             declared = Declared(commands={word: declared})
         self._merge(self.root, declared, exact=True, through=len(path[:_DEEPEST]))
+        self._vocabulary = None
 
     def learn_help(self, node: Subcommand, text: str) -> list[str]:
         """Gives the words that the text seems to list as commands."""
@@ -122,12 +127,12 @@ class Syntax:
             if word not in self._met and len(self.words) < _MOST_WORDS:
                 self._met.add(word)
                 self.words += self._public([word])
-                self._vocabulary = None
+                self._outdate()
 
     def learn_values(self, slot: Slot, usual: Iterable[str] = (), edge: Iterable[str] = ()) -> None:
         for known, words in ((slot.usual, usual), (slot.edge, edge)):
             known[:] = unique(known, self._public(words))[:_MOST_VALUES]
-        self._vocabulary = None
+        self._outdate()
 
     def grade(self, slot: Slot, word: str, accepted: bool) -> None:
         """Once some word is known to work, those that don't are no longer usual."""
@@ -142,12 +147,12 @@ class Syntax:
         """Stop drawing a word that has shown its bug."""
         if slot.open and word in slot.edge and len(slot.edge) > NEAR_MISSES:
             slot.edge.remove(word)
-            self._vocabulary = None
+            self._outdate()
 
     def prefer(self, slot: Slot, good: list[str]) -> None:
         """Make these the slot's usual words, and the others edge values."""
         slot.usual, slot.edge = list(unique(good)), list(unique(slot.edge, slot.usual))
-        self._vocabulary = None
+        self._outdate()
 
     def ensure_operands(self, node: Subcommand) -> None:
         if not node.operands:
@@ -158,7 +163,11 @@ class Syntax:
         return [*self.own_files[:_MOST_FILES], *self.suggested[:4]] if slot.takes_files else []
 
     def vocabulary(self) -> Vocabulary:
+        """With many commands it may lack the latest values, as it takes long to build."""
+        if self._lag:
+            self._outdate()
         if self._vocabulary is None:
+            self._lag = 0
             levels = {node: _level(node) for node in self.nodes}
             outer = {node: _as_outer(level) for node, level in levels.items()}
             commands = [
@@ -172,6 +181,12 @@ class Syntax:
             self._vocabulary = Vocabulary(self.program, tuple(commands), words, invalid_rate=0.12)
         return self._vocabulary
 
+    def _outdate(self) -> None:
+        self._lag += 1
+        size = len(self._vocabulary.commands) if self._vocabulary else 0
+        if size <= MANY_COMMANDS or self._lag > size:
+            self._vocabulary = None
+
     def _child(self, node: Subcommand, name: str) -> Subcommand:
         if name not in node.children:
             node.children[name] = Subcommand(name, node)
@@ -182,7 +197,7 @@ class Syntax:
         self, node: Subcommand, declared: Declared, *, exact: bool, through: int = 0
     ) -> None:
         """A parser is `exact`, and a help is not. The outermost `through` levels only lead in."""
-        self._vocabulary = None
+        self._outdate()
         self.growth += 1
         for option in (it for it in declared.options if self.guide.takes_option(it.flags)):
             known = next((node.options[f] for f in option.flags if f in node.options), None)

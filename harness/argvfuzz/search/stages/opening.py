@@ -5,14 +5,17 @@ from argvfuzz.execute.executor import Observed
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.values import FILE
 from argvfuzz.observe.trace import WORD_MARKER
-from argvfuzz.search.bases import deepest, try_as_base
+from argvfuzz.search.bases import base_of, deepest, try_as_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.progress import merit
 from argvfuzz.search.stage import Job, Stage, Steps, Traced, each
 from argvfuzz.syntax.guessing import unique
 from argvfuzz.syntax.helptext.asking import ALL_WAYS, USUAL_WAYS, best_help
 from argvfuzz.syntax.line import Line
+from argvfuzz.syntax.syntax import MANY_COMMANDS
 from argvfuzz.syntax.tree import Subcommand
+
+_AT_ONCE = 4  # Of many commands, so few are opened at a time that the first soon have a base.
 
 
 class Opening(Stage):
@@ -23,6 +26,9 @@ class Opening(Stage):
 
     def start(self) -> None:
         self._examples: list[Line] = []  # The user's.
+        self._queued: list[Subcommand] = []  # The last is next.
+        self._openers = 0
+        self._models: dict[object, Subcommand] = {}  # By what their plain lines have shown.
         for given in self.search.syntax.guide.inputs:
             self.add(self._try_example(given))
 
@@ -30,8 +36,17 @@ class Opening(Stage):
         syntax = self.search.syntax
         while syntax.examples:
             self.add(each([Traced(Line(syntax.root).input(*syntax.examples.pop(0)))]))
-        for node in filter(self.search.is_first, syntax.nodes):
-            self.add(self._open(node), urgent=True)
+        new = list(filter(self.search.is_first, syntax.nodes))
+        if len(new) <= MANY_COMMANDS:
+            for node in new:
+                self.add(self._open(node), urgent=True)
+            return
+        # Where commands are made from a table, those that the code names have code of their own.
+        named = {*syntax.words, "", *(it.name for line in self._examples for it in line.node.chain)}
+        self._queued[:0] = sorted(new, key=lambda node: node.name not in named)[::-1]
+        while self._openers < _AT_ONCE:
+            self._openers += 1
+            self.add(self._open_queued(), urgent=True)
 
     def on_seed(self, seed: Seed) -> None:
         line, corpus = seed.line, self.search.corpus
@@ -39,12 +54,38 @@ class Opening(Stage):
         if is_better_base and not line.setup.plain and self.search.is_first("shared", line.setup):
             self.add(self._share_setup(line.setup))
 
-    def _open(self, node: Subcommand) -> Job:
+    def _open_queued(self) -> Job:
+        while self._queued:
+            yield from self._open_one_of_many(self._queued.pop())
+        self._openers -= 1
+
+    def _open_one_of_many(self, node: Subcommand) -> Job:
+        """A command whose plain line runs just as another's takes that one's base."""
         search = self.search
-        path = Line(node, Line.least(node.parent).pieces if node.parent else ())
-        yield path if node.declared else Traced(path)
-        for name in search.syntax.learn_help(node, (yield from self._ask_for_help(path))):
+        if not node.declared or node.children or any(it.node is node for it in self._examples):
+            yield from self._open(node)
+            return
+        outcome = yield Line.least(node)
+        forms = tuple(slot.form for slot in node.slots if slot.required or not slot.flags)
+        key = node.parent, forms, outcome.coverage, outcome.status
+        model = self._models.setdefault(key, node)
+        if model is node:
+            for slot in node.slots:
+                slot.price = 1  # Other commands have such a slot, but not this code behind it.
+            yield from self._open(node)
+            return
+        line = _like(base_of(search, model)[0], node)
+        search.set_base(line, (yield line))
+        self.add(self._read_help(_path_to(node)))
+
+    def _read_help(self, path: Line) -> Job:
+        for name in self.search.syntax.learn_help(path.node, (yield from self._ask_for_help(path))):
             self.add(self._confirm_command(path, name), urgent=True)
+
+    def _open(self, node: Subcommand) -> Job:
+        search, path = self.search, _path_to(node)
+        yield path if node.declared else Traced(path)
+        yield from self._read_help(path)
         yield from (self._find_leftovers if node.declared else self._find_flags)(path)
         line, best = yield from deepest(search, Line.least(node))
         for example in [it for it in self._examples if it.node is node]:
@@ -118,3 +159,19 @@ class Opening(Stage):
             base, plain = bases[node]
             if (plain.status or plain.failed) and not node.dispatches:
                 yield from try_as_base(self.search, base.within(setup))
+
+
+def _path_to(node: Subcommand) -> Line:
+    return Line(node, Line.least(node.parent).pieces if node.parent else ())
+
+
+def _like(model: Line, node: Subcommand) -> Line:
+    """The line for a sibling command, without the options that this one lacks."""
+    own = dict(zip(model.node.operands, node.operands, strict=False))
+    own |= {
+        it: node.options[flag] for flag, it in model.node.options.items() if flag in node.options
+    }
+    kept = (it for it in model.pieces if it.slot in own or it.slot.node is not model.node)
+    return Line(
+        node, tuple(it._replace(slot=own.get(it.slot, it.slot)) for it in kept), model.setup
+    )
