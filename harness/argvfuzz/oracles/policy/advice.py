@@ -76,7 +76,8 @@ class Advice:
 def _is_harmless(found: ProgramLine, effect: str) -> bool:
     if found.line.cause is not None or not found.line.reading.effects.isdisjoint((effect, RUN)):
         return False
-    return is_sensible(*found)
+    lacks_subcommand = not found.line.command_words and len(found.model.layouts) > 1
+    return not lacks_subcommand and is_sensible(*found)
 
 
 def _can_gain(found: ProgramLine, effect: str) -> bool:
@@ -84,8 +85,6 @@ def _can_gain(found: ProgramLine, effect: str) -> bool:
     line = found.line
     assert line.layout is not None
     usage = line.layout.usage
-    if not line.command_words and len(found.model.layouts) > 1:
-        return True  # A subcommand may follow.
     fields: list[Option | Slot] = [*line.layout.tail.options, *usage.slots]
     entries = [entry for field in fields for entry in field.rules.entries]
     is_unknown = bool(usage.table.unmodeled) or any(it.unmodeled for it in entries)
