@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -132,8 +133,17 @@ def source_distribution(pin: str) -> Path:
 def _wheel(pin: str) -> Path:
     def build(folder: Path) -> None:
         shutil.copytree(source_distribution(pin), folder, dirs_exist_ok=True)
-        code = "from setuptools.build_meta import __legacy__ as it; it.build_wheel('wheel')"
-        confined([sys.executable, "-c", code], folder, PYTHONPATH=installed(_BUILDER)[0])
+        settings = folder / "pyproject.toml"
+        system = tomllib.loads(settings.read_text()) if settings.exists() else {}
+        system = system.get("build-system", {})
+        if system.get("build-backend", "setuptools").startswith("setuptools"):
+            path = installed(_BUILDER)
+            code = "from setuptools.build_meta import __legacy__ as it"
+        else:
+            path = installed(system["requires"], complete=False)
+            code = f"import {system['build-backend']} as it"
+        code += "; it.build_wheel('wheel')"
+        confined([sys.executable, "-c", code], folder, PYTHONPATH=path[0])
 
     return next(cached(f"wheels/{_stem(pin)}", build).glob("wheel/*.whl"))
 
