@@ -36,7 +36,7 @@ def aspects(first, second, given=NOTHING, **options):
         ("<A at 0x7f0012345678>", "<A at 0x7f00abcdef00>"),
         ("123e4567-e89b-12d3-a456-426614174000", "00000000-1111-2222-3333-444444444444"),
         ("made by tool 1.2.3.", "made by tool 1.3.0rc1."),
-        (f"{time.time()}", f"{time.time() - 60}"),
+        pytest.param(f"{time.time()}", f"{time.time() - 60}", id="the time in seconds"),
     ],
 )
 def test_noise_is_no_difference(one, other):
