@@ -22,10 +22,15 @@ def left(): start(stubborn, 2)
 def daemons(): start(spin, 2, True), spin()
 def blocked(): start(queue.Queue().get, 20)
 def too_many(): start(queue.Queue().get, 100_000)
+def many():
+    gate = threading.Event()
+    start(gate.wait, 200), gate.set(), [][0]
 def alone():
     for _ in range(1000):
         if threading.active_count() > 1: time.sleep(0.0001)
     assert threading.active_count() == 1
+    sys.settrace(lambda *_: None)
+    (lambda: None)()
 def main(): globals()[sys.argv[1]]()
 """
 
@@ -39,3 +44,7 @@ def test_the_threads_of_an_input_that_hangs_end_with_it(replayer, way):
 def test_running_out_of_threads_is_no_hang_and_leaves_none(replayer):
     run = replayer(SOURCE)
     assert (run("too_many"), run("alone")) == (None, None)
+
+
+def test_stacks_do_not_use_up_an_input_s_memory(replayer):
+    assert replayer(SOURCE)("many").exception == "IndexError"

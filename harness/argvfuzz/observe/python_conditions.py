@@ -4,6 +4,7 @@ import ast
 import configparser
 import contextlib
 import enum
+import functools
 import itertools
 import os
 import re
@@ -30,12 +31,29 @@ _MOST_ITEMS = 40
 _LOOPS = 4  # The items of a comprehension that are looked at.
 _LONGEST_TEXT = 400
 _MOST_MATCHES = 3
+_MOST_NODES = 50_000
 _FILLER = re.compile(r"7\d{4}")
 _XML_NAME = re.compile(r"[A-Za-z_][\w.-]*")
 _STEPS: dict[type, tuple[int, ...]] = {
     **dict.fromkeys((ast.Lt, ast.GtE), (0, -1)),
     **dict.fromkeys((ast.Gt, ast.LtE), (0, 1)),
 }
+
+
+@functools.lru_cache(_MOST_NODES)
+def _parts_of(node: ast.AST) -> list[ast.AST]:
+    """Those that may hold a condition."""
+    parts = ast.iter_child_nodes(node)
+    kinds = ast.expr, ast.keyword, ast.withitem
+    return [
+        it for it in parts if isinstance(it, kinds) and type(it) not in (ast.Name, ast.Constant)
+    ]
+
+
+@functools.lru_cache(_MOST_NODES)
+def _site_of(place: str, node: ast.AST) -> int:
+    at = (getattr(node, it, 0) for it in ("lineno", "col_offset", "end_col_offset"))
+    return zlib.crc32(repr((place, *at)).encode())
 
 
 class ConditionReader:
@@ -64,9 +82,8 @@ class ConditionReader:
             self._visit_loop(node, node.generators[0])
         elif not isinstance(node, ast.Lambda | ast.Name | ast.Constant):
             self._hidden |= isinstance(node, ast.IfExp | ast.Assign | ast.Return)
-            for child in ast.iter_child_nodes(node):
-                if isinstance(child, ast.expr | ast.keyword | ast.withitem):
-                    self._visit(child)
+            for child in _parts_of(node):
+                self._visit(child)
             self._at(node)
             with contextlib.suppress(Exception):  # The program may be about to raise the same.
                 self._consider(node)
@@ -86,8 +103,7 @@ class ConditionReader:
         self._want_type(loop.iter, list, only_filler=True)
 
     def _at(self, node: ast.AST) -> None:
-        at = (getattr(node, it, 0) for it in ("lineno", "col_offset", "end_col_offset"))
-        self._site = zlib.crc32(repr((self._place, *at)).encode())
+        self._site = _site_of(self._place, node)
 
     def _filler(self, salt: object = 0) -> str:
         """A value that passes for a word and for a number, and that is easy to find again."""

@@ -45,7 +45,7 @@ def _is_refusal(error: BaseException, refused: Refused) -> bool:
     if isinstance(error, InterruptedError):
         return True  # The watchdog has broken into a call that waited for the supervisor.
     if isinstance(error, RuntimeError) and error.args == (NO_THREAD,):
-        return True  # Stacks count against the limit on memory.
+        return True  # An input may have only so many.
     if not refused.refusals:
         return False
     if type(error).__module__.partition(".")[0] in _RELAYS:

@@ -58,7 +58,7 @@ class Environment:
         self._refusals = Refusals(self._box)
         self._files = FileEvents(workspace)
         self._children = Children(package, workspace.tmp, folder)
-        self._stubs = Stubs(self.exits, hurried)
+        self._stubs = Stubs(self.exits, hurried, self._watchdog.allow_a_stack)
         self._errors: list[BaseException] = []  # Outside the main call.
         self._home = os.getcwd()
         sys.dont_write_bytecode = True

@@ -13,6 +13,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from selectors import DefaultSelector
 from typing import Any
 
@@ -25,6 +26,7 @@ from argvfuzz.execute.python.watchdog import Stop
 
 COLUMNS, LINES = 80, 24
 
+_MOST_THREADS = 256  # Of one input at a time. A line can ask for millions.
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
 _LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
@@ -50,8 +52,10 @@ def _named(stub: Any, module: Any, name: str) -> _Function:
 
 
 class Stubs:
-    def __init__(self, exits: Exits, hurried: bool) -> None:
-        self.out_of_threads = False  # Their stacks have used up this input's memory.
+    def __init__(self, exits: Exits, hurried: bool, on_more_threads: Callable[[], None]) -> None:
+        self.out_of_threads = False  # This input has been refused one.
+        self._most_threads = 0  # That it has had at once.
+        self._on_more_threads = on_more_threads
         self._pid = os.getpid()
         self._descriptors = {it: _inode(it) for it in map(int, os.listdir("/dev/fd")) if it > 2}
         self._stale = exits.stale
@@ -95,6 +99,7 @@ class Stubs:
 
     def install(self, waits: Waits) -> None:
         self._waits, self._alarm_due, self.out_of_threads = waits, None, False
+        self._most_threads = 0
         self._handlers = {signal.SIGINT: signal.default_int_handler, signal.SIGPIPE: signal.SIG_IGN}
         for owner, name, stub in self._table:
             setattr(owner, name, stub)
@@ -128,6 +133,11 @@ class Stubs:
 
     def _start_thread(self, thread: threading.Thread) -> None:
         try:
+            if (count := threading.active_count()) >= len(self._waits.threads) + _MOST_THREADS:
+                raise RuntimeError(NO_THREAD)
+            if count >= self._most_threads:
+                self._most_threads = count + 1
+                self._on_more_threads()
             _start_thread(thread)
         except RuntimeError as error:
             self.out_of_threads |= error.args == (NO_THREAD,)

@@ -49,12 +49,13 @@ def end_others(known: Collection[Thread]) -> set[Thread]:
         if not left or failures > _TRIES:
             break
         for thread, frame in left.items():
-            _raise_in(thread, Stop)
-            _wake(frame)
-        told.update(left)
+            if _is_at_work(frame):
+                _raise_in(thread, Stop)
+                _wake(frame)
+                told.add(thread)
         _settle()
         sleep(_PAUSE)
-    for thread in told.intersection(threading.enumerate()):
+    for thread in told:  # Even one that is no longer listed may have its last steps to take.
         _raise_in(thread, None)
     if told:
         _settle()
@@ -71,6 +72,11 @@ def _is_awaited(thread: Thread) -> bool:
 def _is_idle(frame: FrameType) -> bool:
     in_pool = frame.f_globals.get("__name__") == "concurrent.futures.thread"
     return frame.f_code is _CONDITION_WAIT or (in_pool and frame.f_code.co_name == "_worker")
+
+
+def _is_at_work(frame: FrameType) -> bool:
+    """An exception in the steps before and after `run` would leave the thread listed for ever."""
+    return any(it.f_code.co_name == "run" for it in callers(frame))
 
 
 def _wake(frame: FrameType) -> None:

@@ -23,6 +23,7 @@ _TICK = 0.02
 _LONGEST_BLOCK = 0.2
 _IDLE_SECONDS = 0.001  # A program that has worked less than this in a tick is waiting.
 _TO_THREAD = 4
+_USUAL_STACK = 8 << 20
 
 
 class Stop(BaseException):
@@ -108,6 +109,10 @@ class Watchdog:
         finally:
             self._set_timers(False)
             self._data.lift()
+
+    def allow_a_stack(self) -> None:
+        """A thread's stack counts as data, though little of it is ever used."""
+        self._data.extend(max(_USUAL_STACK, resource.getrlimit(resource.RLIMIT_STACK)[0]))
 
     def pause(self) -> None:
         """Count no time until `resume`. Neither makes a system call."""
@@ -195,6 +200,12 @@ class _DataLimit:
             self._due = now + _TICK
         resource.setrlimit(resource.RLIMIT_DATA, (self._size + (megabytes << 20), self._usual[1]))
         self._is_set = True
+
+    def extend(self, size: int) -> None:
+        if self._is_set:
+            most = resource.getrlimit(resource.RLIMIT_DATA)[0] + size
+            resource.setrlimit(resource.RLIMIT_DATA, (most, self._usual[1]))
+            self._due = 0.0
 
     def lift(self) -> None:
         if self._is_set:
