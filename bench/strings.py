@@ -24,7 +24,8 @@ from bench.shell_planted.faults import Fault
 ROOT = Path(__file__).parent.parent
 COMMIT = "e242b6e"
 LEAST_KINDS = 6
-SECONDS = {"git": 240, "npm": 150, "tar": 70, "awk": 50, "env": 50, "node": 40}  # Ten minutes.
+# Ten minutes in all. What a tool does not need goes to the last.
+SECONDS = {"tar": 50, "awk": 50, "env": 50, "node": 40, "npm": 150, "git": 260}
 NO_REOPENING = Fault("reopening", "commands", "descriptors.crossed and", "False and", "", "")
 
 
@@ -112,8 +113,11 @@ def main() -> int:
     programs = list(filter(shutil.which, options.tool or SECONDS))
     with tempfile.TemporaryDirectory() as folder:
         prepare(Path(folder))
+        scale = 1 if options.full else 0.2
+        deadline = time.monotonic() + scale * sum(map(SECONDS.__getitem__, programs))
         for program in programs:
-            seconds = SECONDS[program] * (1 if options.full else 0.2)
+            left = round(deadline - time.monotonic())
+            seconds = left if program == programs[-1] else scale * SECONDS[program]
             found |= fuzz(program, Path(folder), seconds, options.seed)
     for kind in KINDS:
         missing = "missed" if kind.program in programs else "not run"

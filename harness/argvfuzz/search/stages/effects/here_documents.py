@@ -14,13 +14,13 @@ _MAIL = ("From: Tester <tester@a.invalid>", "Subject: change", "", "---")
 _EXISTING, _NEW, _ABSENT = "b.txt", "new", "/dev/null"
 _MOST_LINES = 3
 _LONGEST_FILE = 2000
-_OPTIONS_PRICE = 3
+_IDLE_PRICE, _OPTIONS_PRICE = 10, 10
 
 
 class HereDocuments(Stage):
     name = "here-documents"
     needs = Observed.EFFECTS
-    share = 2
+    share = 4
 
     def start(self) -> None:
         # These are read now, while the fixture is as it was built.
@@ -31,7 +31,7 @@ class HereDocuments(Stage):
     def on_syntax(self) -> None:
         bases = self.search.part(Bases)
         for node, lines in bases.new(self):
-            self.add(self._probe(bases, Line(node)))
+            self.add(self._probe(bases, Line(node)), 1 if node in bases.acting else _IDLE_PRICE)
             for line in lines[:_MOST_LINES] if node in bases.acting else ():
                 self.add(self._inline(bases.command(line)), _OPTIONS_PRICE)
 

@@ -9,14 +9,17 @@ from argvfuzz.search.stages.effects.bases import Bases, Promise, promise
 from argvfuzz.search.stages.effects.settings import setting_options
 from argvfuzz.syntax.line import Line, Piece
 
-_AT_ONCE = 8  # Most settings change nothing, so one run can clear several.
+_AT_ONCE = 10  # Most settings change nothing, so one run can clear several.
 _LATER_PRICE = 10  # Of a line whose reading has no effect: it seldom has much to hold back.
 
 
 class LiftedRefusals(Stage):
     name = "lifted-refusals"
     needs = Observed.EFFECTS
-    share = 6
+    share = 8
+
+    def start(self) -> None:
+        self._bad: set[Piece] = set()
 
     def on_seed(self, seed: Seed) -> None:
         bases, outcome = self.search.part(Bases), seed.outcome
@@ -49,9 +52,18 @@ class LiftedRefusals(Stage):
 
     def _sweep(self, line: Line, refusal: Outcome) -> Job:
         pieces = self.search.rng.sample(self._harmless, len(self._harmless))
-        groups = [pieces[at : at + _AT_ONCE] for at in range(0, len(pieces), _AT_ONCE)]
-        for group in groups:
-            outcome = yield line.plus(*group)
-            # One bad value spoils the run of its whole group.
-            if outcome.status and not outcome.err.endswith(refusal.err) and group[1:]:
-                groups += [group[::2], group[1::2]]
+        while pieces := [it for it in pieces if it not in self._bad]:
+            group, pieces = pieces[:_AT_ONCE], pieces[_AT_ONCE:]
+            yield from self._try(line, refusal, group)
+
+    def _try(self, line: Line, refusal: Outcome, group: list[Piece]) -> Job:
+        """One bad value spoils the run of its whole group. The tool mostly says which it is."""
+        outcome = yield line.plus(*group)
+        if not outcome.status or outcome.err.endswith(refusal.err):
+            return
+        said = outcome.err.lower()
+        named = [it for it in group if it.values[0].partition("=")[0].lower() in said]
+        self._bad.update(named)
+        rest = [it for it in group if it not in named]
+        for part in [rest] if named else [rest[::2], rest[1::2]] if rest[1:] else []:
+            yield from self._try(line, refusal, part)
