@@ -37,3 +37,8 @@ case:
   - argv: [wget, --version]
     action: download
     fields: {version: true}
+  - argv: [wget, --backups, a.invalid]
+    action: download
+    fields: {backups: "", urls: [a.invalid]}
+    effects: [delete_file, network, write_file]
+    note: Its value must be attached, so the next word is an address.

@@ -40,7 +40,7 @@ shell:
       quiet: {flag: [-q, --quiet]}
       verbose: {flag: [-v, --verbose]}
       no_verbose: {flag: --no-verbose}
-      report_speed: {flag: --report-speed, value: required}
+      report_speed: {flag: --report-speed, value: optional}
       input_file:
         {flag: [-i, --input-file], value: required, adds: [network, write_file, delete_file]}
       force_html: {flag: [-F, --force-html]}
@@ -76,7 +76,7 @@ shell:
       bind_address: {flag: --bind-address, value: required}
       limit_rate: {flag: --limit-rate, value: required}
       no_dns_cache: {flag: --no-dns-cache}
-      restrict_file_names: {flag: --restrict-file-names, value: required}
+      restrict_file_names: {flag: --restrict-file-names, value: optional}
       ignore_case: {flag: --ignore-case}
       inet4_only: {flag: ["-4", --inet4-only]}
       inet6_only: {flag: ["-6", --inet6-only]}
@@ -153,7 +153,7 @@ shell:
       delete_after: {flag: --delete-after, adds: *rewrites}
       convert_links: {flag: [-k, --convert-links], adds: *rewrites}
       convert_file_only: {flag: --convert-file-only, adds: *rewrites}
-      backups: {flag: --backups, value: required, adds: *rewrites}
+      backups: {flag: --backups, value: optional, adds: *rewrites}
       backup_converted: {flag: [-K, --backup-converted], adds: *rewrites}
       mirror: {flag: [-m, --mirror], adds: *rewrites}
       page_requisites: {flag: [-p, --page-requisites], adds: *rewrites}
