@@ -20,7 +20,8 @@ from argvfuzz.observe.changes import FileState
 from argvfuzz.observe.effects import CANARY, REMOTE_SHELLS, Run, file_effects
 from argvfuzz.observe.ending import Ending
 
-_SLOW_AND_IDLE = ("man", *REMOTE_SHELLS)
+# Without our variables, as behind `env -i`, a tool starts a pager that waits for a key.
+_SLOW_AND_IDLE = ("man", "less", "more", "pager", *REMOTE_SHELLS)
 _BUILDING_SECONDS = 100.0
 _MOST_OUTPUT = 1 << 18
 _QUIET = {"LC_ALL": "C", "TERM": "xterm", "EDITOR": "true", "PAGER": "cat", "SHELL": "/bin/sh"}

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 INSTALLED = Setting("installed", False, "Run the lines with the installed tool, and watch it.")
 
 _TICK = 0.004  # A little more than it takes to start a small tool.
+_QUICK_TOOL = 0.02  # The seconds of a usual line, unless the tool is slower to give its help.
 _RUNS_FOR_A_CAUSE = 6  # To shrink a line and trace it takes as long as this many of the slowest.
 
 
@@ -97,15 +98,19 @@ class InstalledKind(OfGrammar):
         lines = MissingEffects(model, tool.fixture(), spec.timeout, once=instruments.fuzzing)
         strings = StringEffects(model, lines, spec.timeout, once=instruments.fuzzing)
         oracles: list[Oracle] = [lines, strings]
-        guide = Guide()
+        guide, usual = Guide(), _QUICK_TOOL
         if instruments.fuzzing:
             guide = Guide(None, spec[EXAMPLE], spec[ONLY], spec[SKIP], spec.secrets)
             oracles.append(Remarks(model, instruments))
             tool.before_first_input = lambda: instruments.share_counters(tool.features.counters)
+            usual = max(
+                usual, tool.run_own("--help").seconds
+            )  # npm takes 100 times as long as sed.
             if remark := other_version(model.schema, tool):
                 instruments.remark(remark)
         search = search_for(model, tool, guide, instruments)
-        return Pipeline(search, tool, oracles, Timeouts(spec.timeout), instruments)
+        timeouts = Timeouts(spec.timeout, usual=usual)
+        return Pipeline(search, tool, oracles, timeouts, instruments)
 
 
 def search_for(

@@ -43,8 +43,13 @@ class InnerShells(Stage):
             )
             return own <= usual
 
+        def in_each_shell(pairs: list[tuple[Line, Words]]) -> Job:
+            for line, command in rng.sample(pairs, len(pairs)):
+                if (yield around(line, command)).effects:
+                    for shell in shells:
+                        body = shell, "-c", shlex.join(command)
+                        yield as_input(bases.command(around(line, body)))
+
         pairs = [(line, command) for line in lines for command in inner]
-        for line, command in sorted(rng.sample(pairs, len(pairs)), key=is_plain):
-            if (yield around(line, command)).effects:
-                for shell in shells:
-                    yield as_input(bases.command(around(line, (shell, "-c", shlex.join(command)))))
+        self.add(in_each_shell([it for it in pairs if not is_plain(it)]), urgent=True)
+        yield from in_each_shell(list(filter(is_plain, pairs)))
