@@ -3,6 +3,7 @@
 from argvfuzz.execute.executor import Observed
 from argvfuzz.mutation.comparisons import Solver
 from argvfuzz.mutation.contents.havoc import Hints
+from argvfuzz.search.backlog import Backlog
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage, Traced
 
@@ -16,22 +17,11 @@ class Comparisons(Stage):
 
     def start(self) -> None:
         self._solver = Solver(self.search.executor.stop_logging, self.search.rng)
-        self._waiting: list[Seed] = []
-        self._is_running = False
+        self._backlog = Backlog(self, self._solve, _MOST_WAITING)
 
     def on_seed(self, seed: Seed) -> None:
-        """The latest new code goes first, since its comparisons are those that are unsolved."""
         if seed.outcome.coverage and not seed.outcome.failed:
-            self._waiting.insert(len(self._waiting) if seed.outcome.fresh else 0, seed)
-            del self._waiting[:-_MOST_WAITING]
-            if not self._is_running:
-                self._is_running = True
-                self.add(self._solve_all())
-
-    def _solve_all(self) -> Job:
-        while self._waiting:
-            yield from self._solve(self._waiting.pop())
-        self._is_running = False
+            self._backlog.add(seed)
 
     def _solve(self, seed: Seed) -> Job:
         subjects = [(seed.given, {place.name: data for place, data in seed.reads}, seed.hints)]

@@ -14,6 +14,7 @@ from argvfuzz.mutation.contents.changes import LARGEST
 from argvfuzz.mutation.contents.repository import is_inside
 from argvfuzz.mutation.substitution import Substituter
 from argvfuzz.observe.trace import ALL_VALUES, NUMBER_MARKER, WORD_MARKER, Comparison
+from argvfuzz.search.backlog import Backlog
 from argvfuzz.search.bases import base_for, base_of, offer_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage, Traced
@@ -45,8 +46,7 @@ class Conditions(Stage):
     share = 10
 
     def start(self) -> None:
-        self._waiting: list[Seed] = []
-        self._is_running = False
+        self._backlog = Backlog(self, self._begin, _MOST_WAITING)
         self._tries: Counter[object] = Counter()
 
     def on_syntax(self) -> None:
@@ -66,18 +66,8 @@ class Conditions(Stage):
             return
         # The same code, run on the same files, meets the same conditions.
         route = outcome.coverage, outcome.access.read, line.shape, len(seed.given.argv) > 1
-        if not self.search.is_first("conditions", hash(route), seed.given.stdin, *seed.given.env):
-            return
-        self._waiting.insert(len(self._waiting) if outcome.fresh else 0, seed)
-        del self._waiting[:-_MOST_WAITING]
-        if not self._is_running:
-            self._is_running = True
-            self.add(self._begin_all())
-
-    def _begin_all(self) -> Job:
-        while self._waiting:
-            yield from self._begin(self._waiting.pop())
-        self._is_running = False
+        if self.search.is_first("conditions", hash(route), seed.given.stdin, *seed.given.env):
+            self._backlog.add(seed)
 
     def _begin(self, seed: Seed) -> Job:
         if len(self._tries) > _MOST_REMEMBERED:
