@@ -102,9 +102,9 @@ class Reading(NamedTuple):
 
 
 class Manual:
-    def __init__(self, ask: Callable[[list[str]], str]) -> None:
+    def __init__(self, ask: Callable[[list[str]], str], *, tries_empty_line: bool = True) -> None:
         """`ask` gives all that the program prints for a line."""
-        self._ask = ask
+        self._ask, self._tries_empty_line = ask, tries_empty_line
         self._pages: dict[tuple[str, ...], Page] = {}
         self._latest: tuple[Sequence[str] | None, Reading | None] = None, None
 
@@ -123,16 +123,16 @@ class Manual:
             return line
         return self._read([word for word in argv if not _is_flag(word)])
 
-    def _page(self, path: tuple[str, ...], summary: str = "") -> Page:
+    def page(self, path: tuple[str, ...], summary: str = "") -> Page:
         if path not in self._pages:
             # A program that knows neither flag mostly shows its usage for an empty line.
-            ways = [*([it] for it in USUAL_WAYS), *[[]] * (not path)]
+            ways = [*([it] for it in USUAL_WAYS), *[[]] * (self._tries_empty_line and not path)]
             answers = (("", self._ask([*path, *way])) for way in ways)
             self._pages[path] = Page(path, best_help(answers, enough=1)[1], summary)
         return self._pages[path]
 
     def _read(self, argv: Sequence[str]) -> Reading | None:
-        pages, uses, operands, at = [self._page(())], list[Use](), list[int](), 0
+        pages, uses, operands, at = [self.page(())], list[Use](), list[int](), 0
         while at < len(argv):
             word, page = argv[at], pages[-1]
             if word == "--":
@@ -146,7 +146,7 @@ class Manual:
                 at = found[-1].stop
                 continue
             if (command := page.commands.get(word)) and not operands and len(pages) <= _DEEPEST:
-                pages.append(self._page((*page.path, command.name), command.description))
+                pages.append(self.page((*page.path, command.name), command.description))
             else:
                 operands.append(at)
             at += 1

@@ -28,8 +28,8 @@ class Cause(NamedTuple):
 
 def cause_of(given: Input, way: Way, pair: Pair) -> Cause:
     """With all that the input has, needed or not."""
-    reading = pair.helps.read(given.argv)
-    listed = pair.helps.page(reading.path).mentions
+    reading = pair.manuals.read(given.argv)
+    listed = pair.manuals.of_both(reading.path).mentions
     needs = {it if it in listed or way is Way.LOST else _UNLISTED for it in reading.names}
     if needs and way.is_of_status and not pair.are_versions:
         needs = {_SOME}  # One of two implementations checks its line less, in countless ways.
@@ -59,7 +59,7 @@ def reduced(
             )
         return next(iter(seen[best].ways)) in seen[candidate].ways
 
-    apart = given.replace(argv=pair.helps.read(given.argv).argv)
+    apart = given.replace(argv=pair.manuals.read(given.argv).argv)
     best = apart if holds(apart) else given
     for simpler in reduce(best, (_fewer_words, _fewer_parts), holds):
         best = simpler

@@ -79,7 +79,7 @@ class BothSides(Executor):
         """How the two differ, and what shows that they may with slightly other data."""
         ours, theirs = compared.answers
         if compared.ways:
-            reading = self._pair.helps.read(given.argv)
+            reading = self._pair.manuals.read(given.argv)
             names = (*reading.names, "")
             yield from ((way, reading.path, name) for way in compared.ways for name in names)
         if ours.crash != theirs.crash:
@@ -93,7 +93,7 @@ class BothSides(Executor):
             return True
         if not self._pair.lacking:
             return False
-        reading = self._pair.helps.read(given.argv)
+        reading = self._pair.manuals.read(given.argv)
         return any((reading.path, flag) in self._pair.lacking for flag in reading.flags)
 
     def _note_changed_lines(self, outcome: Outcome) -> bool:
@@ -174,11 +174,11 @@ class Differences:
         """Whether it needs a flag that the old version ignores, or takes for something else."""
         pair, new = self._pair, list[str]()
         for argv in (*least.before, least.argv):
-            reading = pair.helps.read(argv)
-            ours, theirs = (pair.helps.of_side(it, reading.path) for it in (OURS, THEIRS))
+            reading = pair.manuals.read(argv)
+            ours, theirs = (pair.manuals.of_side(it, reading.path) for it in (OURS, THEIRS))
             if theirs.names and (pair.are_versions or argv is not least.argv):
                 new += [it for it in reading.flags if it in ours.names.keys() - theirs.mentions]
-            outer = pair.helps.of_side(THEIRS).commands
+            outer = pair.manuals.of_side(THEIRS).commands
             new += [it for it in reading.path[:1] if outer and it not in outer]
         if new:
             pair.say(Topic.ONLY_OURS, *new)

@@ -13,12 +13,12 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import TIMEOUT
 from argvfuzz.observe.output import UNKNOWN_FLAG
 from argvfuzz.observe.results import Result
-from argvfuzz.oracles.against.helps import Helps, Reading
 from argvfuzz.oracles.against.remarks import Topic, remark
 from argvfuzz.oracles.against.side import Answer, Side
 from argvfuzz.oracles.against.ways import Way, way_of
 from argvfuzz.oracles.comparing import Aspect, Comparer, Difference
 from argvfuzz.oracles.noise import Noise, words_of
+from argvfuzz.syntax.two_manuals import NamedLine, TwoManuals
 
 OURS, THEIRS = 0, 1
 
@@ -53,7 +53,7 @@ class Pair:
         """`versions` is set if the two are known to be versions of one program."""
         self.sides, self.limits, self._say, self._versions = sides, limits, say, versions
         self._full_limits = limits
-        self.helps = Helps(*(functools.partial(self._ask, side) for side in (OURS, THEIRS)))
+        self.manuals = TwoManuals(*(functools.partial(self._text, it) for it in (OURS, THEIRS)))
         # By command, the flags that the other program has been seen not to know.
         self.lacking: set[tuple[tuple[str, ...], str]] = set()
         self._said: set[tuple[Topic, tuple[str, ...]]] = set()
@@ -67,6 +67,9 @@ class Pair:
         ask_for_time()
         return self.sides[side].run(given, self._full_limits)
 
+    def _text(self, side: int, argv: list[str]) -> str:
+        return self._ask(side, Input(argv)).text
+
     def say(self, topic: Topic, *items: str) -> None:
         if (topic, items) not in self._said:
             self._said.add((topic, items))
@@ -75,7 +78,7 @@ class Pair:
     @functools.cached_property
     def are_versions(self) -> bool:
         """Otherwise they are two implementations, and neither has lost what the other has."""
-        pages = [self.helps.of_side(it) for it in (OURS, THEIRS)]
+        pages = [self.manuals.of_side(it) for it in (OURS, THEIRS)]
         if self._versions or not all(page.names for page in pages):
             return True
         one, other = ({*words_of(page.text)} for page in pages)
@@ -130,14 +133,14 @@ class Pair:
     def _ways(
         self, given: Input, ours: Answer, theirs: Answer, found: list[Difference]
     ) -> dict[Way, Difference]:
-        reading = self.helps.read(given.argv)
+        reading = self.manuals.read(given.argv)
         unknown = [self._unknown(reading, it) for it in (ours, theirs)]
         if unknown[THEIRS] and not unknown[OURS]:
             self.lacking.update((reading.path, flag) for flag in unknown[THEIRS])
             self.say(Topic.ONLY_OURS, *unknown[THEIRS])
             return {}
         if unknown[OURS] and not unknown[THEIRS]:
-            listed = self.helps.of_side(THEIRS, reading.path)
+            listed = self.manuals.of_side(THEIRS, reading.path)
             known = [it for it in unknown[OURS] if it in listed.mentions or it in listed.commands]
             if not self.are_versions:
                 self.say(Topic.ONLY_THEIRS, *known) if known else None
@@ -166,7 +169,7 @@ class Pair:
             ways.setdefault(way_of(difference), difference)
         return ways
 
-    def _unknown(self, reading: Reading, answer: Answer) -> list[str]:
+    def _unknown(self, reading: NamedLine, answer: Answer) -> list[str]:
         """The line's flags and commands of which the program says that it doesn't know them."""
         lines = _complaint(answer).splitlines() if answer.result.status else []
         said = " ".join(it for it in lines if UNKNOWN_FLAG.search(it))
@@ -184,13 +187,13 @@ class Pair:
             return True
         return bool(_USAGE.search(complaint)) and not self.are_versions
 
-    def _is_help(self, reading: Reading, answer: Answer) -> bool:
+    def _is_help(self, reading: NamedLine, answer: Answer) -> bool:
         output = answer.result.output
         if answer.result.status or answer.result.files:
             return False
         if "--help" in reading.names or "--version" in reading.names:
             return True
-        helps = (self.helps.of_side(it, reading.path) for it in (OURS, THEIRS))
+        helps = (self.manuals.of_side(it, reading.path) for it in (OURS, THEIRS))
         # A program that ignores these flags has printed its usual output.
         is_page = any(it.names and it.text == answer.text for it in helps)
         is_version = bool(reading.flags and _VERSION.search(output)) and self._has_version_flag

@@ -53,7 +53,7 @@ def open_compared(
         return [Preexisting(own, pair, both), Differences(pair, both, hurried=hurried)]
 
     def help_of(path: tuple[str, ...]) -> tuple[str, str]:
-        return pair.helps.of_side(OURS, path).text, pair.helps.of_side(THEIRS, path).text
+        return pair.manuals.of_side(OURS, path).text, pair.manuals.of_side(THEIRS, path).text
 
     ours.search.add_part(OtherProgram(help_of, pair.lacking))
     return replace(
