@@ -87,9 +87,29 @@ _AWK_REGEX: Final = re.compile(
 _PLAIN_FILE: Final = re.compile(r'[ \t\r]*+"([^"\\\n]*+)"[ \t\r]*+([\n;})>]|\Z)')
 _CONDITIONS: Final = ("if", "while", "for", "switch")
 _RESERVED: Final = (
-    *("BEGIN", "BEGINFILE", "END", "ENDFILE", "break", "case", "continue", "default", "delete"),
-    *("do", "else", "exit", "func", "function", "getline", "in", "length", "next", "nextfile"),
-    *("print", "printf", "return", *_CONDITIONS),
+    "BEGIN",
+    "BEGINFILE",
+    "END",
+    "ENDFILE",
+    "break",
+    "case",
+    "continue",
+    "default",
+    "delete",
+    "do",
+    "else",
+    "exit",
+    "func",
+    "function",
+    "getline",
+    "in",
+    "length",
+    "next",
+    "nextfile",
+    "print",
+    "printf",
+    "return",
+    *_CONDITIONS,
 )
 _TOKEN_DEEDS: Final = {
     "system": [Deed.RUN],

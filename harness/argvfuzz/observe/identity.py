@@ -34,8 +34,16 @@ from argvfuzz.observe.syntax import path_to
 from argvfuzz.observe.tracebacks import stack_of
 
 _ACCIDENTS = (
-    *(TypeError, IndexError, KeyError, AttributeError, NameError, AssertionError, StopIteration),
-    *(ZeroDivisionError, OverflowError, RecursionError),
+    TypeError,
+    IndexError,
+    KeyError,
+    AttributeError,
+    NameError,
+    AssertionError,
+    StopIteration,
+    ZeroDivisionError,
+    OverflowError,
+    RecursionError,
 )
 _ACCIDENTAL_VALUE = r"values to unpack|is (an )?empty|not in list|closed file|must not be zero"
 _MOST_FRAMES = 30
@@ -64,7 +72,10 @@ def raised(error: BaseException, argv: Sequence[str] = (), package: str | None =
     else:
         check, place = EXCEPTION, _place(error, frames, package)
     return Failure(
-        *(check, place, message, tuple(argv)),
+        check,
+        place,
+        message,
+        tuple(argv),
         exception=type(error).__name__,
         frame=frames[0].name,
         traceback=_traceback(shown) + message,

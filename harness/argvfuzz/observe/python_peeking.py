@@ -41,8 +41,25 @@ _PROPERTIES: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((PosixPath, PurePosixPath), ("name", "stem", "suffix")),
 }
 _FUNCTIONS: tuple[object, ...] = (
-    *(len, int, float, str, bool, abs, ord, list, tuple, set, sorted, sum, min, max),
-    *(os.path.splitext, os.path.basename, re.match, re.fullmatch, re.search),
+    len,
+    int,
+    float,
+    str,
+    bool,
+    abs,
+    ord,
+    list,
+    tuple,
+    set,
+    sorted,
+    sum,
+    min,
+    max,
+    os.path.splitext,
+    os.path.basename,
+    re.match,
+    re.fullmatch,
+    re.search,
 )
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

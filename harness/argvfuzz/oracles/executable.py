@@ -76,7 +76,10 @@ def _failure(fault: _Fault) -> Failure:
     if blamed and blamed.line and fault.is_check and not fault.recurs:
         place += f": {statement_at(blamed.file, blamed.line)}"
     return Failure(
-        *(fault.check, place, message, ()),
+        fault.check,
+        place,
+        message,
+        (),
         exception=fault.kind,
         frame=blamed.name if blamed else None,
         traceback=fault.text or stacks.listing(fault.frames) or None,

@@ -138,7 +138,9 @@ class ForkServer(Running):
             variables["ASAN_OPTIONS"] += ":malloc_context_size=0"
         try:
             self._server = Child(
-                *([self.path], variables, self._workspace.work),
+                [self.path],
+                variables,
+                self._workspace.work,
                 stdin=self._stdin.theirs,
                 stdout=self._out.theirs,
                 stderr=self._err.theirs,

@@ -249,7 +249,10 @@ class Running(Executor):
         if crash.sanitizer:
             err = stack_texts.with_names(err, self._symbolize)
         return Outcome(
-            *(status, ending.out, err, seconds),
+            status,
+            ending.out,
+            err,
+            seconds,
             signal=crash.signal,
             sanitizer=crash.sanitizer,
             panic=crash.panic,

@@ -35,11 +35,9 @@ class Spawner(Running):
         self._sandbox.begin()
         try:
             self._child = Child(
-                *(
-                    [self.path, *given.argv],
-                    self._variables | dict(given.env),
-                    self._workspace.work,
-                ),
+                [self.path, *given.argv],
+                self._variables | dict(given.env),
+                self._workspace.work,
                 stdin=self._stdin.theirs,
                 stdout=self._out.theirs,
                 stderr=self._err.theirs,

@@ -10,9 +10,24 @@ from argvfuzz.execute.executable.leniency import compile_with, without_errors
 from argvfuzz.execute.executable.linking import Flavour, find_program, give_up, runtime
 
 _WRAPPED = (
-    *("main", "_exit", "_Exit", "getopt", "__posix_getopt", "getopt_long", "getopt_long_only"),
-    *("argp_parse", "stat", "stat64", "lstat", "lstat64", "opendir", "read"),
-    *("exit", "sigaction", "signal", "__sysv_signal"),
+    "main",
+    "_exit",
+    "_Exit",
+    "getopt",
+    "__posix_getopt",
+    "getopt_long",
+    "getopt_long_only",
+    "argp_parse",
+    "stat",
+    "stat64",
+    "lstat",
+    "lstat64",
+    "opendir",
+    "read",
+    "exit",
+    "sigaction",
+    "signal",
+    "__sysv_signal",
 )
 _WRAPPED_IN_RUST = (*_WRAPPED, "memcmp", "bcmp", "_Unwind_RaiseException")
 # As built-ins these would be expanded in place, where no hook sees them.
@@ -20,7 +35,10 @@ _COMPARING = ("memcmp", "bcmp", "strcmp", "strncmp", "strcasecmp", "strncasecmp"
 _CLANG_FLAGS = (
     "-fsanitize=address",
     "-fsanitize-coverage=inline-8bit-counters,trace-cmp",
-    *("-g", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fno-lto"),
+    "-g",
+    "-fno-omit-frame-pointer",
+    "-fno-optimize-sibling-calls",
+    "-fno-lto",
     *(f"-fno-builtin-{name}" for name in _COMPARING),
     # The checked copies of the C library's functions hide faults from the sanitizer.
     "-Wp,-U_FORTIFY_SOURCE",
@@ -31,14 +49,27 @@ _CLANG_FLAGS = (
 _DROPPED = ("-static", "-static-pie", "-pie", "-s")
 _DROPPED_FOR_LINKER = ("--no-undefined", "-z,defs", "-zdefs", "-s", "-S", "--strip-all", "-pie")
 _MAKES_NO_PROGRAM = (
-    *("-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-shared", "--shared", "-r"),
-    *("-nostdlib", "-nostartfiles", "-nodefaultlibs", "c-header", "c++-header"),
+    "-c",
+    "-S",
+    "-E",
+    "-M",
+    "-MM",
+    "-fsyntax-only",
+    "-shared",
+    "--shared",
+    "-r",
+    "-nostdlib",
+    "-nostartfiles",
+    "-nodefaultlibs",
+    "c-header",
+    "c++-header",
 )
 _LLVM_FLAGS = (
     "-sanitizer-coverage-level=3",
     "-sanitizer-coverage-inline-8bit-counters",
     "-sanitizer-coverage-trace-compares",
-    *("-max-loads-per-memcmp=0", "-max-loads-per-memcmp-opt-size=0"),
+    "-max-loads-per-memcmp=0",
+    "-max-loads-per-memcmp-opt-size=0",
 )
 _DEFAULT_OPTIONS = "-Wl,--defsym=__asan_default_options=argvfuzz_asan_options"
 # Where vm.mmap_rnd_bits is 32, one start in four would put a movable program just where the

@@ -62,8 +62,11 @@ class InterpreterState:
         self._disabled_level = logging.root.manager.disable
         self._loggers = {
             logger: (
-                *(logger.level, logger.propagate, logger.disabled),
-                *(logger.handlers.copy(), list(logger.filters)),
+                logger.level,
+                logger.propagate,
+                logger.disabled,
+                logger.handlers.copy(),
+                list(logger.filters),
             )
             for logger in _loggers()
         }

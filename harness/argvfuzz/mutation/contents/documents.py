@@ -15,8 +15,30 @@ KeyPath = tuple[str | int, ...]
 ABSENT: Any = object()
 # The likeliest to be let through unchecked, and then to break something, come first.
 ODD_VALUES: tuple[Any, ...] = (
-    *("x", 1, [1], None, True, "", [], ["x"], {}, -1, 0, {"x": 1}, [None], 1.5, False),
-    *([{}], [[]], {"x": None}, {"x": [1]}, [""], "(", "%", "{", 10**20),
+    "x",
+    1,
+    [1],
+    None,
+    True,
+    "",
+    [],
+    ["x"],
+    {},
+    -1,
+    0,
+    {"x": 1},
+    [None],
+    1.5,
+    False,
+    [{}],
+    [[]],
+    {"x": None},
+    {"x": [1]},
+    [""],
+    "(",
+    "%",
+    "{",
+    10**20,
 )
 ODD_TEXTS = ("x", "1", "", "-1", "true", "0", "%", "(", "a,b", "1.5", "a=b", "a\nb", "{", "[", "'")
 _DEEPEST = 12

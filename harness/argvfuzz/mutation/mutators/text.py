@@ -22,7 +22,15 @@ _BOUNDARIES = tuple(
         *[0, 1, -1] * 6,
         *(power + step for power in _POWERS for step in (-1, 0, 1)),
         *(-power + step for power in _POWERS for step in (-1, 0)),
-        *(2, 10, 100, 1000, 1024, 4096, 10**6, 10**20, 10**309),  # No float holds the last.
+        2,
+        10,
+        100,
+        1000,
+        1024,
+        4096,
+        10**6,
+        10**20,
+        10**309,  # No float holds the last.
     )
 )
 _FLOATS = tuple(
