@@ -3,15 +3,15 @@ import pytest
 from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import STDIN
 from argvfuzz.mutation.contents.samples import SAMPLES, contents_of
-from argvfuzz.mutation.contents.validity import format_of, is_well_formed
+from argvfuzz.mutation.contents.validity import format_of, is_valid_part
 
 ALL_SAMPLES = FILES | {name: contents_of(name) for name in SAMPLES}
 
 
 @pytest.mark.parametrize("name", sorted(ALL_SAMPLES.keys() - {"binary.bin"}))
 def test_a_sample_is_well_formed_under_its_name_and_on_stdin(name):
-    assert is_well_formed(name, ALL_SAMPLES[name])
-    assert is_well_formed(STDIN, ALL_SAMPLES[name])
+    assert is_valid_part(name, ALL_SAMPLES[name])
+    assert is_valid_part(STDIN, ALL_SAMPLES[name])
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_sample_is_well_formed_under_its_name_and_on_stdin(name):
     ],
 )
 def test_damage_is_seen(name, data):
-    assert not is_well_formed(name, data)
+    assert not is_valid_part(name, data)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_damage_is_seen(name, data):
     ],
 )
 def test_what_people_save_is_well_formed(name, data):
-    assert is_well_formed(name, data)
+    assert is_valid_part(name, data)
 
 
 @pytest.mark.parametrize("suffix", [".json", ".yaml", ".toml", ".ini", ".xml", ".html", ".py"])

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -51,6 +52,12 @@ module_option = click.option(
     callback=lambda context, option, names: [MODULE_MARK + name for name in names],
     help="A TARGET: run this module, as python -m does.",
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def project_option(help: str, *, exists: bool = False) -> Callable[[Any], Any]:
+    folder = click.Path(exists=exists, file_okay=False, path_type=Path)
+    return click.option("--dir", "project", type=folder, default=".", metavar="DIR", help=help)
 
 
 def target_options(verb: Callable[..., None]) -> Callable[..., None]:

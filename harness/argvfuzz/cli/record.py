@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from argvfuzz.cli.options import module_option, target_options
+from argvfuzz.cli.options import json_option, module_option, project_option, target_options
 from argvfuzz.cli.showing import shown_path
 from argvfuzz.cli.streams import echo_aside
 from argvfuzz.inputs.input import LONGEST_INPUT
-from argvfuzz.inputs.quoting import counted, listed, printable
+from argvfuzz.inputs.quoting import counted, first_few, printable
 from argvfuzz.recording.session import Recording, record
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.spec import Spec
@@ -32,16 +32,9 @@ class _WithCommand(click.Command):
 @click.command("record", cls=_WithCommand)
 @click.argument("words", nargs=-1, metavar="PROGRAM -- COMMAND...")
 @module_option
-@click.option(
-    "--dir",
-    "project",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    metavar="DIR",
-    help="Holds the working corpus.",
-)
+@project_option("Holds the working corpus.")
 @target_options
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     words: tuple[str, ...], modules: list[str], options: Spec, project: Path, as_json: bool
 ) -> None:
@@ -82,8 +75,7 @@ def _lines(recording: Recording, spec: Spec) -> Iterator[str]:
         calls = counted(recording.too_large, "call")
         yield f"  Left out: {calls} with more than {LONGEST_INPUT >> 10} KiB of files and stdin."
     if names := list(recording.private):
-        more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
-        yield f"  Left out as private: {listed([*names[:_MOST_NAMED], *more])}."
+        yield f"  Left out as private: {first_few(names, _MOST_NAMED)}."
     yield "  The next argvfuzz run starts from them."
 
 

@@ -8,7 +8,7 @@ import click
 
 from argvfuzz.campaign.rechecking import STILL_ALLOWED, is_still_allowed
 from argvfuzz.campaign.replay import Replayed, replay
-from argvfuzz.cli.options import target_options
+from argvfuzz.cli.options import json_option, target_options
 from argvfuzz.cli.showing import failure_text
 from argvfuzz.engine.builds import environment_of
 from argvfuzz.errors import UserError
@@ -39,7 +39,7 @@ _UNKNOWN = "not checked: the file has no record, so name its grammar or program 
     metavar="DIR",
     help="Run nothing; write the input's files and a run.sh that repeats it.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     files: tuple[Path, ...],
     target: str | None,

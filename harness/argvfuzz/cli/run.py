@@ -14,7 +14,7 @@ import click
 
 from argvfuzz.campaign.campaign import Campaign
 from argvfuzz.campaign.settings import DEFAULT_SECONDS, Settings
-from argvfuzz.cli.options import Seconds, module_option, target_options
+from argvfuzz.cli.options import Seconds, json_option, module_option, project_option, target_options
 from argvfuzz.cli.plain import PlainReporter
 from argvfuzz.cli.reports import Reports
 from argvfuzz.cli.streams import echo_aside
@@ -47,19 +47,12 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     help="Whether to compile the bundled parser and the fuzzer's loop.",
 )
 @click.option("--asan", is_flag=True, help="Compile with AddressSanitizer.")
-@click.option(
-    "--dir",
-    "project",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    metavar="DIR",
-    help="Holds crashes/, corpus/ and the working corpus.",
-)
+@project_option("Holds crashes/, corpus/ and the working corpus.")
 @target_options
 @click.option("--plan", type=click.Path(exists=True, dir_okay=False), help="Also mutate by a plan.")
 @click.option("--junit", type=_FILE, help="Also write the findings to this file as JUnit XML.")
 @click.option("--sarif", type=_FILE, help="Also write the findings to this file as SARIF.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     words: tuple[str, ...],
     modules: list[str],

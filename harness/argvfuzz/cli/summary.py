@@ -6,7 +6,7 @@ from typing import Any
 from argvfuzz.campaign.events import Finished, Standing
 from argvfuzz.campaign.triage import MOST_FINDINGS
 from argvfuzz.cli.showing import finding_json, finding_text, shown_path
-from argvfuzz.inputs.quoting import argv_line, counted, listed, printable
+from argvfuzz.inputs.quoting import argv_line, counted, first_few, printable
 from argvfuzz.observe.stage_counts import StageFigures
 from argvfuzz.store.accepted import NAME as ACCEPTED
 from argvfuzz.store.findings import Finding
@@ -135,9 +135,8 @@ def _depth_lines(standing: Standing) -> Iterator[str]:
         how = f"status {depth.status}{depth.message and f': {depth.message}'}"
         yield f"    The commonest ending, of {depth.share:.0%} of the accepted lines, is {how}"
     for what, names in ("reached", shallowness.unreached), ("successful", shallowness.stuck):
-        more = [f"{len(names) - _MOST_UNREACHED} more"] * (len(names) > _MOST_UNREACHED)
         if names:
-            yield f"    Commands never {what}: {listed([*names[:_MOST_UNREACHED], *more])}"
+            yield f"    Commands never {what}: {first_few(names, _MOST_UNREACHED)}"
     yield "    What would help:"
     yield from (f"      {remedy}" for remedy in shallowness.remedies)
 

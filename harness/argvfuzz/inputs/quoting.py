@@ -60,6 +60,12 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else "".join(items)
 
 
+def first_few(items: Sequence[str], most: int) -> str:
+    """As `listed`, with a count in place of those after the first `most`."""
+    rest = len(items) - most
+    return listed([*items[:most], f"{rest:,} more"] if rest > 0 else items)
+
+
 def printable(text: str) -> str:
     """The text with all that a terminal, a page or XML would act on escaped. Newlines stay."""
     return "".join(

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from argvfuzz.observe.changes import IN_HOME, IN_TMP, Changes, FileState, contents
 
 FILE_EFFECTS = ("write_file", "delete_file")
-SHARED_EFFECTS = (*FILE_EFFECTS, "run_program", "network")
 # The one program that lines choose. Whatever starts a program with this in its name ran it.
 CANARY = "canary"
 REMOTE_SHELLS = ("ssh", "rsh", "scp", "remsh")

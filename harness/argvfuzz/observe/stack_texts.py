@@ -10,7 +10,7 @@ Address = tuple[str, int]  # A module's path, and an offset in it.
 Symbolize = Callable[[Sequence[Address]], list[Frame]]
 
 _DUMPED = re.compile(r'^  File "(.*)", line (\d+|\?+) in (.*)$', re.MULTILINE)
-_ADDRESSES = re.compile(r"(?:^ +#\d+ 0x.*\n)+", re.MULTILINE)
+SANITIZER_STACK = re.compile(r"(?:^ +#\d+ 0x.*\n)+", re.MULTILINE)
 _ADDRESS = re.compile(r"\((/[^\n]*?)\+0x([0-9a-f]+)\)")
 _SUMMARY = re.compile(rf"(?m)^(SUMMARY: .*?){_ADDRESS.pattern}.*")
 _RUST = re.compile(r"^ +\d+: (.+)\n +at (.+?):(\d+)", re.MULTILINE)
@@ -53,7 +53,7 @@ def addresses_in(report: str) -> list[list[Address]]:
     """Each stack of a sanitizer or of our runtime, innermost frame first."""
     return [
         [(module, int(offset, 16)) for module, offset in _ADDRESS.findall(stack)]
-        for stack in _ADDRESSES.findall(report)
+        for stack in SANITIZER_STACK.findall(report)
     ]
 
 
@@ -62,7 +62,7 @@ def with_names(report: str, symbolize: Symbolize) -> str:
         frames = symbolize([(found[2], int(found[3], 16))])
         return found[1] + listing(frames[:1]).strip()
 
-    report = _ADDRESSES.sub(lambda it: listing(symbolize(addresses_in(it[0])[0])), report)
+    report = SANITIZER_STACK.sub(lambda it: listing(symbolize(addresses_in(it[0])[0])), report)
     return _SUMMARY.sub(place, report)
 
 

@@ -7,7 +7,7 @@ from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import STDIN, Input, is_utf_8
 from argvfuzz.inputs.shrinking import shrink_input
 from argvfuzz.mutation.contents.samples import suffix_of
-from argvfuzz.mutation.contents.validity import format_of, is_valid_as
+from argvfuzz.mutation.contents.validity import format_of, is_valid_as, is_valid_part
 from argvfuzz.observe.failure import Failure
 
 # A parser's own error shows which format the program takes a file for, whatever its name.
@@ -39,7 +39,7 @@ def has_text_words(given: Input) -> bool:
 def malformed_parts(given: Input, failure: Failure) -> list[str]:
     """The names of its files, or `STDIN`, that are not valid in their formats."""
     parts = _contents(given)
-    malformed = [it for it, data in parts.items() if not is_valid_as(format_of(it, data), data)]
+    malformed = [it for it, data in parts.items() if not is_valid_part(it, data)]
     kind = failure.message.partition(":")[0] if failure.exception else ""
     expected = next((it for it, error in _PARSERS.items() if re.search(error, kind)), None)
     if malformed or expected is None:

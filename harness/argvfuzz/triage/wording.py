@@ -4,7 +4,7 @@ import re
 
 from argvfuzz.execute.samples import FILES, FOLDERS
 from argvfuzz.inputs.input import Input, is_utf_8
-from argvfuzz.inputs.quoting import bare_command, fits_a_line, input_lines, listed
+from argvfuzz.inputs.quoting import bare_command, first_few, fits_a_line, input_lines, listed
 from argvfuzz.observe.failure import (
     DISK,
     ESCAPES,
@@ -100,6 +100,5 @@ def needed_samples(failure: Failure, given: Input, spec: Spec) -> str | None:
     words = "\0".join(word for argv in (*given.before, failure.argv) for word in argv)
     named = [name for name in (*FILES, *FOLDERS) if name in words and name not in given.files]
     needs = list(dict.fromkeys([*(failure.needs or ()), *named]))
-    shown = ["the files of its folder" if it == "." else it for it in needs[:_MOST_NAMED]]
-    shown += [f"{len(needs) - _MOST_NAMED} more"] * (len(needs) > _MOST_NAMED)
-    return f"It needs {listed(shown)}; replay --into DIR writes the files." if needs else None
+    shown = first_few(["the files of its folder" if it == "." else it for it in needs], _MOST_NAMED)
+    return f"It needs {shown}; replay --into DIR writes the files." if needs else None

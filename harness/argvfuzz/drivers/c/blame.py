@@ -6,8 +6,8 @@ from dataclasses import replace
 from argvfuzz.drivers.c.api import Api
 from argvfuzz.drivers.trial import DriverRun
 from argvfuzz.drivers.verdict import Fault, Verdict
+from argvfuzz.observe.stack_texts import SANITIZER_STACK
 
-_STACK = re.compile(r"(?:^ +#\d+ 0x.*\n)+", re.MULTILINE)
 _IN_DRIVER = re.compile(r" (?:\./)?driver\.c:(\d+)")
 _SYSTEM = re.compile(
     r"/lib(c|m|pthread|stdc\+\+|gcc_s)[.-]|compiler-rt|sysdeps/| [a-z_]+/[\w./-]+:"
@@ -15,7 +15,7 @@ _SYSTEM = re.compile(
 
 
 def assign(verdict: Verdict, trial: DriverRun, api: Api, name: str) -> Verdict:
-    stack = _STACK.search(trial.report)
+    stack = SANITIZER_STACK.search(trial.report)
     frames = stack[0].splitlines() if stack else []
     places = [(depth, _IN_DRIVER.search(frame)) for depth, frame in enumerate(frames)]
     depth, line = next(((d, int(at[1])) for d, at in places if at), (len(frames), None))
@@ -56,7 +56,7 @@ def _misuse(trial: DriverRun, cause: str) -> str | None:
 
 def _freed_by_driver(trial: DriverRun, api: Api, cause: str) -> bool:
     """Memory that the driver's own free() released is its own to answer for."""
-    stacks = _STACK.findall(trial.report)
+    stacks = SANITIZER_STACK.findall(trial.report)
     if cause not in ("heap-use-after-free", "double-free", "attempting") or len(stacks) < 2:
         return False
     caller = "".join(stacks[1].splitlines()[1:2])

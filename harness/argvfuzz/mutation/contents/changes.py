@@ -23,12 +23,37 @@ _MOST_GRAFTED = 2048
 _ODD_FILES = (b"", b"\n", b"\xff\n", b"null\n", b"[]\n", b"1\n", b"{", b"[1]\n", b"\0", b"a\n")
 # Lines that are nearly nothing, or that open something, in some format.
 _ODD_LINES = (
-    *(b"", b"\\", b"#", b" ", b"a", b"\t1", b"\f", b'"', b"(", b"-", b"=", b",", b":", b"["),
-    *(b"'" * 3, b"---", b"```", b"/*", b"<", b"{", b"%", b";", b"\r", b"@", b"*", b"|", b")"),
+    b"",
+    b"\\",
+    b"#",
+    b" ",
+    b"a",
+    b"\t1",
+    b"\f",
+    b'"',
+    b"(",
+    b"-",
+    b"=",
+    b",",
+    b":",
+    b"[",
+    b"'" * 3,
+    b"---",
+    b"```",
+    b"/*",
+    b"<",
+    b"{",
+    b"%",
+    b";",
+    b"\r",
+    b"@",
+    b"*",
+    b"|",
+    b")",
 )
 _PRESERVED = {".json": "json", ".ipynb": "json", ".yaml": "yaml", ".csv": "csv", ".xml": "xml"}
 _PRESERVED |= {".svg": "xml"}
-_TOKEN = re.compile(rb"\w+|[^\w\s]")
+TOKEN = re.compile(rb"\w+|[^\w\s]")
 _FORMS = ("{}", "{}", "# {}", "{} a", "{} 1", "{}=1", "{} = a", "{}: a", "[{}]")
 
 
@@ -63,7 +88,7 @@ def line_changes(data: bytes) -> Iterator[bytes]:
         yield (odd + b"\n").join(lines)[:LARGEST]
     for at in places:
         head, line, tail = b"".join(lines[:at]), lines[at], b"".join(lines[at + 1 :])
-        first = _TOKEN.search(line)
+        first = TOKEN.search(line)
         yield from (head + tail, head + line.rstrip(), line + tail)
         yield head + line[: first.end() if first else 0] + b"\n" + tail
     for odd in _ODD_LINES if lines else ():
@@ -139,7 +164,7 @@ def _change_line(lines: list[bytes], words: Sequence[str], donor: bytes, rng: Rn
     at = rng.below(len(lines))
     line, roll = lines[at], rng.below(10)
     word = bytes_of(rng.choice(words)) if words and rng.chance(0.6) else rng.choice(_ODD_LINES)
-    tokens = list(_TOKEN.finditer(line))
+    tokens = list(TOKEN.finditer(line))
     start, end = rng.choice(tokens).span() if tokens else (0, 0)
     if roll < 2:
         lines.insert(at, rng.choice(_ODD_LINES[: 1 << rng.between(1, 5)]))

@@ -22,7 +22,6 @@ _MOST_OFFSETS = 300
 _WINDOWS = (4, 8, 16, 16, 32, 64, 256, 1024)
 _BYTES = (0, 0, 0, 1, 1, 2, 3, 4, 7, 8, 9, 15, 16, 31, 32, 64, 100, 127, 128, 129, 254, 255, 255)
 _NUMBER = re.compile(rb"-?\d+")
-_TOKEN = re.compile(rb"\w+|[^\w\s]")
 
 
 class Patch(NamedTuple):
@@ -106,7 +105,7 @@ class Havoc:
         else:
             token = bytes_of(rng.choice(self._tokens or ["a"]))
         roll = rng.below(4)
-        if roll == 0 and (found := _TOKEN.search(window, 1)):
+        if roll == 0 and (found := changes.TOKEN.search(window, 1)):
             return window[: found.start()] + token + window[found.end() :]
         if roll == 1:
             return rng.choice((b" %b ", b"\n%b", b"%b\n", b"%b ")) % token + window

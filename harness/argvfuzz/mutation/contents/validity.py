@@ -41,7 +41,7 @@ _C_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|/\*.*?\*/"""
 _SQL_QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/"""
 
 
-def is_well_formed(name: str, data: bytes) -> bool:
+def is_valid_part(name: str, data: bytes) -> bool:
     """`name` is a file's, or `STDIN`. In a format that is unknown, text that decodes is enough."""
     return is_valid_as(format_of(name, data), data)
 

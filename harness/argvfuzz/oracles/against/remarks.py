@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from argvfuzz.inputs.quoting import counted, listed
+from argvfuzz.inputs.quoting import counted, first_few
 
 _MARK = "\0"
 _MOST_NAMED = 12
@@ -36,17 +36,12 @@ def summary(remarks: Iterable[str], folder: str) -> Iterator[str]:
         else:
             yield text
     changed, ran = items.pop(Topic.CHANGED, set()), items.pop(Topic.RAN, set())
-    yield from (it.format(_some(sorted(items[it]))) for it in Topic if it in items)
+    yield from (it.format(first_few(sorted(items[it]), _MOST_NAMED)) for it in Topic if it in items)
     if unrun := changed - ran:
-        places = _some(list(_ranges(unrun, folder)))
+        places = first_few(list(_ranges(unrun, folder)), _MOST_NAMED)
         yield f"Changed lines that never ran, {len(unrun):,} of {len(changed):,}: {places}."
     elif changed:
         yield f"Every changed line ran ({counted(len(changed), 'statement')})."
-
-
-def _some(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return listed(items[:_MOST_NAMED] + [f"{more:,} more"] * (more > 0))
 
 
 def _ranges(places: Iterable[str], folder: str) -> Iterator[str]:
