@@ -21,7 +21,8 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import counted
 from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
 
-# Listing the files counts. The rest of two seconds is for the last file, and for handing it on.
+# Gathering may take two seconds in all. This limit includes listing the files, and leaves time to
+# finish the last file and pass the result on.
 _SECONDS = 1.5
 _LARGEST_TEXT = 256 << 10  # Of a page or test that is searched. Parsing one can't be cut short.
 _MOST_EXAMPLES = 3000
@@ -52,7 +53,7 @@ Found = Iterable[Example | Document]
 
 class Taken(NamedTuple):
     material: Material
-    untracked: int = 0  # Files among the examples and tests that are private for that alone.
+    untracked: int = 0  # Examples and tests that are left out only because git doesn't track them.
     is_cut_short: bool = False
 
     def __str__(self) -> str:
@@ -129,7 +130,7 @@ def not_ignored(project: ProjectFiles, names: list[str]) -> list[str]:
     """A .gitignore counts before the first commit too, and in a copy that has no repository."""
     if not any(os.path.basename(name) == ".gitignore" for name in project.present):
         return names
-    # Git reads the rules only for a repository, so it is lent an empty one.
+    # Git reads the rules only for a repository, so it is given an empty one.
     with tempfile.TemporaryDirectory() as empty:
         for name in "objects", "refs":
             Path(empty, name).mkdir()

@@ -29,7 +29,8 @@ _HERE = -100  # AT_FDCWD
 _SYSTEM = ("/usr/", "/lib", "/etc/", "/proc/", "/sys/")
 _SHELLS = ("sh", "bash", "dash", "perl", "ruby", "node")
 _MOST_GENERATIONS = 16
-# A held call hears no signal, so one that waits longer than this for its pipe goes unrecorded.
+# A system call that we hold can't be interrupted by a signal, so a call that waits longer than this
+# for its pipe is let go unrecorded.
 _PIPE_SECONDS = 3.0
 _TICK_MS = 50
 
@@ -198,7 +199,8 @@ class Watcher:
                 places = struct.iter_unpack("QQ", call.read(address, 16 * size))
                 address, size = next((it for it in places if it[1]), (0, 0))
             call.confirm()
-            call.read(address, 1)  # Nothing may leave the pipe that can't be handed over.
+            # Check the caller's buffer first: what we take from the pipe can't be put back.
+            call.read(address, 1)
             data = os.read(pipe, min(size, LARGEST_PART))
             call.write(address, data)
         except OSError as error:

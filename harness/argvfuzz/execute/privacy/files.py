@@ -13,7 +13,7 @@ from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
 
 # Half of what the smallest machines allow one user. Likely names come first, then shallow ones.
 MOST_WATCHED = 4096
-MOST_VALUES = 2000  # Of one file. Each costs a hundred pieces to look for.
+MOST_VALUES = 2000  # From one file. Each adds about a hundred substrings to search for.
 _LARGEST_FILE = 1 << 20  # What is read of one.
 _MOST_SOURCE, _MOST_SOURCE_FILES = 8 << 20, 3000  # More would hold up the start of a run.
 _LIKELY = re.compile(
@@ -58,7 +58,7 @@ class PrivateFiles:
     def secrets_of(self, path: str) -> list[Value]:
         data = _start_of(path, _LARGEST_FILE)
         if data.startswith((b"\x7fELF", b"#!")) and not holds_credentials(path):
-            return []  # A program, which only its name didn't give away.
+            return []  # It is a program, though its name doesn't say so.
         values = (it for it in values_in(path, data) if not self._is_public(it.text))
         return list(itertools.islice(values, MOST_VALUES))
 

@@ -31,8 +31,8 @@ _OWN_PROCESS = re.compile(r"/proc\b|/dev/(fd|std)")  # Each side finds something
 _VERSION = re.compile(r"\d+\.\d[\w.+-]*\w|\d+\.\d")
 _LOOKED_AT = 2000
 _SAME_HELP = 0.6  # Two versions of a program share this much of their helps' words.
-# A toss of a coin passes so many repeats on both sides once in 4 ** 12. A slow program gets fewer,
-# as it also has fewer inputs in which to be lucky.
+# An output that is one of two at random looks steady on both sides once in 4 ** 12 times. A slow
+# program gets fewer repeats, since it also runs fewer inputs that could pass by chance.
 _REPEATS, _LEAST_REPEATS, _REPEATING_SECONDS = 12, 6, 1.0
 _SEEDS_FOR_ORDER = 5  # Two words stay in their order with so many seeds once in 32 times.
 

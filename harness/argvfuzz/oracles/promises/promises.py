@@ -65,7 +65,7 @@ class Promises:
         if outcome.hung or outcome.limit:
             return
         outcome.changes.load()
-        moved_on = self._compared  # Then the other program has had the workspace since.
+        moved_on = self._compared  # The other program has run in the workspace since.
         for check in self._own:
             yield from check(given, self._run(given) if moved_on else outcome, run)
             moved_on = check.has_followed

@@ -115,7 +115,7 @@ class Spelling(Check):
             one, other = (result_of(run(it.of(given, words))) for words in (apart, together))
             if one.status or self.comparer.differences(given, one, other):
                 continue
-            # A parser that passes over unknown words has only shown that it takes this one for one.
+            # If an unknown word gives the same result, the parser may simply have ignored ours.
             ignored = result_of(run(it.of(given, unknown)))
             if self.comparer.differences(given, other, ignored):
                 return f"it takes {' '.join(apart)} and {' '.join(together)} for the same"

@@ -111,7 +111,8 @@ def _is_mostly_stable(path: str, contents: bytes, given: Input, run: Run) -> boo
     results, against = list[bytes | None](), 0
     sample = sample_like(path) or FILES["sample.txt"]
     pairs = itertools.zip_longest(_variations(sample), _variations(contents))
-    # A variation of the contents at fault may well share the fault, so it can only speak for it.
+    # Variations of the failing contents may share their fault, so only an unstable variation of
+    # the sample counts against the program being mostly stable.
     candidates = {data: at == 0 for pair in pairs for at, data in enumerate(pair) if data}
     for data, is_neutral in itertools.islice(candidates.items(), _MOST_TRIED):
         other = given.holding(path, data)

@@ -15,12 +15,13 @@ from argvfuzz.syntax.manual import Manual, Reading
 
 Reseeded = Callable[[Input, int], Outcome | None]
 
-_SEEDS = (1, 2, 3, 4)  # Two things keep their order under all of these once in 16 times.
+_SEEDS = (1, 2, 3, 4)  # A set of two keeps its order under all these hash seeds once in 16 times.
 _FEWEST_WORDS = 3
-_PLENTY = 63  # Words.
-_LONG = 3  # In bits of the number of words.
-_CROWD = 4  # An output that names so many files counts as
-_CROWD_WORTH = 50  # so many traits.
+_PLENTY = 63  # Outputs of more words than this all count as equally long.
+_LONG = 3  # An output is long from 2 ** _LONG words on.
+# An output that names `_CROWD` files or more is worth `_CROWD_WORTH` traits.
+_CROWD = 4
+_CROWD_WORTH = 50
 _REPEATS = 2
 _BY_CHANCE = re.compile(r"(?i)random|shuffl|permut|\bseed|unordered|unsorted|arbitrary|any order")
 _RACES = re.compile(r"(?i)parallel|thread|concurren|\bjobs\b|workers|processes")
@@ -47,7 +48,7 @@ class Varies(Check):
             return ()
         if outcome.out and outcome.out in line.page.text:
             return ()
-        # The more there is of words, the likelier it is that a set has several members.
+        # The more words there are, the likelier it is that a set has several members.
         size = min(words, _PLENTY).bit_length()
         traits: set[Hashable] = {(line.page, it) for it in range(size)}
         traits.update((line.page, it.name, size > _LONG) for it in line.uses)

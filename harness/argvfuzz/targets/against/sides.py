@@ -18,7 +18,8 @@ from argvfuzz.targets.spec import Spec
 
 _SERVER = "argvfuzz.engine.other_program"
 _BEARABLE_REFRESH = 0.1
-# The far side's own watchdog comes first. It counts neither imports nor time lost to others.
+# A factor and seconds added to the time limit, so that the other process's own watchdog fires
+# first. That one counts neither imports nor time lost to other processes.
 _PATIENCE, _GRACE = 4, 5.0
 
 
@@ -31,7 +32,7 @@ class LocalSide:
         self.words: Sequence[str] = [spec.name, *self._executor.own_words()]
 
     def run(self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0) -> Answer:
-        if fresh:  # A slow import is worth it once, to see what is drawn at import.
+        if fresh:  # Even a slow import is repeated once, to expose values chosen at random there.
             self._executor.refresh(_BEARABLE_REFRESH if self._refreshed else math.inf)
             self._refreshed = True
         return Answer.of(self._run(given, replace(limits, progressing=bool)))
