@@ -1,4 +1,4 @@
-# cargo, with clippy and fmt. docs/grammars-git.md says what each effect means.
+# cargo, with clippy and fmt. Not seen: .cargo/config.toml with its aliases, and rust-toolchain.toml.
 format: 4
 version: 3
 name: cargo

@@ -1,4 +1,4 @@
-# curl. docs/grammars-git.md says what each effect means.
+# curl. Not seen: .curlrc, and proxies from the environment.
 format: 4
 version: 3
 name: curl

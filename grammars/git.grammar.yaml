@@ -1,4 +1,6 @@
-# The everyday commands of git. docs/grammars-git.md says what each effect means.
+# The everyday commands of git. docs/grammars.md has examples of each effect.
+# Not seen: aliases, hooks, the configured editor, pager and filters, and stored settings such as
+# pull.rebase. Some lines that git refuses are still read, with the effects that they ask for.
 format: 4
 version: 3
 name: git

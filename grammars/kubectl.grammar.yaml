@@ -1,4 +1,5 @@
-# The everyday commands of kubectl. docs/grammars-git.md says what each effect means.
+# The everyday commands of kubectl. Not seen: what a manifest holds, credential programs in the
+# default kubeconfig, and the aliases and defaults in kuberc.
 format: 4
 version: 3
 name: kubectl
