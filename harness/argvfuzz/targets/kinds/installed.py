@@ -23,6 +23,7 @@ INSTALLED = Setting("installed", False, "Run the lines with the installed tool, 
 
 _TICK = 0.004  # A little more than it takes to start a small tool.
 _QUICK_TOOL = 0.02  # The seconds of a usual line, unless the tool is slower to give its help.
+_SLOW_TOOL = 0.1  # In ticks, each line of a slower one would seem slow, and have to wait.
 _RUNS_FOR_A_CAUSE = 6  # To shrink a line and trace it takes as long as this many of the slowest.
 
 
@@ -108,13 +109,17 @@ class InstalledKind(OfGrammar):
             )  # npm takes 100 times as long as sed.
             if remark := other_version(model.schema, tool):
                 instruments.remark(remark)
-        search = search_for(model, tool, guide, instruments)
+        search = search_for(model, tool, guide, instruments, usual if usual > _SLOW_TOOL else _TICK)
         timeouts = Timeouts(spec.timeout, usual=usual)
         return Pipeline(search, tool, oracles, timeouts, instruments)
 
 
 def search_for(
-    model: "Model", tool: "InstalledTool", guide: "Guide", instruments: Instruments
+    model: "Model",
+    tool: "InstalledTool",
+    guide: "Guide",
+    instruments: Instruments,
+    tick: float = _TICK,
 ) -> "Search":
     from argvfuzz.execute.tools.strings import commands_of
     from argvfuzz.search.search import Search
@@ -131,4 +136,4 @@ def search_for(
         return not is_chosen or not tool.is_worth_running(given)
 
     parts = [Bases(ToolValues(syntax, tool))]
-    return Search(syntax, tool, instruments, tick=_TICK, avoids=avoids, parts=parts)
+    return Search(syntax, tool, instruments, tick=tick, avoids=avoids, parts=parts)
