@@ -121,3 +121,38 @@ def test_a_mistake_in_a_check_is_no_finding(judge, tmp_path):
     (tmp_path / "mine.py").write_text(CHECKS)
     with pytest.raises(UserError, match=r"mine.py:13: mine:is_mistaken raised AttributeError"):
         judge(program="prune:sound", check=("mine:is_mistaken",))("sample.txt")
+
+
+ASKS = """#!/bin/sh
+for name; do
+    [ -f "$name" ] || { echo "tool: no such file: $name" >&2; failed=1; continue; }
+    echo "remove $name?"; read answer; [ "$answer" = y ] && rm "$name"
+done
+exit "${failed:-0}"
+"""
+
+
+def test_a_removal_that_the_user_has_agreed_to_is_no_loss(judge, tmp_path):
+    (tool := tmp_path / "tool").write_text(ASKS)
+    tool.chmod(0o755)
+    assert not judge(executable=str(tool))(
+        "missing missing sample.md sample.md sample.txt", b"n\nn\ny\n"
+    )
+
+
+CONVERTS = """
+import argparse, pathlib
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--as", dest="kind", help={help!r})
+    parser.add_argument("file", type=pathlib.Path)
+    options = parser.parse_args()
+    text = "".join(" ".join(it.split()) + "\\n" for it in options.file.read_text().splitlines())
+    options.file.write_text(repr(text) if options.kind else text)
+"""
+
+
+@pytest.mark.parametrize(("said", "found"), [("convert to this language", 0), ("the style", 1)])
+def test_a_conversion_is_not_held_to_leave_its_result_alone(judge, tmp_path, said, found):
+    (tmp_path / "tool.py").write_text(CONVERTS.format(help=said))
+    assert len(judge(program="tool:main", ignore=only("unstable"))("--as c sample.txt")) == found

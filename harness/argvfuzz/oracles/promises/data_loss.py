@@ -1,5 +1,6 @@
 """A command that fails doesn't leave a file that it was given emptied, cut or removed."""
 
+import itertools
 import os
 import re
 from collections.abc import Collection, Hashable, Iterator
@@ -23,6 +24,7 @@ from argvfuzz.syntax.manual import Reading
 
 _REMOVED, _EMPTIED, _CUT = "removed", "emptied", "cut short"
 _MOST_DROPPED = 6
+_CONSENT = b"y\n" * 20
 _ERROR = re.compile(
     r"(?i)error|fail|fatal|abort|can ?not|can't|could ?n|unable|invalid|\bbad\b|unknown|unsupported"
     r"|not (a |an )?(valid|found|supported)|no such|unexpected|malformed|denied"
@@ -121,8 +123,10 @@ def _tells_of_a_change(path: str, given: Input, outcome: Outcome, run: Run) -> b
 
 def _is_its_job(path: str, given: Input, outcome: Outcome, line: Reading, run: Run) -> bool:
     """As in `rm a missing`: it has done all that it does to this file when it succeeds."""
-    for argv in _with_fewer_operands(path, line):
-        alone = run(given.replace(argv=argv))
+    # With fewer operands it asks fewer questions, so the given answers may no longer fit.
+    stdins = [given.stdin, *[_CONSENT] * (outcome.access.stdin and bool(given.stdin))]
+    for stdin, argv in itertools.product(stdins, list(_with_fewer_operands(path, line))):
+        alone = run(given.replace(argv=argv, stdin=stdin))
         change = alone.changes.get(path)
         if change is None or change.after != outcome.changes[path].after:
             continue

@@ -33,6 +33,8 @@ _EACH_TIME = re.compile(
     r"|shuffl|random|toggl|swap|invert|stamp|timestamp|prefix|suffix|number|encod|decod|encrypt"
     r"|escap|unescap|quot|pop|next|each (run|time)|every (run|time)|passes|one level)"
 )
+# The result is another kind of text, which the same line is not meant to be given.
+_CONVERTS = re.compile(r"(?i)\b(conver|translat|export|render|compil|language\b|output\b)")
 
 
 class Unstable(Check):
@@ -102,7 +104,8 @@ def _promise(path: str, contents: bytes, given: Input, line: Reading, run: Run) 
         return f"the same line {seen}"
     for use in line.uses[:_MOST_OPTIONS]:
         plainer = given.replace(argv=line.without(use))
-        if not _EACH_TIME.search(use.said) and _is_mostly_stable(path, contents, plainer, run):
+        is_meant = _EACH_TIME.search(use.said) or _CONVERTS.search(use.said)
+        if not is_meant and _is_mostly_stable(path, contents, plainer, run):
             return f"without {use.name}, the line {seen}"
     return None
 
