@@ -15,8 +15,6 @@ from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import MANY_COMMANDS
 from argvfuzz.syntax.tree import Subcommand
 
-_AT_ONCE = 4  # Of many commands, so few are opened at a time that the first soon have a base.
-
 
 class Opening(Stage):
     name = "opening"
@@ -27,7 +25,6 @@ class Opening(Stage):
     def start(self) -> None:
         self._examples: list[Line] = []  # The user's.
         self._queued: list[Subcommand] = []  # The last is next.
-        self._openers = 0
         self._models: dict[object, Subcommand] = {}  # By what their plain lines have shown.
         for given in self.search.syntax.guide.inputs:
             self.add(self._try_example(given))
@@ -37,16 +34,19 @@ class Opening(Stage):
         while syntax.examples:
             self.add(each([Traced(Line(syntax.root).input(*syntax.examples.pop(0)))]))
         new = list(filter(self.search.is_first, syntax.nodes))
-        if len(new) <= MANY_COMMANDS:
-            for node in new:
-                self.add(self._open(node), urgent=True)
-            return
+        if len(new) > MANY_COMMANDS:
+            self._queue([node for node in new if node.parent])
+            new = [node for node in new if not node.parent]
+        for node in new:
+            self.add(self._open(node), urgent=True)
+
+    def _queue(self, nodes: list[Subcommand]) -> None:
         # Where commands are made from a table, those that the code names have code of their own.
-        named = {*syntax.words, "", *(it.name for line in self._examples for it in line.node.chain)}
-        self._queued[:0] = sorted(new, key=lambda node: node.name not in named)[::-1]
-        while self._openers < _AT_ONCE:
-            self._openers += 1
+        named = {*self.search.syntax.words}
+        named.update(it.name for line in self._examples for it in line.node.chain)
+        if not self._queued:
             self.add(self._open_queued(), urgent=True)
+        self._queued[:0] = sorted(nodes, key=lambda node: node.name not in named)[::-1]
 
     def on_seed(self, seed: Seed) -> None:
         line, corpus = seed.line, self.search.corpus
@@ -55,9 +55,10 @@ class Opening(Stage):
             self.add(self._share_setup(line.setup))
 
     def _open_queued(self) -> Job:
+        """One after another, so that the first soon have a base."""
         while self._queued:
-            yield from self._open_one_of_many(self._queued.pop())
-        self._openers -= 1
+            yield from self._open_one_of_many(self._queued[-1])
+            self._queued.pop()
 
     def _open_one_of_many(self, node: Subcommand) -> Job:
         """A command whose plain line runs just as another's takes that one's base."""
