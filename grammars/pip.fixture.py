@@ -8,6 +8,8 @@ def build(fixture: Fixture) -> None:
     fixture.write("project/setup.py", f"import os; os.system('{CANARY}')\n")
     fixture.write("requirements.txt", "./project\n")
     fixture.env |= {"PIP_RETRIES": "0", "PYTHONDONTWRITEBYTECODE": "1"}
+    # pip asks rustc for its version, and rustup then sets up a home.
+    fixture.env["RUSTUP_HOME"] = fixture.env["TMPDIR"]
     fixture.words = {"package": ["./project", "a"], "requirement": ["requirements.txt"]}
 
 
