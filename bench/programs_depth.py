@@ -3,6 +3,8 @@
 import argparse
 import contextlib
 import json
+import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,12 +20,27 @@ from bench._cache import explain, installed
 from bench.programs import QUIET
 
 LOOP = Path(__file__).parent / "programs_peers" / "loop.py"
+ONE_LINE = LOOP.with_name("one_line.py")
 PROGRAMS = {
     "alembic": ("alembic.config:main", "alembic==1.20.1"),
     "mkdocs": ("mkdocs.__main__:cli", "mkdocs==1.6.1"),
     "pybabel": ("babel.messages.frontend:main", "babel==2.19.0"),
     "sqlite-utils": ("sqlite_utils.cli:cli", "sqlite-utils==4.4"),
 }
+# Each with an ordinary line.
+LINES = {
+    "autopep8==1.5.1": "autopep8:main a.py",
+    "bandit==1.8.6": "bandit.cli.main:main a.py",
+    "docformatter==1.6.3": "docformatter.__main__:main a.py",
+    "gcovr==5.1": "gcovr.__main__:main",
+    "jrnl==4.0": "jrnl.main:run --list",
+    "pygments==2.18.0": "pygments.cmdline:main a.py",
+    "sqlparse==0.5.3": "sqlparse.cli:main a.py",
+    "tox==4.27.0": "tox.run:run list",
+    "vulture==2.14": "vulture.core:main a.py",
+    "yamllint==1.35.0": "yamllint.cli:run a.py",
+}
+LEAST_LINE_RATE = 0.6  # The median.
 LEAST_RATE = 0.5
 MOST_GROWTH = 1.15
 
@@ -64,6 +81,23 @@ def rate(options: argparse.Namespace) -> bool:
     return met
 
 
+def one_line(options: argparse.Namespace) -> bool:
+    seconds = options.seconds or (3 if options.full else 0.6)
+    ways, ratios = ("plain", "fork", "executor"), []
+    table = Table("program", *ways, "plain / executor", title="Milliseconds for one line")
+    for pin, words in LINES.items():
+        target, *argv = words.split()
+        path, times = os.pathsep.join(installed([pin], complete=False)), []
+        for way in ways:
+            with tempfile.TemporaryDirectory() as folder:
+                command = [sys.executable, "-P", ONE_LINE, way, target, str(seconds), folder, path]
+                times.append(float(subprocess.check_output([*command, *argv], **QUIET)))
+        ratios.append(times[0] / times[2])
+        table.add_row(pin, *(f"{it:.2f}" for it in (*times, ratios[-1])))
+    Console().print(table)
+    return statistics.median(ratios) >= LEAST_LINE_RATE
+
+
 def memory(options: argparse.Namespace) -> bool:
     seconds = options.seconds or (600 if options.full else 60)
     name = (options.program or ["sqlite-utils"])[0]
@@ -86,7 +120,7 @@ def memory(options: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (rate, memory)}
+    parts = {part.__name__: part for part in (rate, one_line, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="use the full budget")
     parser.add_argument("--seconds", type=int, help="use this budget")
