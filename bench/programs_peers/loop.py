@@ -24,10 +24,15 @@ from argvfuzz.targets.opening import open_target, rules_for
 from argvfuzz.targets.spec import Spec
 
 
+class WithoutLibFuzzer(FuzzingInstruments):
+    def mutate(self, data: bytes, max_size: int) -> bytes:
+        return data  # Its mutator can be called only from its own loop.
+
+
 def fuzz(spec: Spec, seconds: float, folder: str) -> float:
     os.mkdir(scratch := f"{folder}/fuzzing")
     with open(f"{folder}/inputs", "wb") as file:
-        target = open_target(spec, FuzzingInstruments(private_row()), scratch)
+        target = open_target(spec, WithoutLibFuzzer(private_row()), scratch)
         # A program that runs pip blocks later imports, and no supervisor starts this process anew.
         for name in formats.NAMES:
             formats.load(name)
