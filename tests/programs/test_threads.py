@@ -48,3 +48,16 @@ def test_running_out_of_threads_is_no_hang_and_leaves_none(replayer):
 
 def test_stacks_do_not_use_up_an_input_s_memory(replayer):
     assert replayer(SOURCE)("many").exception == "IndexError"
+
+
+def test_each_run_puts_off_the_engine_s_alarm(replayer):
+    source = """
+        import _signal, sys
+        def main():
+            if sys.argv[1:]:
+                _signal.setitimer(_signal.ITIMER_REAL, 100, 1000)
+            else:
+                assert _signal.getitimer(_signal.ITIMER_REAL)[0] > 1000
+    """
+    run = replayer(source)
+    assert (run().exception, run("set"), run()) == ("AssertionError", None, None)
