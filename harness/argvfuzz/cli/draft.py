@@ -78,7 +78,9 @@ def _add_effects(draft: GrammarDraft, project: Path, seconds: float) -> bool:
     finished = Campaign(settings, lambda event: None, threading.Event()).run()
     if finished.error:
         draft.remarks.append(f"No line got far enough to show an effect: {finished.error}")
-    failures = [it.record.failure for it in finished.findings if it.record.failure.effect]
+    # What a shell string adds to a line, such as a redirection, is no effect of the tool's own.
+    found = (it.record.failure for it in finished.findings if it.input.script is None)
+    failures = [failure for failure in found if failure.effect]
     for failure in failures:
         line = shell_line([draft.program, *failure.argv])
         draft.add_effect(failure.effect or "", failure.place.partition(" by ")[2], line)
