@@ -32,6 +32,14 @@ if TYPE_CHECKING:
 
 EXECUTABLE = Setting("executable", "", is_path=always)
 
+# An executable with one of these names has a folder apart from the grammar's. Stored findings and
+# corpus files go by these names, so the list doesn't grow with the bundled grammars.
+_GRAMMARS_NAMES = """
+    awk bash cargo cat cd chmod command cp curl cut date diff docker du echo env find gh git
+    grep head jq kubectl ln ls make mkdir mv nice node nohup npm printf pwd rg rm sed sh
+    sleep sort stat sudo tail tar tee test time timeout touch tr tree true uniq wc which
+    xargs
+"""
 _SHORTEST_LIMIT = 0.04
 _TICK = 0.0005  # Seconds: about what a quick program takes, once it is forked.
 _ONLY_CONFINED = "would act on random words, so it runs only in the sandbox."
@@ -75,9 +83,7 @@ class ExecutableKind(Kind):
 
     @property
     def slug_parts(self) -> list[str]:
-        from toolgrammar.library import bundled_names
-
-        return [self.name, "program"] if self.name in bundled_names() else [self.name]
+        return [self.name, "program"] if self.name in _GRAMMARS_NAMES.split() else [self.name]
 
     @property
     def origins(self) -> list[Origin]:
