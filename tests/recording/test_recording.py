@@ -216,6 +216,7 @@ def test_an_interruption_loses_nothing(project, number):
     project.write("tool.py", TOOL)
     code = "import tool, time; tool.main(['first']); open('ready', 'w'); time.sleep(200)"
     words = [*COMMAND, "record", "tool:main", "--", sys.executable, "-c", code]
+    words = ["env", "--default-signal=INT", *words]  # A job in the background ignores it.
     with subprocess.Popen(words, cwd=project.folder, start_new_session=True) as process:
         wait_for((project.folder / "ready").exists)
         process.send_signal(number)
