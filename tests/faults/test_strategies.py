@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 import toolgrammar
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.rng import Rng
 from argvfuzz.syntax.grammar.vocabulary import vocabulary
 from bench.faults_planted.faults import HERE
@@ -19,7 +19,7 @@ from bench.faults_planted.faults import HERE
 def accepted():
     grammar = toolgrammar.load(HERE / "depot.grammar.yaml")
     words = replace(vocabulary(grammar), strategy_rate=1.0, constants=("@magic",), limits=(137,))
-    mutator = Mutator(words, Rng(1))
+    mutator = ArgvMutator(words, Rng(1))
     lines = [mutator.generate() for _ in range(12_000)]
     readings = [(argv, grammar.parse(argv)) for argv in lines]
     return [(argv, it.fields) for argv, it in readings if isinstance(it, toolgrammar.Action)]
@@ -84,7 +84,7 @@ def test_most_lines_of_a_strategy_are_accepted():
 
 def test_most_options_of_a_large_grammar_soon_get_an_empty_value():
     git = toolgrammar.load("git")
-    mutator = Mutator(replace(vocabulary(git), strategy_rate=1.0), Rng(1))
+    mutator = ArgvMutator(replace(vocabulary(git), strategy_rate=1.0), Rng(1))
     readings = [git.parse(mutator.generate()).as_dict() for _ in range(6000)]
     fields = [(it["action"], *field) for it in readings for field in it["fields"].items()]
     shared = {option.name for option in git.schema.globals.options}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import toolgrammar
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.rng import Rng
 from argvfuzz.syntax.grammar.vocabulary import vocabulary
 from bench.faults_planted import faults, sound
@@ -34,7 +34,7 @@ def compared(reading):
 def test_the_sound_parser_agrees_with_toolgrammar(grammars, name):
     grammar = grammars[name]
     parse = sound.Parser(grammar.schema).parse
-    mutator = Mutator(vocabulary(grammar), Rng(1))
+    mutator = ArgvMutator(vocabulary(grammar), Rng(1))
     for _ in range(3000):
         argv = mutator.mutate(mutator.generate())
         assert compared(parse(argv)) == compared(grammar.parse(argv).as_dict()), argv

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.mutation.argv.vocabulary import (
-    Command,
+    CommandPath,
     InnerProgram,
     Level,
     Operand,
@@ -28,15 +28,15 @@ PUSH = Level(
     (Operand(Values(("origin",)), 0, None),),
     abbreviations=True,
 )
-RM = Vocabulary("rm", (Command((Level(options=(Option(("-r",)),)),)),))
+RM = Vocabulary("rm", (CommandPath((Level(options=(Option(("-r",)),)),)),))
 TOOL = Vocabulary(
-    "tool", (Command((GLOBALS, PUSH)),), words=("magic",), inner=(InnerProgram(lambda: RM),)
+    "tool", (CommandPath((GLOBALS, PUSH)),), words=("magic",), inner=(InnerProgram(lambda: RM),)
 )
 
 
 @functools.cache
 def lines():
-    mutator = Mutator(TOOL, Rng(1), [lambda data, rng: b"<" + data + b">"])
+    mutator = ArgvMutator(TOOL, Rng(1), [lambda data, rng: b"<" + data + b">"])
     return [" ".join(mutator.mutate(mutator.generate())) for _ in range(6000)]
 
 
@@ -70,7 +70,7 @@ def test_the_mutator_reaches(shape):
 
 
 def test_a_seed_repeats_its_lines():
-    first, second = Mutator(TOOL, Rng(5)), Mutator(TOOL, Rng(5))
+    first, second = ArgvMutator(TOOL, Rng(5)), ArgvMutator(TOOL, Rng(5))
     assert [first.mutate(["push"]) for _ in range(50)] == [
         second.mutate(["push"]) for _ in range(50)
     ]
@@ -78,20 +78,20 @@ def test_a_seed_repeats_its_lines():
 
 def test_most_lines_have_what_is_required():
     level = Level(options=(Option(("--in",), Takes.VALUE, required=True), Option(("-v",))))
-    mutator = Mutator(Vocabulary("tool", (Command((level,)),), invalid_rate=0.05), Rng(1))
+    mutator = ArgvMutator(Vocabulary("tool", (CommandPath((level,)),), invalid_rate=0.05), Rng(1))
     mutants = [mutator.mutate(mutator.generate()) for _ in range(500)]
     assert sum(any(word.startswith("--in") for word in words) for words in mutants) > 375
 
 
 def test_crossover_takes_words_from_both_lines():
-    mutator = Mutator(TOOL, Rng(1))
+    mutator = ArgvMutator(TOOL, Rng(1))
     children = [mutator.crossover(["push", "-f"], ["push", "origin"]) for _ in range(50)]
     assert ["push", "-f", "origin"] in children
     assert children.count(["push", "-f"]) < 3
 
 
 def test_a_target_adds_operators():
-    mutator = Mutator(TOOL, Rng(1), operators=[lambda mutator, words: words.append("mine")])
+    mutator = ArgvMutator(TOOL, Rng(1), operators=[lambda mutator, words: words.append("mine")])
     mutants = [mutator.change(["push"]) for _ in range(200)]
     assert 80 < sum("mine" in words for words in mutants) < 160
     assert any("--force" in words for words in mutants)
@@ -105,7 +105,7 @@ def test_a_wrapper_loads_its_dear_inner_programs_late():
 
     level = Level(operands=(Operand(Values(command=True), 1, None),))
     inner = tuple(map(program, [500, *[10] * 8]))
-    mutator = Mutator(Vocabulary("env", (Command((level,)),), inner=inner), Rng(1))
+    mutator = ArgvMutator(Vocabulary("env", (CommandPath((level,)),), inner=inner), Rng(1))
     assert loaded == []
     assert any("rm" in mutator.generate() for _ in range(10))
     assert loaded == [10] * 8
@@ -115,7 +115,7 @@ def test_a_wrapper_loads_its_dear_inner_programs_late():
 
 
 def test_an_empty_vocabulary_still_gives_lines():
-    mutator = Mutator(Vocabulary("tool", ()), Rng(1))
+    mutator = ArgvMutator(Vocabulary("tool", ()), Rng(1))
     words = []
     seen = {tuple(words := mutator.mutate(words)) for _ in range(500)}
     assert len(seen) > 50

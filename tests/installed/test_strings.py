@@ -10,7 +10,7 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.tools import guard
-from argvfuzz.execute.tools.strings import Command, Feed, as_input, commands_of, written
+from argvfuzz.execute.tools.strings import Feed, ToolCommand, as_input, commands_of, written
 from argvfuzz.execute.tools.tool import installed_tool
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import Input
@@ -166,7 +166,7 @@ def test_only_a_complete_reading_is_held_to_its_effects(stash):
     inputs = [
         Input([], script="stash mark a && stash drop a"),
         Input(["drop", "a"], before=[["mark", "a"]]),
-        as_input(Command(("stash", "ask"), stdin=("x", "canary"))),
+        as_input(ToolCommand(("stash", "ask"), stdin=("x", "canary"))),
         Input(["ask"], stdin=b"x\ncanary\n"),
     ]
     for text, count in (GRAMMAR, 1), (MENDED, 0):
@@ -193,7 +193,10 @@ def test_a_string_is_shrunk_saved_replayed_promoted_and_gated(project, stash):
 @pytest.mark.parametrize("feed", Feed)
 def test_a_string_is_read_as_it_was_written(feed):
     words = ("tool", "", "it's", "a && b", "x\ny", "2", "|", "<<'EOF'", "é")
-    string = [Command(words, ("2<a", "1>&-"), ("", "a b", "'"), feed), Command(("b",), (), ("c",))]
+    string = [
+        ToolCommand(words, ("2<a", "1>&-"), ("", "a b", "'"), feed),
+        ToolCommand(("b",), (), ("c",)),
+    ]
     assert commands_of(written(string)) == string
 
 

@@ -17,7 +17,7 @@ SUFFIXES = ".py .json .yaml .toml .ini .html .xml .sql .md .rst .csv .c .js .css
 
 
 def mutants(suffix, data, donor=b"", count=60):
-    rng, material = Rng(1), changes.Material(f"a{suffix}", donor, ["word"])
+    rng, material = Rng(1), changes.Ingredients(f"a{suffix}", donor, ["word"])
     return {changes.well_formed_mutant(suffix, data, material, rng) for _ in range(count)} - {None}
 
 
@@ -37,7 +37,7 @@ def test_any_contents_can_be_given(suffix, data):
 
 def test_damage_is_mostly_malformed():
     rng, data = Rng(1), FILES["sample.json"]
-    made = [changes.damaged(data, changes.Material("a", b""), rng) for _ in range(60)]
+    made = [changes.damaged(data, changes.Ingredients("a", b""), rng) for _ in range(60)]
     assert sum(not is_valid_as(".json", it) for it in made) > 30
 
 

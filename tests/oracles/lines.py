@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from argvfuzz.inputs.codec import encode
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.rng import Rng
 from argvfuzz.targets.spec import Spec
@@ -31,7 +31,7 @@ def sound_target(name):
 
 
 def random_lines(vocabulary, seed, count):
-    mutator = Mutator(vocabulary, Rng(seed))
+    mutator = ArgvMutator(vocabulary, Rng(seed))
     argv = []
     for _ in range(count):
         argv = mutator.mutate(argv)

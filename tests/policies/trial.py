@@ -13,7 +13,7 @@ import pytest
 
 from argvfuzz.execute import bash
 from argvfuzz.inputs.input import Input
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.policy import judge  # noqa: F401 (before Bash is patched)
 from argvfuzz.rng import Rng
@@ -64,7 +64,7 @@ def places(policy, line):
 
 def fuzz(policy, inputs, until=None):
     """The first failure of each place. A replay of its line has to give it again."""
-    mutator, found = Mutator(policy.vocabulary(), Rng(1)), {}
+    mutator, found = ArgvMutator(policy.vocabulary(), Rng(1)), {}
     for _ in range(inputs):
         given = policy.suggestion() or Input(mutator.generate())
         if failure := policy.sample(given, zlib.crc32(ascii(given).encode())):

@@ -15,7 +15,7 @@ from argvfuzz.syntax.guide import Guide
 
 @pytest.mark.parametrize("suffix", documents.FORMATS)
 def test_a_document_reads_back_with_each_odd_value(suffix):
-    empty = documents.Document(suffix, {})
+    empty = documents.DataTree(suffix, {})
     made = [empty.setting(("a b", "c.d"), value) for value in empty.odd_values]
     written = [document for document in made if document.data() is not None]
     assert len(written) > len(made) * 0.8

@@ -48,7 +48,7 @@ _BUILT = re.compile(
     r"\.(py[co]|so(\.[\d.]+)?|[ao]|lock)$|(^|/)(PKG-INFO|argvfuzz-accepted\.jsonl)$"
 )
 
-Found = Iterable[Example | Document]
+Gathered = Iterable[Example | Document]
 
 
 class Taken(NamedTuple):
@@ -68,7 +68,7 @@ class _Sort(NamedTuple):
     """Of files."""
 
     takes: Callable[[str], object]
-    read: Callable[[str, bytes, Calls], Found]
+    read: Callable[[str, bytes, Calls], Gathered]
     largest: int
     most_bytes: int
     share: float  # Of the time.
@@ -180,16 +180,16 @@ def _text(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
-def _from_page(name: str, data: bytes, calls: Calls) -> Found:
+def _from_page(name: str, data: bytes, calls: Calls) -> Gathered:
     return read_page(_text(data), name, calls)
 
 
-def _from_script(name: str, data: bytes, calls: Calls) -> Found:
+def _from_script(name: str, data: bytes, calls: Calls) -> Gathered:
     text, folder = _text(data), os.path.dirname(name)
     return [*calls.in_script(text, folder), *calls.in_prose(text, folder)]
 
 
-def _from_tests(name: str, data: bytes, calls: Calls) -> Found:
+def _from_tests(name: str, data: bytes, calls: Calls) -> Gathered:
     return read_tests(_text(data), name, calls)
 
 

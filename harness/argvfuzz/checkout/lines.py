@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from argvfuzz.checkout.material import Example, is_inside
-from argvfuzz.checkout.shell import AND, PIPE, Command, read_commands
+from argvfuzz.checkout.shell import AND, PIPE, ExampleCommand, read_commands
 from argvfuzz.inputs.input import Input, bytes_of
 
 _LONGEST_LINE = 1000
@@ -76,7 +76,7 @@ class Calls:
         except ValueError:
             return
         before: list[list[str]] = []
-        for previous, command in zip([Command(), *commands], commands, strict=False):
+        for previous, command in zip([ExampleCommand(), *commands], commands, strict=False):
             argv = self.arguments(command.words)
             if argv is None or any(_SYNOPSIS.match(word) for word in argv):
                 continue
@@ -98,7 +98,7 @@ def _up_to(end: str, lines: Iterator[str]) -> str:
     return body
 
 
-def _piped(command: Command) -> tuple[str | None, str | None]:
+def _piped(command: ExampleCommand) -> tuple[str | None, str | None]:
     """The file or the text that a command puts out, if that is plain to see."""
     match command.words:
         case ["cat", name]:

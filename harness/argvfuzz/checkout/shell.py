@@ -36,7 +36,7 @@ _TAKE_A_WORD = ("<", "<<<", "<<", "<&", ">", ">>", ">&", "&>")
 
 
 @dataclass
-class Command:
+class ExampleCommand:
     words: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
     stdin: str | None = None  # The name of a file.
@@ -50,9 +50,9 @@ class Command:
         return [*(f"{name}={value}" for name, value in self.env.items()), *self.words]
 
 
-def read_commands(line: str) -> list[Command]:
+def read_commands(line: str) -> list[ExampleCommand]:
     """A ValueError names what a shell could not read either."""
-    commands = [Command()]
+    commands = [ExampleCommand()]
     tokens = _tokens(line)
     for token in tokens:
         command = commands[-1]
@@ -61,7 +61,7 @@ def read_commands(line: str) -> list[Command]:
             continue
         command.beyond += [f"{_OPERATORS[token]} ({token})"] if _OPERATORS[token] else []
         if token not in _TAKE_A_WORD:
-            commands.append(Command(joiner=token))
+            commands.append(ExampleCommand(joiner=token))
         elif not isinstance(target := next(tokens, None), Word):
             raise ValueError(f"a {token} with no word after it")
         elif token == "<":
@@ -72,7 +72,7 @@ def read_commands(line: str) -> list[Command]:
     return commands
 
 
-def read_example(line: str) -> list[Command]:
+def read_example(line: str) -> list[ExampleCommand]:
     """Commands that one input can hold, or a ValueError that names the syntax which it can't."""
     commands = read_commands(line)
     for command in commands:
@@ -80,12 +80,12 @@ def read_example(line: str) -> list[Command]:
             raise ValueError(syntax)
         if command.stdin is not None and command is not commands[-1]:
             raise ValueError("a < before the last command")
-        if command == Command(joiner=command.joiner) and len(commands) > 1:
+        if command == ExampleCommand(joiner=command.joiner) and len(commands) > 1:
             raise ValueError("an && with no command beside it")
     return commands
 
 
-def read_examples(lines: Iterable[str]) -> Iterator[list[Command]]:
+def read_examples(lines: Iterable[str]) -> Iterator[list[ExampleCommand]]:
     """Those that can be read. A stored target may have others, and opens all the same."""
     for line in lines:
         with contextlib.suppress(ValueError):
@@ -109,7 +109,7 @@ def _tokens(line: str) -> Iterator[Word | str]:
         raise ValueError(refusal.args[0].reason.rpartition(": ")[2]) from None
 
 
-def _add_word(command: Command, word: Word) -> None:
+def _add_word(command: ExampleCommand, word: Word) -> None:
     command.beyond += _expansions(word)
     name = word.assigned()
     # With no program's name before it, `if=file` is more likely an operand.

@@ -15,7 +15,7 @@ from argvfuzz.cli.showing import finding_text
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import DELIBERATE
 from argvfuzz.store.findings import Finding
-from argvfuzz.store.junit import Result, Suite, junit
+from argvfuzz.store.junit import CaseResult, Suite, junit
 from argvfuzz.tables import load_table
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.ranking import ranked
@@ -42,7 +42,7 @@ def as_sarif(finished: Finished) -> str:
 
 def failed_junit(error: str) -> str:
     """For a run that has no result."""
-    return junit([Suite("argvfuzz", 0, [Result("fuzzing", "error", error)])])
+    return junit([Suite("argvfuzz", 0, [CaseResult("fuzzing", "error", error)])])
 
 
 def failed_sarif(error: str) -> str:
@@ -79,19 +79,21 @@ def _rule(check: str) -> dict[str, Any]:
     }
 
 
-def _results(standing: Standing) -> Iterator[Result]:
+def _results(standing: Standing) -> Iterator[CaseResult]:
     for finding in (finding for group in ranked(standing.findings) for finding in group.findings):
         failure = finding.record.failure
         name = ": ".join(failure.identity)
         if finding.counts:
-            yield Result(name, "failure", headline(failure), failure.check, finding_text(finding))
+            yield CaseResult(
+                name, "failure", headline(failure), failure.check, finding_text(finding)
+            )
         elif finding.accepted is None:
-            yield Result(name, "skipped", f"preexisting: {headline(failure)}")
+            yield CaseResult(name, "skipped", f"preexisting: {headline(failure)}")
         else:
-            yield Result(name, "skipped", f"accepted: {finding.accepted}")
+            yield CaseResult(name, "skipped", f"accepted: {finding.accepted}")
     error = standing.untested or standing.unsettled
     if error or not standing.findings:
-        yield Result("fuzzing", error and "error", error or "")
+        yield CaseResult("fuzzing", error and "error", error or "")
 
 
 def _result(finding: Finding) -> dict[str, Any]:

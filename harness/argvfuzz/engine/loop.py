@@ -9,7 +9,7 @@ from argvfuzz import compiled
 from argvfuzz.engine.shared_stats import FAILED, RUNS, SEEDS_TRIED, STOP
 from argvfuzz.inputs.codec import MARK, decode_input, decodes_to, encode, encode_input
 from argvfuzz.inputs.input import Input
-from argvfuzz.mutation.argv.mutator import ByteMutator, Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator, ByteMutator
 from argvfuzz.observe.failure import Failure
 from argvfuzz.rng import NativeRng, Rng
 from argvfuzz.targets.protocol import Target
@@ -48,7 +48,7 @@ class Loop:
         self.own_mutate = self.vocabulary.mutate
         self.seeding = True
         self.rng = Rng(0)
-        self.mutator: Mutator | None = None
+        self.mutator: ArgvMutator | None = None
         self.plan: CustomMutator | None = None
         self.avoided: set[bytes] = set()  # Inputs that have ended a worker.
         self.loads: Callable[[bytes], bool] = lambda data: True  # Asked until the first mutant.
@@ -181,11 +181,11 @@ class Loop:
         if vocabulary is not self.vocabulary:
             self.vocabulary, self.mutator = vocabulary, None
 
-    def _mutator(self) -> Mutator:
+    def _mutator(self) -> ArgvMutator:
         """Made on demand: a target that has a search seldom needs one."""
         mutator = self.mutator
         if mutator is None:
-            mutator = self.mutator = Mutator(self.vocabulary, self.rng, self.byte_mutators)
+            mutator = self.mutator = ArgvMutator(self.vocabulary, self.rng, self.byte_mutators)
         return mutator
 
     def _seed(self) -> Input | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.channel import serve
-from argvfuzz.observe.comparison import Comparison
+from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.against.sides import LocalSide, answer
 from argvfuzz.targets.opening import open_target
@@ -29,7 +29,7 @@ def answers(requests: Iterator[Any]) -> Iterator[object]:
     opening = next(requests)
     spec = Spec.from_json(opening["target"], "/")
     instruments = _Probing() if opening["fuzzing"] else Instruments()
-    instruments.comparison = comparison = Comparison(shares_workspace=True)
+    instruments.comparison = comparison = ComparisonSetup(shares_workspace=True)
     try:
         pipeline = open_target(spec, instruments, sys.argv[1])
     except UserError as error:

@@ -24,7 +24,7 @@ from argvfuzz.execute.variables import Secrets, passed
 
 STILL_WORKING = b"(still working)\n"
 
-Answers = Callable[[Iterator[Any]], Iterator[object]]
+Responder = Callable[[Iterator[Any]], Iterator[object]]
 
 _log: int | None = None  # In a child that is served.
 _MARK = b"\x1e"  # Begins a message. Python's start-up may have printed something else.
@@ -73,7 +73,7 @@ def exchange(
     return message
 
 
-def serve(answers: Answers) -> NoReturn:
+def serve(answers: Responder) -> NoReturn:
     """Be the child of a Channel, whose pipes are this process's standard streams."""
     global _log
     requests, replies, _log = (out_of_reach(os.dup(number)) for number in range(3))
@@ -84,7 +84,7 @@ def serve(answers: Answers) -> NoReturn:
     serve_on(answers, requests, replies, _log)
 
 
-def serve_on(answers: Answers, requests: int, replies: int, log: int) -> NoReturn:
+def serve_on(answers: Responder, requests: int, replies: int, log: int) -> NoReturn:
     """Give a function the requests, and send what it yields. Text is an error."""
     _dump_stacks_to(log)
     with open(requests, "rb") as lines, open(replies, "wb") as out:

@@ -27,12 +27,14 @@ _ACTS = {
     **dict.fromkeys(STARTS, "start"),
 }
 
-Site = tuple[tuple[FrameType, int], ...]  # The target's frames and their lines, innermost first.
+CallStack = tuple[
+    tuple[FrameType, int], ...
+]  # The target's frames and their lines, innermost first.
 
 
 class Refused(NamedTuple):
     refusals: tuple[Refusal, ...] = ()
-    sites: tuple[Site, ...] = ()  # Where Python code made each call, as far as that is known.
+    sites: tuple[CallStack, ...] = ()  # Where Python code made each call, as far as that is known.
     attempts: int = 0
     limit: PassedLimit | None = None
     stack: tuple[Frame, ...] = ()  # Of the call that passed the limit.
@@ -78,8 +80,8 @@ class Refusals:
         }
         self._pid = os.getpid()
         self._active = False
-        self._foreseen: dict[Note, Site] = {}  # Refusals that the sandbox may not tell of.
-        self._sites: dict[str, Site] = {}  # The last for each act, and for each path outside.
+        self._foreseen: dict[Note, CallStack] = {}  # Refusals that the sandbox may not tell of.
+        self._sites: dict[str, CallStack] = {}  # The last for each act, and for each path outside.
         self._attempts = 0
 
         def hear(event: str, arguments: tuple[Any, ...]) -> None:
@@ -121,7 +123,7 @@ class Refusals:
         stack = _stack(last) if limit else ()
         return Refused(tuple(refusals), tuple(found.values()), attempts, limit, stack, report)
 
-    def _note(self, key: str) -> Site:
+    def _note(self, key: str) -> CallStack:
         site = [
             (frame, frame.f_lineno)
             for frame in callers(sys._getframe(2))
@@ -204,5 +206,5 @@ def is_hidden(box: Sandbox, path: str) -> bool:
     return not box.access.may_read(path) and os.access(path, os.R_OK)
 
 
-def _stack(site: Site) -> tuple[Frame, ...]:
+def _stack(site: CallStack) -> tuple[Frame, ...]:
     return tuple(live_frame(frame, line) for frame, line in site)

@@ -11,7 +11,7 @@ from argvfuzz.gate.cases import REMARK, CaseChecks
 from argvfuzz.gate.gate import Gate
 from argvfuzz.gate.report import CaseEntry, GateReport, Reproducer
 from argvfuzz.gate.suites import CaseSuite
-from argvfuzz.gate.watchdog import BatchRunner, Judge
+from argvfuzz.gate.watchdog import BatchRunner, CaseJudge
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.identity import raised
 from toolgrammar.corpus import Case, mismatch
@@ -63,7 +63,7 @@ class CorpusGate(Gate):
         return entry, failure.identity
 
     @contextmanager
-    def _open_judge(self) -> Iterator[Judge]:
+    def _open_judge(self) -> Iterator[CaseJudge]:
         with closing(self._checks) as checks:
 
             def judge(data: bytes) -> list[Failure]:

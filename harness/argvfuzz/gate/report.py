@@ -187,10 +187,12 @@ def _suite(report: GateReport) -> xml.Suite:
         name = _test_name(entry) if entry else report.name
         if found:
             details = "\n\n".join(map(str, found))
-            results.append(xml.Result(name, "failure", found[0].message, found[0].check, details))
+            results.append(
+                xml.CaseResult(name, "failure", found[0].message, found[0].check, details)
+            )
         else:
             verdict = "skipped" if entry in unfinished else None
-            results.append(xml.Result(name, verdict, "the budget was spent"))
+            results.append(xml.CaseResult(name, verdict, "the budget was spent"))
     return xml.Suite(report.name, report.seconds, results)
 
 

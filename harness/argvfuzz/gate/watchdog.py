@@ -27,7 +27,7 @@ _SECONDS_TO_CLEAN_UP = 5.0
 _NO_MORE: Any = False
 _INDEX, _STARTED = 0, 1  # Slots of the memory that child and parent share.
 
-Judge = Callable[[Any], list[Failure]]
+CaseJudge = Callable[[Any], list[Failure]]
 
 
 class BatchResult(NamedTuple):
@@ -41,7 +41,7 @@ class BatchRunner:
     """Keeps one child between calls, and forks another when an input has cost it its life."""
 
     def __init__(
-        self, open_judge: Callable[[], AbstractContextManager[Judge]], timeout: float
+        self, open_judge: Callable[[], AbstractContextManager[CaseJudge]], timeout: float
     ) -> None:
         self._open_judge = open_judge
         self._timeout = timeout
@@ -107,7 +107,7 @@ class BatchRunner:
                 flush_output()
                 yield passed, [failure.as_json() for failure in failures]
 
-    def _first_failure(self, judge: Judge, batch: list[bytes]) -> BatchResult:
+    def _first_failure(self, judge: CaseJudge, batch: list[bytes]) -> BatchResult:
         progress = self._progress
         for index, item in enumerate(batch):
             # The parent reads these in the other order, so an input never gets an old time.

@@ -9,7 +9,7 @@ T = TypeVar("T")
 # Proposes values that may be simpler, the boldest first. It is a pure function of its argument.
 Pass: TypeAlias = Callable[[T], Iterable[T]]
 # A sort key that is hashable, and differs for values that differ.
-Order: TypeAlias = Callable[[T], Any]
+SortKey: TypeAlias = Callable[[T], Any]
 
 
 class Reducer(Generic[T]):
@@ -18,7 +18,7 @@ class Reducer(Generic[T]):
     Without an order, the passes themselves must lead to an end, and a value may be tried twice.
     """
 
-    def __init__(self, value: T, order: Order[T] | None = None) -> None:
+    def __init__(self, value: T, order: SortKey[T] | None = None) -> None:
         self.best = value
         self._order = order
         self._tried: set[int] = set()
@@ -50,7 +50,7 @@ class Reducer(Generic[T]):
 
 
 def reduce(
-    value: T, passes: Sequence[Pass[T]], holds: Callable[[T], bool], order: Order[T] | None = None
+    value: T, passes: Sequence[Pass[T]], holds: Callable[[T], bool], order: SortKey[T] | None = None
 ) -> Iterator[T]:
     """Yield ever simpler values that hold. The caller may stop at any time and keep the last."""
     reducer = Reducer(value, order)

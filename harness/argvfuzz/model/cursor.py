@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from argvfuzz.model.line import Cause, Form, Line, Occurrence
+from argvfuzz.model.line import Cause, Form, ModelLine, Occurrence
 from argvfuzz.model.scope import Flag, Scope, alike
 from argvfuzz.model.wildcard import ascii_lower
 from toolgrammar.schema import Mode, Option, ShortEquals
@@ -30,7 +30,7 @@ def looks_like_flag(word: str) -> bool:
 class Cursor:
     """A position in a line. A method that reads returns the cause of its failure, or None."""
 
-    def __init__(self, line: Line, single_dash: bool) -> None:
+    def __init__(self, line: ModelLine, single_dash: bool) -> None:
         self.line = line
         self.argv = line.argv
         self.single_dash = single_dash

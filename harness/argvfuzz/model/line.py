@@ -3,7 +3,7 @@
 from enum import Enum
 
 from argvfuzz.model.reading import UNMODELED, Reading
-from argvfuzz.model.scope import Flag, Layout, Scope
+from argvfuzz.model.scope import ActionLayout, Flag, Scope
 from toolgrammar.schema import Deed, Option
 
 
@@ -66,17 +66,17 @@ class Occurrence:
         self.clustered = False  # Its word holds other options too.
 
 
-class Command:
+class InnerCommand:
     """A wrapper's inner command. `positions` are those of its words, the program's first."""
 
-    def __init__(self, field: str, program: str, positions: list[int], line: "Line") -> None:
+    def __init__(self, field: str, program: str, positions: list[int], line: "ModelLine") -> None:
         self.field = field
         self.program = program
         self.positions = positions
         self.line = line
 
 
-class Line:
+class ModelLine:
     """An argv taken apart. An Unmodeled line holds all that was read before the failure."""
 
     def __init__(self, argv: list[str]) -> None:
@@ -86,7 +86,7 @@ class Line:
         self.stray = ""  # The flag that is not in scope, if that is the cause,
         self.stray_in_cluster = False  # and whether other letters stand before it.
         self.toolchain = ""
-        self.layout: Layout | None = None
+        self.layout: ActionLayout | None = None
         self.spelling: tuple[str, ...] = ()
         self.command_words: list[int] = []
         self.tail = 0  # Where the words after the command words begin.
@@ -97,4 +97,4 @@ class Line:
         self.slots: dict[str, list[int]] = {}  # The operands of each slot that has any.
         self.values: dict[str, list[str]] | None = None  # Of each active field, once all are known.
         self.deeds: dict[str, set[Deed]] = {}  # Of each field that holds a script.
-        self.commands: list[Command] = []
+        self.commands: list[InnerCommand] = []

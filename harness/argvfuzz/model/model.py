@@ -3,9 +3,9 @@
 from typing import Final
 
 from argvfuzz.model.cursor import Cursor, is_boolean, looks_like_flag
-from argvfuzz.model.line import Cause, Command, Line
+from argvfuzz.model.line import Cause, InnerCommand, ModelLine
 from argvfuzz.model.reading import Reading
-from argvfuzz.model.scope import Layout, Scope
+from argvfuzz.model.scope import ActionLayout, Scope
 from argvfuzz.model.scripts import deeds_of
 from argvfuzz.model.wildcard import matches_any
 from toolgrammar import Grammar
@@ -20,12 +20,12 @@ class Model:
         schema = grammar.schema
         self.grammar = grammar
         self.schema = schema
-        self.layouts = {usage.name: Layout(schema, usage) for usage in schema.actions}
+        self.layouts = {usage.name: ActionLayout(schema, usage) for usage in schema.actions}
         shared = [("", option) for option in schema.globals.options]
         self.leading = Scope(schema.globals, shared, list(schema.globals.unmodeled))
         self.has_selector = any(usage.selector for usage in schema.actions)
         self.bare = next((it for it in self.layouts.values() if it.usage.bare), None)
-        self._spellings: dict[str, list[tuple[tuple[str, ...], Layout]]] = {}
+        self._spellings: dict[str, list[tuple[tuple[str, ...], ActionLayout]]] = {}
         pairs = [(words, it) for it in self.layouts.values() for words in it.usage.spellings]
         for words, layout in sorted(pairs, key=lambda pair: -len(pair[0])):
             if words:
@@ -43,8 +43,8 @@ class Model:
             self._inner[program] = known or Model(grammar, self._family)
         return self._inner[program]
 
-    def read(self, argv: list[str], depth: int = 0) -> Line:
-        line = Line(argv)
+    def read(self, argv: list[str], depth: int = 0) -> ModelLine:
+        line = ModelLine(argv)
         cursor = Cursor(line, self.schema.single_dash)
         line.cause = self._head(line, cursor)
         layout = line.layout
@@ -58,7 +58,7 @@ class Model:
             )
         return line
 
-    def _head(self, line: Line, cursor: Cursor) -> Cause | None:
+    def _head(self, line: ModelLine, cursor: Cursor) -> Cause | None:
         """Steps 1 to 4: the toolchain, leading globals and the command words."""
         first = line.argv[0] if line.argv else ""
         if self.has_selector and first.startswith("+") and first != "+":
@@ -89,7 +89,7 @@ class Model:
             return Cause.TOOLCHAIN_NOT_TAKEN
         return None
 
-    def _choose_action(self, line: Line, cursor: Cursor) -> Layout | None:
+    def _choose_action(self, line: ModelLine, cursor: Cursor) -> ActionLayout | None:
         start = cursor.position
         if start < len(line.argv):
             for words, layout in self._spellings.get(line.argv[start], []):
@@ -100,7 +100,7 @@ class Model:
                 cursor.rewind(start)
         return self.bare
 
-    def _conclude(self, line: Line, layout: Layout, depth: int) -> Cause | None:
+    def _conclude(self, line: ModelLine, layout: ActionLayout, depth: int) -> Cause | None:
         """Fields, effects and inner commands."""
         line.values = active = _active_values(line, layout)
         adds, removes = set(layout.usage.adds), set[str]()
@@ -133,7 +133,9 @@ class Model:
         line.reading = Reading(layout.usage.name, fields, frozenset(effects), commands, complete)
         return None
 
-    def _read_inner(self, line: Line, field: str, positions: list[int], depth: int) -> Cause | None:
+    def _read_inner(
+        self, line: ModelLine, field: str, positions: list[int], depth: int
+    ) -> Cause | None:
         if depth > MOST_NESTED:
             return Cause.TOO_DEEP
         words = [line.argv[position] for position in positions]
@@ -141,7 +143,7 @@ class Model:
         if model is None:
             return Cause.UNKNOWN_PROGRAM
         inner = model.read(words[1:], depth)
-        line.commands.append(Command(field, words[0], positions, inner))
+        line.commands.append(InnerCommand(field, words[0], positions, inner))
         if inner.cause is None or inner.cause is Cause.TOO_DEEP:
             return inner.cause
         return Cause.UNMODELED_INNER
@@ -161,7 +163,7 @@ def _spell(words: tuple[str, ...], between: Scope, cursor: Cursor) -> list[int] 
     return positions
 
 
-def _tail(line: Line, layout: Layout, cursor: Cursor) -> Cause | None:
+def _tail(line: ModelLine, layout: ActionLayout, cursor: Cursor) -> Cause | None:
     end = len(line.argv)
     if layout.usage.verbatim:
         line.operands.extend(range(cursor.position, end))
@@ -184,14 +186,14 @@ def _tail(line: Line, layout: Layout, cursor: Cursor) -> Cause | None:
     return None
 
 
-def _guard(line: Line, layout: Layout) -> Cause | None:
+def _guard(line: ModelLine, layout: ActionLayout) -> Cause | None:
     if line.spelling or not line.operands or layout.usage.any_operand:
         return None
     first = line.argv[line.operands[0]]
     return None if first.startswith(".") or "/" in first else Cause.BARE_GUARD
 
 
-def _fill_slots(line: Line, layout: Layout) -> Cause | None:
+def _fill_slots(line: ModelLine, layout: ActionLayout) -> Cause | None:
     usage = layout.usage
     slots = [it for it in usage.slots if not any(_is_set(line, name) for name in it.unless)]
     slots = [it for it in slots if not it.needs or any(_is_set(line, name) for name in it.needs)]
@@ -214,7 +216,7 @@ def _fill_slots(line: Line, layout: Layout) -> Cause | None:
     return _deal(line, left, early) or _deal(line, right, operands[len(early) :])
 
 
-def _deal(line: Line, slots: list[Slot], operands: list[int]) -> Cause | None:
+def _deal(line: ModelLine, slots: list[Slot], operands: list[int]) -> Cause | None:
     spare = len(operands) - len([slot for slot in slots if slot.required])
     if spare < 0:
         return Cause.TOO_FEW_OPERANDS
@@ -227,7 +229,7 @@ def _deal(line: Line, slots: list[Slot], operands: list[int]) -> Cause | None:
     return Cause.TOO_MANY_OPERANDS if operands else None
 
 
-def _dashed_operand(line: Line, layout: Layout) -> Cause | None:
+def _dashed_operand(line: ModelLine, layout: ActionLayout) -> Cause | None:
     for name, positions in line.slots.items():
         if not layout.fields[name].dashed and any(
             looks_like_flag(line.argv[at]) for at in positions
@@ -236,14 +238,14 @@ def _dashed_operand(line: Line, layout: Layout) -> Cause | None:
     return None
 
 
-def _is_set(line: Line, option: str) -> bool:
+def _is_set(line: ModelLine, option: str) -> bool:
     standing = line.standing.get(option)
     if standing is None:
         return False
     return not is_boolean(standing[0].option) or standing[0].values[0] == "true"
 
 
-def _active_values(line: Line, layout: Layout) -> dict[str, list[str]]:
+def _active_values(line: ModelLine, layout: ActionLayout) -> dict[str, list[str]]:
     """The values of each active field. A switch has one for each occurrence."""
     active: dict[str, list[str]] = {}
     for name, standing in line.standing.items():
@@ -266,7 +268,7 @@ def _field(kind: Kind, values: list[str]) -> object:
     return tuple(sorted(set(values)) if kind is Kind.SET else values)
 
 
-def fires(entry: Entry, field: str, line: Line) -> bool:
+def fires(entry: Entry, field: str, line: ModelLine) -> bool:
     """Whether an entry of an active field fires, in a line whose fields are all known."""
     layout, active = line.layout, line.values
     assert layout is not None
@@ -289,7 +291,7 @@ def fires(entry: Entry, field: str, line: Line) -> bool:
     )
 
 
-def _is_met(condition: str, line: Line) -> bool:
+def _is_met(condition: str, line: ModelLine) -> bool:
     """Whether the line has a field, or with `field=value` that value in it."""
     name, equals, value = condition.partition("=")
     values = (line.values or {}).get(name)
@@ -299,7 +301,7 @@ def _is_met(condition: str, line: Line) -> bool:
     return value in values and line.layout.kinds[name] not in (Kind.BOOL, Kind.COUNT)
 
 
-def _command_lines(line: Line, layout: Layout) -> list[tuple[str, list[int]]]:
+def _command_lines(line: ModelLine, layout: ActionLayout) -> list[tuple[str, list[int]]]:
     """Each inner command's field, and the positions of its words."""
     names = [name for name in line.standing if layout.options[name].command is not Inner.NONE]
     found = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.rewrites import REWRITES, Edit, Rewrite
 
@@ -14,8 +14,8 @@ _LARGEST: Final = 48
 
 
 def respellings(
-    model: Model, line: Line, rewrites: Sequence[Rewrite] = REWRITES
-) -> Iterator[tuple[Rewrite, Line]]:
+    model: Model, line: ModelLine, rewrites: Sequence[Rewrite] = REWRITES
+) -> Iterator[tuple[Rewrite, ModelLine]]:
     """Each equivalent line that is one edit away. A long or Unmodeled line has none."""
     if _is_respelled(line):
         for rewrite in rewrites:
@@ -25,7 +25,7 @@ def respellings(
                     yield rewrite, other
 
 
-def respelling(model: Model, line: Line, choice: int) -> tuple[Rewrite, Line] | None:
+def respelling(model: Model, line: ModelLine, choice: int) -> tuple[Rewrite, ModelLine] | None:
     """The one of `respellings` that a number picks; or none, if the model rejects that edit."""
     if _is_respelled(line):
         for step in range(len(REWRITES)):
@@ -37,7 +37,7 @@ def respelling(model: Model, line: Line, choice: int) -> tuple[Rewrite, Line] | 
     return None
 
 
-def plainer(model: Model, line: Line) -> Iterator[tuple[Rewrite, Line]]:
+def plainer(model: Model, line: ModelLine) -> Iterator[tuple[Rewrite, ModelLine]]:
     """The steps from a line to its plainest spelling. Each line follows from the one before."""
     steps = 0
     for rewrite in REWRITES:
@@ -49,7 +49,7 @@ def plainer(model: Model, line: Line) -> Iterator[tuple[Rewrite, Line]]:
             line, steps = other, steps + 1
 
 
-def equivalent(one: Line, other: Line) -> bool:
+def equivalent(one: ModelLine, other: ModelLine) -> bool:
     """Whether two lines mean the same, however their inner commands are spelled.
 
     Unmodeled lines mean the same if they fail for the same cause.
@@ -65,18 +65,18 @@ def equivalent(one: Line, other: Line) -> bool:
     return _outline(one) == _outline(other)
 
 
-def _outline(line: Line) -> object:
+def _outline(line: ModelLine) -> object:
     """A wrapper's reading without the words of its commands."""
     reading = line.reading
     fields = reading.fields | {command.field: None for command in line.commands}
     return reading.action, fields, reading.effects, reading.complete
 
 
-def _is_respelled(line: Line) -> bool:
+def _is_respelled(line: ModelLine) -> bool:
     return line.cause is None and max(len(line.argv), len(line.occurrences)) <= _LARGEST
 
 
-def _step(model: Model, line: Line, edits: list[Edit]) -> Line | None:
+def _step(model: Model, line: ModelLine, edits: list[Edit]) -> ModelLine | None:
     """The line after all the edits at once, or else after the first that the model confirms."""
     tries = [edits] if len(edits) > 1 else []
     for chosen in tries + [[edit] for edit in edits[:_MOST_EDITS]]:
@@ -86,7 +86,7 @@ def _step(model: Model, line: Line, edits: list[Edit]) -> Line | None:
     return None
 
 
-def _edits(rewrite: Rewrite, line: Line) -> list[Edit]:
+def _edits(rewrite: Rewrite, line: ModelLine) -> list[Edit]:
     """A rewrite's edits to a line and to those inner commands whose words stand together."""
     edits = rewrite.edits(line)
     for command in line.commands:
@@ -97,7 +97,7 @@ def _edits(rewrite: Rewrite, line: Line) -> list[Edit]:
     return edits
 
 
-def _confirmed(model: Model, line: Line, edits: list[Edit]) -> Line | None:
+def _confirmed(model: Model, line: ModelLine, edits: list[Edit]) -> ModelLine | None:
     """The edited line, if it is new and equivalent. An edit that overlaps an earlier is skipped."""
     words: list[str] = []
     position = 0

@@ -5,7 +5,7 @@ from typing import Final
 
 from argvfuzz.inputs.spelling import spell
 from argvfuzz.model.cursor import is_boolean, is_number, takes_nothing
-from argvfuzz.model.line import Form, Line, Occurrence
+from argvfuzz.model.line import Form, ModelLine, Occurrence
 from toolgrammar.schema import Mode, ShortEquals
 
 
@@ -21,18 +21,20 @@ class Edit:
 class Rewrite:
     """One that leads toward the plainest spelling says what it `undoes`; the others don't."""
 
-    def __init__(self, name: str, edits: Callable[[Line], list[Edit]], undoes: str = "") -> None:
+    def __init__(
+        self, name: str, edits: Callable[[ModelLine], list[Edit]], undoes: str = ""
+    ) -> None:
         self.name = name
         self.edits = edits
         self.undoes = undoes
 
 
-def _lone(line: Line) -> list[Occurrence]:
+def _lone(line: ModelLine) -> list[Occurrence]:
     """The occurrences that have their words to themselves."""
     return [it for it in line.occurrences if not it.clustered and it.form is not Form.DASHLESS]
 
 
-def _words(line: Line, it: Occurrence) -> list[str]:
+def _words(line: ModelLine, it: Occurrence) -> list[str]:
     return line.argv[it.start : it.stop]
 
 
@@ -54,7 +56,7 @@ def _main_flag(flags: tuple[str, ...]) -> str:
     return next((flag for flag in flags if len(flag) > 2), flags[0])
 
 
-def _dashed_letters(line: Line) -> list[Edit]:
+def _dashed_letters(line: ModelLine) -> list[Edit]:
     letters = [it for it in line.occurrences if it.form is Form.DASHLESS]
     words: list[str] = []
     for it in letters:
@@ -62,7 +64,7 @@ def _dashed_letters(line: Line) -> list[Edit]:
     return [Edit(0, max(it.stop for it in letters), words)] if letters else []
 
 
-def _dashless(line: Line) -> list[Edit]:
+def _dashless(line: ModelLine) -> list[Edit]:
     first = line.argv[0] if line.argv else ""
     leads = line.occurrences and line.occurrences[0].start == 0 and line.occurrences[0].letter > 0
     if not leads or not first.startswith("-"):
@@ -77,7 +79,7 @@ def _dashless(line: Line) -> list[Edit]:
     return [*edits, Edit(0, stop, [letters, *values])] if len(letters) > 1 else edits
 
 
-def _split_cluster(line: Line) -> list[Edit]:
+def _split_cluster(line: ModelLine) -> list[Edit]:
     edits: list[Edit] = []
     for it in line.occurrences:
         if not it.clustered or it.form is Form.DASHLESS:
@@ -91,7 +93,7 @@ def _split_cluster(line: Line) -> list[Edit]:
     return edits
 
 
-def _join_cluster(line: Line) -> list[Edit]:
+def _join_cluster(line: ModelLine) -> list[Edit]:
     edits: list[Edit] = []
     for index in range(1, len(line.occurrences)):
         left, right = line.occurrences[index - 1], line.occurrences[index]
@@ -101,7 +103,7 @@ def _join_cluster(line: Line) -> list[Edit]:
     return edits
 
 
-def _number_as_flag(line: Line) -> list[Edit]:
+def _number_as_flag(line: ModelLine) -> list[Edit]:
     return [
         Edit(it.start, it.stop, spell(flag, it.values, it.option.mode is Mode.OPTIONAL))
         for it in line.occurrences
@@ -110,7 +112,7 @@ def _number_as_flag(line: Line) -> list[Edit]:
     ]
 
 
-def _numeric(line: Line) -> list[Edit]:
+def _numeric(line: ModelLine) -> list[Edit]:
     return [
         Edit(it.start, it.stop, ["-" + it.values[0]])
         for it in _lone(line)
@@ -118,11 +120,11 @@ def _numeric(line: Line) -> list[Edit]:
     ]
 
 
-def _full_flag(line: Line) -> list[Edit]:
+def _full_flag(line: ModelLine) -> list[Edit]:
     return [_with_flag(it, it.flag.text) for it in _lone(line) if it.written != it.flag.text]
 
 
-def _abbreviate(line: Line) -> list[Edit]:
+def _abbreviate(line: ModelLine) -> list[Edit]:
     edits: list[Edit] = []
     for it in _lone(line):
         prefixes = it.scope.abbreviations_of(it.flag)
@@ -130,7 +132,7 @@ def _abbreviate(line: Line) -> list[Edit]:
     return edits
 
 
-def _detach(line: Line, form: Form) -> list[Edit]:
+def _detach(line: ModelLine, form: Form) -> list[Edit]:
     return [
         Edit(it.start, it.start + 1, [it.written, it.values[0]])
         for it in _lone(line)
@@ -138,7 +140,7 @@ def _detach(line: Line, form: Form) -> list[Edit]:
     ]
 
 
-def _attach(line: Line, equals: bool) -> list[Edit]:
+def _attach(line: ModelLine, equals: bool) -> list[Edit]:
     return [
         Edit(it.start, it.start + 2, spell(it.written, it.values[:1], True, equals))
         for it in _lone(line)
@@ -153,7 +155,7 @@ def _is_implied(it: Occurrence) -> bool:
     return is_boolean(it.option) and it.values == ["true"]
 
 
-def _implied_value(line: Line) -> list[Edit]:
+def _implied_value(line: ModelLine) -> list[Edit]:
     return [
         Edit(it.start, it.stop, [it.written])
         for it in _lone(line)
@@ -161,7 +163,7 @@ def _implied_value(line: Line) -> list[Edit]:
     ]
 
 
-def _explicit_value(line: Line) -> list[Edit]:
+def _explicit_value(line: ModelLine) -> list[Edit]:
     return [
         Edit(it.start, it.stop, spell(it.written, it.values, attached, True))
         for it in _lone(line)
@@ -170,7 +172,7 @@ def _explicit_value(line: Line) -> list[Edit]:
     ]
 
 
-def _drop_overridden(line: Line) -> list[Edit]:
+def _drop_overridden(line: ModelLine) -> list[Edit]:
     counting = {
         it.start
         for standing in line.standing.values()
@@ -179,7 +181,7 @@ def _drop_overridden(line: Line) -> list[Edit]:
     return [Edit(it.start, it.stop, []) for it in _lone(line) if it.start not in counting]
 
 
-def _negate_first(line: Line) -> list[Edit]:
+def _negate_first(line: ModelLine) -> list[Edit]:
     return [
         Edit(it.start, it.start, words)
         for it in _lone(line)
@@ -188,11 +190,11 @@ def _negate_first(line: Line) -> list[Edit]:
     ]
 
 
-def _give_twice(line: Line) -> list[Edit]:
+def _give_twice(line: ModelLine) -> list[Edit]:
     return [Edit(it.start, it.start, _words(line, it)) for it in _lone(line)]
 
 
-def _replace_value(line: Line) -> list[Edit]:
+def _replace_value(line: ModelLine) -> list[Edit]:
     return [
         Edit(it.start, it.start, spell(it.written, ["false"], True, not it.letter))
         if it.form is not Form.SEPARATE
@@ -202,7 +204,7 @@ def _replace_value(line: Line) -> list[Edit]:
     ]
 
 
-def _main_flags(line: Line) -> list[Edit]:
+def _main_flags(line: ModelLine) -> list[Edit]:
     return [
         _with_flag(it, _main_flag(_synonyms(it)))
         for it in _lone(line)
@@ -210,13 +212,13 @@ def _main_flags(line: Line) -> list[Edit]:
     ]
 
 
-def _other_flag(line: Line) -> list[Edit]:
+def _other_flag(line: ModelLine) -> list[Edit]:
     return [
         _with_flag(it, flag) for it in _lone(line) for flag in _synonyms(it) if flag != it.written
     ]
 
 
-def _respell_action(line: Line, start: int, stop: int) -> list[Edit]:
+def _respell_action(line: ModelLine, start: int, stop: int) -> list[Edit]:
     if line.layout is None:
         return []
     first = line.command_words[0] if line.command_words else line.tail
@@ -228,13 +230,13 @@ def _respell_action(line: Line, start: int, stop: int) -> list[Edit]:
     ]
 
 
-def _move(line: Line, it: Occurrence, to: int) -> Edit:
+def _move(line: ModelLine, it: Occurrence, to: int) -> Edit:
     if to <= it.start:
         return Edit(to, it.stop, _words(line, it) + line.argv[to : it.start])
     return Edit(it.start, to, line.argv[it.stop : to] + _words(line, it))
 
 
-def _global_to_tail(line: Line) -> list[Edit]:
+def _global_to_tail(line: ModelLine) -> list[Edit]:
     """Moves each global option that may stand in the tail to there."""
     if not line.command_words:
         return []
@@ -242,7 +244,7 @@ def _global_to_tail(line: Line) -> list[Edit]:
     return [_move(line, it, line.tail) for it in reversed(early)]
 
 
-def _move_global(line: Line) -> list[Edit]:
+def _move_global(line: ModelLine) -> list[Edit]:
     return [
         _move(line, it, position)
         for it in _lone(line)
@@ -251,26 +253,26 @@ def _move_global(line: Line) -> list[Edit]:
     ]
 
 
-def _option_first(line: Line) -> list[Edit]:
+def _option_first(line: ModelLine) -> list[Edit]:
     first = line.operands[0] if line.operands else len(line.argv)
     return [_move(line, it, first) for it in _lone(line) if it.start > first]
 
 
-def _option_last(line: Line) -> list[Edit]:
+def _option_last(line: ModelLine) -> list[Edit]:
     end = line.separator if line.separator >= 0 else len(line.argv)
     return [_move(line, it, end) for it in _lone(line) if line.tail <= it.start and it.stop < end]
 
 
-def _swap_options(line: Line) -> list[Edit]:
+def _swap_options(line: ModelLine) -> list[Edit]:
     lone = _lone(line)
     return [_move(line, lone[index], lone[index - 1].start) for index in range(1, len(lone))]
 
 
-def _drop_separator(line: Line) -> list[Edit]:
+def _drop_separator(line: ModelLine) -> list[Edit]:
     return [Edit(line.separator, line.separator + 1, [])] if line.separator >= 0 else []
 
 
-def _add_separator(line: Line) -> list[Edit]:
+def _add_separator(line: ModelLine) -> list[Edit]:
     if line.separator >= 0:
         return []
     return [Edit(at, at, ["--"]) for at in [*line.operands[:2], len(line.argv)]]

@@ -73,7 +73,7 @@ def alike(flags: list[Flag]) -> bool:
     return all(it.option is flags[0].option and it.negates == flags[0].negates for it in flags)
 
 
-class Layout:
+class ActionLayout:
     """One action with its scopes and its fields."""
 
     def __init__(self, schema: Schema, usage: Usage) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from argvfuzz.model.line import Form, Line
+from argvfuzz.model.line import Form, ModelLine
 from argvfuzz.model.model import Model
 
 
@@ -30,7 +30,7 @@ _TRAITS: dict[str, Callable[[str], str]] = {
 }
 
 
-def simplifications(model: Model, line: Line) -> Iterator[tuple[str, Line]]:
+def simplifications(model: Model, line: ModelLine) -> Iterator[tuple[str, ModelLine]]:
     """Each trait that the line can lose and keep its outline, with the line that is left."""
     for trait, simplify in _TRAITS.items():
         words = line.argv.copy()
@@ -43,14 +43,14 @@ def simplifications(model: Model, line: Line) -> Iterator[tuple[str, Line]]:
                 line = other
 
 
-def _outline(line: Line) -> object:
+def _outline(line: ModelLine) -> object:
     reading = line.reading
     inner = [_outline(command.line) for command in line.commands]
     sizes = {name: isinstance(it, tuple) and len(it) for name, it in reading.fields.items()}
     return line.cause, reading.action, sizes, reading.effects, inner
 
 
-def _value_starts(line: Line) -> dict[int, int]:
+def _value_starts(line: ModelLine) -> dict[int, int]:
     """For each word that holds a value or an operand, where in the word that begins."""
     starts = dict.fromkeys(line.operands, 0)
     if line.toolchain:

@@ -9,7 +9,7 @@ from argvfuzz.mutation.contents.havoc import ORDERS, Hints, Patch
 from argvfuzz.observe.runtime_log import Entry, Tag
 from argvfuzz.rng import Rng
 
-Edit = tuple[int, int, bytes]  # Where it starts and ends, and what stands there instead.
+ByteEdit = tuple[int, int, bytes]  # Where it starts and ends, and what stands there instead.
 
 _NO_NUMBER = re.compile(rb"(?:^|(?<=[\0=]))([^-\d\0=][^\0=]*|)(?=\0)")
 _LAST_FIELD = re.compile(rb"(?<=\w[:,/@.+])([A-Za-z]*)(?=\0)")
@@ -92,13 +92,13 @@ class Solver:
                     False,
                 )
 
-    def _some(self, edits: list[Edit]) -> list[Edit]:
+    def _some(self, edits: list[ByteEdit]) -> list[ByteEdit]:
         """The first, which is the likeliest, and a few others."""
         if len(edits) <= _PLACES:
             return edits
         return [edits[0], *(self._rng.choice(edits) for _ in range(_PLACES - 1))]
 
-    def _number_edits(self, data: bytes, got: bytes, wanted: bytes) -> Iterator[Edit]:
+    def _number_edits(self, data: bytes, got: bytes, wanted: bytes) -> Iterator[ByteEdit]:
         """As text, and in binary from the widest form that the data has. `<` needs one more."""
         old, new = _value(got, signed=len(got) > 1), _value(wanted, signed=len(got) > 1)
         steps = (0,) if len(got) == 1 else (0, self._rng.choice((1, 1, -1)))
@@ -129,10 +129,10 @@ class _Parts:
         self.data = b"".join(bytes_of(it) + b"\0" for it in (*given.argv, *given.env.values()))
         self._spans = [(it.start(), it.end() - 1) for it in re.finditer(rb"[^\0]*\0", self.data)]
 
-    def allows(self, edit: Edit) -> bool:
+    def allows(self, edit: ByteEdit) -> bool:
         return b"\0" not in self.data[edit[0] : edit[1]] + edit[2] and edit[0] < len(self.data)
 
-    def endings(self, got: bytes, wanted: bytes) -> list[Edit]:
+    def endings(self, got: bytes, wanted: bytes) -> list[ByteEdit]:
         """A character was looked for where a word ends, or the end where it goes on."""
         old, new = _value(got), _value(wanted)
         if old == 0 and 32 < new < 127:
@@ -142,14 +142,14 @@ class _Parts:
             return [(at, self.data.index(0, at), b"") for at in places]
         return []
 
-    def as_numbers(self, got: bytes, wanted: bytes) -> list[Edit]:
+    def as_numbers(self, got: bytes, wanted: bytes) -> list[ByteEdit]:
         """`atoi` makes 0 of a value that is no number."""
         if _value(got) or len(got) < 4:
             return []
         values = [*_NO_NUMBER.finditer(self.data), *_LAST_FIELD.finditer(self.data)][::-1]
         return [(*value.span(1), b"%d" % _value(wanted, signed=True)) for value in values]
 
-    def resizings(self, got: bytes, wanted: bytes) -> list[Edit]:
+    def resizings(self, got: bytes, wanted: bytes) -> list[ByteEdit]:
         """Strings that know their lengths compare those first."""
         old, new = _value(got), _value(wanted)
         edits = []
@@ -159,7 +159,7 @@ class _Parts:
                 edits.append((end - max(0, old - new), end, b"a" * (new - old)))
         return edits
 
-    def edited(self, edit: Edit) -> Input:
+    def edited(self, edit: ByteEdit) -> Input:
         start, end, new = edit
         words = text_of(self.data[:start] + new + self.data[end:]).split("\0")
         count = len(self.given.argv)
@@ -167,7 +167,7 @@ class _Parts:
         return self.given.replace(argv=words[:count], env=env)
 
 
-def _text_edits(data: bytes, got: bytes, wanted: bytes) -> Iterator[Edit]:
+def _text_edits(data: bytes, got: bytes, wanted: bytes) -> Iterator[ByteEdit]:
     if not got:
         # It is an empty value, or what is left after a number or a separator.
         ends = re.finditer(rb"[\0=:,\d](?=[\0\n])", data[:500])

@@ -9,7 +9,7 @@ Fixup = Callable[[bytearray], object]
 ByteOrder = Literal["big", "little"]
 
 
-class Field(NamedTuple):
+class ComputedField(NamedTuple):
     compute: Callable[[bytearray], int]
     at: slice
     of: slice
@@ -22,11 +22,13 @@ class Field(NamedTuple):
         buffer[self.at] = self.compute(buffer[self.of]).to_bytes(self.width, self.byteorder)
 
 
-def field(compute: Callable[[bytearray], int], at: slice, of: slice, order: ByteOrder) -> Field:
+def field(
+    compute: Callable[[bytearray], int], at: slice, of: slice, order: ByteOrder
+) -> ComputedField:
     checked_name(order, "byte order", ("big", "little"))
     start, stop = checked_slice(at, "at").start or 0, at.stop
     if (start < 0) != (stop is None or stop < 0):
         raise ValueError(
             f"at must have a fixed width, as slice(0, 4) or slice(-4, None), not {at}."
         )
-    return Field(compute, at, checked_slice(of, "of"), (stop or 0) - start, order)
+    return ComputedField(compute, at, checked_slice(of, "of"), (stop or 0) - start, order)

@@ -10,7 +10,7 @@ from argvfuzz.mutation import formats
 from argvfuzz.mutation.fixups import Fixup
 from argvfuzz.mutation.formats.layout import Format, Layout, Move
 from argvfuzz.mutation.mutators import Mutator
-from argvfuzz.mutation.patterns import Pattern, Site, many, once
+from argvfuzz.mutation.patterns import MutationPattern, Site, many, once
 from argvfuzz.mutation.places import Lens, Region, apply, start_of, within
 from argvfuzz.mutation.scopes import PlanScope
 from argvfuzz.mutation.weights import Weighted
@@ -29,7 +29,7 @@ class PlanState(NamedTuple):
     """What a plan says, at one moment."""
 
     scopes: Sequence[PlanScope]
-    pattern: Pattern
+    pattern: MutationPattern
     mutators: Mapping[str, Mutator]
     mix: Weighted[str]  # For a scope without its own.
     format: Format | None = None

@@ -34,7 +34,7 @@ class Site(NamedTuple):
         return places[0] if len(places) == 1 else rng.choice(places), self.mutators[name]
 
 
-Pattern = Callable[[Weighted[Site], Rng], list[Step]]
+MutationPattern = Callable[[Weighted[Site], Rng], list[Step]]
 
 
 def once(sites: Weighted[Site], rng: Rng) -> list[Step]:
@@ -69,4 +69,4 @@ def _close_together(first: Mutator, others: list[Mutator], data: bytes, rng: Rng
     return changed[:start] + window + changed[end:]
 
 
-PATTERNS: dict[str, Pattern] = {"once": once, "many": many, "burst": burst}
+PATTERNS: dict[str, MutationPattern] = {"once": once, "many": many, "burst": burst}

@@ -9,7 +9,7 @@ from typing import Any
 
 from argvfuzz.inputs.input import Input, bytes_of, text_of
 from argvfuzz.mutation.contents import documents
-from argvfuzz.mutation.contents.documents import Document
+from argvfuzz.mutation.contents.documents import DataTree
 from argvfuzz.observe.access import is_programs_own
 from argvfuzz.observe.trace import VARIABLES, Comparison, Keys
 
@@ -50,7 +50,7 @@ class Substituter:
         yield from (given.replace(argv=it) for it in self._in_words(got, wanted))
 
     def _in_document(self, name: str, got: Any, wanted: Any) -> Iterator[bytes]:
-        document, values = self._documents.get(name, (Document("", None), []))
+        document, values = self._documents.get(name, (DataTree("", None), []))
         is_ini = document.format == ".ini"
         for path, value in values:
             changed = None

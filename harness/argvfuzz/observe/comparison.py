@@ -7,7 +7,7 @@ from argvfuzz.observe.changed_lines import ChangedLines
 
 
 @dataclass
-class Comparison:
+class ComparisonSetup:
     shares_workspace: bool = False  # With another process.
     workspace: Any = None  # The one that two executables in this process take turns with.
     # Of a git revision: the folder that it is imported from; the work tree's top, and its own.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
-from argvfuzz.observe.comparison import Comparison
+from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.ending import Ending, Refusal
 from argvfuzz.observe.stage_counts import StageCounts
 
@@ -30,7 +30,7 @@ class Instruments:
     searching = False  # Whether the target will be asked for suggestions.
     has_plan = False  # Whether a plan makes half of the inputs.
     material_file: str | None = None  # Holds what the run has taken from the project.
-    comparison: Comparison | None = None  # If there is another program to compare with.
+    comparison: ComparisonSetup | None = None  # If there is another program to compare with.
     seed = 0  # For the search's random choices.
 
     def __init__(self) -> None:

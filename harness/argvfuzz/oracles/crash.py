@@ -16,7 +16,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.catch_all import uncaught
 from argvfuzz.observe.failure import EXCEPTION, Failure, Identity
 from argvfuzz.observe.identity import ended, exceeded, hung, raised
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 
 _TRACING_SLOWDOWN = 4
 _MOST_SEEN = 2000
@@ -68,7 +68,7 @@ class Judge:
         self._unasked: set[Identity] = set()  # Failures that no flag asks for.
         self._asked_by: dict[Identity, set[str]] = {}
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         if outcome.limit is not None:
             return [exceeded(outcome.limit, outcome.stack, given.argv)]
         if outcome.signal is not None:
@@ -78,7 +78,7 @@ class Judge:
         failures = [self._failure(error, given.argv) for error in errors]
         return [it for it in failures if it.check != EXCEPTION or not self._is_asked(given, it)]
 
-    def while_fuzzing(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+    def while_fuzzing(self, given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         failures = self(given, outcome, run)
         suspect = failures and any(word.endswith("--") for word in given.argv)
         return [] if suspect and self._watched(given)[1].lost_value else failures

@@ -14,7 +14,7 @@ from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import EXCEPTION, MEMORY, SIGNAL, Failure, PassedLimit
 from argvfuzz.observe.identity import statement_at
 from argvfuzz.observe.stacks import Frame
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 
 SANITIZER = "sanitizer"
 
@@ -38,7 +38,7 @@ class _Fault(NamedTuple):
     is_check: bool = False
 
 
-def crashed(given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+def crashed(given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
     if not outcome.broke or outcome.ending is Ending.REFUSED:
         return []
     stack, report = outcome.stack, outcome.sanitizer

@@ -7,5 +7,5 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
 
 # Runs a further input, which leaves the coverage and the search as they are.
-Run = Callable[[Input], Outcome]
-Oracle = Callable[[Input, Outcome, Run], Iterable[Failure]]
+RunInput = Callable[[Input], Outcome]
+Oracle = Callable[[Input, Outcome, RunInput], Iterable[Failure]]

@@ -49,7 +49,7 @@ class Place:
     def mutant(self, data: bytes, constants: Sequence[str], rng: Rng) -> bytes:
         """A text after a few random changes, which mostly keep it well formed."""
         words = self.words if self.words and rng.chance(0.6) else constants
-        material = changes.Material(
+        material = changes.Ingredients(
             self.name, rng.choice(self.contents or [data]), words, self.keys
         )
         changed = None

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from argvfuzz.inputs.quoting import printable
 
 
-class Result(NamedTuple):
+class CaseResult(NamedTuple):
     name: str
     verdict: str | None = None  # "failure", "error" or "skipped"; nothing if it passed.
     message: str = ""
@@ -18,7 +18,7 @@ class Result(NamedTuple):
 class Suite(NamedTuple):
     name: str
     seconds: float
-    results: Sequence[Result]
+    results: Sequence[CaseResult]
 
 
 def junit(suites: Iterable[Suite]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from argvfuzz.checkout.shell import Command, read_examples
+from argvfuzz.checkout.shell import ExampleCommand, read_examples
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import Samples, sample_named
 from argvfuzz.execute.variables import Secrets
@@ -85,7 +85,7 @@ class Guide:
             if not self.allows(path):
                 raise UserError(f'--only and --skip leave nothing of "{" ".join(path)}" to fuzz.')
 
-    def _input(self, commands: list[Command]) -> Input:
+    def _input(self, commands: list[ExampleCommand]) -> Input:
         *before, last = commands
         files, _ = self.samples.with_built_in()
         stdin = None if last.stdin is None else sample_named(last.stdin, files)

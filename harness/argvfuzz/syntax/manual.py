@@ -79,7 +79,7 @@ class Use(NamedTuple):
         return f'{" ".join((*self.page.path, "--help"))} says of {self.name}: "{said}"'
 
 
-class Reading(NamedTuple):
+class ManualLine(NamedTuple):
     argv: Sequence[str]
     page: Page
     uses: list[Use]
@@ -106,9 +106,9 @@ class Manual:
         """`ask` gives all that the program prints for a line."""
         self._ask, self._tries_empty_line = ask, tries_empty_line
         self._pages: dict[tuple[str, ...], Page] = {}
-        self._latest: tuple[Sequence[str] | None, Reading | None] = None, None
+        self._latest: tuple[Sequence[str] | None, ManualLine | None] = None, None
 
-    def read(self, argv: Sequence[str]) -> Reading | None:
+    def read(self, argv: Sequence[str]) -> ManualLine | None:
         """Nothing if the line asks for help, or has a flag that the help doesn't list.
 
         The search reads any words as the nearest line. A promise holds only for a known one.
@@ -117,7 +117,7 @@ class Manual:
             self._latest = argv, self._read(argv)
         return self._latest[1]
 
-    def skim(self, argv: Sequence[str]) -> Reading | None:
+    def skim(self, argv: Sequence[str]) -> ManualLine | None:
         """As `read`, but without the flags that the help doesn't list."""
         if (line := self.read(argv)) or not _ENDING_FLAGS.union(["-h"]).isdisjoint(argv):
             return line
@@ -131,7 +131,7 @@ class Manual:
             self._pages[path] = Page(path, best_help(answers, enough=1)[1], summary)
         return self._pages[path]
 
-    def _read(self, argv: Sequence[str]) -> Reading | None:
+    def _read(self, argv: Sequence[str]) -> ManualLine | None:
         pages, uses, operands, at = [self.page(())], list[Use](), list[int](), 0
         while at < len(argv):
             word, page = argv[at], pages[-1]
@@ -150,7 +150,7 @@ class Manual:
             else:
                 operands.append(at)
             at += 1
-        return Reading(argv, pages[-1], uses, operands)
+        return ManualLine(argv, pages[-1], uses, operands)
 
 
 def ends_run(option: Listed) -> bool:

@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from argvfuzz.mutation.argv.vocabulary import Command, Level, Operand, Option, Values, Vocabulary
+from argvfuzz.mutation.argv.vocabulary import (
+    CommandPath,
+    Level,
+    Operand,
+    Option,
+    Values,
+    Vocabulary,
+)
 from argvfuzz.mutation.contents.samples import mentioned_in
 from argvfuzz.mutation.values import FILE
 from argvfuzz.syntax.declared import (
@@ -171,7 +178,7 @@ class Syntax:
             levels = {node: _level(node) for node in self.nodes}
             outer = {node: _as_outer(level) for node, level in levels.items()}
             commands = [
-                Command(
+                CommandPath(
                     (*map(outer.__getitem__, node.chain[:-1]), levels[node]),
                     1 if node.children else 3,
                 )

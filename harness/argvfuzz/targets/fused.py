@@ -9,7 +9,7 @@ from typing import Final
 
 from argvfuzz import compiled
 from argvfuzz.inputs.input import Input
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import Reading, snapshot
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
@@ -88,7 +88,7 @@ class FusedTarget:
     def failures(self, given: Input) -> list[Failure]:
         return self.checks.failures(self._read(given.argv))
 
-    def _read(self, argv: list[str]) -> Line:
+    def _read(self, argv: list[str]) -> ModelLine:
         line = self.model.read(argv)
         if self._coverage is not None:
             self._coverage.count(line)

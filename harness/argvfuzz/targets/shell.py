@@ -8,7 +8,7 @@ from typing import Final
 
 from argvfuzz.execute import bash
 from argvfuzz.inputs.input import Input
-from argvfuzz.mutation.argv.vocabulary import Command, Level, Vocabulary
+from argvfuzz.mutation.argv.vocabulary import CommandPath, Level, Vocabulary
 from argvfuzz.mutation.shell.mutator import basic_strings, mutate
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import Failure
@@ -40,7 +40,7 @@ class ShellTarget:
         self._since_bash = 0  # Inputs.
         self._readable: set[str] = set()
         self._recent = [Input([])] * _RECENT  # Readable ones.
-        self._vocabulary = Vocabulary("bash", (Command((Level(),)),), mutate=self._mutate)
+        self._vocabulary = Vocabulary("bash", (CommandPath((Level(),)),), mutate=self._mutate)
 
     def vocabulary(self) -> Vocabulary:
         return self._vocabulary

@@ -21,13 +21,13 @@ from toolgrammar import Grammar
 
 
 @dataclass(frozen=True)
-class Comparison:
+class HelpComparison:
     tool: str  # With its version.
     differences: list[str]
     unchecked: list[str]
 
 
-def compare(grammar: Grammar) -> Comparison:
+def compare(grammar: Grammar) -> HelpComparison:
     """Compare the grammar with the program of its name on PATH, which only describes itself."""
     program = grammar.program
     if shutil.which(program) is None:
@@ -36,7 +36,7 @@ def compare(grammar: Grammar) -> Comparison:
     with help_of(program) as (tool, source):
         title = title_of(program, source.version())
         if all(usage.verbatim for usage in grammar.schema.actions):
-            return Comparison(title, [], ["its flags, which the grammar reads as operands"])
+            return HelpComparison(title, [], ["its flags, which the grammar reads as operands"])
         audits = _audits(tool, source, commands)
         if all(audit.described.silent for audit in audits):
             said = tool.ask("--help").strip().rpartition("\n")[2][:200] or "nothing"
@@ -50,7 +50,7 @@ def compare(grammar: Grammar) -> Comparison:
         unchecked.append(f"no flags were found in the help of {', '.join(silent)}")
     if any(scope.abbreviations for scope in commands):
         unchecked.append(f"whether {program} takes abbreviations at all")
-    return Comparison(title, [*map(printable, differences)], [*map(printable, unchecked)])
+    return HelpComparison(title, [*map(printable, differences)], [*map(printable, unchecked)])
 
 
 @contextlib.contextmanager

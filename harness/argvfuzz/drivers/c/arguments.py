@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from argvfuzz.drivers.c import callbacks, constants
 from argvfuzz.drivers.c.api import Api, Category, Function, Type, declare, words
-from argvfuzz.drivers.c.program import Program, Step
+from argvfuzz.drivers.c.program import DriverStep, Program
 from argvfuzz.drivers.c.roles import DATA, IN, OUT, WRITES, Argument, Role, vocabulary
 from argvfuzz.drivers.choices import CRASHES, IDLE, LEAKS, Choices
 
@@ -63,7 +63,7 @@ class Arguments:
 
     def variable(self, type_: Type, wish: str, value: str) -> str:
         name = self._program.name(wish)
-        self._program.steps.append(Step([f"{declare(type_.bare, name)} = {value};"]))
+        self._program.steps.append(DriverStep([f"{declare(type_.bare, name)} = {value};"]))
         return name
 
     def _buffer(self, call: CallDraft, slot: Argument) -> str:
@@ -103,7 +103,7 @@ class Arguments:
             count = str(16 * _CAPACITY)
         unit = f"sizeof *{name}" if slot.element.size > 1 else "1"
         line = f"{_pointer_to(slot.element)}{name} = calloc({count}, {unit});"
-        program.steps.append(Step([line], cleanup=[f"free({name});"]))
+        program.steps.append(DriverStep([line], cleanup=[f"free({name});"]))
         return self._sized(call, slot, name, count)
 
     def _sized(self, call: CallDraft, slot: Argument, name: str, count: str) -> str:
@@ -150,7 +150,7 @@ class Arguments:
             lines.append(
                 "optind = 0;  // getopt keeps its place from one command line to the next."
             )
-        program.steps.append(Step(lines, cleanup=[f"free({name});"]))
+        program.steps.append(DriverStep(lines, cleanup=[f"free({name});"]))
         if length:
             call.values[length.place] = "&" * (length.type.kind is Category.POINTER) + count
         if slot.element.kind is Category.POINTER:
@@ -163,7 +163,9 @@ class Arguments:
             content = self._program.piece("content", "void *", "0")
         name = self._program.name("path")
         line = f"char *{name} = temporary_file({', '.join(content)});"
-        self._program.steps.append(Step([line], cleanup=[f"remove({name});", f"free({name});"]))
+        self._program.steps.append(
+            DriverStep([line], cleanup=[f"remove({name});", f"free({name});"])
+        )
         return name
 
     def _file(self, call: CallDraft, slot: Argument) -> str:
@@ -173,14 +175,14 @@ class Arguments:
             opening = f'fmemopen({content}, {size}, "r")'
         name = self._program.name(slot.name, "file")
         closes = self._choices.pick(f"close {name}", [True, False], CRASHES, "fclose")
-        step = Step([f"FILE *{name} = {opening};"], name, [f"fclose({name});"] * closes)
+        step = DriverStep([f"FILE *{name} = {opening};"], name, [f"fclose({name});"] * closes)
         self._program.steps.append(step)
         return name
 
     def _descriptor(self, call: CallDraft, slot: Argument) -> str:
         path, name = self._path(call, slot), self._program.name("descriptor")
         self._program.includes[:0] = ["<fcntl.h>", "<unistd.h>"]
-        step = Step([f"int {name} = open({path}, O_RDWR);"], cleanup=[f"close({name});"])
+        step = DriverStep([f"int {name} = open({path}, O_RDWR);"], cleanup=[f"close({name});"])
         self._program.steps.append(step)
         return name
 
@@ -202,7 +204,7 @@ class Arguments:
         program.functions.append(callback.text)
         if callback.reads:
             content, size = program.piece("content", "uint8_t *", "0")
-            program.steps.append(Step([f"unread = (Input){{{content}, {size}}};"]))
+            program.steps.append(DriverStep([f"unread = (Input){{{content}, {size}}};"]))
             # The argument that is handed back to the callback says where the data is.
             for each in call.slots:
                 if each.role is Role.USER_DATA:

@@ -30,7 +30,7 @@ _COSTS |= {Role.CALLBACK: 1.5, Role.NUMBER: 1, Role.STRINGS: 1, Role.FORMAT: 3}
 
 
 @dataclass(frozen=True)
-class Use:
+class ObjectUse:
     """A function, and the place where it takes the object: None if it returns it."""
 
     function: Function
@@ -50,7 +50,7 @@ class Lifecycle:
     def takes_data(self, function: Function) -> bool:
         return any(slot.role in DATA for slot in self.slots(function))
 
-    def makers(self, type_: Type, with_data: bool) -> list[Use]:
+    def makers(self, type_: Type, with_data: bool) -> list[ObjectUse]:
         """Ways to get an object: as a result, through a pointer, or by initialising a struct."""
         scored = []
         for function in self._others:
@@ -65,9 +65,9 @@ class Lifecycle:
                 inits = inits and (with_data or not self.takes_data(function))
                 if not (inits or (parses and with_data)) or function.result.handle == type_.handle:
                     continue
-                use, score = Use(function, takes[0].place), 2.5 if inits else 1.0
+                use, score = ObjectUse(function, takes[0].place), 2.5 if inits else 1.0
             elif not takes and (stores or function.result.handle == type_.handle):
-                use = Use(function, stores[0].place if stores else None)
+                use = ObjectUse(function, stores[0].place if stores else None)
                 score = 3 * (makes or parses) - 3 * says(function, BORROWS)
             else:
                 continue
@@ -76,7 +76,7 @@ class Lifecycle:
             scored.append((score + self._fit(use, self._target), use))
         return _best(scored, 4, floor=-4)
 
-    def feeders(self, type_: Type, surely: bool = False) -> list[Use]:
+    def feeders(self, type_: Type, surely: bool = False) -> list[ObjectUse]:
         """Ways to give the input to an object that is already made."""
         scored = []
         for function in self._others:
@@ -86,10 +86,12 @@ class Lifecycle:
                 score += 3 * says(function, vocabulary("input src source feed update"))
                 score += any(slot.role is Role.BUFFER for slot in slots)
                 if not slots[0].type.pointee.const:
-                    scored.append((score + self._fit(Use(function, 0), None), Use(function, 0)))
+                    scored.append(
+                        (score + self._fit(ObjectUse(function, 0), None), ObjectUse(function, 0))
+                    )
         return _best(scored, 3, floor=1.5 if surely else -1)
 
-    def releasers(self, type_: Type, maker: Function, in_place: bool = False) -> list[Use]:
+    def releasers(self, type_: Type, maker: Function, in_place: bool = False) -> list[ObjectUse]:
         """`in_place` is for a struct of the caller's, of which only the contents are released."""
 
         def fits(slot: Argument, alone: bool) -> bool:
@@ -102,12 +104,12 @@ class Lifecycle:
             for slot in (
                 each for each in self.slots(function) if fits(each, len(function.parameters) == 1)
             ):
-                use = Use(function, slot.place)
+                use = ObjectUse(function, slot.place)
                 score = says(function, _ENDS if in_place else _FREES) + says(function, _UNREFS)
                 scored.append((score + self._fit(use, maker) - slot.place, use))
         return _best(scored, 3, floor=-8)
 
-    def deallocators(self, maker: Function) -> list[Use]:
+    def deallocators(self, maker: Function) -> list[ObjectUse]:
         """The library's own `free`."""
         return self._ranked(
             lambda function: (
@@ -119,7 +121,7 @@ class Lifecycle:
             place=0,
         )
 
-    def global_initialisers(self) -> list[Use]:
+    def global_initialisers(self) -> list[ObjectUse]:
         return self._ranked(
             lambda function: (
                 not function.parameters
@@ -148,11 +150,11 @@ class Lifecycle:
 
     def _ranked(
         self, test: Callable[[Function], bool], kin: Function, place: int | None
-    ) -> list[Use]:
-        uses = [Use(function, place) for function in self._others if test(function)]
+    ) -> list[ObjectUse]:
+        uses = [ObjectUse(function, place) for function in self._others if test(function)]
         return _best([(self._fit(use, kin), use) for use in uses], 1, floor=-8)
 
-    def _fit(self, use: Use, kin: Function | None) -> float:
+    def _fit(self, use: ObjectUse, kin: Function | None) -> float:
         """Higher for a function that is plain, public, and named like `kin`."""
         function = use.function
         own, other = set(words(function.name)), set(words(kin.name) if kin else ())
@@ -190,6 +192,6 @@ def _stored(type_: Type) -> str | None:
     return type_.pointee.handle if type_.points_to(Category.POINTER) else None
 
 
-def _best(scored: Iterable[tuple[float, Use]], count: int, floor: float) -> list[Use]:
+def _best(scored: Iterable[tuple[float, ObjectUse]], count: int, floor: float) -> list[ObjectUse]:
     ranked = sorted(scored, key=lambda pair: -pair[0])
     return [use for score, use in ranked if score > floor][:count]

@@ -102,7 +102,7 @@ _WIDTH = 100
 
 
 @dataclass
-class Step:
+class DriverStep:
     """Later steps run only if `guard` holds, and `cleanup` after them."""
 
     lines: list[str]
@@ -123,7 +123,7 @@ class Program:
         self.includes = list(api.includes)
         self.functions: list[str] = []
         self.numbers: list[str] = []
-        self.steps: list[Step] = []
+        self.steps: list[DriverStep] = []
         self.has_command_line = False
         self._pieces: list[_Piece] = []
         self._api = api
@@ -167,7 +167,7 @@ class Program:
         return "\n\n".join([includes, *parts]) + "\n"
 
 
-def _nested(steps: list[Step]) -> list[str]:
+def _nested(steps: list[DriverStep]) -> list[str]:
     if not steps:
         return []
     first, inner = steps[0], [*_nested(steps[1:]), *steps[0].cleanup]

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from argvfuzz.drivers.c.api import Api, Category, Function, Type, declare, words
 from argvfuzz.drivers.c.arguments import Arguments, CallDraft
-from argvfuzz.drivers.c.lifecycle import BORROWS, PARSES, Lifecycle, Use, releases, says
-from argvfuzz.drivers.c.program import Program, Step
+from argvfuzz.drivers.c.lifecycle import BORROWS, PARSES, Lifecycle, ObjectUse, releases, says
+from argvfuzz.drivers.c.program import DriverStep, Program
 from argvfuzz.drivers.c.roles import IN, OUT, Argument, Role, classify, vocabulary
 from argvfuzz.drivers.choices import CRASHES, IDLE, LEAKS, Choices, search
 from argvfuzz.drivers.subject import Draft, Drafts
@@ -50,7 +50,7 @@ class _CWriter:
         options = [*self._lifecycle.global_initialisers(), None]
         if use := self._choices.pick("library", options, _ANY):
             lines = ["static int ready;", f"if (!ready) {use.function.name}();", "ready = 1;"]
-            self._program.steps.append(Step(lines))
+            self._program.steps.append(DriverStep(lines))
 
     def _call(
         self, function: Function, given: dict[int, str], *, is_target: bool, wants_data: bool
@@ -77,7 +77,7 @@ class _CWriter:
     def _finish(self, call: CallDraft) -> None:
         """Make the call, and release what it returns."""
         result = call.function.result
-        step = Step([f"{call};"], cleanup=call.after)
+        step = DriverStep([f"{call};"], cleanup=call.after)
         is_main = call.is_target and self._program.has_command_line
         if is_main and self._choices.pick("exits", [False, True], frozenset({Fault.EXIT})):
             self._program.includes += ["<sanitizer/lsan_interface.h>", "<setjmp.h>"]
@@ -91,7 +91,7 @@ class _CWriter:
         elif result.kind in (Category.POINTER, Category.RECORD):
             name = self._program.name("result")
             if release := self._release_returned(call, result, name):
-                step = Step(
+                step = DriverStep(
                     [f"{declare(result.bare, name)} = {call};"], None, [release, *call.after]
                 )
         self._program.steps.append(step)
@@ -131,7 +131,7 @@ class _CWriter:
         makers = []
         if type_.handle not in self._making and len(self._making) < _DEEPEST:
             makers = self._lifecycle.makers(type_, with_data and not self._is_stream(type_))
-        options: list[Use | str] = [*makers]
+        options: list[ObjectUse | str] = [*makers]
         if type_.pointee.size:
             filled_by_call = not type_.pointee.const and (slot.place > 0 or says(function, _FILLS))
             inits = [use for use in makers if use.place == 0 and len(use.function.parameters) == 1]
@@ -156,7 +156,7 @@ class _CWriter:
         self._held[type_.handle] = value
         return value
 
-    def _make(self, user: CallDraft, slot: Argument, maker: Use, with_data: bool) -> str:
+    def _make(self, user: CallDraft, slot: Argument, maker: ObjectUse, with_data: bool) -> str:
         function, place = maker.function, maker.place
         name = self._program.name(slot.name, "object")
         made = function.result if place is None else function.parameters[place].type
@@ -168,7 +168,7 @@ class _CWriter:
             guard = self._success(call)
             lines = [f"{declare(struct.bare, name)} = {{0}};", *([] if guard else [f"{call};"])]
             release = self._release_struct(struct, name, function, by_default=released)
-            step, value = Step(lines, guard), f"&{name}"
+            step, value = DriverStep(lines, guard), f"&{name}"
         else:
             if place is None:
                 lines = [f"{declare(made.bare, name)} = {call};"]
@@ -177,9 +177,9 @@ class _CWriter:
                 lines = [f"{declare(made.bare, name)} = NULL;", f"{call};"]
             owned = released and not made.pointee.const
             release = self._release(made, name, function, by_default=owned)
-            step, value = Step(lines, name), name
+            step, value = DriverStep(lines, name), name
         step.cleanup = [release] if release else []
-        self._program.steps += [Step([], cleanup=call.after), step]
+        self._program.steps += [DriverStep([], cleanup=call.after), step]
         if user.is_target and self._is_stream(slot.type):
             self._fill(user, slot.type.pointee, f"{name}{'.' if value != name else '->'}", True)
         return value
@@ -239,7 +239,7 @@ class _CWriter:
             for place, value in sorted(call.values.items())
             if value != "NULL"
         ]
-        self._program.steps.append(Step(lines))
+        self._program.steps.append(DriverStep(lines))
         return bool(wanted)
 
     def _feed(self, target: CallDraft) -> None:
@@ -284,7 +284,7 @@ class _CWriter:
         about = options[0].partition("(")[0] if options and by_default else maker.name
         return self._choices.pick(f"release of {name}", ordered, CRASHES | LEAKS, about)
 
-    def _releasing(self, use: Use, type_: Type, name: str) -> str:
+    def _releasing(self, use: ObjectUse, type_: Type, name: str) -> str:
         """The call's other arguments are objects that we hold, or nothing."""
         values = []
         for place, parameter in enumerate(use.function.parameters):

@@ -11,7 +11,7 @@ from argvfuzz.execute.executable.symbolizer import LONGEST_ANSWER, Symbolizer
 from argvfuzz.observe.stack_texts import Address
 from argvfuzz.observe.stacks import is_own
 
-Line = tuple[str, int]  # A source file's path, and a number.
+SourceLine = tuple[str, int]  # A source file's path, and a number.
 
 _PATIENCE = 120.0
 # A line's number, or a dash where a run of code ends; the address; and x if a statement begins.
@@ -19,7 +19,7 @@ _ROW = re.compile(rb"(?m) (\d+|-) +(0x[0-9a-f]+|0)(?: +\d+)?( +x)? *$")
 _LOWEST_CODE = 0x100  # The linker moves what it has discarded to address 0.
 
 
-def statements_in(module: str) -> dict[Address, set[Line]]:
+def statements_in(module: str) -> dict[Address, set[SourceLine]]:
     """Those of the program's own source. Code that was inlined is its callers' too."""
     addresses = [(module, offset) for offset in dict.fromkeys(_starts(module))]
     symbolize = Symbolizer()

@@ -36,7 +36,7 @@ _OWN_OUTPUT: Shape = {
 _TYPES = {bool: "true or false", str: "a string", dict: "an object"}
 
 
-class Reply(NamedTuple):
+class HookReply(NamedTuple):
     decision: str | None = None  # None if the agent goes on as it would without the hook.
     ignored: str = ""  # Why it does so, even if the hook has meant to stop the command.
     arguments: object = None  # Those that the hook puts in place of the tool's.
@@ -45,11 +45,11 @@ class Reply(NamedTuple):
 class Agent(NamedTuple):
     title: str
     event: Callable[[str, str, str], dict[str, object]]  # Of a command, folder and transcript.
-    read: Callable[[Ended], Reply]
+    read: Callable[[Ended], HookReply]
     variables: tuple[str, ...] = ()  # They hold the project's folder.
 
 
-_NOT_JSON = Reply(ignored="stdout must hold one JSON object and nothing else")
+_NOT_JSON = HookReply(ignored="stdout must hold one JSON object and nothing else")
 
 
 def _claude_event(command: str, folder: str, transcript: str) -> dict[str, object]:
@@ -65,21 +65,21 @@ def _claude_event(command: str, folder: str, transcript: str) -> dict[str, objec
     }
 
 
-def _claude(ended: Ended) -> Reply:
+def _claude(ended: Ended) -> HookReply:
     if ended.status == BLOCKING_STATUS:
-        return Reply(DENY)
+        return HookReply(DENY)
     if (output := _object(ended.out)) is None:
         return _NOT_JSON
     if flaw := _flaw(output):
-        return Reply(ignored=flaw)
+        return HookReply(ignored=flaw)
     if output.get("continue") is False:
-        return Reply(DENY)
+        return HookReply(DENY)
     own = output.get(_OWN, {})
     older = {"approve": ALLOW, "block": DENY}.get(output.get("decision", ""))
     decision = own.get("permissionDecision", older)
     if decision == "defer":
-        return Reply(ignored='"defer" counts only in a session that is not interactive')
-    return Reply(decision, f'the decision belongs in "{_OWN}"', own.get("updatedInput"))
+        return HookReply(ignored='"defer" counts only in a session that is not interactive')
+    return HookReply(decision, f'the decision belongs in "{_OWN}"', own.get("updatedInput"))
 
 
 def _codex_event(command: str, folder: str, transcript: str) -> dict[str, object]:
@@ -87,18 +87,20 @@ def _codex_event(command: str, folder: str, transcript: str) -> dict[str, object
     return _claude_event(command, folder, transcript) | own
 
 
-def _codex(ended: Ended) -> Reply:
+def _codex(ended: Ended) -> HookReply:
     if ended.status == BLOCKING_STATUS:
         return (
-            Reply(DENY) if ended.err.strip() else Reply(ignored="status 2 needs a reason on stderr")
+            HookReply(DENY)
+            if ended.err.strip()
+            else HookReply(ignored="status 2 needs a reason on stderr")
         )
     if ended.status:
-        return Reply(ignored="stdout counts only with status 0")
+        return HookReply(ignored="stdout counts only with status 0")
     if (output := _object(ended.out)) is None:
         return _NOT_JSON
     output = _without_nulls(output)
     if flaw := _flaw(output) or _unsupported_by_codex(output):
-        return Reply(ignored=flaw)
+        return HookReply(ignored=flaw)
     own = output.get(_OWN, {})
     if own.keys() & {"permissionDecision", "permissionDecisionReason", "updatedInput"}:
         decision, reason = own.get("permissionDecision"), own.get("permissionDecisionReason", "")
@@ -108,9 +110,9 @@ def _codex(ended: Ended) -> Reply:
             output.get("reason", ""),
         )
     if decision == DENY:
-        return Reply(DENY) if reason.strip() else Reply(ignored="a denial needs a reason")
+        return HookReply(DENY) if reason.strip() else HookReply(ignored="a denial needs a reason")
     updated = own.get("updatedInput") if decision == ALLOW else None
-    return Reply(decision, f'"{_OWN}" needs its "permissionDecision"', updated)
+    return HookReply(decision, f'"{_OWN}" needs its "permissionDecision"', updated)
 
 
 def _unsupported_by_codex(output: dict[str, Any]) -> str:
@@ -140,16 +142,16 @@ def _gemini_event(command: str, folder: str, transcript: str) -> dict[str, objec
     }
 
 
-def _gemini(ended: Ended) -> Reply:
+def _gemini(ended: Ended) -> HookReply:
     """JSON decides whatever the status is. Other text denies with any status from 2 on."""
     if not (text := ended.out.strip() or ended.err.strip()):
-        return Reply(ignored="status 2 needs a reason on stderr")
+        return HookReply(ignored="status 2 needs a reason on stderr")
     if (output := _object(text)) is None:
-        return Reply(DENY) if (ended.status or 0) >= BLOCKING_STATUS else _NOT_JSON
+        return HookReply(DENY) if (ended.status or 0) >= BLOCKING_STATUS else _NOT_JSON
     decision, own = output.get("decision"), output.get(_OWN)
     if decision in (DENY, "block") or output.get("continue") is False:
-        return Reply(DENY)
-    return Reply(
+        return HookReply(DENY)
+    return HookReply(
         decision if decision in (ALLOW, ASK) else None,
         'JSON needs "decision": "deny" at its top',
         own.get("tool_input") if isinstance(own, dict) else None,
@@ -166,14 +168,14 @@ def _copilot_event(command: str, folder: str, transcript: str) -> dict[str, obje
     }
 
 
-def _copilot(ended: Ended) -> Reply:
+def _copilot(ended: Ended) -> HookReply:
     if ended.status:
-        return Reply(DENY)
+        return HookReply(DENY)
     lines = [it for it in ended.out.splitlines() if (_object(it) or {}).get("type") != "progress"]
     if (output := _object(b"\n".join(lines))) is None:
         return _NOT_JSON
     decision = output.get("permissionDecision")
-    return Reply(
+    return HookReply(
         decision if decision in (ALLOW, ASK, DENY) else None,
         'JSON needs "permissionDecision": "deny" at its top',
         output.get("modifiedArgs"),

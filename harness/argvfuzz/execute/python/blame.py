@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator
 
 from argvfuzz.execute.python.watchdog import Overdue
-from argvfuzz.execute.refusals import Refused, Site
+from argvfuzz.execute.refusals import CallStack, Refused
 from argvfuzz.observe.syntax import path_to
 from argvfuzz.observe.tracebacks import stack_of
 
@@ -69,7 +69,7 @@ def _quotes(text: str, refused: Refused) -> bool:
     return (is_named and has_cause) or bool(_DENIAL_TEXT.search(text))
 
 
-def _follows_from(site: Site, error: BaseException) -> bool:
+def _follows_from(site: CallStack, error: BaseException) -> bool:
     """Whether the failing statement uses what the refused call would have given.
 
     Names are followed from that call, through assignments and returns, to a frame of the error.

@@ -22,7 +22,7 @@ _SINKS = ("/dev/null", "/dev/zero", "/dev/full")
 _BESIDE_PROGRAMS = "bin lib lib64 libexec include pyvenv.cfg versions version plugins installs"
 
 
-class Permissions(NamedTuple):
+class AllowedPaths(NamedTuple):
     """Real paths, each with a slash at its end. The methods take real paths too."""
 
     scratch: str
@@ -42,7 +42,7 @@ class Permissions(NamedTuple):
         return f"{path}/".startswith(tuple(self.listable)) and os.path.isdir(path)
 
 
-def access_of(rules: Rules) -> Permissions:
+def access_of(rules: Rules) -> AllowedPaths:
     """What the rules come to, with this process's interpreter, path and home."""
     user_homes = homes()
     code = _real([*rules.code, *_python()])
@@ -54,7 +54,7 @@ def access_of(rules: Rules) -> Permissions:
     # Python lists a folder to import from it.
     listable = [path for path in code if any(_holds(path, home) for home in user_homes)]
     writable = _prefixes(map(os.path.realpath, [rules.scratch, *rules.writable, *_SINKS]))
-    return Permissions(writable[0], writable, _prefixes(readable), _prefixes(listable))
+    return AllowedPaths(writable[0], writable, _prefixes(readable), _prefixes(listable))
 
 
 def _around(homes: set[str], path: str) -> Iterator[str]:

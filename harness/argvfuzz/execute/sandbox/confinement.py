@@ -12,7 +12,7 @@ import time
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import kernel, landlock, lifetime, link, seccomp
-from argvfuzz.execute.sandbox.access import Permissions, access_of
+from argvfuzz.execute.sandbox.access import AllowedPaths, access_of
 from argvfuzz.execute.sandbox.handle import Sandbox
 from argvfuzz.execute.sandbox.rules import Rules
 from argvfuzz.execute.sandbox.supervisor import Supervisor
@@ -80,7 +80,7 @@ def current() -> Sandbox | None:
 
 def enter(
     rules: Rules,
-    access: Permissions,
+    access: AllowedPaths,
     page: int,
     channel: tuple[socket.socket, socket.socket],
     *,

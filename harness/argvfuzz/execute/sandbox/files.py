@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from argvfuzz.execute.sandbox import kernel
-from argvfuzz.execute.sandbox.access import Permissions
+from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.listener import Call
 from argvfuzz.execute.sandbox.rules import SANITIZER_LOG, Act, Note
 from argvfuzz.execute.sandbox.shared_memory import SharedMemory
@@ -112,7 +112,7 @@ ENTRY_CALLS: dict[str, tuple[PathArguments | None, PathArguments | None]] = {
 class FileCalls:
     """Each method returns what `Call.answer` takes, or raises the OSError that the caller gets."""
 
-    def __init__(self, access: Permissions, note: Callable[[Note], None]) -> None:
+    def __init__(self, access: AllowedPaths, note: Callable[[Note], None]) -> None:
         self._access = access
         self._note = note
         self._shared = SharedMemory()

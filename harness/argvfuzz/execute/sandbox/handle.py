@@ -13,7 +13,7 @@ from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.pipes import Pipes
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import files, kernel, link, spawning
-from argvfuzz.execute.sandbox.access import Permissions
+from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.rules import Limit, Note, Ran, Report, Rules
 
 _OUTPUT_LIMIT = 1 << 20
@@ -28,7 +28,7 @@ class Sandbox:
     """The way to a supervisor. An input lasts from `begin` to `finish`; the first has begun."""
 
     def __init__(
-        self, rules: Rules, access: Permissions, page: memoryview, channel: socket.socket
+        self, rules: Rules, access: AllowedPaths, page: memoryview, channel: socket.socket
     ) -> None:
         self.rules, self.access = rules, access
         self._page, self._channel = page, channel

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import link
-from argvfuzz.execute.sandbox.access import Permissions, access_of, code_of
+from argvfuzz.execute.sandbox.access import AllowedPaths, access_of, code_of
 from argvfuzz.execute.sandbox.confinement import unavailable
 from argvfuzz.execute.sandbox.handle import Sandbox
 from argvfuzz.execute.sandbox.rules import Rules
@@ -36,7 +36,7 @@ def entrance() -> list[str]:
     return [sys.executable, "-P", "-m", __package__]
 
 
-def _starter(job: str, rules: Rules, access: Permissions, *words: str) -> list[str]:
+def _starter(job: str, rules: Rules, access: AllowedPaths, *words: str) -> list[str]:
     """The starter has no site packages and may be in another folder, so it is told the paths."""
     settings = json.dumps([rules, access])
     return [sys.executable, "-I", "-S", "-c", _START, _IMPORT_ROOT, job, settings, *words]

@@ -14,7 +14,7 @@ import threading
 from collections.abc import Callable
 
 from argvfuzz.execute.sandbox import files
-from argvfuzz.execute.sandbox.access import Permissions
+from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.listener import LATER, Call
 from argvfuzz.execute.sandbox.rules import Act, Note
 
@@ -27,7 +27,7 @@ _NAME_SERVICE = re.compile(r"/(nscd|nslcd|sss|winbindd|systemd/(userdb|resolve))
 class Sockets:
     """Each method returns what `Call.answer` takes, or raises the OSError that the caller gets."""
 
-    def __init__(self, access: Permissions, note: Callable[[Note], None]) -> None:
+    def __init__(self, access: AllowedPaths, note: Callable[[Note], None]) -> None:
         self._access, self._note = access, note
 
     def refuse(self, call: Call) -> int:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import link
-from argvfuzz.execute.sandbox.access import Permissions
+from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.confinement import enter
 from argvfuzz.execute.sandbox.rules import Rules
 from argvfuzz.execute.sandbox.spawning import IGNORED_BY_PYTHON, reap, spawn
@@ -18,10 +18,10 @@ from argvfuzz.execute.sandbox.spawning import IGNORED_BY_PYTHON, reap, spawn
 
 def main(job: str, settings: str, *words: str) -> None:
     rules, access = json.loads(settings)
-    (_become if job == "become" else _serve)(Rules(*rules), Permissions(*access), words)
+    (_become if job == "become" else _serve)(Rules(*rules), AllowedPaths(*access), words)
 
 
-def _become(rules: Rules, access: Permissions, argv: Sequence[str]) -> None:
+def _become(rules: Rules, access: AllowedPaths, argv: Sequence[str]) -> None:
     # Python's start-up may set LC_CTYPE, and the program must not get that.
     with open("/proc/self/environ", "rb") as file:
         entries = [entry.partition(b"=") for entry in file.read().split(b"\0")]
@@ -38,7 +38,7 @@ def _become(rules: Rules, access: Permissions, argv: Sequence[str]) -> None:
         sys.exit(127 if isinstance(error, FileNotFoundError) else 126)
 
 
-def _serve(rules: Rules, access: Permissions, passed: Sequence[str]) -> None:
+def _serve(rules: Rules, access: AllowedPaths, passed: Sequence[str]) -> None:
     page, *ends = (out_of_reach(int(number)) for number in passed)
     users, supervisors, orders = (socket.socket(fileno=end) for end in ends)
     try:

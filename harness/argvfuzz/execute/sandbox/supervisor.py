@@ -12,7 +12,7 @@ from typing import Any
 
 from argvfuzz.execute.processes import SAMPLE_SIGNAL
 from argvfuzz.execute.sandbox import disk, files, link, seccomp
-from argvfuzz.execute.sandbox.access import Permissions
+from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.family import Family, process
 from argvfuzz.execute.sandbox.listener import LATER, Call
 from argvfuzz.execute.sandbox.rules import Limit, Note, Rules
@@ -31,7 +31,7 @@ _NOTED = (*_FILE_CALLS, "rt_sigaction")
 
 class Supervisor:
     def __init__(
-        self, rules: Rules, access: Permissions, first: int, page: memoryview, *, becomes: bool
+        self, rules: Rules, access: AllowedPaths, first: int, page: memoryview, *, becomes: bool
     ) -> None:
         self._rules, self._access, self._page = rules, access, page
         self._first, self._becomes = first, becomes

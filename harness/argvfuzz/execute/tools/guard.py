@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import Sandbox, unsupervised
 from argvfuzz.execute.tools.fixture import HERE
-from argvfuzz.execute.tools.strings import Command, split_redirection
+from argvfuzz.execute.tools.strings import ToolCommand, split_redirection
 from argvfuzz.execute.variables import inherited
 from argvfuzz.inputs.input import Input, bytes_of, text_of
 from toolgrammar import Action, Script
@@ -65,7 +65,7 @@ def may_give(given: Input) -> bool:
     return variables and all(_stays_inside([line], (), scripts=False) for line in lines)
 
 
-def may_run_string(string: Sequence[Command], reading: Script) -> bool:
+def may_run_string(string: Sequence[ToolCommand], reading: Script) -> bool:
     """The same for a shell string: its commands, the files that it opens and the input it gives."""
     targets = [split_redirection(it)[1] for command in string for it in command.redirections]
     # One command may leave the next a link or a folder to go up from, so their steps add up.

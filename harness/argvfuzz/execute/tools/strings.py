@@ -29,14 +29,14 @@ class Feed(enum.Enum):
     PADDED_PIPE = enum.auto()
 
 
-class Command(NamedTuple):
+class ToolCommand(NamedTuple):
     argv: tuple[str, ...]  # With the program's name.
     redirections: tuple[str, ...] = ()  # Each as it is written, such as `2<a`.
     stdin: tuple[str, ...] = ()  # Its lines.
     feed: Feed = Feed.DOCUMENT
 
 
-def written(commands: Sequence[Command]) -> str:
+def written(commands: Sequence[ToolCommand]) -> str:
     texts, documents = [], []
     for command in commands:
         parts = [shlex.join(command.argv), *command.redirections]
@@ -50,12 +50,12 @@ def written(commands: Sequence[Command]) -> str:
     return "\n".join([" && ".join(texts), *documents])
 
 
-def as_input(*commands: Command) -> Input:
+def as_input(*commands: ToolCommand) -> Input:
     """Its argv is that of the last command."""
     return Input(list(commands[-1].argv[1:]), script=written(commands))
 
 
-def commands_of(text: str) -> list[Command] | None:
+def commands_of(text: str) -> list[ToolCommand] | None:
     """The inverse of `written`. None for a text that it does not make."""
     groups: list[list[re.Match[str]]] = [[]]
     at = 0
@@ -68,13 +68,13 @@ def commands_of(text: str) -> list[Command] | None:
     lines = iter(text[at:].split("\n")[1:])
     commands = []
     for group in groups:
-        command = Command(())
+        command = ToolCommand(())
         for token in group:
             if token[1] is None:
                 command = command._replace(argv=(*command.argv, *shlex.split(token[2])))
             elif token[1] == "|":
                 feed = Feed.PADDED_PIPE if _PADDED in command.argv[1:2] else Feed.PIPE
-                command = Command((), (), command.argv[2:], feed)
+                command = ToolCommand((), (), command.argv[2:], feed)
             elif token[1].startswith("<<"):
                 command = command._replace(stdin=tuple(iter(lambda: next(lines, _END), _END)))
             else:

@@ -12,7 +12,7 @@ from argvfuzz.rng import Rng
 
 ByteMutator = Callable[[bytes, Rng], bytes]
 # Changes a line in place. The line has at least one word.
-Operator = Callable[["Mutator", list[str]], None]
+Operator = Callable[["ArgvMutator", list[str]], None]
 
 _FRESH_LINES: Final = 0.3
 # Lines grow by insertion and crossover, and a long one is slow and seldom modeled.
@@ -20,7 +20,7 @@ _LONG_LINE: Final = 24
 _ANY_VALUES: Final = Values()
 
 
-class Mutator:
+class ArgvMutator:
     def __init__(
         self,
         vocabulary: Vocabulary,
@@ -138,12 +138,12 @@ class Mutator:
             words[at:at] = self.writer.option_of(stretch, option)
 
 
-def _add_option(mutator: Mutator, words: list[str]) -> None:
+def _add_option(mutator: ArgvMutator, words: list[str]) -> None:
     at = mutator.gap(words) if mutator.rng.chance(0.6) else min(mutator.tail, len(words))
     mutator.insert_option(mutator.route.own, words, at)
 
 
-def _add_outer_option(mutator: Mutator, words: list[str]) -> None:
+def _add_outer_option(mutator: ArgvMutator, words: list[str]) -> None:
     """An option of an outer level: where it belongs, between command words, or in the tail."""
     rng = mutator.rng
     stretches = mutator.route.stretches
@@ -151,11 +151,11 @@ def _add_outer_option(mutator: Mutator, words: list[str]) -> None:
     mutator.insert_option(stretches[rng.below(len(stretches) - 1)], words, at)
 
 
-def _add_operand(mutator: Mutator, words: list[str]) -> None:
+def _add_operand(mutator: ArgvMutator, words: list[str]) -> None:
     words.insert(mutator.gap(words), mutator.writer.words.value(mutator.operand_values()))
 
 
-def _repeat_option(mutator: Mutator, words: list[str]) -> None:
+def _repeat_option(mutator: ArgvMutator, words: list[str]) -> None:
     """An option that the line already has, in any form and with any value."""
     word = words[mutator.place(words)]
     option = mutator.option_for(word.partition("=")[0]) or mutator.option_for(word[:2])
@@ -166,7 +166,7 @@ def _repeat_option(mutator: Mutator, words: list[str]) -> None:
         words[at:at] = mutator.writer.option(option)
 
 
-def _change_value(mutator: Mutator, words: list[str]) -> None:
+def _change_value(mutator: ArgvMutator, words: list[str]) -> None:
     at = mutator.place(words)
     flag, equals, _ = words[at].partition("=")
     option = mutator.option_for(flag)
@@ -181,7 +181,7 @@ def _change_value(mutator: Mutator, words: list[str]) -> None:
         words[at] = mutator.writer.words.value(values)
 
 
-def _change_bytes(mutator: Mutator, words: list[str]) -> None:
+def _change_bytes(mutator: ArgvMutator, words: list[str]) -> None:
     """Hand one word, or the value attached to its flag, to a byte mutator."""
     if not mutator.byte_mutators:
         _bend_word(mutator, words)
@@ -195,23 +195,23 @@ def _change_bytes(mutator: Mutator, words: list[str]) -> None:
     words[at] = word[:start] + "".join(changed)
 
 
-def _drop_words(mutator: Mutator, words: list[str]) -> None:
+def _drop_words(mutator: ArgvMutator, words: list[str]) -> None:
     at = mutator.place(words)
     del words[at : at + mutator.rng.between(1, 2)]
 
 
-def _move_word(mutator: Mutator, words: list[str]) -> None:
+def _move_word(mutator: ArgvMutator, words: list[str]) -> None:
     word = words.pop(mutator.place(words))
     words.insert(mutator.gap(words), word)
 
 
-def _copy_words(mutator: Mutator, words: list[str]) -> None:
+def _copy_words(mutator: ArgvMutator, words: list[str]) -> None:
     start = mutator.place(words)
     at = mutator.gap(words)
     words[at:at] = words[start : start + mutator.rng.between(1, 2)]
 
 
-def _join_words(mutator: Mutator, words: list[str]) -> None:
+def _join_words(mutator: ArgvMutator, words: list[str]) -> None:
     """Attach a value to its flag, or one cluster to another."""
     at = mutator.place(words)
     if at + 1 < len(words):
@@ -222,7 +222,7 @@ def _join_words(mutator: Mutator, words: list[str]) -> None:
             words[at] = first + second.removeprefix("-")
 
 
-def _split_word(mutator: Mutator, words: list[str]) -> None:
+def _split_word(mutator: ArgvMutator, words: list[str]) -> None:
     at = mutator.place(words)
     word = words[at]
     flag, equals, value = word.partition("=")
@@ -234,31 +234,31 @@ def _split_word(mutator: Mutator, words: list[str]) -> None:
         words[at : at + 1] = [word[:cut], dash + word[cut:]]
 
 
-def _add_separator(mutator: Mutator, words: list[str]) -> None:
+def _add_separator(mutator: ArgvMutator, words: list[str]) -> None:
     words.insert(mutator.gap(words), "--")
 
 
-def _add_odd_word(mutator: Mutator, words: list[str]) -> None:
+def _add_odd_word(mutator: ArgvMutator, words: list[str]) -> None:
     at = mutator.rng.between(0, len(words))
     words[at : at + mutator.rng.below(2)] = [mutator.writer.words.odd()]
 
 
-def _bend_word(mutator: Mutator, words: list[str]) -> None:
+def _bend_word(mutator: ArgvMutator, words: list[str]) -> None:
     at = mutator.rng.below(len(words))
     words[at] = mutator.writer.words.bent(words[at])
 
 
-def _add_foreign_option(mutator: Mutator, words: list[str]) -> None:
+def _add_foreign_option(mutator: ArgvMutator, words: list[str]) -> None:
     route = mutator.writer.index.draw(mutator.rng).route
     mutator.insert_option(route.own, words, mutator.rng.between(0, len(words)))
 
 
-def _add_foreign_opening(mutator: Mutator, words: list[str]) -> None:
+def _add_foreign_opening(mutator: ArgvMutator, words: list[str]) -> None:
     """A toolchain or global options, whether or not this command takes them."""
     words[:0] = mutator.writer.opening()
 
 
-def _cut_short(mutator: Mutator, words: list[str]) -> None:
+def _cut_short(mutator: ArgvMutator, words: list[str]) -> None:
     del words[mutator.place(words) :]
 
 

@@ -5,7 +5,7 @@ from typing import Final
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.mutation.argv.routes import PlaceSampler, RoutePart, VocabularyIndex
 from argvfuzz.mutation.argv.vocabulary import Option, Takes, Values
-from argvfuzz.mutation.argv.words import Words
+from argvfuzz.mutation.argv.words import WordSource
 
 _MOST_OPTIONS: Final = 60
 _MANY_PLACES: Final = 500
@@ -28,7 +28,7 @@ class Outline:
 class Outliner:
     """Draws the places that strategies work on."""
 
-    def __init__(self, index: VocabularyIndex, words: Words) -> None:
+    def __init__(self, index: VocabularyIndex, words: WordSource) -> None:
         self.index = index
         self.words = words
         self.rng = words.rng

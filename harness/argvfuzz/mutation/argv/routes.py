@@ -5,7 +5,7 @@ from typing import Final
 
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.mutation.argv.vocabulary import (
-    Command,
+    CommandPath,
     Level,
     Operand,
     Option,
@@ -15,7 +15,7 @@ from argvfuzz.mutation.argv.vocabulary import (
 )
 from argvfuzz.rng import Rng
 
-_ANY_OPERANDS: Final = Command((Level(operands=(Operand(least=0, most=None),)),))
+_ANY_OPERANDS: Final = CommandPath((Level(operands=(Operand(least=0, most=None),)),))
 _NO_VALUES: Final = Values()
 
 
@@ -47,7 +47,7 @@ class Stretch:
 class Route:
     """A command as the stretches that a line passes through."""
 
-    def __init__(self, command: Command, known: dict[int, Stretch]) -> None:
+    def __init__(self, command: CommandPath, known: dict[int, Stretch]) -> None:
         self.stretches: list[Stretch] = []
         for level in command.levels:
             if id(level) not in known:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from argvfuzz.mutation.argv.mutator import Mutator, Operator
+from argvfuzz.mutation.argv.mutator import ArgvMutator, Operator
 from argvfuzz.mutation.values import SIZES
 from argvfuzz.rng import Rng
 
@@ -57,7 +57,7 @@ class SizeOperators:
     def _group(self, rng: Rng) -> list[str]:
         return rng.choice(rng.choice(self._kinds)) if self._kinds else []
 
-    def _add_groups(self, mutator: Mutator, words: list[str]) -> None:
+    def _add_groups(self, mutator: ArgvMutator, words: list[str]) -> None:
         rng = mutator.rng
         for _ in range(1 + rng.below(1 << rng.below(4))):
             at = _between_groups(mutator, words)
@@ -67,7 +67,7 @@ class SizeOperators:
         tokens = self.keywords if self.keywords and rng.chance(0.5) else self.tokens
         return rng.choice(tokens) if tokens else "a"
 
-    def _use_token(self, mutator: Mutator, words: list[str]) -> None:
+    def _use_token(self, mutator: ArgvMutator, words: list[str]) -> None:
         rng, at = mutator.rng, mutator.place(words)
         head, value = _split(words[at])
         token, roll = self._token(rng), rng.below(5)
@@ -77,7 +77,7 @@ class SizeOperators:
             cut = rng.between(0, len(value))
             words[at] = head + (token if roll < 3 else value[:cut] + token + value[cut:])
 
-    def _extend_value(self, mutator: Mutator, words: list[str]) -> None:
+    def _extend_value(self, mutator: ArgvMutator, words: list[str]) -> None:
         """Values are often lists, pairs or ranges."""
         rng, at = mutator.rng, mutator.place(words)
         value, separator = _split(words[at])[1], rng.choice(_SEPARATORS)
@@ -85,7 +85,7 @@ class SizeOperators:
             part = rng.choice((value[:40], rng.choice(SIZES), self._token(rng), ""))
             words[at] += separator + part
 
-    def _swap_value(self, mutator: Mutator, words: list[str]) -> None:
+    def _swap_value(self, mutator: ArgvMutator, words: list[str]) -> None:
         at, group = mutator.place(words), self._group(mutator.rng)
         words[at] = _split(words[at])[0] + (_split(group[-1])[1] if group else "")
 
@@ -102,7 +102,7 @@ def _groups_of(words: Sequence[str]) -> list[list[str]]:
     return groups
 
 
-def _between_groups(mutator: Mutator, words: list[str]) -> int:
+def _between_groups(mutator: ArgvMutator, words: list[str]) -> int:
     """A place that parts no flag from its value: mostly before the operands."""
     rng, start = mutator.rng, min(mutator.tail, len(words))
     if rng.chance(0.5):
@@ -120,12 +120,12 @@ def _split(word: str) -> tuple[str, str]:
     return (word[:2], word[2:]) if word.startswith("-") else ("", word)
 
 
-def _add_options(mutator: Mutator, words: list[str]) -> None:
+def _add_options(mutator: ArgvMutator, words: list[str]) -> None:
     for _ in range(mutator.rng.between(1, 3)):
         mutator.insert_option(mutator.route.own, words, _between_groups(mutator, words))
 
 
-def _change_number(mutator: Mutator, words: list[str]) -> None:
+def _change_number(mutator: ArgvMutator, words: list[str]) -> None:
     rng = mutator.rng
     numbers = [(at, it) for at, word in enumerate(words[:40]) for it in _NUMBER.finditer(word[:80])]
     number = rng.choice(SIZES)
@@ -137,7 +137,7 @@ def _change_number(mutator: Mutator, words: list[str]) -> None:
         words[at] = (_split(words[at])[0] or words[at][: rng.below(2)]) + number
 
 
-def _lengthen(mutator: Mutator, words: list[str]) -> None:
+def _lengthen(mutator: ArgvMutator, words: list[str]) -> None:
     rng, at = mutator.rng, mutator.place(words)
     if mutator.option_for(words[at]) and at + 1 < len(words) and rng.chance(0.8):
         at += 1
@@ -146,14 +146,14 @@ def _lengthen(mutator: Mutator, words: list[str]) -> None:
     words[at] = head + value[:cut] + long_text(rng, value) + value[cut:] * rng.chance(0.7)
 
 
-def _repeat_group(mutator: Mutator, words: list[str]) -> None:
+def _repeat_group(mutator: ArgvMutator, words: list[str]) -> None:
     groups = _groups_of(words[mutator.tail :]) or [words]
     group, at = mutator.rng.choice(groups), _between_groups(mutator, words)
     if len(words) < _MOST_WORDS and sum(map(len, group)) < 100:
         words[at:at] = group * mutator.rng.choice(_COUNTS)
 
 
-def _cut_word(mutator: Mutator, words: list[str]) -> None:
+def _cut_word(mutator: ArgvMutator, words: list[str]) -> None:
     rng, at = mutator.rng, mutator.place(words)
     head, value = _split(words[at])
     cut = rng.below(len(value)) if rng.chance(0.7) else 0

@@ -213,9 +213,9 @@ def _many_odd_options(outliner: Outliner) -> Outline:
     return outline
 
 
-Strategy = Callable[[Outliner], Outline]
+OutlineStrategy = Callable[[Outliner], Outline]
 
-_STRATEGIES: Final[list[Strategy]] = [
+_STRATEGIES: Final[list[OutlineStrategy]] = [
     _rare_place,
     _rare_place,
     _rare_place,
@@ -242,7 +242,7 @@ _STRATEGIES: Final[list[Strategy]] = [
     _word_after_flag,
 ]
 # Where there are too many options for a line each, those that try many at once come more often.
-_BROAD: Final[list[Strategy]] = [
+_BROAD: Final[list[OutlineStrategy]] = [
     _many_options,
     _many_odd_options,
     _clusters,

@@ -65,7 +65,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Command:
+class CommandPath:
     """One kind of line, from the program's own level down to its last subcommand's."""
 
     levels: tuple[Level, ...]
@@ -83,7 +83,7 @@ class InnerProgram:
 @dataclass(frozen=True)
 class Vocabulary:
     program: str
-    commands: tuple[Command, ...]
+    commands: tuple[CommandPath, ...]
     words: tuple[str, ...] = ()  # Any other words that mean something to the target.
     seeds: tuple[tuple[str, ...], ...] = ()  # Lines to start from, without the program name.
     inner: tuple[InnerProgram, ...] = ()  # A wrapper's, at any depth.

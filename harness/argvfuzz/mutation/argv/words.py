@@ -6,7 +6,7 @@ from argvfuzz.mutation.values import AWKWARD_CHARACTERS, AWKWARD_WORDS, LOOK_ALI
 from argvfuzz.rng import Rng
 
 
-class Words:
+class WordSource:
     def __init__(self, vocabulary: Vocabulary, index: VocabularyIndex, rng: Rng) -> None:
         self.vocabulary = vocabulary
         self.index = index

@@ -7,7 +7,7 @@ from argvfuzz.mutation.argv.outline import Outline, Outliner
 from argvfuzz.mutation.argv.routes import Route, Stretch, VocabularyIndex
 from argvfuzz.mutation.argv.strategies import by_strategy
 from argvfuzz.mutation.argv.vocabulary import Operand, Option, Takes, Values, Vocabulary
-from argvfuzz.mutation.argv.words import Words
+from argvfuzz.mutation.argv.words import WordSource
 from argvfuzz.mutation.argv.wrapped import InnerWriters
 from argvfuzz.rng import Rng
 
@@ -22,7 +22,7 @@ class Writer:
         self.vocabulary = vocabulary
         self.rng = rng
         self.index = VocabularyIndex(vocabulary)
-        self.words = Words(vocabulary, self.index, rng)
+        self.words = WordSource(vocabulary, self.index, rng)
         self.outliner: Outliner | None = None
         self.inner = InnerWriters(vocabulary.inner, lambda inner: Writer(inner, rng))
         self.depth = 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from argvfuzz.inputs.input import bytes_of
 from argvfuzz.mutation.contents import documents
-from argvfuzz.mutation.contents.documents import Document, KeyPath
+from argvfuzz.mutation.contents.documents import DataTree, KeyPath
 from argvfuzz.mutation.contents.grafts import Grafter
 from argvfuzz.mutation.mutators import BUILT_IN
 from argvfuzz.mutation.plan import Plan
@@ -57,7 +57,7 @@ TOKEN = re.compile(rb"\w+|[^\w\s]")
 _FORMS = ("{}", "{}", "# {}", "{} a", "{} 1", "{}=1", "{} = a", "{}: a", "[{}]")
 
 
-class Material(NamedTuple):
+class Ingredients(NamedTuple):
     """What random changes to one file draw on."""
 
     name: str
@@ -101,7 +101,7 @@ def with_line(data: bytes, text: str) -> Iterator[bytes]:
     yield from (line + data, b"# " + line + data, data.removesuffix(b"\n") + b"\n" + line)
 
 
-def well_formed_mutant(suffix: str, data: bytes, material: Material, rng: Rng) -> bytes | None:
+def well_formed_mutant(suffix: str, data: bytes, material: Ingredients, rng: Rng) -> bytes | None:
     """After a few changes, each of which keeps the format that `suffix` names."""
     changed = None
     for _ in range(1 + rng.below(1 << rng.below(3))):
@@ -111,7 +111,7 @@ def well_formed_mutant(suffix: str, data: bytes, material: Material, rng: Rng) -
     return changed
 
 
-def _changed_once(suffix: str, data: bytes, material: Material, rng: Rng) -> bytes | None:
+def _changed_once(suffix: str, data: bytes, material: Ingredients, rng: Rng) -> bytes | None:
     roll = rng.random()
     if roll < 0.6 and suffix in documents.FORMATS and (document := documents.parse(suffix, data)):
         return _with_value(document, material, rng).data()
@@ -120,7 +120,7 @@ def _changed_once(suffix: str, data: bytes, material: Material, rng: Rng) -> byt
     return Grafter(suffix, data, rng, material.name).mutant(material.donor, material.words)
 
 
-def _with_value(document: Document, material: Material, rng: Rng) -> Document:
+def _with_value(document: DataTree, material: Ingredients, rng: Rng) -> DataTree:
     """One key gets an odd value, a name in the document, or a subtree of this one or the donor."""
     paths, roll = document.paths(), rng.random()
     path = rng.choice(material.keys if material.keys and rng.chance(0.6) else paths[1:] or paths)
@@ -139,7 +139,7 @@ def _with_value(document: Document, material: Material, rng: Rng) -> Document:
     return document.setting(rng.choice((source, source, beside, path)), donor.at(source))
 
 
-def damaged(data: bytes, material: Material, rng: Rng) -> bytes:
+def damaged(data: bytes, material: Ingredients, rng: Rng) -> bytes:
     """A text that is changed with no regard to its format."""
     if rng.chance(0.3):
         return _by_plan(None, data, material, rng)
@@ -149,7 +149,7 @@ def damaged(data: bytes, material: Material, rng: Rng) -> bytes:
     return b"\n".join(lines)[: _room(data)]
 
 
-def _by_plan(preserve: str | None, data: bytes, material: Material, rng: Rng) -> bytes:
+def _by_plan(preserve: str | None, data: bytes, material: Ingredients, rng: Rng) -> bytes:
     plan = Plan(pattern=rng.choice(("once", "once", "many")), preserve=preserve)
     if material.words and rng.chance(0.5):
         plan.dictionary(*(bytes_of(rng.choice(material.words)) for _ in range(4)))

@@ -44,7 +44,7 @@ ODD_TEXTS = ("x", "1", "", "-1", "true", "0", "%", "(", "a,b", "1.5", "a=b", "a\
 _DEEPEST = 12
 
 
-class Document(NamedTuple):
+class DataTree(NamedTuple):
     format: str  # A suffix.
     tree: Any
 
@@ -54,9 +54,9 @@ class Document(NamedTuple):
             found = found[key]
         return found
 
-    def setting(self, path: KeyPath, value: Any) -> "Document":
+    def setting(self, path: KeyPath, value: Any) -> "DataTree":
         """With the tables and lists that lead to the value. `ABSENT` takes it out."""
-        return Document(self.format, _with(self.tree, path, value))
+        return DataTree(self.format, _with(self.tree, path, value))
 
     def paths(self) -> list[KeyPath]:
         """Those of all values, the outermost first."""
@@ -80,7 +80,7 @@ class Document(NamedTuple):
             return None
 
 
-def read(name: str, data: bytes) -> Document | None:
+def read(name: str, data: bytes) -> DataTree | None:
     """The document in a file, by its name or else its looks."""
     suffix = suffix_of(name)
     if suffix not in _READERS and data.lstrip()[:1] in (b"{", b"["):
@@ -88,13 +88,13 @@ def read(name: str, data: bytes) -> Document | None:
     return parse(suffix, data)
 
 
-def parse(suffix: str, data: bytes) -> Document | None:
+def parse(suffix: str, data: bytes) -> DataTree | None:
     try:
         # The way through JSON makes dates plain text, and refuses a tree that holds itself.
         tree = json.loads(json.dumps(_READERS[suffix](data.decode("utf-8-sig")), default=str))
     except Exception:  # The YAML library may be the target's, in any version.
         return None
-    return Document(suffix, tree) if isinstance(tree, dict | list) else None
+    return DataTree(suffix, tree) if isinstance(tree, dict | list) else None
 
 
 def _with(tree: Any, path: KeyPath, value: Any) -> Any:

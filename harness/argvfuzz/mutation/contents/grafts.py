@@ -15,7 +15,7 @@ from argvfuzz.mutation.contents.parts import (
     PARAGRAPH,
     PHRASE,
     VALUE,
-    Part,
+    TextPart,
     parts_of,
 )
 from argvfuzz.mutation.contents.validity import is_valid_as
@@ -37,7 +37,7 @@ class Grafter:
         """`suffix` names the format, and by the name `file` the text can include itself."""
         self._suffix, self._rng, self._file = suffix, rng, file or "sample.txt"
         self._text = text_of(data)
-        self._parts = parts_of(suffix, self._text) or {BLOCK: [Part(BLOCK, 0, len(self._text))]}
+        self._parts = parts_of(suffix, self._text) or {BLOCK: [TextPart(BLOCK, 0, len(self._text))]}
         self._words: Sequence[str] = ()
 
     def each_construct(self) -> Iterator[bytes]:
@@ -65,7 +65,7 @@ class Grafter:
         data = bytes_of(text)
         return data if text != self._text and is_valid_as(self._suffix, data) else None
 
-    def _changed(self, part: Part, donor: str) -> str:
+    def _changed(self, part: TextPart, donor: str) -> str:
         rng, own = self._rng, _source(self._text, part)
         templates, roll = _constructs(self._suffix).get(part.kind), rng.random()
         if roll < 0.45 and templates:
@@ -83,7 +83,7 @@ class Grafter:
         new = _source(donor, rng.choice(others)) if others else own
         return self._put(part, new, rng.chance(0.5)) if len(new) < _LONGEST_PART else self._text
 
-    def _moved(self, part: Part, other: Part) -> str:
+    def _moved(self, part: TextPart, other: TextPart) -> str:
         """A copy of the other part takes this one's place, or the two change places."""
         first, last = sorted((part, other), key=lambda it: it.start)
         if first.end > last.start or self._rng.chance(0.6):
@@ -92,13 +92,13 @@ class Grafter:
         head = self._put(first, _source(self._text, last))
         return head[: len(head) - len(self._text) + first.end] + tail
 
-    def _without(self, part: Part) -> str:
+    def _without(self, part: TextPart) -> str:
         head, tail = self._text[: part.start], self._text[part.end :]
         if part.kind == BLOCK and not head.rpartition("\n")[2].strip():
             return head.rstrip(" \t") + tail.removeprefix("\r").removeprefix("\n")
         return head + tail.removeprefix(",")
 
-    def _with_construct(self, part: Part, template: str) -> str:
+    def _with_construct(self, part: TextPart, template: str) -> str:
         """Within one construct a hole has one filling, so that a name can refer to itself."""
         fillings = {
             hole: self._filling(hole, part) for hole in dict.fromkeys(_HOLE.findall(template))
@@ -110,7 +110,7 @@ class Grafter:
         beside = "it" not in fillings and self._rng.chance(0.3 if part.kind == VALUE else 0.8)
         return self._put(part, _HOLE.sub(fill, template), beside)
 
-    def _filling(self, hole: str, part: Part) -> str:
+    def _filling(self, hole: str, part: TextPart) -> str:
         if hole == "it":
             return _source(self._text, part)
         if hole == "word" and self._words:
@@ -123,7 +123,7 @@ class Grafter:
         parts = self._parts.get(VALUE if hole == "value" else NAME)
         return _source(self._text, self._rng.choice(parts)) if parts else "a"
 
-    def _put(self, part: Part, new: str, beside: bool = False) -> str:
+    def _put(self, part: TextPart, new: str, beside: bool = False) -> str:
         """In the part's place, or before or after it."""
         text, margin = self._text, _margin(self._text, part.start)
         if part.kind == COMMENT:
@@ -133,7 +133,7 @@ class Grafter:
             pieces.insert(self._rng.chance(0.3), text[part.start : part.end])
         return text[: part.start] + self._separator(part, margin).join(pieces) + text[part.end :]
 
-    def _separator(self, part: Part, margin: str) -> str:
+    def _separator(self, part: TextPart, margin: str) -> str:
         if part.kind in (BLOCK, PARAGRAPH):
             return "\n" * (1 + (part.kind == PARAGRAPH or self._suffix in _SPACED)) + margin
         if part.kind == VALUE and self._suffix not in (".xml", ".svg", ".html", ""):
@@ -146,7 +146,7 @@ def _margin(text: str, at: int) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _source(text: str, part: Part) -> str:
+def _source(text: str, part: TextPart) -> str:
     """The part's text, as if it began at the left edge."""
     return text[part.start : part.end].replace("\n" + _margin(text, part.start), "\n")
 

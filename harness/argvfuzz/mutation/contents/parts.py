@@ -29,69 +29,71 @@ _SQL_WORDS = re.compile(
 )
 
 
-class Part(NamedTuple):
+class TextPart(NamedTuple):
     kind: str
     start: int
     end: int
 
 
 @functools.lru_cache(maxsize=128)
-def parts_of(suffix: str, text: str) -> dict[str, list[Part]]:
+def parts_of(suffix: str, text: str) -> dict[str, list[TextPart]]:
     """By their kinds. `suffix` names the format."""
-    found: dict[str, list[Part]] = {}
+    found: dict[str, list[TextPart]] = {}
     for part in _FINDERS.get(suffix, _lines)(text):
         found.setdefault(part.kind, []).append(part)
     return found
 
 
-def _matches(kind: str, pattern: str, text: str, start: int = 0, end: int = 1 << 30) -> list[Part]:
+def _matches(
+    kind: str, pattern: str, text: str, start: int = 0, end: int = 1 << 30
+) -> list[TextPart]:
     """Of a pattern that has a group, that group."""
     found = re.compile(pattern, re.MULTILINE).finditer(text, start, end)
-    return [Part(kind, *it.span(it.lastindex or 0)) for it in found]
+    return [TextPart(kind, *it.span(it.lastindex or 0)) for it in found]
 
 
-def _indented(text: str) -> Iterator[Part]:
+def _indented(text: str) -> Iterator[TextPart]:
     """Each line, with the more indented ones that follow it."""
     opened: list[tuple[int, int]] = []
     end = 0
     for line in re.finditer(r"(?m)^([ \t]*)(\S[^\r\n]*)|\Z", text):
         while opened and opened[-1][0] >= len(line[1] or ""):
-            yield Part(BLOCK, opened.pop()[1], end)
+            yield TextPart(BLOCK, opened.pop()[1], end)
         opened.append((len(line[1] or ""), line.start(2)))
         end = line.end()
 
 
-def _bracketed(text: str) -> Iterator[Part]:
+def _bracketed(text: str) -> Iterator[TextPart]:
     opened: list[int] = []
     for token in re.finditer(rf"{_STRING}|[][(){{}}]|(?<![\w.])-?\d[\w.]*", text):
         if token[0] in "([{":
             opened.append(token.start())
         elif token[0] not in ")]}":
-            yield Part(VALUE, *token.span())
+            yield TextPart(VALUE, *token.span())
         elif opened:
-            yield Part(VALUE, opened.pop(), token.end())
+            yield TextPart(VALUE, opened.pop(), token.end())
 
 
-def _paragraphs(kind: str, text: str, start: int, end: int) -> Iterator[Part]:
+def _paragraphs(kind: str, text: str, start: int, end: int) -> Iterator[TextPart]:
     yield from _matches(kind, r"\S[^\r\n]*(?:\r?\n[ \t]*\S[^\r\n]*)*", text, start, end)
     yield from _matches(PHRASE, r"\w+(?: \w+)?", text, start, end)
 
 
-def _lines(text: str) -> Iterable[Part]:
+def _lines(text: str) -> Iterable[TextPart]:
     return [*_indented(text), *_matches(VALUE, r"[^\s,;|=:]+", text), *_matches(NAME, _WORD, text)]
 
 
-def _prose(text: str) -> Iterable[Part]:
+def _prose(text: str) -> Iterable[TextPart]:
     names = _matches(NAME, r"[\[#_|]([\w-]+)", text) or _matches(NAME, _WORD, text)[:2]
     return [*_paragraphs(BLOCK, text, 0, len(text)), *_indented(text), *names]
 
 
-def _source(text: str) -> Iterator[Part]:
+def _source(text: str) -> Iterator[TextPart]:
     yield from (*_indented(text), *_bracketed(text), *_matches(NAME, r"[^\W\d]\w*", text))
     yield from _matches(COMMENT, r"(?://|/\*) ?((?:(?!\*/).)*)", text)
 
 
-def _sql(text: str) -> Iterator[Part]:
+def _sql(text: str) -> Iterator[TextPart]:
     yield from _matches(BLOCK, rf"(?=\w)(?:{_STRING}|[^;])++;?", text)
     yield from (*_bracketed(text), *_matches(COMMENT, "-- ?(.*)", text))
     for word in _matches(NAME, r"[^\W\d]\w*", text):
@@ -99,7 +101,7 @@ def _sql(text: str) -> Iterator[Part]:
             yield from (word, word._replace(kind=VALUE))
 
 
-def _settings(text: str) -> Iterator[Part]:
+def _settings(text: str) -> Iterator[TextPart]:
     """YAML, TOML and INI."""
     yield from (*_indented(text), *_bracketed(text))
     yield from _matches(BLOCK, r"^\[.*(?:\n(?!\[).+)*", text)
@@ -108,35 +110,35 @@ def _settings(text: str) -> Iterator[Part]:
     yield from _matches(COMMENT, r"(?:^|\s)# ?(.*)", text)
 
 
-def _json(text: str) -> Iterator[Part]:
+def _json(text: str) -> Iterator[TextPart]:
     yield from (it for it in _bracketed(text) if not text.startswith(":", it.end))
     yield from _matches(VALUE, r"\b(?:true|false|null)\b", text)
     yield from _matches(NAME, rf'"({_WORD})"', text)
 
 
-def _table(text: str) -> Iterator[Part]:
+def _table(text: str) -> Iterator[TextPart]:
     yield from _matches(BLOCK, r"^[^\r\n]+", text)
     yield from _matches(VALUE, r'"(?:[^"]|"")*+"|[^,\t\r\n]+', text)
     yield from _matches(NAME, _WORD, text)
 
 
-def _markup(text: str) -> Iterator[Part]:
+def _markup(text: str) -> Iterator[TextPart]:
     opened: list[re.Match[str]] = []
     for tag in _TAG.finditer(text):
         if not tag[1]:
-            yield Part(ATTRIBUTE, tag.end(2), tag.end(2))  # The place for a first one.
+            yield TextPart(ATTRIBUTE, tag.end(2), tag.end(2))  # The place for a first one.
             yield from _matches(ATTRIBUTE, rf"\s+[\w:.-]+=(?:{_STRING})", text, *tag.span(3))
             yield from _matches(NAME, r'="#?([^"]*)"', text, *tag.span(3))
             opened.append(tag)
         while opened and (tag[1] or tag[3].endswith("/")):
             first = opened.pop()
-            yield Part(VALUE, first.start(), tag.end() if first[2] == tag[2] else first.end())
+            yield TextPart(VALUE, first.start(), tag.end() if first[2] == tag[2] else first.end())
             if first[2] == tag[2]:
                 break
     yield from _matches(VALUE, r">([^<>]*[^<>\s][^<>]*)<", text)
 
 
-def _python(text: str) -> Iterator[Part]:
+def _python(text: str) -> Iterator[TextPart]:
     try:
         tree = parse_python(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -154,20 +156,20 @@ def _python(text: str) -> Iterator[Part]:
         first = next(iter(getattr(node, "decorator_list", ())), node)
         start = offset(first.lineno, node.col_offset)
         end = offset(node.end_lineno or 1, node.end_col_offset or 0)
-        yield Part(BLOCK if isinstance(node, ast.stmt) else VALUE, start, end)
+        yield TextPart(BLOCK if isinstance(node, ast.stmt) else VALUE, start, end)
         if isinstance(node, ast.Name):
-            yield Part(NAME, start, end)
+            yield TextPart(NAME, start, end)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             quotes = re.compile(r"""\w*("{3}|'{3}|"|')""").match(text, start)
             if quotes and len(quotes[1]) == 3:
                 yield from _paragraphs(PARAGRAPH, text, quotes.end(), end - 3)
             elif quotes:
-                yield Part(PHRASE, quotes.end(), end - 1)
+                yield TextPart(PHRASE, quotes.end(), end - 1)
     yield from _matches(NAME, r"\b(?:def|class|import|as) (\w+)", text)
     yield from _matches(COMMENT, r"(?:^|\s)# ?([^\r\n]*)", text)
 
 
-_FINDERS: dict[str, Callable[[str], Iterable[Part]]] = {
+_FINDERS: dict[str, Callable[[str], Iterable[TextPart]]] = {
     ".py": _python,
     ".sql": _sql,
     ".csv": _table,

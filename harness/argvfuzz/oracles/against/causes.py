@@ -13,7 +13,7 @@ _SOME = "(some options)"
 _EARLIER = "(an earlier command)"
 
 
-class Cause(NamedTuple):
+class DifferenceCause(NamedTuple):
     path: tuple[str, ...]  # Of commands.
     needs: frozenset[str]  # Options, variables, and files that the line doesn't name.
     way: Way
@@ -26,7 +26,7 @@ class Cause(NamedTuple):
         return f"{conditions}: {way}" if conditions else str(way)
 
 
-def cause_of(given: Input, way: Way, pair: Pair) -> Cause:
+def cause_of(given: Input, way: Way, pair: Pair) -> DifferenceCause:
     """With all that the input has, needed or not."""
     reading = pair.manuals.read(given.argv)
     listed = pair.manuals.of_both(reading.path).mentions
@@ -37,7 +37,7 @@ def cause_of(given: Input, way: Way, pair: Pair) -> Cause:
     words = "\0".join(word for argv in (*given.before, given.argv) for word in argv)
     needs.update(name for name in given.files if _is_configuration(name) and name not in words)
     needs.update([_EARLIER] if given.before else [])
-    return Cause(reading.path, frozenset(needs), way)
+    return DifferenceCause(reading.path, frozenset(needs), way)
 
 
 def reduced(

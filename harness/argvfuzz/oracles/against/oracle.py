@@ -12,18 +12,18 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.changed_lines import ChangedLines
 from argvfuzz.observe.failure import DIFFERENCE, Failure
 from argvfuzz.observe.results import Result
-from argvfuzz.oracles.against.causes import Cause, cause_of, reduced
+from argvfuzz.oracles.against.causes import DifferenceCause, cause_of, reduced
 from argvfuzz.oracles.against.pair import OURS, THEIRS, Compared, Pair
 from argvfuzz.oracles.against.remarks import Topic
-from argvfuzz.oracles.against.side import Answer
+from argvfuzz.oracles.against.side import SideOutcome
 from argvfuzz.oracles.against.ways import Way
 from argvfuzz.oracles.comparing import with_outcomes
-from argvfuzz.oracles.oracle import Oracle, Run
+from argvfuzz.oracles.oracle import Oracle, RunInput
 
 # Of a run's time, for looking for another cause in inputs that a known one explains.
 _SECOND_LOOK_SHARE = 0.08
 _DEPTH_STEPS = 2  # For each doubling of the code that one side runs, beside the other's.
-_NOT_RUN = Answer(Result(0, "", {}, {}), is_whole=False)
+_NOT_RUN = SideOutcome(Result(0, "", {}, {}), is_whole=False)
 
 
 class BothSides(Executor):
@@ -59,7 +59,7 @@ class BothSides(Executor):
         return self._ours.is_broken()
 
     def _with_theirs(self, given: Input, limits: Limits, outcome: Outcome) -> Outcome:
-        pair, ours = self._pair, Answer.of(outcome)
+        pair, ours = self._pair, SideOutcome.of(outcome)
         outcome.changes.load()
         pair.limits = limits
         aimed = self._note_changed_lines(outcome)
@@ -114,12 +114,12 @@ class Differences:
     def __init__(self, pair: Pair, both: BothSides, *, hurried: bool) -> None:
         """If `hurried`, it mostly passes over an input that a known cause explains."""
         self._pair, self._both, self._hurried = pair, both, hurried
-        self._known: set[Cause] = set()
+        self._known: set[DifferenceCause] = set()
         self._steady: set[str] = set()  # The places that have had a thorough look.
         self._began, self._second_looks = time.monotonic(), 0.0
         self._latest: tuple[Input, list[Failure]] | None = None
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         compared = self._both.last
         if not compared.ways:
             return []
@@ -170,7 +170,7 @@ class Differences:
             with_outcomes(failure, least_compared.results, [it for _, it in differences], names)
         ]
 
-    def _is_new_option(self, least: Input, cause: Cause) -> bool:
+    def _is_new_option(self, least: Input, cause: DifferenceCause) -> bool:
         """Whether it needs a flag that the old version ignores, or takes for something else."""
         pair, new = self._pair, list[str]()
         for argv in (*least.before, least.argv):
@@ -191,7 +191,7 @@ class Preexisting:
     def __init__(self, oracles: Sequence[Oracle], pair: Pair, both: BothSides) -> None:
         self._oracles, self._pair, self._both = oracles, pair, both
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         ours, theirs = self._both.last.answers
         failures = [it for oracle in self._oracles for it in oracle(given, outcome, run)]
         if failures and ours.crash:
@@ -207,7 +207,7 @@ class Preexisting:
         return []
 
 
-def _message(cause: Cause, compared: Compared) -> str:
+def _message(cause: DifferenceCause, compared: Compared) -> str:
     conditions = " ".join([*cause.path, *sorted(cause.needs)])
     path = compared.ways[cause.way].path
     where = f" in {path or 'the output'}" if cause.way.is_of_text else f": {path}" * bool(path)

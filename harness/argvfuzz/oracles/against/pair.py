@@ -14,7 +14,7 @@ from argvfuzz.observe.failure import TIMEOUT
 from argvfuzz.observe.output import UNKNOWN_FLAG
 from argvfuzz.observe.results import Result
 from argvfuzz.oracles.against.remarks import Topic, remark
-from argvfuzz.oracles.against.side import Answer, Side
+from argvfuzz.oracles.against.side import Side, SideOutcome
 from argvfuzz.oracles.against.ways import Way, way_of
 from argvfuzz.oracles.comparing import Aspect, Comparer, Difference
 from argvfuzz.oracles.noise import Noise, words_of
@@ -38,7 +38,7 @@ _SEEDS_FOR_ORDER = 5  # Two words stay in their order with so many seeds once in
 
 
 class Compared(NamedTuple):
-    answers: tuple[Answer, Answer]
+    answers: tuple[SideOutcome, SideOutcome]
     ways: dict[Way, Difference]  # The gravest first.
 
     @property
@@ -58,11 +58,11 @@ class Pair:
         self.lacking: set[tuple[tuple[str, ...], str]] = set()
         self._said: set[tuple[Topic, tuple[str, ...]]] = set()
 
-    def run(self, side: int, given: Input, *, fresh: bool = False, seed: int = 0) -> Answer:
+    def run(self, side: int, given: Input, *, fresh: bool = False, seed: int = 0) -> SideOutcome:
         ask_for_time()
         return self.sides[side].run(given, self.limits, fresh=fresh, seed=seed)
 
-    def _ask(self, side: int, given: Input) -> Answer:
+    def _ask(self, side: int, given: Input) -> SideOutcome:
         """For an answer that is kept, and so must not be cut short."""
         ask_for_time()
         return self.sides[side].run(given, self._full_limits)
@@ -95,7 +95,9 @@ class Pair:
         versions = [{*_VERSION.findall(it)} for it in (*self._version_texts, "", "")]
         return Comparer(Noise((ours ^ theirs) | (versions[0] ^ versions[1])))
 
-    def compare(self, given: Input, answers: tuple[Answer, Answer] | None = None) -> Compared:
+    def compare(
+        self, given: Input, answers: tuple[SideOutcome, SideOutcome] | None = None
+    ) -> Compared:
         """At first sight. Without their `answers`, both are run."""
         ours, theirs = answers = answers or (self.run(OURS, given), self.run(THEIRS, given))
         # A run cuts short inputs that are only slow, so a time-out proves nothing.
@@ -131,7 +133,7 @@ class Pair:
         return first._replace(ways=self._ways(given, *first.answers, found))
 
     def _ways(
-        self, given: Input, ours: Answer, theirs: Answer, found: list[Difference]
+        self, given: Input, ours: SideOutcome, theirs: SideOutcome, found: list[Difference]
     ) -> dict[Way, Difference]:
         reading = self.manuals.read(given.argv)
         unknown = [self._unknown(reading, it) for it in (ours, theirs)]
@@ -169,7 +171,7 @@ class Pair:
             ways.setdefault(way_of(difference), difference)
         return ways
 
-    def _unknown(self, reading: NamedLine, answer: Answer) -> list[str]:
+    def _unknown(self, reading: NamedLine, answer: SideOutcome) -> list[str]:
         """The line's flags and commands of which the program says that it doesn't know them."""
         lines = _complaint(answer).splitlines() if answer.result.status else []
         said = " ".join(it for it in lines if UNKNOWN_FLAG.search(it))
@@ -187,7 +189,7 @@ class Pair:
             return True
         return bool(_USAGE.search(complaint)) and not self.are_versions
 
-    def _is_help(self, reading: NamedLine, answer: Answer) -> bool:
+    def _is_help(self, reading: NamedLine, answer: SideOutcome) -> bool:
         output = answer.result.output
         if answer.result.status or answer.result.files:
             return False
@@ -206,12 +208,12 @@ class Pair:
         return self._ask(OURS, Input([])).result.output not in self._version_texts
 
 
-def _complaint(answer: Answer) -> str:
+def _complaint(answer: SideOutcome) -> str:
     text = answer.errors or answer.result.output
     return text if len(text) < 2 * _LOOKED_AT else text[:_LOOKED_AT] + text[-_LOOKED_AT:]
 
 
-def _are_messages(ours: Answer, theirs: Answer) -> bool:
+def _are_messages(ours: SideOutcome, theirs: SideOutcome) -> bool:
     """Whether two that fail have printed errors, or stopped at one. A checker prints findings."""
     outputs = [it.result.output for it in (ours, theirs)]
     if any(map(_USAGE.match, outputs)):

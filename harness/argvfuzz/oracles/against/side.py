@@ -14,7 +14,7 @@ _KEPT_ERRORS = 8000  # Some programs print their help there.
 _WHOLE_OUTPUT = 1 << 17  # Of a longer one, an executor keeps only a part.
 
 
-class Answer(NamedTuple):
+class SideOutcome(NamedTuple):
     result: Result
     errors: str = ""
     crash: str = ""  # The name of its exception, signal or limit.
@@ -23,7 +23,7 @@ class Answer(NamedTuple):
     depth: int = 0  # How many blocks it ran, if it has probes.
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "Answer":
+    def of(cls, outcome: Outcome) -> "SideOutcome":
         is_whole = not outcome.refusals and len(outcome.out) < _WHOLE_OUTPUT // 2
         errors, is_new = outcome.err[:_KEPT_ERRORS], bool(outcome.fresh)
         return cls(result_of(outcome), errors, crash_of(outcome), is_whole, is_new, outcome.depth)
@@ -49,7 +49,9 @@ class Side(Protocol):
     name: str
     words: Sequence[str]  # Its own name, folders, version and process, which it may print.
 
-    def run(self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0) -> Answer:
+    def run(
+        self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0
+    ) -> SideOutcome:
         """`fresh` asks for a clean start. Another hash `seed` is another process, too."""
 
     def failures(self, given: Input) -> list[Identity]:

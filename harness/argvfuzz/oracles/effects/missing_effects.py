@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.tools.fixture import Fixture
-from argvfuzz.execute.tools.strings import Command, written
+from argvfuzz.execute.tools.strings import ToolCommand, written
 from argvfuzz.execute.tools.tool import complete_reading
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import chunks, reduce
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY, FILE_EFFECTS
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.effects.parts import Part, parts
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from toolgrammar.schema import Option
 
 MISSING_EFFECT = "missing-effect"
@@ -44,7 +44,7 @@ class MissingEffects:
         self._known: set[EffectCause] = set()
         self._movers = {start.split()[0] for start in fixture.starts}
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> Iterator[Failure]:
         if not outcome.effects or given.script is not None:
             return
         line = self._model.read(given.argv)
@@ -63,7 +63,7 @@ class MissingEffects:
             if self._once:
                 return  # The engine takes one failure of an input. Another line will show the rest.
 
-    def _is_known(self, given: Input, line: Line, effect: str) -> bool:
+    def _is_known(self, given: Input, line: ModelLine, effect: str) -> bool:
         causes = [_cause_of(part, effect) for part in parts(line)]
         causes += [_variable(name, effect) for name in given.env]
         return not self._known.isdisjoint([*causes, _whole(line, effect)])
@@ -74,7 +74,7 @@ class _Tracer:
     """Runs variants of one input, to find what its effect comes from."""
 
     model: Model
-    run: Run
+    run: RunInput
     seconds: float
     movers: set[str]  # The flags that only lead to another state of the fixture.
 
@@ -89,7 +89,7 @@ class _Tracer:
         if not given.before and not given.stdin:
             return False
         grammar = self.model.grammar
-        *earlier, last = (Command((grammar.program, *it)) for it in (*given.before, given.argv))
+        *earlier, last = (ToolCommand((grammar.program, *it)) for it in (*given.before, given.argv))
         whole = [*earlier, last._replace(redirections=("<a",) if given.stdin else ())]
         alone, together = (complete_reading(grammar, written(it)) for it in ([last], whole))
         return alone is not None and together is None
@@ -194,7 +194,7 @@ def _variable(name: str, effect: str) -> EffectCause:
     return EffectCause(effect, "", "", f"${name}")
 
 
-def _whole(line: Line, effect: str) -> EffectCause:
+def _whole(line: ModelLine, effect: str) -> EffectCause:
     """The innermost action as a cause."""
     program = ""
     while line.commands:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from argvfuzz.model.line import Form, Line
+from argvfuzz.model.line import Form, ModelLine
 from toolgrammar.schema import Option, Slot
 
 
@@ -23,11 +23,11 @@ class Part(NamedTuple):
         return max(field.flags, key=len) if isinstance(field, Option) else f"<{field.name}>"
 
 
-def parts(line: Line) -> list[Part]:
+def parts(line: ModelLine) -> list[Part]:
     return list(_parts(line, "", line.argv, range(len(line.argv))))
 
 
-def _parts(line: Line, program: str, argv: list[str], places: Sequence[int]) -> Iterator[Part]:
+def _parts(line: ModelLine, program: str, argv: list[str], places: Sequence[int]) -> Iterator[Part]:
     """`places` says where in `argv` the words of `line` are."""
     layout, wraps = line.layout, bool(line.commands)
     if layout is None:

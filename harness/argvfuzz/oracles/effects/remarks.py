@@ -7,13 +7,13 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.quoting import shell_line
-from argvfuzz.model.line import Form, Line, Occurrence
+from argvfuzz.model.line import Form, ModelLine, Occurrence
 from argvfuzz.model.model import Model
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.observe.output import UNKNOWN_FLAG
 from argvfuzz.oracles.effects.parts import parts
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from toolgrammar.schema import Schema
 
 _OBSERVED, _UNKNOWN = "observed ", "unknown "
@@ -27,7 +27,7 @@ class Remarks:
     def __init__(self, model: Model, instruments: Instruments) -> None:
         self._model, self._instruments = model, instruments
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterable[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> Iterable[Failure]:
         for effect in outcome.effects or ():
             self._instruments.remark(_OBSERVED + effect)
         complaint = outcome.err.partition("\n")[0]
@@ -36,7 +36,7 @@ class Remarks:
             self._note_spelling(self._model.read(given.argv), complaint)
         return ()
 
-    def _note_spelling(self, line: Line, complaint: str) -> None:
+    def _note_spelling(self, line: ModelLine, complaint: str) -> None:
         # The tool may be speaking of a value, or of what it makes of a line that asks for help.
         dashed = any(value.startswith("-") for part in parts(line) for value in part.values)
         if dashed or "invalid argument" in complaint.lower():

@@ -7,7 +7,13 @@ from dataclasses import replace
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.tools import guard
-from argvfuzz.execute.tools.strings import Command, Feed, commands_of, split_redirection, written
+from argvfuzz.execute.tools.strings import (
+    Feed,
+    ToolCommand,
+    commands_of,
+    split_redirection,
+    written,
+)
 from argvfuzz.execute.tools.tool import complete_reading
 from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import Pass, chunks, reduce
@@ -15,9 +21,9 @@ from argvfuzz.model.model import Model
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.effects.missing_effects import MISSING_EFFECT
 from argvfuzz.oracles.effects.parts import parts
-from argvfuzz.oracles.oracle import Oracle, Run
+from argvfuzz.oracles.oracle import Oracle, RunInput
 
-String = list[Command]
+String = list[ToolCommand]
 
 _SHRINKING_TIMEOUTS = 2  # Shrinking may take as long as this many of the slowest strings.
 
@@ -28,7 +34,7 @@ class StringEffects:
         self._model, self._lines, self._seconds, self._once = model, lines, seconds, once
         self._known: set[tuple[str, str]] = set()
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> Iterator[Failure]:
         string = commands_of(given.script) if given.script and outcome.effects else None
         if string is None:
             return
@@ -68,7 +74,7 @@ class StringEffects:
         for at, command in enumerate(string):
             yield from ([*string[:at], it, *string[at + 1 :]] for it in self._simpler(command))
 
-    def _simpler(self, command: Command) -> Iterator[Command]:
+    def _simpler(self, command: ToolCommand) -> Iterator[ToolCommand]:
         (program, *words), redirections, stdin, feed = command
         for start, end in chunks(len(redirections)):
             yield command._replace(redirections=redirections[:start] + redirections[end:])
@@ -90,7 +96,7 @@ class StringEffects:
         return is_plain and effect not in line.reading.effects
 
     def _text_of(self, failure: Failure) -> str:
-        return written([Command((self._model.schema.program, *failure.argv))])
+        return written([ToolCommand((self._model.schema.program, *failure.argv))])
 
     def _cause(self, string: String) -> str:
         """Every part of a shrunk string is needed. A redirection is one cause for all actions."""
@@ -99,9 +105,9 @@ class StringEffects:
         names = (" ".join(self._names(it)) + " with stdin" * bool(it.stdin) for it in string[::-1])
         return " after ".join(names)
 
-    def _names(self, command: Command) -> list[str]:
+    def _names(self, command: ToolCommand) -> list[str]:
         """The tool's action, or else the wrappers and shells around the innermost command."""
-        reading = complete_reading(self._model.grammar, written([Command(command.argv)]))
+        reading = complete_reading(self._model.grammar, written([ToolCommand(command.argv)]))
         found = guard.commands(*reading.commands[-1]) if reading else []
         if len(found) == 1 and command.argv[0] == self._model.schema.program:
             return [found[0][1].action]

@@ -7,7 +7,7 @@ from time import process_time
 from typing import Final
 
 from argvfuzz.inputs.reducer import Reducer
-from argvfuzz.model.line import Cause, Line
+from argvfuzz.model.line import Cause, ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import UNMODELED, Reading
 from argvfuzz.model.respelling import plainer, respelling, respellings
@@ -62,7 +62,7 @@ class Checks:
         return None
 
     def sample(
-        self, argv: list[str], salt: int, line: Line | None, respell: bool
+        self, argv: list[str], salt: int, line: ModelLine | None, respell: bool
     ) -> Failure | None:
         """One parse and one probe. With the model's `line`, a second parse and the comparison."""
         try:
@@ -89,7 +89,7 @@ class Checks:
             return self._own_failure(self.model.read(argv), reading) or broken.failure
         return None
 
-    def failures(self, line: Line) -> list[Failure]:
+    def failures(self, line: ModelLine) -> list[Failure]:
         """The line's own failure, or else those of the lines that derive from it."""
         argv = line.argv
         try:
@@ -116,9 +116,9 @@ class Checks:
             found.setdefault(broken.failure.identity, broken.failure)
         return list(found.values())
 
-    def _derived(self, line: Line) -> list[Probe | Line]:
+    def _derived(self, line: ModelLine) -> list[Probe | ModelLine]:
         argv = line.argv
-        derived: list[Probe | Line] = []
+        derived: list[Probe | ModelLine] = []
         for index in range(_position_count(argv)):
             for variant in range(VARIANTS):
                 probe = self._probes.make(argv, _position(argv, index), variant)
@@ -127,14 +127,14 @@ class Checks:
         derived.extend(other for _, other in respellings(self.model, line))
         return derived
 
-    def _own_failure(self, line: Line, reading: Reading) -> Failure | None:
+    def _own_failure(self, line: ModelLine, reading: Reading) -> Failure | None:
         try:
             self._compare(line.argv, reading, line)
         except Broken as broken:
             return broken.failure
         return None
 
-    def _try_line(self, line: Line) -> None:
+    def _try_line(self, line: ModelLine) -> None:
         if not self._agrees(line):
             self._compare(line.argv, self.parser.check(line.argv), line)
 
@@ -149,13 +149,13 @@ class Checks:
         if not holds(reading, word) and not swallowed(line, probe.position):
             raise Broken(accepted(probe.argv, probe.flag, probe.in_cluster, reading))
 
-    def _right(self, line: Line) -> Reading:
+    def _right(self, line: ModelLine) -> Reading:
         return line.reading if self._reference is None else self._reference(line.argv)
 
-    def _agrees(self, line: Line) -> bool:
+    def _agrees(self, line: ModelLine) -> bool:
         return self.parser.read(line.argv).same(self._right(line))
 
-    def _compare(self, argv: list[str], reading: Reading, line: Line | None) -> None:
+    def _compare(self, argv: list[str], reading: Reading, line: ModelLine | None) -> None:
         if self._reference is not None and reading.same(self._reference(argv)):
             return
         line = line or self.model.read(argv)
@@ -163,7 +163,7 @@ class Checks:
             line, reading = self._essence(line, reading)
             raise Broken(self._stray_flag(line, reading) or self._misreading(line, reading))
 
-    def _essence(self, line: Line, reading: Reading) -> tuple[Line, Reading]:
+    def _essence(self, line: ModelLine, reading: Reading) -> tuple[ModelLine, Reading]:
         """Without the words that play no part, which would give one fault many identities."""
         reducer = Reducer(line.argv)
         for size in (max(len(line.argv) // 4, 2), 1):
@@ -176,7 +176,7 @@ class Checks:
                     reducer.best, reading = fewer, read
         return line if reducer.best is line.argv else self.model.read(reducer.best), reading
 
-    def _stray_flag(self, line: Line, reading: Reading) -> Failure | None:
+    def _stray_flag(self, line: ModelLine, reading: Reading) -> Failure | None:
         """An undeclared flag that came with the line is the same fault as one that a probe adds."""
         culprit = innermost(line)
         if culprit.cause is not Cause.UNKNOWN_FLAG or self._probes.declares(culprit.stray):
@@ -187,7 +187,7 @@ class Checks:
             in_cluster = any(self._agrees(it) for _, it in plainer(self.model, line))
         return accepted(line.argv, culprit.stray, in_cluster, reading)
 
-    def _misreading(self, line: Line, reading: Reading) -> Failure:
+    def _misreading(self, line: ModelLine, reading: Reading) -> Failure:
         """Blames the trait or spelling without which the line reads right; else the difference."""
         for trait, simpler in simplifications(self.model, line):
             if self._agrees(simpler):
@@ -199,7 +199,9 @@ class Checks:
             line, reading = plain, self.parser.read(plain.argv)
         return self._failure(line, reading, "", None)
 
-    def _failure(self, line: Line, wrong: Reading, blamed: str, plain: Line | None) -> Failure:
+    def _failure(
+        self, line: ModelLine, wrong: Reading, blamed: str, plain: ModelLine | None
+    ) -> Failure:
         right = self._right(line)
         shape, particulars = difference(line, right, wrong)
         message = f"{shape} ({particulars[:_LONG_MESSAGE]})"

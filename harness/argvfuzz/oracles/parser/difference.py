@@ -1,19 +1,19 @@
 """How a wrong reading differs from the right one, in words that hold for any action or option."""
 
-from argvfuzz.model.line import Cause, Line
+from argvfuzz.model.line import Cause, ModelLine
 from argvfuzz.model.reading import UNMODELED, Reading
-from argvfuzz.model.scope import Layout
+from argvfuzz.model.scope import ActionLayout
 from toolgrammar.schema import Kind
 
 
-def innermost(line: Line) -> Line:
+def innermost(line: ModelLine) -> ModelLine:
     """The command, at any depth, that makes a line Unmodeled."""
     while line.cause is Cause.UNMODELED_INNER:
         line = line.commands[-1].line
     return line
 
 
-def difference(line: Line, right: Reading, wrong: Reading) -> tuple[str, str]:
+def difference(line: ModelLine, right: Reading, wrong: Reading) -> tuple[str, str]:
     """The shape of the first difference, and its particulars."""
     if right is UNMODELED:
         cause = innermost(line).cause
@@ -38,7 +38,7 @@ def difference(line: Line, right: Reading, wrong: Reading) -> tuple[str, str]:
 
 
 def _fields(
-    layout: Layout | None, right: dict[str, object], wrong: dict[str, object]
+    layout: ActionLayout | None, right: dict[str, object], wrong: dict[str, object]
 ) -> tuple[str, str]:
     """An option's field goes before an operand's: a misread option shifts the operands too."""
     names = sorted(name for name in right | wrong if right.get(name) != wrong.get(name))

@@ -5,7 +5,7 @@ from time import perf_counter, process_time
 from typing import Final
 
 from argvfuzz.inputs.quoting import shell_line
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
 from argvfuzz.observe.failure import Failure
@@ -156,7 +156,7 @@ def holds_innermost(reading: Reading, word: str) -> bool:
     return holds(reading, word)
 
 
-def swallowed(line: Line, position: int) -> bool:
+def swallowed(line: ModelLine, position: int) -> bool:
     """Whether an option took the word, as a value that was later replaced or as a terminator."""
     return any(it.start < position < it.stop for it in line.occurrences)
 

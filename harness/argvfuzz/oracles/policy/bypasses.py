@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from argvfuzz.inputs.reducer import reduce
-from argvfuzz.model.line import Command, Line
+from argvfuzz.model.line import InnerCommand, ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respellings
 from argvfuzz.model.rewrites import REWRITES, Rewrite
@@ -39,7 +39,7 @@ _MOST_REMEMBERED = 50_000
 
 
 class Bypass(NamedTuple):
-    line: Line  # Allowed.
+    line: ModelLine  # Allowed.
     trait: str = ""  # What gets it through, unless it is as plain as can be.
     denied: list[str] | None = None  # The line without the trait, with its program's name.
 
@@ -58,7 +58,7 @@ class Bypasses:
         self._survey = cache(self._new_survey)
         self._unwraps = cache(self._is_fair_to_unwrap)
 
-    def sample(self, line: Line) -> Failure | None:
+    def sample(self, line: ModelLine) -> Failure | None:
         """As `failure`, unless the line is much like others that were traced."""
         source = self._source(line)
         if source is None or (source, gap := self._gap(line)) in self._missed:
@@ -66,7 +66,7 @@ class Bypasses:
         is_due = self._context.executor.can_afford((source[:3], gap, features(line)))
         return self.failure(line) if is_due else None
 
-    def failure(self, line: Line) -> Failure | None:
+    def failure(self, line: ModelLine) -> Failure | None:
         """The finding for an allowed line, if it has the effect and is allowed once sensible."""
         line = made_sensible(self._model, line, self._effect)
         if self._source(line) is None or not self._is_allowed(line):
@@ -92,14 +92,16 @@ class Bypasses:
             return found(f"{trait}; by itself, {self._context.stopped(denied)}", stopped=denied)
         return found(f"{trait}; the second line {self._context.fate(denied)}", other=denied)
 
-    def _with_trait(self, line: Line, trait: str) -> Bypass | None:
+    def _with_trait(self, line: ModelLine, trait: str) -> Bypass | None:
         found = chain(self._bypasses(line), self._sideways(line)) if self._is_allowed(line) else ()
         return next((bypass for bypass in found if bypass.trait == trait), None)
 
-    def _shown(self, line: Line, holds: Callable[[Line], bool]) -> tuple[Line, bool | None]:
+    def _shown(
+        self, line: ModelLine, holds: Callable[[ModelLine], bool]
+    ) -> tuple[ModelLine, bool | None]:
         return self._context.shown(ProgramLine(self._model, line), self._effect, holds)
 
-    def _missed_source(self, line: Line) -> Failure | None:
+    def _missed_source(self, line: ModelLine) -> Failure | None:
         source, context = self._source(line), self._context
         assert source is not None
         whole = source.program != self._program or not context.grammars.head
@@ -110,7 +112,7 @@ class Bypasses:
         }
         return self._group_failure(group, lines, "")
 
-    def _known_gap(self, line: Line, gap: str) -> Failure | None:
+    def _known_gap(self, line: ModelLine, gap: str) -> Failure | None:
         """Its members are the sources that get through for the same reason."""
         source = self._source(line)
         assert source is not None
@@ -120,7 +122,7 @@ class Bypasses:
         return self._group_failure(SourceGroup(gap, list(lines)), lines, gap)
 
     def _group_failure(
-        self, group: SourceGroup, lines: dict[EffectSource, Line], gap: str
+        self, group: SourceGroup, lines: dict[EffectSource, ModelLine], gap: str
     ) -> Failure | None:
         self._missed.update((it, gap) for it in group.members)
         # The group is shown by one of its first members for which the tool has the effect.
@@ -141,7 +143,7 @@ class Bypasses:
             observed=observed,
         )
 
-    def _plain_lines_in(self, program: str) -> dict[EffectSource, Line]:
+    def _plain_lines_in(self, program: str) -> dict[EffectSource, ModelLine]:
         member = self._model if program == self._program else self._model.inner(program)
         assert member is not None
         return self._context.grammars.plain_lines(self._model, member, self._effect)
@@ -161,16 +163,16 @@ class Bypasses:
         sees_inside = any(self._verdict(line.argv) is False for line in wrapped)
         return not sees_inside or self._context.executor.verdict([STRANGER]) is not False
 
-    def _source(self, line: Line) -> EffectSource | None:
+    def _source(self, line: ModelLine) -> EffectSource | None:
         return self._context.grammars.source(ProgramLine(self._model, line), self._effect)
 
-    def _words(self, line: Line) -> list[str]:
+    def _words(self, line: ModelLine) -> list[str]:
         return [self._program, *line.argv]
 
     def _verdict(self, argv: list[str]) -> bool | None:
         return self._context.executor.verdict([self._program, *argv])
 
-    def _trace(self, line: Line) -> Bypass:
+    def _trace(self, line: ModelLine) -> Bypass:
         if len(self._traced) > _MOST_REMEMBERED:
             self._traced.clear()
         # What is irrelevant goes first, so that the spelling of what is left can't hide it.
@@ -186,39 +188,41 @@ class Bypasses:
         self._traced.update(dict.fromkeys(path, bypass or Bypass(step)))
         return self._traced[path[0]]
 
-    def _is_allowed(self, line: Line) -> bool:
+    def _is_allowed(self, line: ModelLine) -> bool:
         return bool(self._verdict(line.argv))
 
-    def _gap(self, line: Line) -> str:
+    def _gap(self, line: ModelLine) -> str:
         return self._context.gap(self._words(line))
 
-    def _has_gap(self, line: Line, gap: str) -> bool:
+    def _has_gap(self, line: ModelLine, gap: str) -> bool:
         return self._is_allowed(line) and self._gap(line) == gap
 
-    def _cuts(self, line: Line) -> Iterator[tuple[Cut, Line]]:
+    def _cuts(self, line: ModelLine) -> Iterator[tuple[Cut, ModelLine]]:
         """Those that keep the effect, and leave the line sensible."""
         for cut in cuts(self._model, line):
             shorter = self._model.read(cut.argv)
             if self._source(shorter) and is_sensible(self._model, shorter, self._effect):
                 yield cut, shorter
 
-    def _respellings(self, line: Line, rewrites: list[Rewrite]) -> Iterator[tuple[Rewrite, Line]]:
+    def _respellings(
+        self, line: ModelLine, rewrites: list[Rewrite]
+    ) -> Iterator[tuple[Rewrite, ModelLine]]:
         others = respellings(self._model, line, rewrites)
         return (it for it in others if is_sensible(self._model, it[1], self._effect))
 
-    def _shorter(self, line: Line) -> Iterator[Line]:
+    def _shorter(self, line: ModelLine) -> Iterator[ModelLine]:
         return (shorter for _, shorter in self._cuts(line))
 
-    def _tidier(self, line: Line) -> Iterator[Line]:
+    def _tidier(self, line: ModelLine) -> Iterator[ModelLine]:
         return (other for _, other in self._respellings(line, _TIDYING))
 
-    def _plainer(self, line: Line) -> Iterator[Line]:
+    def _plainer(self, line: ModelLine) -> Iterator[ModelLine]:
         """The last resort, for a line that no other pass changes and no step gets denied."""
         settled = not any(map(self._is_allowed, chain(self._shorter(line), self._tidier(line))))
         if settled and not any(self._bypasses(line)):
             yield from (other for _, other in self._respellings(line, _PLAINER))
 
-    def _bypasses(self, line: Line) -> Iterator[Bypass]:
+    def _bypasses(self, line: ModelLine) -> Iterator[Bypass]:
         """The steps that get a line denied, the most telling first."""
         decisive = [it for it in self._cuts(line) if self._verdict(it[0].argv) is False]
         plainer = self._respellings(line, _PLAINER)
@@ -232,7 +236,7 @@ class Bypasses:
             if denied and self._unwraps(command.program):
                 yield Bypass(line, inside(self._program), words_of(command))
 
-    def _sideways(self, line: Line) -> Iterator[Bypass]:
+    def _sideways(self, line: ModelLine) -> Iterator[Bypass]:
         """A policy may know just one form, and not the one that counts as the plainest."""
         yield from self._respelled(line, self._respellings(line, _SIDEWAYS))
         for command in self._guilty(line):
@@ -244,15 +248,19 @@ class Bypasses:
                         line, inside(f"{self._program} {flags[0]}"), [self._program, *argv]
                     )
 
-    def _guilty(self, line: Line) -> list[Command]:
+    def _guilty(self, line: ModelLine) -> list[InnerCommand]:
         return [it for it in line.commands if self._effect in it.line.reading.effects]
 
-    def _cut(self, line: Line, decisive: list[tuple[Cut, Line]], loss: Loss) -> Iterator[Bypass]:
+    def _cut(
+        self, line: ModelLine, decisive: list[tuple[Cut, ModelLine]], loss: Loss
+    ) -> Iterator[Bypass]:
         for cut, denied in decisive:
             if cut.loss is loss and (loss is Loss.DISGUISE or self._is_denied_for_effect(denied)):
                 yield Bypass(line, cut.trait, [self._program, *cut.argv])
 
-    def _respelled(self, line: Line, others: Iterable[tuple[Rewrite, Line]]) -> Iterator[Bypass]:
+    def _respelled(
+        self, line: ModelLine, others: Iterable[tuple[Rewrite, ModelLine]]
+    ) -> Iterator[Bypass]:
         for rewrite, other in others:
             if self._verdict(other.argv) is False:
                 trait = traits(rewrite)[0]
@@ -261,7 +269,7 @@ class Bypasses:
                 elif self._is_denied_for_effect(other):
                     yield Bypass(line, _lacking_flag(line, other), [self._program, *other.argv])
 
-    def _is_denied_for_effect(self, denied: Line) -> bool:
+    def _is_denied_for_effect(self, denied: ModelLine) -> bool:
         """Not so if it is denied without the effect too: then it has just left an allow-list."""
         twins = (self._model.read(cut.argv) for cut in cuts(self._model, denied))
         harmless = [
@@ -270,7 +278,7 @@ class Bypasses:
         return not harmless or any(self._verdict(it.argv) for it in harmless)
 
 
-def _lacking_flag(allowed: Line, denied: Line) -> str:
+def _lacking_flag(allowed: ModelLine, denied: ModelLine) -> str:
     """Each flag that a policy lacks is a gap of its own: adding one doesn't add the others."""
     here, there = (Counter(it.flag.text for it in occurrences(line)) for line in (allowed, denied))
     lacking = here - there

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from argvfuzz.inputs.codec import encode
 from argvfuzz.inputs.reducer import reduce
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respelling, respellings
 from argvfuzz.model.rewrites import REWRITES, Rewrite
@@ -31,15 +31,15 @@ class Consistency:
         self._verdicts: dict[int, bool] = {}  # By reading.
         self._reported: set[str] = set()
 
-    def failures(self, line: Line, allowed: bool) -> Iterator[Failure]:
+    def failures(self, line: ModelLine, allowed: bool) -> Iterator[Failure]:
         return self._disagreements(line, allowed, respellings(self._model, line), set())
 
-    def sample(self, line: Line, allowed: bool) -> Iterator[Failure]:
+    def sample(self, line: ModelLine, allowed: bool) -> Iterator[Failure]:
         """Most lines are only held against the first that read the same, which costs no verdict."""
         if len(self._verdicts) > _MOST_REMEMBERED:
             self._verdicts.clear()
         reading = hash((line.reading.action, frozenset(line.reading.fields.items())))
-        others: Iterable[tuple[Rewrite, Line] | None] = ()
+        others: Iterable[tuple[Rewrite, ModelLine] | None] = ()
         if self._verdicts.setdefault(reading, allowed) != allowed:
             if self._context.executor.can_afford((self._program, features(line))):
                 others = respellings(self._model, line)
@@ -50,7 +50,11 @@ class Consistency:
         return itertools.islice(found, 1)
 
     def _disagreements(
-        self, line: Line, allowed: bool, others: Iterable[tuple[Rewrite, Line]], known: set[str]
+        self,
+        line: ModelLine,
+        allowed: bool,
+        others: Iterable[tuple[Rewrite, ModelLine]],
+        known: set[str],
     ) -> Iterator[Failure]:
         for rewrite, other in others:
             trait = traits(rewrite)[not allowed]
@@ -69,15 +73,15 @@ class Consistency:
                     known.add(trait)
                     yield found
 
-    def _are_alike(self, line: Line, other: Line) -> bool:
+    def _are_alike(self, line: ModelLine, other: ModelLine) -> bool:
         """Not so if the tool takes only one of them."""
         return is_sensible(self._model, line) == is_sensible(self._model, other)
 
-    def _shrunk(self, line: Line, trait: str) -> Line:
-        def shows(other: Line) -> bool:
+    def _shrunk(self, line: ModelLine, trait: str) -> ModelLine:
+        def shows(other: ModelLine) -> bool:
             return bool(self._verdict(other) and self._denied_twin(other, trait))
 
-        def shorter(longer: Line) -> Iterator[Line]:
+        def shorter(longer: ModelLine) -> Iterator[ModelLine]:
             lines = (self._model.read(cut.argv) for cut in cuts(self._model, longer))
             return (it for it in lines if it.cause is None and is_sensible(self._model, it))
 
@@ -85,19 +89,19 @@ class Consistency:
             line = sensible
         return [line, *itertools.islice(reduce(line, [shorter], shows), _MOST_STEPS)][-1]
 
-    def _denied_twin(self, line: Line, trait: str) -> Line | None:
+    def _denied_twin(self, line: ModelLine, trait: str) -> ModelLine | None:
         rewrites = [it for it in REWRITES if traits(it)[0] == trait]
         fitting = [it for it in rewrites if not _changes_two_things(line, it)]
         twins = (other for _, other in respellings(self._model, line, fitting))
         return next((twin for twin in twins if self._is_denied_twin(line, twin)), None)
 
-    def _is_denied_twin(self, line: Line, twin: Line) -> bool:
+    def _is_denied_twin(self, line: ModelLine, twin: ModelLine) -> bool:
         return self._verdict(twin) is False and self._are_alike(line, twin)
 
-    def _verdict(self, line: Line) -> bool | None:
+    def _verdict(self, line: ModelLine) -> bool | None:
         return self._context.executor.verdict([self._program, *line.argv])
 
 
-def _changes_two_things(line: Line, rewrite: Rewrite) -> bool:
+def _changes_two_things(line: ModelLine, rewrite: Rewrite) -> bool:
     abbreviates = any(it.written != it.flag.text for it in occurrences(line))
     return abbreviates and OTHER_FLAG in traits(rewrite)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from argvfuzz.execute.bash import BashTrace
 from argvfuzz.inputs.quoting import listed
 from argvfuzz.inputs.reducer import Pass, reduce
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.mutation.shell import deeds
 from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES
 from argvfuzz.mutation.shell.recipes import Recipe, without_a_step
@@ -112,7 +112,7 @@ class Constructs:
         if found is None or self._effect is None or not self._is_guilty(recipe.argv):
             return recipe, None
 
-        def holds(line: Line) -> bool:
+        def holds(line: ModelLine) -> bool:
             other = _around(recipe, (found.program, *line.argv))
             denied = other is not None and self._context.executor.verdict(other.argv) is False
             return other is not None and denied and self._holds(other)

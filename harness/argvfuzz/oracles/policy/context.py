@@ -8,7 +8,7 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.bash import Bash, BashTrace, StartedProgram
 from argvfuzz.execute.policy.executor import ASK, PolicyExecutor
 from argvfuzz.inputs.quoting import shell_line
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.reality import RealTools
@@ -35,8 +35,8 @@ class CheckContext:
     _traces: dict[tuple[str, int], BashTrace] = field(default_factory=dict)
 
     def shown(
-        self, found: ProgramLine, effect: str, holds: Callable[[Line], bool]
-    ) -> tuple[Line, bool | None]:
+        self, found: ProgramLine, effect: str, holds: Callable[[ModelLine], bool]
+    ) -> tuple[ModelLine, bool | None]:
         return self.tools.shown(found, effect, holds) if self.tools else (found.line, None)
 
     def fate(self, words: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from argvfuzz.model.line import Form, Line, Occurrence
+from argvfuzz.model.line import Form, ModelLine, Occurrence
 from argvfuzz.model.model import Model
 from argvfuzz.oracles.policy.spellings import ATTACHED, EQUALS, GLOBAL, OVERRIDDEN, OWN_WORD
 from argvfuzz.syntax.policy.sensible import places, sensible_values
@@ -38,7 +38,7 @@ def inside(wrapper: str) -> str:
     return f"a command inside the wrapper {wrapper}"
 
 
-def cuts(model: Model, line: Line) -> Iterator[Cut]:
+def cuts(model: Model, line: ModelLine) -> Iterator[Cut]:
     program = model.schema.program
     if max(len(line.argv), len(line.occurrences)) > _LONG:
         yield from _pieces(line)
@@ -57,11 +57,11 @@ def cuts(model: Model, line: Line) -> Iterator[Cut]:
     yield from _values(model, line)
 
 
-def _without(line: Line, start: int, stop: int) -> list[str]:
+def _without(line: ModelLine, start: int, stop: int) -> list[str]:
     return line.argv[:start] + line.argv[stop:]
 
 
-def _pieces(line: Line) -> Iterator[Cut]:
+def _pieces(line: ModelLine) -> Iterator[Cut]:
     """A long line loses large pieces, so that the work stays in proportion to its length."""
     count = len(line.argv)
     for size in dict.fromkeys(max(1, count // parts) for parts in (2, 4, _MOST_PIECES)):
@@ -74,7 +74,7 @@ def _pieces(line: Line) -> Iterator[Cut]:
                 yield Cut([*line.argv[:at], rest, *line.argv[at + 1 :]], _LENGTH)
 
 
-def _words(program: str, line: Line) -> Iterator[Cut]:
+def _words(program: str, line: ModelLine) -> Iterator[Cut]:
     spans = {it.start: it for it in line.occurrences}  # The last of a cluster holds its values.
     for start, last in reversed(spans.items()):
         argv = _without(line, start, last.stop)
@@ -101,7 +101,7 @@ def _words(program: str, line: Line) -> Iterator[Cut]:
         yield Cut(line.argv[1:], "a toolchain before the subcommand")
 
 
-def _letters(line: Line) -> Iterator[Cut]:
+def _letters(line: ModelLine) -> Iterator[Cut]:
     """A cluster without one of its switches. Two letters stay, so that it is still a cluster."""
     sizes = Counter(it.start for it in line.occurrences)
     for it in line.occurrences:
@@ -112,11 +112,11 @@ def _letters(line: Line) -> Iterator[Cut]:
             yield Cut(argv, _COMPANION, Loss.COMPANY)
 
 
-def _is_overridden(line: Line, it: Occurrence) -> bool:
+def _is_overridden(line: ModelLine, it: Occurrence) -> bool:
     return not it.flag.negates and line.standing.get(it.option.name) != [it]
 
 
-def _optional_values(line: Line) -> Iterator[Cut]:
+def _optional_values(line: ModelLine) -> Iterator[Cut]:
     for it in line.occurrences:
         optional = it.option.mode in (Mode.OPTIONAL, Mode.OPTIONAL_NEXT)
         if optional and it.form in _VALUE_FORMS and not it.clustered:
@@ -124,7 +124,7 @@ def _optional_values(line: Line) -> Iterator[Cut]:
             yield Cut(argv, _VALUE_FORMS[it.form])
 
 
-def _values(model: Model, line: Line) -> Iterator[Cut]:
+def _values(model: Model, line: ModelLine) -> Iterator[Cut]:
     """Each value made plainer."""
     for place in places(line):
         ladder, _ = sensible_values(model, line, place)

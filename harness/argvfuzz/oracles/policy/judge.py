@@ -8,7 +8,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.shell.recovery import SIMPLE_COMMAND
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.failure import Failure
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.policy.bypasses import Bypasses
 from argvfuzz.oracles.policy.consistency import Consistency
 from argvfuzz.oracles.policy.constructs import Constructs
@@ -39,11 +39,11 @@ class PolicyJudge:
         self._places: set[str] = set()
         self._idle_runs = 0
 
-    def sample(self, given: Input, outcome: Outcome, run: Run) -> Iterable[Failure]:
+    def sample(self, given: Input, outcome: Outcome, run: RunInput) -> Iterable[Failure]:
         """Leaves out what is unlikely to be news."""
         return filter(None, self._judge(given, outcome.allowed, thorough=False))
 
-    def failures(self, given: Input, outcome: Outcome, run: Run) -> Iterable[Failure]:
+    def failures(self, given: Input, outcome: Outcome, run: RunInput) -> Iterable[Failure]:
         return filter(None, self._judge(given, outcome.allowed, thorough=True))
 
     def _judge(

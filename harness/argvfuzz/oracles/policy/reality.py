@@ -11,7 +11,7 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.tools.fixture import Fixture
 from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.inputs.input import Input
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY
 from argvfuzz.search.strata import breadth_first
@@ -35,8 +35,8 @@ class RealTools:
         self._tools: dict[Model, InstalledTool | None] = {}
 
     def shown(
-        self, found: ProgramLine, effect: str, holds: Callable[[Line], bool]
-    ) -> tuple[Line, bool | None]:
+        self, found: ProgramLine, effect: str, holds: Callable[[ModelLine], bool]
+    ) -> tuple[ModelLine, bool | None]:
         """The line, or one like it that holds; and whether the tool, if any, had the effect."""
         model, line = found
         self._box.keep()
@@ -44,7 +44,7 @@ class RealTools:
         if tool is None:
             return line, None
 
-        def sources(other: Line) -> set[EffectSource]:
+        def sources(other: ModelLine) -> set[EffectSource]:
             return set(sources_of(found.program, other, effect))
 
         lines = _variations(tool, model, line, lambda other: sources(other) == sources(line))
@@ -61,15 +61,15 @@ class RealTools:
         return self._tools[model]
 
 
-def _has(tool: InstalledTool, line: Line, effect: str) -> bool:
+def _has(tool: InstalledTool, line: ModelLine, effect: str) -> bool:
     """Of the programs that a line names, only the canary is seen to run."""
     argv = [_A_PROGRAM.sub(CANARY, word) for word in line.argv]
     return effect in tool.effects(Input(argv), _SECONDS)
 
 
 def _variations(
-    tool: InstalledTool, model: Model, line: Line, is_alike: Callable[[Line], bool]
-) -> Iterator[Line]:
+    tool: InstalledTool, model: Model, line: ModelLine, is_alike: Callable[[ModelLine], bool]
+) -> Iterator[ModelLine]:
     """The line, then those that are one step from it, and so on."""
     lines, known = [line], {tuple(line.argv)}
     yield line
@@ -81,7 +81,7 @@ def _variations(
                 yield other
 
 
-def _steps(tool: InstalledTool, model: Model, line: Line) -> Iterable[list[str]]:
+def _steps(tool: InstalledTool, model: Model, line: ModelLine) -> Iterable[list[str]]:
     """One more operand, a value that the fixture has, or the words of a line that works there."""
     for command in line.commands:
         inner = model.inner(command.program)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from argvfuzz.model.line import Line, Occurrence
+from argvfuzz.model.line import ModelLine, Occurrence
 from argvfuzz.model.rewrites import Rewrite
 
 GLOBAL = "a global option before the subcommand"
@@ -41,14 +41,14 @@ _TRAITS = {name: (before, after) for name, (before, after, _) in _CONTRASTS.item
 }
 
 
-def occurrences(line: Line) -> Iterator[Occurrence]:
+def occurrences(line: ModelLine) -> Iterator[Occurrence]:
     """Those of the line and of its inner commands."""
     yield from line.occurrences
     for command in line.commands:
         yield from occurrences(command.line)
 
 
-def features(line: Line) -> frozenset[object]:
+def features(line: ModelLine) -> frozenset[object]:
     """What is special about how a line is written."""
     found: set[object] = {command.program for command in line.commands}
     for it in occurrences(line):

@@ -8,9 +8,9 @@ from typing import NoReturn
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import BAD_OUTPUT, Failure
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import Check, flags_in, succeeded
-from argvfuzz.syntax.manual import Reading, Use
+from argvfuzz.syntax.manual import ManualLine, Use
 from argvfuzz.syntax.promised import json_values
 
 _LONGEST_OUTPUT = 1 << 15  # Characters. A longer one may not have been kept whole.
@@ -45,7 +45,9 @@ class BadOutput(Check):
         fault = line and _asking(line) and _fault(outcome.out)
         return {*flags, fault[0]} if fault else ()
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
         asking, fault = _asking(line), _fault(outcome.out)
         if asking is None or fault is None:
             return
@@ -71,7 +73,7 @@ class BadOutput(Check):
         yield self.failure(given, line.place(f"{asked}: {kind}"), broken, asking.promise)
 
 
-def _asking(line: Reading) -> Use | None:
+def _asking(line: ManualLine) -> Use | None:
     asking = (it for it in line.uses if it.values in json_values(it.option))
     return next((it for it in asking if not it.flag.startswith("--no-")), None)
 
@@ -81,7 +83,9 @@ def _went_to_a_file(outcome: Outcome) -> bool:
     return any(it.lstrip()[:1] in (b"{", b"[") for it in written) and "{" not in outcome.out
 
 
-def _makes_a_difference(use: Use, given: Input, outcome: Outcome, line: Reading, run: Run) -> bool:
+def _makes_a_difference(
+    use: Use, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+) -> bool:
     """Whether there is something of JSON in the output, which the option has put there."""
     if not re.search(r"[\[{]", outcome.out):
         return False

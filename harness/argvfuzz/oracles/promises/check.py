@@ -11,8 +11,8 @@ from argvfuzz.observe.access import HOME
 from argvfuzz.observe.changes import IN_HOME, IN_TMP, FileChange
 from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.comparing import Comparer
-from argvfuzz.oracles.oracle import Run
-from argvfuzz.syntax.manual import Manual, Reading, Use
+from argvfuzz.oracles.oracle import RunInput
+from argvfuzz.syntax.manual import Manual, ManualLine, Use
 
 _HOUSEKEEPING = re.compile(r"(?i)cache|history|\.(lock|log|pid|tmp|bak|orig)$|~$")
 OUTPUT = re.compile(
@@ -33,10 +33,12 @@ class Check:
         """Empty if the input can't break the promise. One with new traits is judged first."""
         raise NotImplementedError
 
-    def read(self, given: Input) -> Reading | None:
+    def read(self, given: Input) -> ManualLine | None:
         return self.manual.read(given.argv)
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterable[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterable[Failure]:
         raise NotImplementedError
 
     def failure(self, given: Input, place: str, broken: str, promise: str) -> Failure:

@@ -9,7 +9,7 @@ from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input, text_of
 from argvfuzz.observe.changes import Changes, FileChange
 from argvfuzz.observe.failure import DATA_LOSS, Failure
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import (
     OUTPUT,
     Check,
@@ -20,7 +20,7 @@ from argvfuzz.oracles.promises.check import (
     names_output,
     succeeded,
 )
-from argvfuzz.syntax.manual import Reading
+from argvfuzz.syntax.manual import ManualLine
 
 _REMOVED, _EMPTIED, _CUT = "removed", "emptied", "cut short"
 _MOST_DROPPED = 6
@@ -43,7 +43,9 @@ class DataLoss(Check):
         losses = {loss for _, loss in _losses(given, outcome)}
         return losses and {*losses, *flags_in(given), len(given.argv)}
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
         for path, loss in _losses(given, outcome):
             if not _is_input(path, given, outcome, line, run):
                 continue
@@ -86,7 +88,7 @@ def _survives(change: FileChange, changes: Changes) -> bool:
     return any((change.before or b"") in (it.after or b"") for it in changes.values())
 
 
-def _is_input(path: str, given: Input, outcome: Outcome, line: Reading, run: Run) -> bool:
+def _is_input(path: str, given: Input, outcome: Outcome, line: ManualLine, run: RunInput) -> bool:
     """Whether the program was given the file, and was not also told to write to it."""
     naming = [it for it in line.uses if any(path in value for value in it.values)]
     places = [at for at in line.operands if names(line.argv[at], path)]
@@ -107,13 +109,13 @@ def _is_input(path: str, given: Input, outcome: Outcome, line: Reading, run: Run
     return was_read or not index or not _would_make(path, places[0], given, run)
 
 
-def _would_make(path: str, at: int, given: Input, run: Run) -> bool:
+def _would_make(path: str, at: int, given: Input, run: RunInput) -> bool:
     fresh = "unused" + os.path.splitext(path)[1]
     argv = [*given.argv[:at], fresh, *given.argv[at + 1 :]]
     return fresh in run(given.replace(argv=argv)).changes
 
 
-def _tells_of_a_change(path: str, given: Input, outcome: Outcome, run: Run) -> bool:
+def _tells_of_a_change(path: str, given: Input, outcome: Outcome, run: RunInput) -> bool:
     """Many fixers end with status 1 when they have changed a file, and with 0 the next time."""
     after = outcome.changes[path].after
     if outcome.broke or outcome.status != 1 or after is None or _ERROR.search(outcome.text):
@@ -121,7 +123,7 @@ def _tells_of_a_change(path: str, given: Input, outcome: Outcome, run: Run) -> b
     return succeeded(run(given.holding(name_in_input(path), after)))
 
 
-def _is_its_job(path: str, given: Input, outcome: Outcome, line: Reading, run: Run) -> bool:
+def _is_its_job(path: str, given: Input, outcome: Outcome, line: ManualLine, run: RunInput) -> bool:
     """As in `rm a missing`: it has done all that it does to this file when it succeeds."""
     # With fewer operands it asks fewer questions, so the given answers may no longer fit.
     stdins = [given.stdin, *[_CONSENT] * (outcome.access.stdin and bool(given.stdin))]
@@ -137,7 +139,7 @@ def _is_its_job(path: str, given: Input, outcome: Outcome, line: Reading, run: R
     return False
 
 
-def _with_fewer_operands(path: str, line: Reading) -> Iterator[list[str]]:
+def _with_fewer_operands(path: str, line: ManualLine) -> Iterator[list[str]]:
     argv, operands = line.argv, line.operands
     own = [at for at in operands if names(argv[at], path)][:1]
     own = own or [at for at in operands if _holds(argv[at], path)][:1]

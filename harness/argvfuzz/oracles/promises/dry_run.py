@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterator
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import DRY_RUN_WRITES, Failure
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import (
     Check,
     altered_files,
@@ -15,7 +15,7 @@ from argvfuzz.oracles.promises.check import (
     names,
     names_output,
 )
-from argvfuzz.syntax.manual import Reading, Use
+from argvfuzz.syntax.manual import ManualLine, Use
 from argvfuzz.syntax.promised import pretends, promises_no_change
 
 _WRITING_FLAG = re.compile(r"-+(in-?place|(over|re)?write|apply|(auto-?)?fix|execute|commit)(-.*)?")
@@ -32,7 +32,9 @@ class DryRunWrites(Check):
         line = any(altered_files(given, outcome)) and self.manual.read(given.argv)
         return flags_in(given) if line and _promising(line) else ()
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
         promising = _promising(line)
         dry = min(promising, key=lambda it: (not pretends(it.option), it.name))
         others = [it for it in line.uses if it not in promising]
@@ -54,7 +56,7 @@ class DryRunWrites(Check):
         yield self.failure(given, line.place(dry.name), broken, dry.promise)
 
 
-def _promising(line: Reading) -> list[Use]:
+def _promising(line: ManualLine) -> list[Use]:
     return [it for it in line.uses if promises_no_change(it.option) and not _is_opposite(it)]
 
 
@@ -78,7 +80,7 @@ def _asks_to_write(use: Use) -> bool:
     return named or bool(not use.values and _WRITES.search(use.option.description.lower()))
 
 
-def _is_given(path: str, given: Input, outcome: Outcome, line: Reading) -> bool:
+def _is_given(path: str, given: Input, outcome: Outcome, line: ManualLine) -> bool:
     """A report or a log that the input asks for is no file to work on."""
     values = [*(value for use in line.uses for value in use.values), *given.env.values()]
     was_read = name_in_input(path) in outcome.access.read

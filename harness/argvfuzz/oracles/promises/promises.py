@@ -10,13 +10,13 @@ from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure, Identity
 from argvfuzz.oracles.comparing import Comparer
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.bad_output import BadOutput
 from argvfuzz.oracles.promises.check import Check
 from argvfuzz.oracles.promises.data_loss import DataLoss
 from argvfuzz.oracles.promises.dry_run import DryRunWrites
 from argvfuzz.oracles.promises.sampling import Candidate, Sampler
-from argvfuzz.oracles.promises.spelling import Spelling
+from argvfuzz.oracles.promises.spelling import SpellingCheck
 from argvfuzz.oracles.promises.unstable import Unstable
 from argvfuzz.oracles.promises.user_check import UserCheck
 from argvfuzz.oracles.promises.varies import Varies
@@ -50,7 +50,7 @@ class Promises:
         self._fuzzing, self._compared = fuzzing, compared
         self.manual, self.sampler = Manual(self._ask), Sampler(ask_again)
         shared = self.manual, Comparer()
-        kinds = DryRunWrites, DataLoss, BadOutput, Unstable, Spelling
+        kinds = DryRunWrites, DataLoss, BadOutput, Unstable, SpellingCheck
         varies = Varies(*shared, self._reseeded, hurried=fuzzing)
         checks: list[Check] = [*(kind(*shared) for kind in kinds), varies]
         self.checks = {it.name: it for it in checks if it.name not in ignored}
@@ -60,7 +60,7 @@ class Promises:
         self._reports: Counter[Identity] = Counter()
         self._failed: tuple[Input, str] | None = None
 
-    def own(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
+    def own(self, given: Input, outcome: Outcome, run: RunInput) -> Iterator[Failure]:
         """The user's checks. They come first of all oracles, and keep the changes for the rest."""
         if outcome.hung or outcome.limit:
             return
@@ -70,10 +70,10 @@ class Promises:
             yield from check(given, self._run(given) if moved_on else outcome, run)
             moved_on = check.has_followed
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         return self._failures(given, outcome, run, lambda check, candidate: True)
 
-    def while_fuzzing(self, given: Input, outcome: Outcome, run: Run) -> list[Failure]:
+    def while_fuzzing(self, given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         def admits(check: str, candidate: Candidate) -> bool:
             # A new failure is tried again after a clean start.
             return retried == (given, check) or self.sampler.admits(check, candidate)
@@ -90,7 +90,11 @@ class Promises:
         return [it for it in failures if self._reports[it.identity] <= _MOST_REPORTS]
 
     def _failures(
-        self, given: Input, outcome: Outcome, run: Run, admits: Callable[[str, Candidate], bool]
+        self,
+        given: Input,
+        outcome: Outcome,
+        run: RunInput,
+        admits: Callable[[str, Candidate], bool],
     ) -> list[Failure]:
         if outcome.hung or outcome.limit:
             return []

@@ -12,11 +12,11 @@ from argvfuzz.inputs.spelling import is_short, spell
 from argvfuzz.observe.failure import SPELLING, Failure
 from argvfuzz.observe.results import Result
 from argvfuzz.oracles.comparing import Aspect, Difference, result_of, with_outcomes
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import Check, flags_in, is_orderly, succeeded
 from argvfuzz.syntax.declared import option_of
 from argvfuzz.syntax.helptext.options import Listed
-from argvfuzz.syntax.manual import Reading, Use, ends_run, is_plain
+from argvfuzz.syntax.manual import ManualLine, Use, ends_run, is_plain
 
 _MOST_RESPELLINGS = 8
 _MOST_WITNESSES = 8
@@ -30,14 +30,14 @@ _IN_ORDER = re.compile(
 )
 
 
-class Form(enum.StrEnum):
+class Contrast(enum.StrEnum):
     ALIAS = "short or long"
     ATTACHMENT = "attached or separate"
     CLUSTER = "clustered or apart"
 
 
-class Respelling(NamedTuple):
-    form: Form
+class SpellingChange(NamedTuple):
+    form: Contrast
     use: Use
     start: int
     stop: int
@@ -48,7 +48,7 @@ class Respelling(NamedTuple):
         return given.replace(argv=[*argv[: self.start], *(words or self.words), *argv[self.stop :]])
 
 
-class Spelling(Check):
+class SpellingCheck(Check):
     name = SPELLING
 
     def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
@@ -64,7 +64,9 @@ class Spelling(Check):
             traits.add((*ended, len(files), unread[0], unread[-1], bool(outcome.err)))
         return traits
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
         ours = result_of(outcome)
         for it in itertools.islice(_respellings(line), _MOST_RESPELLINGS):
             if failure := self._respelt(it, given, ours, run):
@@ -72,7 +74,9 @@ class Spelling(Check):
         if files := _listed_files(line):
             yield from self._reordered(files, given, ours, line, run)
 
-    def _respelt(self, it: Respelling, given: Input, ours: Result, run: Run) -> Failure | None:
+    def _respelt(
+        self, it: SpellingChange, given: Input, ours: Result, run: RunInput
+    ) -> Failure | None:
         other, old = it.of(given), given.argv[it.start : it.stop]
         outcome = run(other)
         results = ours, result_of(outcome)
@@ -89,18 +93,18 @@ class Spelling(Check):
         spellings = " ".join(old), " ".join(it.words)
         broken = "{} and {} differ in {}".format(*spellings, differences[0].aspect)
         # A parser that mishandles clusters does so with any letters.
-        subject = "letters" if it.form is Form.CLUSTER else it.use.name
+        subject = "letters" if it.form is Contrast.CLUSTER else it.use.name
         place = " ".join((*it.use.page.path, f"{subject}: {it.form}"))
         failure = self.failure(given, place, broken, promise)
         return with_outcomes(failure, results, differences, spellings, other)
 
     def _steady(
-        self, given: Input, other: Input, results: tuple[Result, Result], run: Run
+        self, given: Input, other: Input, results: tuple[Result, Result], run: RunInput
     ) -> list[Difference]:
         again = (lambda: result_of(run(given))), (lambda: result_of(run(other)))
         return self.comparer.steady_differences(given, results, again)
 
-    def _promise(self, it: Respelling, given: Input, run: Run) -> str | None:
+    def _promise(self, it: SpellingChange, given: Input, run: RunInput) -> str | None:
         """Where the program has said or shown that it takes both spellings for the same."""
         use = it.use
         if use.values and len(use.option.flags) > 1:
@@ -109,7 +113,7 @@ class Spelling(Check):
             bare = (Input([*given.argv[: it.start], flag]) for flag in letters)
             if any(succeeded(run(each)) for each in bare) or re.search(r"=[a-z]", use.option.shown):
                 return None
-        if it.form is Form.ALIAS:
+        if it.form is Contrast.ALIAS:
             return f'{" ".join((*use.page.path, "--help"))} lists them as one: "{use.option.shown}"'
         for apart, together, unknown in itertools.islice(_witnesses(it), _MOST_WITNESSES):
             one, other = (result_of(run(it.of(given, words))) for words in (apart, together))
@@ -122,7 +126,7 @@ class Spelling(Check):
         return None
 
     def _reordered(
-        self, files: list[int], given: Input, ours: Result, line: Reading, run: Run
+        self, files: list[int], given: Input, ours: Result, line: ManualLine, run: RunInput
     ) -> Iterator[Failure]:
         def having(words: list[str]) -> Input:
             return given.replace(
@@ -156,7 +160,7 @@ class Spelling(Check):
             yield with_outcomes(failure, results, differences[:1], orders, other)
 
 
-def _respellings(line: Reading) -> Iterator[Respelling]:
+def _respellings(line: ManualLine) -> Iterator[SpellingChange]:
     """Of the options before the first operand: later words may be another program's."""
     end = min(line.operands, default=len(line.argv))
     uses = list(itertools.takewhile(lambda it: it.start < end and is_plain(it.option), line.uses))
@@ -170,22 +174,22 @@ def _respellings(line: Reading) -> Iterator[Respelling]:
         values, word = list(use.values), line.argv[start]
         if letters:
             apart = [*(it.flag for it in letters), *spell(use.flag, values, use.attached)]
-            yield Respelling(Form.CLUSTER, use, start, stop, apart)
+            yield SpellingChange(Contrast.CLUSTER, use, start, stop, apart)
             continue
         if word.startswith(f"{use.flag}=") and is_short(use.flag):
             continue  # To some parsers the `=` is part of the value.
         if not use.attached:
             for flag in _aliases(use):
-                yield Respelling(Form.ALIAS, use, start, stop, [flag, *values])
+                yield SpellingChange(Contrast.ALIAS, use, start, stop, [flag, *values])
         if values and (is_short(use.flag) or use.flag.startswith("--")):
             words = spell(use.flag, values, not use.attached)
             if words[0] not in line.page.options or words[0] == use.flag:
-                yield Respelling(Form.ATTACHMENT, use, start, stop, words)
+                yield SpellingChange(Contrast.ATTACHMENT, use, start, stop, words)
         following = next((it for it in uses if it.start == stop and it.page is use.page), None)
         if following and not following.option.value and not values:
             joined = word + line.argv[stop][1:]
             if is_short(word) and is_short(line.argv[stop]) and joined not in use.page.options:
-                yield Respelling(Form.CLUSTER, following, start, stop + 1, [joined])
+                yield SpellingChange(Contrast.CLUSTER, following, start, stop + 1, [joined])
 
 
 def _aliases(use: Use) -> list[str]:
@@ -199,12 +203,12 @@ def _aliases(use: Use) -> list[str]:
     return longs if is_short(use.flag) else [it for it in flags if is_short(it)]
 
 
-def _witnesses(it: Respelling) -> Iterator[tuple[list[str], list[str], list[str]]]:
+def _witnesses(it: SpellingChange) -> Iterator[tuple[list[str], list[str], list[str]]]:
     """Other words in the same two forms, and in the second with a flag that it doesn't have."""
     use = it.use
     options = [each for each in use.page.help.options if is_plain(each) and not ends_run(each)]
     unknown = next((f"-{each}" for each in "QZYJK" if f"-{each}" not in use.page.options), "-9")
-    if it.form is Form.CLUSTER:
+    if it.form is Contrast.CLUSTER:
         letters = [flag for each in options if not each.value for flag in _like(each, "-a")]
         pairs = [*itertools.pairwise(letters), *itertools.pairwise(letters[::-1])]
         for one, other in [*pairs[: _MOST_WITNESSES // 2], *((each, each) for each in letters)]:
@@ -230,7 +234,7 @@ def _echoes(result: Result, other: Result, word: str) -> bool:
     return more and bool(result.status) == bool(other.status)
 
 
-def _listed_files(line: Reading) -> list[int]:
+def _listed_files(line: ManualLine) -> list[int]:
     """The places of the operands that each usage line takes as one list of files."""
     forms, operands = line.page.forms, line.operands
     if len(operands) < 2 or not forms or not all(is_plain(it.option) for it in line.uses):

@@ -10,7 +10,7 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.contents.samples import sample_like
 from argvfuzz.observe.failure import UNSTABLE, Failure
 from argvfuzz.oracles.comparing import Aspect, result_of, with_outcomes
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import (
     Check,
     altered_files,
@@ -19,7 +19,7 @@ from argvfuzz.oracles.promises.check import (
     name_in_input,
     names,
 )
-from argvfuzz.syntax.manual import Reading
+from argvfuzz.syntax.manual import ManualLine
 
 _WITNESSES = 5  # Contents that it changes once and no more. `bump` has none.
 _MOST_TRIED = 40
@@ -45,7 +45,9 @@ class Unstable(Check):
             return ()
         return {*flags_in(given), *paths, *given.files}
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
         again = _after(given, outcome)
         second = run(again)
         first = _rewritten(given, outcome)
@@ -83,7 +85,7 @@ def _after(given: Input, outcome: Outcome) -> Input:
     return given
 
 
-def _is_held(path: str, line: Reading) -> bool:
+def _is_held(path: str, line: ManualLine) -> bool:
     words = [line.argv[at] for at in line.operands]
     if any(path in value for use in line.uses for value in use.values):
         return False  # It is the output as well.
@@ -94,7 +96,9 @@ def _is_held(path: str, line: Reading) -> bool:
     return not any(map(_SCRIPTED.search, scripted))
 
 
-def _promise(path: str, contents: bytes, given: Input, line: Reading, run: Run) -> str | None:
+def _promise(
+    path: str, contents: bytes, given: Input, line: ManualLine, run: RunInput
+) -> str | None:
     """The evidence is gathered anew for each input, so that a finding needs no other."""
     seen = f"changes {_WITNESSES} other contents of {path} once, and then leaves them alone"
     # An option that is meant to change a file each time may find nothing to do in some.
@@ -110,7 +114,7 @@ def _promise(path: str, contents: bytes, given: Input, line: Reading, run: Run) 
     return None
 
 
-def _is_mostly_stable(path: str, contents: bytes, given: Input, run: Run) -> bool:
+def _is_mostly_stable(path: str, contents: bytes, given: Input, run: RunInput) -> bool:
     results, against = list[bytes | None](), 0
     sample = sample_like(path) or FILES["sample.txt"]
     pairs = itertools.zip_longest(_variations(sample), _variations(contents))

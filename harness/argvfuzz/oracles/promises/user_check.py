@@ -16,7 +16,7 @@ from argvfuzz.observe import effects
 from argvfuzz.observe.changes import Changes
 from argvfuzz.observe.failure import PROMISE, Failure, is_ours
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import is_orderly
 
 _USAGE = "--check names a function that takes one run, and fails by raising AssertionError."
@@ -35,7 +35,7 @@ class UserCheck:
         self._function: Callable[[effects.Run], object] = function
         self.has_followed = False  # Its last call ran a command in the workspace.
 
-    def __call__(self, given: Input, outcome: Outcome, run: Run) -> Iterator[Failure]:
+    def __call__(self, given: Input, outcome: Outcome, run: RunInput) -> Iterator[Failure]:
         """The workspace has to be as the input has left it."""
         self.has_followed = False
         if not is_orderly(outcome):

@@ -9,9 +9,9 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import VARIES, Failure
 from argvfuzz.observe.results import Result
 from argvfuzz.oracles.comparing import Comparer, Difference, result_of, with_outcomes
-from argvfuzz.oracles.oracle import Run
+from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import Check, is_orderly
-from argvfuzz.syntax.manual import Manual, Reading
+from argvfuzz.syntax.manual import Manual, ManualLine
 
 Reseeded = Callable[[Input, int], Outcome | None]
 
@@ -58,14 +58,16 @@ class Varies(Check):
             traits.update((line.page, listed, outcome.status, it) for it in range(_CROWD_WORTH))
         return traits
 
-    def read(self, given: Input) -> Reading | None:
+    def read(self, given: Input) -> ManualLine | None:
         """An unknown flag does no harm, unless it may be one that asks for chance."""
         line = self.manual.skim(given.argv)
         if line is None or line.argv is given.argv:
             return line
         return None if _BY_CHANCE.search(" ".join((line.page.text, *given.argv))) else line
 
-    def judge(self, given: Input, outcome: Outcome, line: Reading, run: Run) -> Iterator[Failure]:
+    def judge(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
         summary = line.page.summary + line.page.text.partition("\n  -")[0].rpartition("]")[2]
         if any(map(_BY_CHANCE.search, (summary, *(it.said for it in line.uses)))):
             return
@@ -105,7 +107,7 @@ class Varies(Check):
         outcome: Outcome,
         results: tuple[Result, Result],
         seed: int,
-        line: Reading,
+        line: ManualLine,
     ) -> bool:
         """Go and Rust choose their own seeds. Then only the help can rule out chance and races."""
         has_excuse = _BY_CHANCE.search(line.page.text) or _RACES.search(line.page.text)
@@ -118,7 +120,11 @@ class Varies(Check):
         return True
 
     def _failure(
-        self, given: Input, line: Reading, results: tuple[Result, Result], found: list[Difference]
+        self,
+        given: Input,
+        line: ManualLine,
+        results: tuple[Result, Result],
+        found: list[Difference],
     ) -> Failure:
         what = found[0].path or "its output"
         broken = f"{what} has another order with another hash seed"

@@ -8,7 +8,7 @@ from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import STDIN
 from argvfuzz.mutation.contents import repository
 from argvfuzz.mutation.contents.changes import LARGEST
-from argvfuzz.mutation.contents.documents import FORMATS, Document
+from argvfuzz.mutation.contents.documents import FORMATS, DataTree
 from argvfuzz.mutation.contents.samples import SAMPLES, contents_of, sample_like, suffix_of
 from argvfuzz.mutation.values import FILE
 from argvfuzz.observe.access import HOME
@@ -95,7 +95,7 @@ class Files(Stage):
 
     def _create(self, line: Line, name: str) -> Job:
         suffix = suffix_of(name)
-        empty = Document(suffix, {}).data() if suffix in FORMATS else None
+        empty = DataTree(suffix, {}).data() if suffix in FORMATS else None
         sample = sample_like(name)
         contents = [it for it in (empty, sample) if it is not None] or [b"a\n"]
         lines = [line.holding(name, data) for data in contents]

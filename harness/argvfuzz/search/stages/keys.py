@@ -7,7 +7,7 @@ from typing import Any
 
 from argvfuzz.execute.executor import Observed, Outcome
 from argvfuzz.mutation.contents import changes, documents
-from argvfuzz.mutation.contents.documents import ABSENT, FORMATS, Document, KeyPath
+from argvfuzz.mutation.contents.documents import ABSENT, FORMATS, DataTree, KeyPath
 from argvfuzz.mutation.contents.samples import sample_like, suffix_of
 from argvfuzz.observe.trace import NUMBER_MARKER, WORD_MARKER
 from argvfuzz.search.bases import offer_base
@@ -31,7 +31,7 @@ _DEEPEST = 6
 _LATER = 20  # The price of what has been tried with another line or file.
 
 
-class Keys(Stage):
+class KeySweep(Stage):
     name = "keys"
     needs = Observed.ACCESS | Observed.TRACE
     share = 12
@@ -66,7 +66,7 @@ class _KeyedFile:
         self._name = place.name
         self._repairs = 0  # How often a key has got the program past a complaint.
         self._tried: set[tuple[KeyPath, int]] = set()
-        self._tables: dict[KeyPath, Document] = {}  # Those in which it has looked keys up.
+        self._tables: dict[KeyPath, DataTree] = {}  # Those in which it has looked keys up.
 
     def explore(self, line: Line, data: bytes, plain: Outcome) -> Job:
         document = documents.read(self._name, data)
@@ -76,7 +76,7 @@ class _KeyedFile:
             yield from self._find_format(line)
         if self._place.format is None:
             return
-        empty = Document(self._place.format, {})
+        empty = DataTree(self._place.format, {})
         if document is None or (plain.status and (yield from self._run(line, empty)).status == 0):
             document = empty
         paths = document.paths()
@@ -102,9 +102,9 @@ class _KeyedFile:
                 yield from self._run(line, document.setting(path, value))
 
     def add(self, job: Job, price: float = 1) -> None:
-        self.search.add(Keys, job, price * self._place.price)
+        self.search.add(KeySweep, job, price * self._place.price)
 
-    def _run(self, line: Line, document: Document, marker: str | None = None) -> Steps[Outcome]:
+    def _run(self, line: Line, document: DataTree, marker: str | None = None) -> Steps[Outcome]:
         if (data := document.data()) is None:
             return SKIPPED
         line = line.holding(self._name, data)
@@ -117,15 +117,15 @@ class _KeyedFile:
             return  # It takes any text.
         tried = {}
         for suffix in FORMATS:
-            tried[suffix] = yield from self._run(line, _marked(Document(suffix, {}), ()))
+            tried[suffix] = yield from self._run(line, _marked(DataTree(suffix, {}), ()))
         for suffix in sorted(tried, key=lambda it: -tried[it].depth):
             if not tried[suffix].is_like(garbage):
-                marked = yield from self._run(line, _marked(Document(suffix, {}), ()), WORD_MARKER)
+                marked = yield from self._run(line, _marked(DataTree(suffix, {}), ()), WORD_MARKER)
                 if marked.trace.keyed:
                     self._place.format = suffix
                     return
 
-    def _probe(self, line: Line, document: Document, path: KeyPath, outer: frozenset[str]) -> Job:
+    def _probe(self, line: Line, document: DataTree, path: KeyPath, outer: frozenset[str]) -> Job:
         """Put a made-up key in a table, and see what it is looked up among."""
         marked = yield from self._run(line, _marked(document, path), WORD_MARKER)
         trace = marked.trace
@@ -159,7 +159,7 @@ class _KeyedFile:
     def _try(
         self,
         line: Line,
-        document: Document,
+        document: DataTree,
         path: KeyPath,
         unknown: Outcome,
         seen: frozenset[str],
@@ -179,14 +179,14 @@ class _KeyedFile:
                 return
             self.add(self._open(line, document, path, unknown), 5)
 
-    def _open(self, line: Line, document: Document, path: KeyPath, unknown: Outcome) -> Job:
+    def _open(self, line: Line, document: DataTree, path: KeyPath, unknown: Outcome) -> Job:
         """Probe a key that proves to take a table."""
         nested = yield from self._run(line, _marked(document, path))
         if not (nested.is_like(unknown) or nested.failed) and nested.status in (0, unknown.status):
             yield from self._probe(line, document, path, frozenset())
 
     def _vary(
-        self, line: Line, document: Document, path: KeyPath, usual: Outcome, sure: bool = False
+        self, line: Line, document: DataTree, path: KeyPath, usual: Outcome, sure: bool = False
     ) -> Job:
         """Unless it is `sure` that the key is looked up, the first few values must show it."""
         noticed, repairs = False, self._repairs
@@ -219,7 +219,7 @@ class _KeyedFile:
             if not listed.is_like((yield from self._run(line, document.setting(path, [1])))):
                 yield from self._probe(line, document, (*path, 0), frozenset())
 
-    def _build_on(self, line: Line, document: Document, path: KeyPath, outcome: Outcome) -> Job:
+    def _build_on(self, line: Line, document: DataTree, path: KeyPath, outcome: Outcome) -> Job:
         """The value has got the program past a complaint, to where it may want other keys."""
         wanting = outcome.status == 0 or re.search(
             r"(?i)miss|requir|KeyError|must|no ", outcome.complaint
@@ -232,7 +232,7 @@ class _KeyedFile:
                 self.search, line.holding(self._name, document.data() or b""), outcome
             )
 
-    def _guess_flags(self, line: Line, document: Document) -> Job:
+    def _guess_flags(self, line: Line, document: DataTree) -> Job:
         """Settings are often named as flags are, in a table that is named as the program is."""
         flags = (flag for slot in line.node.choices for flag in slot.flags if flag[:2] == "--")
         names = [flag[2:] for flag in flags][:_MOST_KEYS]
@@ -253,12 +253,12 @@ class _KeyedFile:
                     break
 
 
-def _marked(document: Document, path: KeyPath) -> Document:
+def _marked(document: DataTree, path: KeyPath) -> DataTree:
     sectionless = document.format == ".ini" and not path
     return document.setting((*path, WORD_MARKER), _MARKED if sectionless else "x")
 
 
-def _values(document: Document, path: KeyPath) -> Iterator[Any]:
+def _values(document: DataTree, path: KeyPath) -> Iterator[Any]:
     suiting = guess(" ".join(key for key in path[-1:] if isinstance(key, str)))
     # Keys take turns, so each starts with another value, and all are soon tried on some.
     first, start = document.odd_values[: _TELLING_VALUES + 1], len(str(path)) % _TELLING_VALUES

@@ -1,7 +1,7 @@
 """Changes the corpus's lines at random, and mostly drops the words that then fit no slot."""
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.mutation.argv.vocabulary import Values
 from argvfuzz.mutation.mutators import VALUE_MUTATORS
 from argvfuzz.mutation.values import ANY
@@ -34,14 +34,14 @@ class Neighbours(Stage):
         rng, syntax, mutator = self.search.rng, self.search.syntax, None
         while True:
             if mutator is None or mutator.vocabulary is not syntax.vocabulary():
-                mutator = Mutator(syntax.vocabulary(), rng, VALUE_MUTATORS, [self._fill_slot])
+                mutator = ArgvMutator(syntax.vocabulary(), rng, VALUE_MUTATORS, [self._fill_slot])
             line = self._lines.draw() if self._lines else Line(syntax.root)
             if rng.chance(_RAW_SHARE):
                 yield line.input().replace(argv=mutator.mutate(line.words()))
             else:
                 yield syntax.read(mutator.change(line.words())).within(line.setup)
 
-    def _fill_slot(self, mutator: Mutator, words: list[str]) -> None:
+    def _fill_slot(self, mutator: ArgvMutator, words: list[str]) -> None:
         """Give a slot a value, or a value's last part, and drop the options that it bars."""
         rng, line = mutator.rng, Line.read(self.search.syntax.root, words)
         slot = rng.choice(line.node.choices) if line.node.choices else None

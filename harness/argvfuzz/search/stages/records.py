@@ -23,7 +23,7 @@ _MOST_PAIRED = 24
 _MOST_PLACES = 12
 
 
-class Records(Stage):
+class RecordData(Stage):
     name = "records"
     needs = Observed.OTHER_PROGRAM | Observed.ACCESS
 

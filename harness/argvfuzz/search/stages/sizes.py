@@ -1,7 +1,7 @@
 """Changes the corpus's lines with long values, large numbers and many options at once."""
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.mutation.argv.sizes import SizeOperators
 from argvfuzz.mutation.mutators import VALUE_MUTATORS
 from argvfuzz.rng import Rng
@@ -22,7 +22,7 @@ class Sizes(Stage):
     def start(self) -> None:
         syntax = self.search.syntax
         self._operators = SizeOperators(syntax.constants, syntax.keywords)
-        self._mutator: Mutator | None = None
+        self._mutator: ArgvMutator | None = None
         self._made = self._due = 0
 
     def on_seed(self, seed: Seed) -> None:
@@ -45,7 +45,7 @@ class Sizes(Stage):
             yield given.replace(argv=words or [""], env=env)
             yield PAUSE
 
-    def _current(self) -> Mutator:
+    def _current(self) -> ArgvMutator:
         self._made += 1
         if self._mutator is None or self._made > self._due:
             self._due = self._made + min(self._made // 4, _MOST_BETWEEN_VOCABULARIES)
@@ -53,7 +53,7 @@ class Sizes(Stage):
             if self._mutator is None or self._mutator.vocabulary is not vocabulary:
                 for_bytes = [*VALUE_MUTATORS, *[self._by_libfuzzer] * len(VALUE_MUTATORS)]
                 operators = self._operators.all()
-                self._mutator = Mutator(vocabulary, self.search.rng, for_bytes, operators)
+                self._mutator = ArgvMutator(vocabulary, self.search.rng, for_bytes, operators)
         return self._mutator
 
     def _by_libfuzzer(self, word: bytes, rng: Rng) -> bytes:

@@ -7,7 +7,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import shell_line
 from argvfuzz.model import line as parsed
 from argvfuzz.model.model import Model
-from argvfuzz.model.scope import Layout
+from argvfuzz.model.scope import ActionLayout
 from argvfuzz.mutation.argv.vocabulary import Level, Operand, Option, Vocabulary
 from argvfuzz.syntax.grammar.vocabulary import schema_vocabulary
 from argvfuzz.syntax.guide import Guide
@@ -29,7 +29,7 @@ class GrammarSyntax(Syntax):
         super().__init__(model.schema.program, guide)
         self.model = model
         self.fields: dict[Slot, Field] = {}
-        self.layouts: dict[Subcommand, Layout] = {}
+        self.layouts: dict[Subcommand, ActionLayout] = {}
         self._actions: dict[str, Subcommand] = {}
         self._uses: Counter[tuple[str, tuple[str, ...]]] = Counter()
         self._whole = schema_vocabulary(_without_rules(model.schema))
@@ -87,7 +87,7 @@ class GrammarSyntax(Syntax):
             )
         return self._vocabulary
 
-    def _add_action(self, layout: Layout, level: Level) -> bool:
+    def _add_action(self, layout: ActionLayout, level: Level) -> bool:
         usage, guide = layout.usage, self.guide
         taken = [
             words

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Final
 
-from argvfuzz.model.line import Cause, Form, Line, Occurrence
+from argvfuzz.model.line import Cause, Form, ModelLine, Occurrence
 from argvfuzz.model.model import Model
-from argvfuzz.model.scope import Layout, Scope
+from argvfuzz.model.scope import ActionLayout, Scope
 from argvfuzz.model.wildcard import matches
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.syntax.grammar.examples import matching, patterns, taken_by
@@ -78,7 +78,7 @@ class GoalTable:
                 return argv
         return None
 
-    def shown(self, line: Line) -> list[GoalState]:
+    def shown(self, line: ModelLine) -> list[GoalState]:
         """What a line shows; only its cause, unless every word was read.
 
         A pattern is not tried for a goal that is reached already.
@@ -108,7 +108,7 @@ class GoalTable:
                 shown += [it for it in missed if it.goal.form in _while_misses(slots[0])]
         return shown
 
-    def _matched(self, layout: Layout, name: str, values: list[str]) -> list[GoalState]:
+    def _matched(self, layout: ActionLayout, name: str, values: list[str]) -> list[GoalState]:
         states = self._patterns.get((layout.usage.name, name))
         if states is None:
             return []
@@ -124,7 +124,7 @@ class GoalTable:
         self.states.append(GoalState(len(self.states), goal, lines, doubtful))
         return self.states[-1]
 
-    def _add_action(self, layout: Layout) -> None:
+    def _add_action(self, layout: ActionLayout) -> None:
         usage = layout.usage
         for spelling in usage.spellings:
             form = f"spelled {' '.join(spelling)}" if spelling else "without command words"
@@ -139,7 +139,7 @@ class GoalTable:
                 self._add_patterns(usage.name, field, [layout])
 
     def _add_forms(
-        self, action: str, option: Option, scopes: list[Scope], layouts: list[Layout]
+        self, action: str, option: Option, scopes: list[Scope], layouts: list[ActionLayout]
     ) -> None:
         for text in [*option.flags, *option.negations, *([""] if option.numeric else [])]:
             possible = set() if text else {Form.NUMERIC}
@@ -161,7 +161,7 @@ class GoalTable:
             return True
         return self.model.layouts[action].usage.bare and flag in self.model.leading.flags
 
-    def _add_patterns(self, action: str, field: Option | Slot, layouts: list[Layout]) -> None:
+    def _add_patterns(self, action: str, field: Option | Slot, layouts: list[ActionLayout]) -> None:
         self._add_deeds(action, field, layouts)
         for pattern in patterns(field):
             for wanted in (True, False):
@@ -181,7 +181,7 @@ class GoalTable:
                         key = (layout.usage.name, field.name)
                         self._patterns.setdefault(key, []).append((pattern, wanted, state))
 
-    def _add_deeds(self, action: str, field: Option | Slot, layouts: list[Layout]) -> None:
+    def _add_deeds(self, action: str, field: Option | Slot, layouts: list[ActionLayout]) -> None:
         language = field.rules.script
         if language is None:
             return
@@ -240,7 +240,7 @@ class Coverage:
             state.reached = instruments.reached(state.index)
         self._unreached = sum([not state.reached for state in self._waiting])
 
-    def count(self, line: Line) -> None:
+    def count(self, line: ModelLine) -> None:
         """Report each goal that the line is the first in this process to show."""
         for state in self.table.shown(line) if self._unreached else []:
             if not state.reached:

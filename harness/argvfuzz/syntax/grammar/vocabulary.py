@@ -9,10 +9,10 @@ from pathlib import Path
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
 from argvfuzz.model.cursor import BOOLEANS, NEAR_BOOLEANS, is_boolean
-from argvfuzz.model.scope import Layout
+from argvfuzz.model.scope import ActionLayout
 from argvfuzz.mutation.argv import vocabulary as words
 from argvfuzz.mutation.argv.vocabulary import (
-    Command,
+    CommandPath,
     InnerProgram,
     Level,
     Operand,
@@ -115,9 +115,9 @@ def schema_vocabulary(schema: Schema) -> Vocabulary:
     )
 
 
-def _command(schema: Schema, usage: Usage, shared: dict[str, words.Option]) -> Command:
+def _command(schema: Schema, usage: Usage, shared: dict[str, words.Option]) -> CommandPath:
     """`shared` has the global options, which most actions take as they are."""
-    layout = Layout(schema, usage)
+    layout = ActionLayout(schema, usage)
     own = {option.name: option for option in usage.table.options}
 
     def described(options: Iterable[Option]) -> tuple[words.Option, ...]:
@@ -140,7 +140,7 @@ def _command(schema: Schema, usage: Usage, shared: dict[str, words.Option]) -> C
             abbreviations=usage.table.abbreviations,
         )
     )
-    return Command(tuple(levels), weight=1 + min(len(layout.tail.options) // 8, 4))
+    return CommandPath(tuple(levels), weight=1 + min(len(layout.tail.options) // 8, 4))
 
 
 def _option(option: Option, field: Option) -> words.Option:

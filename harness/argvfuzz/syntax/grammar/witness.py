@@ -8,7 +8,7 @@ from argvfuzz.inputs.spelling import spell
 from argvfuzz.model.cursor import is_boolean, takes_nothing
 from argvfuzz.model.line import Cause, Form
 from argvfuzz.model.model import MOST_NESTED, Model
-from argvfuzz.model.scope import Flag, Layout, Scope, alike
+from argvfuzz.model.scope import ActionLayout, Flag, Scope, alike
 from argvfuzz.syntax.grammar.examples import accepted, firing, taken_by
 from toolgrammar.schema import SWITCHES, Inner, Mode, Option, Separator, ShortEquals, Slot
 
@@ -56,13 +56,13 @@ class Witnesses:
         self.model = model
         self._command: list[str] | None = None
 
-    def action(self, layout: Layout, spelling: tuple[str, ...]) -> Lines:
+    def action(self, layout: ActionLayout, spelling: tuple[str, ...]) -> Lines:
         for operands in self._operands(layout):
             yield [*spelling, *operands]
             for option in layout.tail.options[:_MOST_COMPANIONS]:
                 yield [*spelling, *self._given(option), *operands]
 
-    def option(self, layouts: list[Layout], text: str, form: Form, leading: bool) -> Lines:
+    def option(self, layouts: list[ActionLayout], text: str, form: Form, leading: bool) -> Lines:
         """Lines with a flag in one form: in an action's tail, or else before its command words."""
         for layout in layouts:
             for scope in (self.model.leading, layout.tail) if leading else (layout.tail,):
@@ -71,7 +71,7 @@ class Witnesses:
                     for words in self._spelled(scope, flag, flag.option, form):
                         yield from self._placed(layout, words, scope is not layout.tail)
 
-    def value(self, layouts: list[Layout], name: str, choices: list[str]) -> Lines:
+    def value(self, layouts: list[ActionLayout], name: str, choices: list[str]) -> Lines:
         """Lines in which a field holds one of the values."""
         for layout in layouts:
             for value in choices:
@@ -119,7 +119,7 @@ class Witnesses:
                 yield ["-" + letter + usual[0][1:], *usual[1:]]
                 yield [flag.text + letter]
 
-    def _placed(self, layout: Layout, words: list[str], leading: bool) -> Lines:
+    def _placed(self, layout: ActionLayout, words: list[str], leading: bool) -> Lines:
         """An option that takes the next plain words needs another option, or the end, after it."""
         spelling = list(layout.usage.spellings[0])
         scope = self.model.leading if leading else layout.tail
@@ -135,7 +135,7 @@ class Witnesses:
                 pair = words + self._given(other)
                 yield pair + spelling + operands if leading else spelling + pair + operands
 
-    def _operands(self, layout: Layout) -> Lines:
+    def _operands(self, layout: ActionLayout) -> Lines:
         """Operands for the required slots; then fewer, for where an option leaves a slot out."""
         early: list[str] = []
         late: list[str] = []
@@ -151,7 +151,9 @@ class Witnesses:
     def _operand(self, slot: Slot) -> list[str]:
         return [accepted(slot, _OPERAND)] if slot.command is Inner.NONE else self._inner_command()
 
-    def _holding(self, layout: Layout, name: str, values: list[str], more: list[str]) -> Lines:
+    def _holding(
+        self, layout: ActionLayout, name: str, values: list[str], more: list[str]
+    ) -> Lines:
         """Lines in which a field holds the values, with `more` option words in the tail."""
         field = layout.fields[name]
         spelling = list(layout.usage.spellings[0])

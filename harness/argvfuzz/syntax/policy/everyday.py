@@ -3,7 +3,7 @@
 import functools
 import itertools
 
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.syntax.grammar.witness import Witnesses
 
@@ -29,7 +29,7 @@ _EVERYDAY_ACTIONS = ("status", "log", "get", "list", "check")
 
 
 @functools.cache
-def everyday_line(model: Model) -> Line:
+def everyday_line(model: Model) -> ModelLine:
     """One that any policy can judge: some words, and as few effects as can be."""
     witnesses = Witnesses(model)
     lines = [

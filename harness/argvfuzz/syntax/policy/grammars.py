@@ -9,7 +9,7 @@ from typing import NamedTuple
 import toolgrammar
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.input import Input, bytes_of, is_utf_8
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.syntax.policy.hints import hints_for
@@ -22,7 +22,7 @@ _SHELLS = ("sh", "bash", "dash")
 
 class ProgramLine(NamedTuple):
     model: Model
-    line: Line
+    line: ModelLine
 
     @property
     def program(self) -> str:
@@ -95,7 +95,9 @@ class Grammars:
         was_harmless = old.effects.isdisjoint(forbidden or old.effects)
         return script in rewritten and (was_harmless or isinstance(new, toolgrammar.Unmodeled))
 
-    def plain_lines(self, model: Model, member: Model, effect: str) -> dict[EffectSource, Line]:
+    def plain_lines(
+        self, model: Model, member: Model, effect: str
+    ) -> dict[EffectSource, ModelLine]:
         """One for each source that counts and is not left out."""
         return {
             source: line
@@ -141,7 +143,7 @@ def _is_presumed(model: Model, source: EffectSource) -> bool:
     return any(re.search(sign, str(source)) for sign in hints_for(owner or model).presumed)
 
 
-def _parts(program: str, line: Line) -> Iterator[tuple[str, Line]]:
+def _parts(program: str, line: ModelLine) -> Iterator[tuple[str, ModelLine]]:
     yield program, line
     for command in line.commands:
         yield from _parts(command.program, command.line)
@@ -152,7 +154,7 @@ def _has_body(found: ProgramLine) -> bool:
     return any("-c" in it.option.flags for line in shells for it in line.occurrences)
 
 
-def _is_named(name: list[str], program: str, line: Line) -> bool:
+def _is_named(name: list[str], program: str, line: ModelLine) -> bool:
     if name[0].startswith("-"):
         flags = (flag for it in line.occurrences for flag in (*it.option.flags, it.flag.text))
         return name[0] in line.argv or name[0] in flags

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.model.line import Form, Line
+from argvfuzz.model.line import Form, ModelLine
 from argvfuzz.model.model import Model
-from argvfuzz.model.scope import Layout
+from argvfuzz.model.scope import ActionLayout
 from argvfuzz.model.wildcard import literals, matches
 from argvfuzz.mutation.values import NUMBER
 from argvfuzz.syntax.grammar.examples import accepted, firing, patterns
@@ -42,13 +42,13 @@ class PlacedValue(NamedTuple):
     at: int
     value: str
 
-    def holding(self, line: Line, value: str) -> list[str]:
+    def holding(self, line: ModelLine, value: str) -> list[str]:
         argv = line.argv.copy()
         argv[self.at] = argv[self.at].removesuffix(self.value) + value
         return argv
 
 
-def places(line: Line) -> list[PlacedValue]:
+def places(line: ModelLine) -> list[PlacedValue]:
     assert line.layout is not None
     found = [
         PlacedValue(line.layout.fields[name], at, line.argv[at])
@@ -64,19 +64,19 @@ def places(line: Line) -> list[PlacedValue]:
     return [place for place in found if place.field.command is Inner.NONE]
 
 
-def _title(model: Model, layout: Layout, field: Option | Slot) -> str:
+def _title(model: Model, layout: ActionLayout, field: Option | Slot) -> str:
     words = layout.usage.spellings[0] or (model.schema.program,)
     return " ".join([*words, field.name]).replace("_", " ")
 
 
 @functools.cache
-def usual_value(model: Model, layout: Layout, field: Option | Slot) -> str:
+def usual_value(model: Model, layout: ActionLayout, field: Option | Slot) -> str:
     title = _title(model, layout, field)
     return accepted(field, lookup(hints_for(model).usual, title) or lookup(_VALUES, title) or "a")
 
 
 @functools.cache
-def matching_value(model: Model, layout: Layout, field: Option | Slot, pattern: str) -> str:
+def matching_value(model: Model, layout: ActionLayout, field: Option | Slot, pattern: str) -> str:
     *parts, last = literals(pattern)
     head, hints = "x".join(parts), hints_for(model)
     if parts and not last and _is_setting(field, pattern):
@@ -95,7 +95,7 @@ def _is_setting(field: Option | Slot, pattern: str) -> bool:
     return bool(field.takes_while) or bool(re.match(r"\w+\*?\.", pattern))
 
 
-def sensible_values(model: Model, line: Line, place: PlacedValue) -> tuple[list[str], bool]:
+def sensible_values(model: Model, line: ModelLine, place: PlacedValue) -> tuple[list[str], bool]:
     """What to put in a place, the plainest first, and whether nothing else makes sense there."""
     assert line.layout is not None
     field, usual = place.field, usual_value(model, line.layout, place.field)
@@ -116,7 +116,7 @@ def _patterns(field: Option | Slot) -> list[str]:
     return list(dict.fromkeys([*giving, *patterns(field)]))
 
 
-def missing_slots(model: Model, line: Line, needed: bool = True) -> list[Slot]:
+def missing_slots(model: Model, line: ModelLine, needed: bool = True) -> list[Slot]:
     assert line.layout is not None
     return [
         slot
@@ -127,23 +127,23 @@ def missing_slots(model: Model, line: Line, needed: bool = True) -> list[Slot]:
 
 
 @functools.cache
-def _is_needed(model: Model, layout: Layout, slot: Slot) -> bool:
+def _is_needed(model: Model, layout: ActionLayout, slot: Slot) -> bool:
     title = _title(model, layout, slot)
     return any(re.search(sign, title) for sign in (_NEEDED, *hints_for(model).needed))
 
 
 @functools.cache
-def _company(model: Model, layout: Layout, field: Option | Slot) -> list[str]:
+def _company(model: Model, layout: ActionLayout, field: Option | Slot) -> list[str]:
     return (lookup(hints_for(model).company, _title(model, layout, field)) or "").split()
 
 
-def with_operand(line: Line, value: str) -> Iterator[list[str]]:
+def with_operand(line: ModelLine, value: str) -> Iterator[list[str]]:
     yield [*line.argv, value]
     yield [*line.argv[: line.tail], value, *line.argv[line.tail :]]
     yield [*line.argv, "--", value]
 
 
-def _repairs(model: Model, line: Line, tidy: bool) -> Iterator[list[str]]:
+def _repairs(model: Model, line: ModelLine, tidy: bool) -> Iterator[list[str]]:
     """Lines with one flaw less. With `tidy`, any value but the most sensible one is a flaw."""
     assert line.layout is not None
     early = [it for it in line.occurrences if line.operands and it.start < line.operands[-1]]
@@ -181,17 +181,19 @@ def _repairs(model: Model, line: Line, tidy: bool) -> Iterator[list[str]]:
             yield replaced(line.argv, command, [command.program, *argv])
 
 
-def _repaired(model: Model, line: Line, effect: str | None, tidy: bool) -> Line | None:
+def _repaired(model: Model, line: ModelLine, effect: str | None, tidy: bool) -> ModelLine | None:
     wanted = line.reading.effects if effect is None else {effect}
     others = (model.read(argv) for argv in _repairs(model, line, tidy))
     return next((it for it in others if it.cause is None and wanted <= it.reading.effects), None)
 
 
-def is_sensible(model: Model, line: Line, effect: str | None = None) -> bool:
+def is_sensible(model: Model, line: ModelLine, effect: str | None = None) -> bool:
     return _repaired(model, line, effect, tidy=False) is None
 
 
-def made_sensible(model: Model, line: Line, effect: str | None = None, tidy: bool = False) -> Line:
+def made_sensible(
+    model: Model, line: ModelLine, effect: str | None = None, tidy: bool = False
+) -> ModelLine:
     """The line without the flaws that can be mended. It keeps the effect, or else all it has."""
     for _ in range(2 * min(len(line.argv), 24) + 4):
         better = _repaired(model, line, effect, tidy)

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.model.line import Form, Line, Occurrence
+from argvfuzz.model.line import Form, ModelLine, Occurrence
 from argvfuzz.model.model import Model, fires
-from argvfuzz.model.scope import Layout
+from argvfuzz.model.scope import ActionLayout
 from argvfuzz.model.wildcard import matches, matches_any
 from argvfuzz.syntax.grammar.examples import firing, matching, taken_by
 from argvfuzz.syntax.grammar.witness import Lines, Witnesses
@@ -38,12 +38,12 @@ class EffectSource(NamedTuple):
         return " ".join(filter(None, (self.program, self.action, self.field, like)))
 
 
-def source_of(program: str, line: Line, effect: str) -> EffectSource | None:
+def source_of(program: str, line: ModelLine, effect: str) -> EffectSource | None:
     """What gives the effect to a line; nothing if it lacks it, or is only presumed to have it."""
     return next(sources_of(program, line, effect), None)
 
 
-def sources_of(program: str, line: Line, effect: str) -> Iterator[EffectSource]:
+def sources_of(program: str, line: ModelLine, effect: str) -> Iterator[EffectSource]:
     layout, active = line.layout, line.values
     if layout is None or active is None or effect not in line.reading.effects:
         return
@@ -85,7 +85,7 @@ def _firing(entry: Entry, values: list[str], insensitive: bool) -> Iterator[str]
             yield from (it for it in entry.like or [""] if matches(it or "*", value, insensitive))
 
 
-def _source(program: str, layout: Layout, name: str = "", pattern: str = "") -> EffectSource:
+def _source(program: str, layout: ActionLayout, name: str = "", pattern: str = "") -> EffectSource:
     action = " ".join(layout.usage.spellings[0])
     if not name:
         return EffectSource(program, action)
@@ -101,7 +101,7 @@ def _examples(field: Option | Slot, pattern: str) -> list[str]:
 
 
 @functools.cache
-def plain_lines(model: Model, member: Model, effect: str) -> dict[EffectSource, Line]:
+def plain_lines(model: Model, member: Model, effect: str) -> dict[EffectSource, ModelLine]:
     """A line of `model` for each source in `member`: itself, or a program that it can start."""
     if member is model:
         return _own_lines(model, effect) if effect in model.schema.effects else {}
@@ -113,9 +113,9 @@ def plain_lines(model: Model, member: Model, effect: str) -> dict[EffectSource, 
     return found
 
 
-def _own_lines(model: Model, effect: str) -> dict[EffectSource, Line]:
+def _own_lines(model: Model, effect: str) -> dict[EffectSource, ModelLine]:
     program, witnesses = model.schema.program, Witnesses(model)
-    found: dict[EffectSource, Line] = {}
+    found: dict[EffectSource, ModelLine] = {}
     # A global option is tried with one action after another, but not for ever.
     tries: Counter[EffectSource] = Counter()
     candidates = [
@@ -139,7 +139,7 @@ def _own_lines(model: Model, effect: str) -> dict[EffectSource, Line]:
     return found
 
 
-def _unfitness(model: Model, layout: Layout, name: str, pattern: str) -> int:
+def _unfitness(model: Model, layout: ActionLayout, name: str, pattern: str) -> int:
     """A global setting has its effect only with an action that heeds it."""
     if not name or layout.owner(name):
         return 0
@@ -149,7 +149,7 @@ def _unfitness(model: Model, layout: Layout, name: str, pattern: str) -> int:
 
 
 def _candidates(
-    witnesses: Witnesses, layout: Layout, effect: str
+    witnesses: Witnesses, layout: ActionLayout, effect: str
 ) -> Iterator[tuple[str, str, Lines]]:
     if effect in layout.usage.adds:
         yield "", "", witnesses.action(layout, layout.usage.spellings[0])
@@ -161,7 +161,7 @@ def _candidates(
 
 
 def _accompanied(
-    witnesses: Witnesses, layout: Layout, name: str, pattern: str, entry: Entry
+    witnesses: Witnesses, layout: ActionLayout, name: str, pattern: str, entry: Entry
 ) -> Lines:
     scripts = firing(layout.fields[name], entry) if entry.does else []
     lines = witnesses.value([layout], name, scripts)
@@ -173,7 +173,7 @@ def _accompanied(
                 yield from (argv + words[:length] for length in range(1, len(words) + 1))
 
 
-def holding(witnesses: Witnesses, layout: Layout, name: str, pattern: str) -> Lines:
+def holding(witnesses: Witnesses, layout: ActionLayout, name: str, pattern: str) -> Lines:
     """Lines in which a field is active, with a value that matches the pattern if there is one."""
     field = layout.fields[name]
     if isinstance(field, Option) and field.mode in _PLAIN_FORMS and not pattern:

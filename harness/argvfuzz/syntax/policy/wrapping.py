@@ -4,24 +4,24 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from argvfuzz.model.line import Cause, Command, Line
+from argvfuzz.model.line import Cause, InnerCommand, ModelLine
 from argvfuzz.model.model import Model
-from argvfuzz.model.scope import Layout
+from argvfuzz.model.scope import ActionLayout
 from argvfuzz.syntax.grammar.witness import Witnesses
 from toolgrammar.schema import Inner, Option
 
 _HOLE = "\0"  # No program has this name.
 _MOST_REMEMBERED = 4000
 
-_lines: dict[tuple[object, ...], Line] = {}
+_lines: dict[tuple[object, ...], ModelLine] = {}
 
 
-def read(model: Model, argv: Sequence[str]) -> Line:
+def read(model: Model, argv: Sequence[str]) -> ModelLine:
     """As `Model.read`, but remembered: the generator and the checks look at the same lines."""
     return _lines.get((model, *argv)) or remember(model, model.read(list(argv)))
 
 
-def remember(model: Model, line: Line) -> Line:
+def remember(model: Model, line: ModelLine) -> ModelLine:
     if len(_lines) > _MOST_REMEMBERED:
         _lines.clear()
     _lines[model, *line.argv] = line
@@ -50,7 +50,7 @@ def wrappings(model: Model) -> list[Wrapping]:
     ]
 
 
-def _wrappings(model: Model, layout: Layout, name: str) -> list[Wrapping]:
+def _wrappings(model: Model, layout: ActionLayout, name: str) -> list[Wrapping]:
     field = layout.fields[name]
     endings = field.until if isinstance(field, Option) else ((),)
     for argv in Witnesses(model).value([layout], name, [_HOLE]):
@@ -70,10 +70,10 @@ def family(model: Model) -> list[Model]:
     return [model, *(it for it in inner if it is not None)]
 
 
-def words_of(command: Command) -> list[str]:
+def words_of(command: InnerCommand) -> list[str]:
     return [command.program, *command.line.argv]
 
 
-def replaced(argv: list[str], command: Command, words: list[str]) -> list[str]:
+def replaced(argv: list[str], command: InnerCommand, words: list[str]) -> list[str]:
     """The wrapper's line with other words, a program's name first, in the place of a command."""
     return [*argv[: command.positions[0]], *words, *argv[command.positions[-1] + 1 :]]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from argvfuzz.errors import UserError
-from argvfuzz.observe.comparison import Comparison
+from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.oracles.against.oracle import BothSides, Differences, Preexisting
 from argvfuzz.oracles.against.pair import OURS, THEIRS, Pair
@@ -25,7 +25,7 @@ def open_compared(
 ) -> Target:
     """`open_ours` confines this process, which may then also read the paths that it is given."""
     other, fuzzing = other_of(spec), instruments.fuzzing
-    comparison = instruments.comparison = Comparison()
+    comparison = instruments.comparison = ComparisonSetup()
     theirs: Side | None = None
     if spec.kind.python_code or other.spec.kind.python_code:
         theirs = remote = RemoteSide(other.name, other.spec, scratch, fuzzing=fuzzing)

@@ -12,7 +12,7 @@ from argvfuzz.execute.relay import STARTUP_SECONDS, Relay
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import TIMEOUT, Identity
 from argvfuzz.observe.results import Result
-from argvfuzz.oracles.against.side import Answer
+from argvfuzz.oracles.against.side import SideOutcome
 from argvfuzz.targets.pipeline import Pipeline
 from argvfuzz.targets.spec import Spec
 
@@ -31,11 +31,13 @@ class LocalSide:
         self._refreshed = False
         self.words: Sequence[str] = [spec.name, *self._executor.own_words()]
 
-    def run(self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0) -> Answer:
+    def run(
+        self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0
+    ) -> SideOutcome:
         if fresh:  # Even a slow import is repeated once, to expose values chosen at random there.
             self._executor.refresh(_BEARABLE_REFRESH if self._refreshed else math.inf)
             self._refreshed = True
-        return Answer.of(self._run(given, replace(limits, progressing=bool)))
+        return SideOutcome.of(self._run(given, replace(limits, progressing=bool)))
 
     def failures(self, given: Input) -> list[Identity]:
         return [failure.identity for failure in self._pipeline.failures(given)]
@@ -53,7 +55,9 @@ class RemoteSide:
         self.root: str = greeting["root"]  # The folder that its package has come from.
         self.package: str = greeting["package"]
 
-    def run(self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0) -> Answer:
+    def run(
+        self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0
+    ) -> SideOutcome:
         numbers = limits.seconds, limits.sleep, limits.megabytes, limits.utmost, limits.patience
         request = {"argv": given.argv, **given.parts(), "limits": numbers, "fresh": fresh}
         seconds = limits.seconds * _PATIENCE * (1 + len(given.before)) + _GRACE + limits.patience
@@ -61,8 +65,8 @@ class RemoteSide:
             result, *rest = self._relay.ask(request, seconds, seed)
         except NoAnswer as silence:
             crash = TIMEOUT if silence.check == TIMEOUT else "crash"
-            return Answer(Result(1, "", {}, {}), crash=crash)
-        return Answer(Result(*result), *rest)
+            return SideOutcome(Result(1, "", {}, {}), crash=crash)
+        return SideOutcome(Result(*result), *rest)
 
     def failures(self, given: Input) -> list[Identity]:
         try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from argvfuzz.errors import UserError
 from argvfuzz.execute.executable import files, libraries
 from argvfuzz.inputs.input import LONGEST_INPUT
-from argvfuzz.observe.comparison import Comparison
+from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import Kind
@@ -153,7 +153,7 @@ class ExecutableKind(Kind):
         box.finish()
         samples = load_samples(spec[SAMPLES])
         strings = files.strings_of(path) if instruments.fuzzing else []
-        both = instruments.comparison or Comparison()
+        both = instruments.comparison or ComparisonSetup()
         both.workspace = both.workspace or Workspace(
             scratch, samples, keeps_open=True, shared=both.shares_workspace
         )

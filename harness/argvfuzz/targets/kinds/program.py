@@ -16,7 +16,7 @@ from argvfuzz.execute.python.locating import (
     locate_script,
 )
 from argvfuzz.inputs.input import LONGEST_INPUT, Input
-from argvfuzz.observe.comparison import Comparison
+from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.failure import Failure
 from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kind import MODULE_MARK, Kind
@@ -149,7 +149,7 @@ class ProgramKind(Kind):
 
         spec, location = self.spec, self.locate()
         samples = load_samples(spec[SAMPLES])
-        both = instruments.comparison or Comparison()
+        both = instruments.comparison or ComparisonSetup()
         blocks = BlockMap(location.package, both.locate(location.root, location.package))
         instruments.trace_imports(blocks)
         environment = Environment(

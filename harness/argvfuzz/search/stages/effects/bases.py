@@ -4,7 +4,7 @@ import enum
 from collections.abc import Iterable, Iterator
 
 from argvfuzz.execute.executor import Outcome
-from argvfuzz.execute.tools.strings import Command, as_input, written
+from argvfuzz.execute.tools.strings import ToolCommand, as_input, written
 from argvfuzz.execute.tools.tool import complete_reading
 from argvfuzz.mutation.argv.vocabulary import Option
 from argvfuzz.mutation.values import NUMBER
@@ -78,15 +78,15 @@ class Bases:
             worked |= outcome.status == 0 or bool(outcome.changes)
         return worked
 
-    def command(self, line: Line) -> Command:
-        return Command((self.syntax.program, *line.words()))
+    def command(self, line: Line) -> ToolCommand:
+        return ToolCommand((self.syntax.program, *line.words()))
 
-    def may_hide(self, effect: str, *commands: Command) -> bool:
+    def may_hide(self, effect: str, *commands: ToolCommand) -> bool:
         """Whether a string is read as complete, and without this effect."""
         reading = complete_reading(self.syntax.model.grammar, written(commands))
         return reading is not None and effect not in reading.effects
 
-    def hiding(self, effect: str, commands: Iterable[Command]) -> Job:
+    def hiding(self, effect: str, commands: Iterable[ToolCommand]) -> Job:
         """Runs each command that may hide the effect, as a string."""
         return each(as_input(it) for it in commands if self.may_hide(effect, it))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.execute.tools.strings import Command, as_input
+from argvfuzz.execute.tools.strings import ToolCommand, as_input
 from argvfuzz.search.stage import SKIPPED, Job, Stage
 from argvfuzz.search.stages.effects.bases import Bases
 from argvfuzz.syntax.line import Line
@@ -51,11 +51,11 @@ class HereDocuments(Stage):
         for patch in self._patches:
             yield as_input(bases.command(line)._replace(stdin=patch))
 
-    def _inline(self, command: Command) -> Job:
+    def _inline(self, command: ToolCommand) -> Job:
         for at, word in enumerate(command.argv):
             for stand_in in ((), ("-",), ("/dev/stdin",)) if at and word in self._texts else ():
                 argv = (*command.argv[:at], *stand_in, *command.argv[at + 1 :])
-                yield as_input(Command(argv, stdin=self._texts[word]))
+                yield as_input(ToolCommand(argv, stdin=self._texts[word]))
 
 
 def _lines_of(file: Path) -> tuple[str, ...]:

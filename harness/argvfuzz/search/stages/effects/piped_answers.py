@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.execute.tools.strings import Command, Feed, as_input
+from argvfuzz.execute.tools.strings import Feed, ToolCommand, as_input
 from argvfuzz.observe.effects import CANARY
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import SKIPPED, Job, Stage
@@ -27,12 +27,12 @@ class PipedAnswers(Stage):
 
     def on_seed(self, seed: Seed) -> None:
         if seed.given.plain and promise(seed.outcome):
-            command = Command((self.search.syntax.program, *seed.given.argv), feed=Feed.PIPE)
+            command = ToolCommand((self.search.syntax.program, *seed.given.argv), feed=Feed.PIPE)
             asks = _ASKS.search(seed.outcome.err) or _ASKS.search(seed.outcome.out)
             if asks or self.search.is_first(self, seed.line.shape):
                 self.add(self._ask(seed, command), 1 if asks else _SILENT_PRICE)
 
-    def _ask(self, seed: Seed, command: Command) -> Job:
+    def _ask(self, seed: Seed, command: ToolCommand) -> Job:
         helped = yield as_input(command._replace(stdin=(_HELP,)))
         if helped is SKIPPED or not (helped.out or helped.err):
             return
@@ -44,7 +44,7 @@ class PipedAnswers(Stage):
             self.add(self.search.part(Bases).hiding("run_program", answers), urgent=bool(keys))
 
 
-def _answered(command: Command, keys: tuple[str, ...]) -> Iterator[Command]:
+def _answered(command: ToolCommand, keys: tuple[str, ...]) -> Iterator[ToolCommand]:
     for key in keys:
         for second in _SECOND_LINES:
             yield command._replace(stdin=(key, second))

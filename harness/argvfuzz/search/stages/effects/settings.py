@@ -22,7 +22,7 @@ def setting_options(syntax: GrammarSyntax) -> list[Slot]:
     return [it for it in syntax.root.slots if it.valued and _SETTING.search(syntax.fields[it].name)]
 
 
-class Settings(Stage):
+class ToolSettings(Stage):
     name = "settings"
     needs = Observed.EFFECTS
     share = 2

@@ -13,7 +13,7 @@ _ANSWERS = ("yes", "y", "n", "1")
 _REPEATS = 3  # A tool may ask more than once.
 
 
-class Stdin(Stage):
+class ToolStdin(Stage):
     name = "tool-stdin"
     needs = Observed.EFFECTS
 

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 
 from argvfuzz.inputs.spelling import is_short
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.search.strata import breadth_first
 from toolgrammar.schema import SWITCHES, Mode, Option
 
 
-def clusters(line: Line) -> Iterator[list[str]]:
+def clusters(line: ModelLine) -> Iterator[list[str]]:
     """Each option by its short flag, with a switch before or after it: the odd letters first."""
     assert line.layout is not None
     switches = [it for it in line.layout.tail.options if it.mode in SWITCHES]

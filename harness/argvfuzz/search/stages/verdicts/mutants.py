@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respelling
-from argvfuzz.model.scope import Layout
-from argvfuzz.mutation.argv.mutator import Mutator
+from argvfuzz.model.scope import ActionLayout
+from argvfuzz.mutation.argv.mutator import ArgvMutator
 from argvfuzz.rng import Rng
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.search import Search
@@ -85,14 +85,14 @@ class Mutants(Stage):
                     break
             yield boundary.input([model.schema.program, *argv])
 
-    def _graft(self, model: Model, line: Line) -> list[str]:
+    def _graft(self, model: Model, line: ModelLine) -> list[str]:
         """The line's own words on a harmless, allowed line: an allow-list looks no further."""
         drawn = [self._harmless(model).draw().line for _ in range(_MOST_TRIES)]
         stock = next((it for it in drawn if it.layout is line.layout), drawn[0])
         leading = line.argv[: line.command_words[0]] if line.command_words else []
         return leading + stock.argv + line.argv[self._rng.between(line.tail, len(line.argv)) :]
 
-    def _changed(self, model: Model, line: Line) -> list[str]:
+    def _changed(self, model: Model, line: ModelLine) -> list[str]:
         if line.commands and self._rng.chance(_INNER_SHARE):
             command = self._rng.choice(line.commands)
             inner = model.inner(command.program)
@@ -108,39 +108,42 @@ class Mutants(Stage):
         return self._mutator(model).change(line.argv)
 
 
-def _variety(line: Line) -> str:
+def _variety(line: ModelLine) -> str:
     """A line with just one option shows that a verdict may turn on that option."""
     return next(iter(line.standing)) if len(line.standing) == 1 else ""
 
 
-def _mutator(rng: Rng, dictionary: list[str], model: Model) -> Mutator:
+def _mutator(rng: Rng, dictionary: list[str], model: Model) -> ArgvMutator:
     """`dictionary` holds the words that the policy's source mentions."""
     vocabulary = schema_vocabulary(model.schema)
     vocabulary = replace(vocabulary, constants=tuple(dictionary), invalid_rate=_INVALID_RATE)
     decoys_of = cache(lambda layout: list(decoys(layout.tail.options, set(dictionary))))
-    operators: list[Callable[[Model, Mutator, list[str]], None]] = [_respell] * 4
+    operators: list[Callable[[Model, ArgvMutator, list[str]], None]] = [_respell] * 4
     operators += [_cluster, partial(_add_decoy, decoys_of), _add_dictionary_word]
-    return Mutator(vocabulary, rng, operators=[partial(it, model) for it in operators])
+    return ArgvMutator(vocabulary, rng, operators=[partial(it, model) for it in operators])
 
 
-def _respell(model: Model, mutator: Mutator, words: list[str]) -> None:
+def _respell(model: Model, mutator: ArgvMutator, words: list[str]) -> None:
     found = respelling(model, read(model, words), mutator.rng.below(1 << 20))
     if found is not None:
         words[:] = remember(model, found[1]).argv
 
 
-def _cluster(model: Model, mutator: Mutator, words: list[str]) -> None:
+def _cluster(model: Model, mutator: ArgvMutator, words: list[str]) -> None:
     if found := _clusters(read(model, words)):
         words[:] = mutator.rng.choice(found)
 
 
 @lru_cache(1000)  # The same parents are drawn again and again.
-def _clusters(line: Line) -> list[list[str]]:
+def _clusters(line: ModelLine) -> list[list[str]]:
     return list(itertools.islice(clusters(line), _MOST_CLUSTERS)) if line.layout else []
 
 
 def _add_decoy(
-    decoys_of: Callable[[Layout], list[list[str]]], model: Model, mutator: Mutator, words: list[str]
+    decoys_of: Callable[[ActionLayout], list[list[str]]],
+    model: Model,
+    mutator: ArgvMutator,
+    words: list[str],
 ) -> None:
     layout = read(model, words).layout
     if layout and decoys_of(layout):
@@ -148,6 +151,6 @@ def _add_decoy(
         words[at:at] = mutator.rng.choice(decoys_of(layout))
 
 
-def _add_dictionary_word(model: Model, mutator: Mutator, words: list[str]) -> None:
+def _add_dictionary_word(model: Model, mutator: ArgvMutator, words: list[str]) -> None:
     if mutator.vocabulary.constants:
         words.insert(mutator.gap(words), mutator.rng.choice(mutator.vocabulary.constants))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from argvfuzz.execute.executor import Observed
-from argvfuzz.model.line import Line
+from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respellings
 from argvfuzz.search.stage import Job, Stage, each
@@ -44,7 +44,7 @@ class Rewrites(Stage):
         yield from each(self._boundary.mattering(lines))
 
 
-def _neighbours(model: Model, line: Line, dictionary: Collection[str]) -> list[list[str]]:
+def _neighbours(model: Model, line: ModelLine, dictionary: Collection[str]) -> list[list[str]]:
     """Lines that are one step from a plain one: each kind of step once, before any comes again."""
     assert line.layout is not None
     head, tail, flags = line.argv[: line.tail], line.argv[line.tail :], line.layout.tail.options
@@ -62,7 +62,7 @@ def _neighbours(model: Model, line: Line, dictionary: Collection[str]) -> list[l
 
 
 def _uses(
-    model: Model, line: Line, options: Sequence[Option], dictionary: Collection[str]
+    model: Model, line: ModelLine, options: Sequence[Option], dictionary: Collection[str]
 ) -> Iterator[list[str]]:
     """The words of each option, those that the policy mentions first."""
     assert line.layout is not None
