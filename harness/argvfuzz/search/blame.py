@@ -45,7 +45,7 @@ class Blame:
     def _options_to_blame(
         self, given: Input, outcome: Outcome, run: Callable[[Input], Outcome]
     ) -> list[tuple[str, ...]]:
-        line = self._syntax.read(given.argv).within(given)
+        line = self._syntax.line_of(given)
         # Any other failure is too slow to try again, or needs its oracle to show.
         pieces = line.pieces if outcome.broke and not outcome.hung and not outcome.limit else ()
         valued = [it for it in pieces if it.slot.flags and it.slot.open and it.values]

@@ -213,7 +213,7 @@ class Search:
                 failed=failed or outcome.broke,
             )
         if outcome.traced:
-            node = (line or self._read(given)).node
+            node = (line or self.syntax.line_of(given)).node
             self.part(Learner).learn(given.argv, node, outcome.trace)
         self._remember(key, outcome)
         self._watch(given, outcome)
@@ -283,9 +283,6 @@ class Search:
             outcome if is_bare_verdict else _lean(outcome, fresh=0, novel=False, lead=False)
         )
 
-    def _read(self, given: Input) -> Line:
-        return self.syntax.read(given.argv).within(given)
-
     def _consider(self, given: Input, line: Line | None, outcome: Outcome) -> None:
         """Random changes to words and bytes bring new messages without end, so they need more."""
         corpus = self.corpus
@@ -313,7 +310,7 @@ class Search:
         waiting, self._waiting = self._waiting, []
         for seed in sorted(waiting, key=self._rank):
             if not seed.is_exact:  # It may have run before its command was known.
-                seed.line = self._read(seed.given)
+                seed.line = self.syntax.line_of(seed.given)
             self.corpus.add(seed)
             for stage in self._stages:
                 stage.on_seed(seed)

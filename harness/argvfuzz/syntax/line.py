@@ -78,6 +78,11 @@ class Line:
     def shape(self) -> tuple[Subcommand, frozenset[Slot]]:
         return self.node, frozenset(piece.slot for piece in self.pieces if piece.slot.flags)
 
+    @property
+    def ends_run(self) -> bool:
+        """Whether it has an option such as `--help`, with which the command does no work."""
+        return any(piece.slot.ends_run for piece in self.pieces)
+
     def plus(self, *pieces: Piece) -> "Line":
         return Line(self.node, self.pieces + pieces, self.setup)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import (
     CommandPath,
     Level,
@@ -66,6 +67,10 @@ class Syntax:
     def read(self, argv: list[str]) -> Line:
         """The nearest line to any words."""
         return Line.read(self.root, argv)
+
+    def line_of(self, given: Input) -> Line:
+        """The nearest line to an input's words, with the rest of that input."""
+        return self.read(given.argv).within(given)
 
     def learn_parser(self, argv: list[str], words: list[str] | None, declared: Declared) -> None:
         """A parser that is given only the end of a line belongs to the words before that."""

@@ -29,7 +29,7 @@ class Following(Stage):
         line, outcome = seed.line, seed.outcome
         is_news = (outcome.fresh or seed.has_new_complaint) and not outcome.failed
         is_hopeless = outcome.status and len(line.pieces) > _MOST_PIECES // 2
-        if is_news and not is_hopeless and not any(it.slot.ends_run for it in line.pieces):
+        if is_news and not is_hopeless and not line.ends_run:
             self.add(self._cut_down(line, outcome), urgent=True)
 
     def _cut_down(self, line: Line, outcome: Outcome) -> Job:

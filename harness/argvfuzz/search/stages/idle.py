@@ -73,7 +73,7 @@ class IdleOptions(Stage):
         lines += [base.setting(it) for it in node.choices if it.flags]
         for slot in node.operands[:1]:
             lines += [base.setting(slot, word) for word in (*slot.usual, *slot.edge)]
-        usable = (it for it in (base, *lines) if not any(p.slot.ends_run for p in it.pieces))
+        usable = (it for it in (base, *lines) if not it.ends_run)
         return next((it for it in usable if it not in tried), None)
 
     def _matters(self, slot: Slot, line: Line, without: object, plain: Outcome) -> Steps[bool]:

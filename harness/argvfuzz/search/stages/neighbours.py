@@ -43,7 +43,7 @@ class Neighbours(Stage):
 
     def _fill_slot(self, mutator: ArgvMutator, words: list[str]) -> None:
         """Give a slot a value, or a value's last part, and drop the options that it bars."""
-        rng, line = mutator.rng, Line.read(self.search.syntax.root, words)
+        rng, line = mutator.rng, self.search.syntax.read(words)
         slot = rng.choice(line.node.choices) if line.node.choices else None
         if slot is None or (slot.fatal and rng.chance(0.9)):
             return

@@ -145,7 +145,7 @@ class Opening(Stage):
         files = {k: it for k, it in material.files_for(named).items() if k not in syntax.files}
         setup = given.replace(files=files)
         yield Traced(Line(syntax.root).within(setup).input(*given.argv))
-        line = Line.read(syntax.root, given.argv).within(setup)
+        line = syntax.line_of(setup)
         for piece in line.pieces:
             syntax.prefer(piece.slot, [*piece.values, *piece.slot.usual])
         self._examples.append(line)

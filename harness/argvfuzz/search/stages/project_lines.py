@@ -115,7 +115,7 @@ class ProjectLines(Stage):
 
     def _run(self, given: Input) -> Steps[tuple[Line, Outcome]]:
         """As it was written, unless the nearest line has all of it, and so can be built on."""
-        line = self.search.syntax.read(given.argv).within(given)
+        line = self.search.syntax.line_of(given)
         if not _has_all(line, given.argv):
             return line, (yield given)
         pieces = (filled(it.slot) if it.values == (COMPUTED,) else it for it in line.pieces)
@@ -124,7 +124,7 @@ class ProjectLines(Stage):
 
     def _build_on(self, line: Line, outcome: Outcome) -> Job:
         search = self.search
-        if any(piece.slot.ends_run for piece in line.pieces):
+        if line.ends_run:
             return
         for slot, values in ((it.slot, it.values) for it in line.pieces if it.slot.open):
             if self._learnt[slot] < _MOST_LEARNT and not slot.takes_files:

@@ -28,7 +28,7 @@ class PromisingOptions(Stage):
 
     def on_seed(self, seed: Seed) -> None:
         line, outcome = seed.line, seed.outcome
-        if not seed.is_promising or any(it.slot.ends_run for it in line.pieces):
+        if not seed.is_promising or line.ends_run:
             return
         alters = any(it.old and it.old.is_file for it in outcome.changes.values())
         for piece, is_dry in self._promising(line.node):

@@ -36,7 +36,9 @@ class Repository(Stage):
         if outcome.is_like(without) and (outcome.coverage or outcome.status == without.status):
             return
         search.keep(inside, outcome)
-        if line == base_of(search, line.node)[0] and without.status and not outcome.failed:
+        if line != base_of(search, line.node)[0]:
+            return
+        if without.status and not outcome.failed:
             search.set_base(*(yield from deepest(search, inside)))
-        elif line == base_of(search, line.node)[0] and merit(outcome) > merit(without):
+        elif merit(outcome) > merit(without):
             search.set_base(inside, outcome)

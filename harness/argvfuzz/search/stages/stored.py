@@ -37,7 +37,7 @@ class Stored(Stage):
     def _opens(self, seed: Seed) -> bool:
         corpus, given = self.search.corpus, seed.given
         plain = corpus.bases[seed.line.node][1]
-        if any(piece.slot.ends_run for piece in seed.line.pieces):
+        if seed.line.ends_run:
             return False
         size = sum(map(len, (*given.files.values(), given.stdin or b"")))
         is_worth_it = seed.outcome.depth > plain.depth * _FAR_DEEPER and size <= _LARGEST
