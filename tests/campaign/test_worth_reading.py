@@ -84,7 +84,7 @@ def test_a_run_learns_which_value_and_which_files_are_to_blame(project):
             if not os.path.exists("state.json"):
                 with open("state.json", "w") as file:
                     json.dump({"items": [1]}, file)
-            with open("state.json") as file:
+            with open("state.json", encoding="utf-8-sig") as file:
                 state = json.load(file)
             print(state["items"][0])
     """
