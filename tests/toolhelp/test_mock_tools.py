@@ -95,6 +95,21 @@ def test_each_kind_of_difference_is_found(install):
     ]
 
 
+@pytest.mark.parametrize(
+    ("change", "differs"),
+    [
+        ("", True),
+        ("sys.argv[:] = [it for it in sys.argv if it != '--format']", False),
+        ("sys.argv[2:] = ['--help'] if '--help' in sys.argv[2:] else sys.argv[2:]", True),
+    ],
+    ids=["needed", "not needed", "help is answered anywhere"],
+)
+def test_the_tool_settles_whether_a_value_is_optional(install, change, differs):
+    script = VAULT.replace("parser.parse_args()", f"import sys\n{change}\nparser.parse_args()")
+    path = install(script, format={"flag": "--format", "value": "optional"})
+    assert any("--format has value" in it for it in compared(path).differences) is differs
+
+
 def test_unmodeled_flags_count_as_known(install):
     assert (
         compared(install(VAULT, unmodeled=["--format", "--secret"], format=None)).differences == []

@@ -55,6 +55,7 @@ def test_a_bundled_grammar_is_clean(name):
         ("rm", "[-d, --dir]", "[-d, -z, --dir]", "-z is in the grammar"),
         ("rm", "[-v, --verbose]", "-v", "reads --v as --version, but to the tool it is ambiguous"),
         ("sed", "value: optional", "value: required", "--in-place has"),
+        ("wget", "--tries], value: required", "--tries], value: optional", "--tries has"),
         ("tar", "--remove-files,", "--delete-files,", "lacks --remove-files"),
         ("find", "{flag: -delete,", "{flag: -delete, value: required,", "-delete has value"),
         ("find", "arity: 2, ", "", '"-fprintf FILE FORMAT"'),

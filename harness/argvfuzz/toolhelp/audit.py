@@ -101,8 +101,25 @@ class Audit:
                 rows = self.described.listing(flag)
                 if option.mode in SWITCHES and any(row.may_be_switch(flag) for row in rows):
                     continue
-                if rows and not _fits(option, rows) and not self._is_shown_so(option, flag):
+                is_shown = not rows or _fits(option, rows) or self._is_shown_so(option, flag)
+                if not is_shown and not self._proves_optional(option, flag):
                     yield option, flag
+
+    def _proves_optional(self, option: Option, flag: str) -> bool:
+        """Whether the tool does without the value, though its help shows one: wget's --backups."""
+        if option.mode is not Mode.OPTIONAL or not self._leaves_next_word(flag):
+            return False
+        # Some tools answer --help wherever it stands, even as a flag's value.
+        controls = (it.flags[-1] for it in self.scope.own if it.mode is Mode.REQUIRED)
+        control = next(filter(self.described.listing, controls), None)
+        return control is not None and not self._leaves_next_word(control)
+
+    def _leaves_next_word(self, flag: str) -> bool:
+        return bool(self._help) and self.tool.ask(*self.scope.command, flag, "--help") == self._help
+
+    @cached_property
+    def _help(self) -> str:
+        return self.tool.ask(*self.scope.command, "--help")
 
     def _is_shown_so(self, option: Option, flag: str) -> bool:
         """A row may show more than its modes say: `-c, -C NUM, --context[=NUM]`, `-j [N]`."""
