@@ -96,16 +96,20 @@ def test_each_kind_of_difference_is_found(install):
 
 
 @pytest.mark.parametrize(
-    ("change", "differs"),
+    ("ends", "differs"),
     [
+        ("'--format --help') exit 2;; '--range --help') exit 2;;", True),
+        ("'--range --help') exit 2;;", False),
+        ("--format*) echo 'bad --format'; exit 2;; '--range --help') exit 2;;", False),
         ("", True),
-        ("sys.argv[:] = [it for it in sys.argv if it != '--format']", False),
-        ("sys.argv[2:] = ['--help'] if '--help' in sys.argv[2:] else sys.argv[2:]", True),
     ],
-    ids=["needed", "not needed", "help is answered anywhere"],
+    ids=["needed", "not needed", "its default is refused", "help is answered anywhere"],
 )
-def test_the_tool_settles_whether_a_value_is_optional(install, change, differs):
-    script = VAULT.replace("parser.parse_args()", f"import sys\n{change}\nparser.parse_args()")
+def test_the_tool_settles_whether_a_value_is_optional(install, ends, differs):
+    script = f"""#!/bin/sh
+case "$2 $3" in {ends} esac
+echo '  --format=KIND  how to print'; echo '  --range=N      how many'
+"""
     path = install(script, format={"flag": "--format", "value": "optional"})
     assert any("--format has value" in it for it in compared(path).differences) is differs
 

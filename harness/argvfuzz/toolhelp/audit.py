@@ -115,11 +115,12 @@ class Audit:
         return control is not None and not self._leaves_next_word(control)
 
     def _leaves_next_word(self, flag: str) -> bool:
-        return bool(self._help) and self.tool.ask(*self.scope.command, flag, "--help") == self._help
-
-    @cached_property
-    def _help(self) -> str:
-        return self.tool.ask(*self.scope.command, "--help")
+        """It does if --help after it is answered, or changes nothing in a complaint about it."""
+        command, ask = self.scope.command, self.tool.ask
+        said = ask(*command, flag, "--help")
+        return bool(said) and (
+            said == ask(*command, "--help") or (flag in said and said == ask(*command, flag))
+        )
 
     def _is_shown_so(self, option: Option, flag: str) -> bool:
         """A row may show more than its modes say: `-c, -C NUM, --context[=NUM]`, `-j [N]`."""
