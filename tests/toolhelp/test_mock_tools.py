@@ -108,6 +108,7 @@ def test_each_kind_of_difference_is_found(install):
 def test_the_tool_settles_whether_a_value_is_optional(install, ends, differs):
     script = f"""#!/bin/sh
 case "$2 $3" in {ends} esac
+echo "usage: vault $1 [options]"
 echo '  --format=KIND  how to print'; echo '  --range=N      how many'
 """
     path = install(script, format={"flag": "--format", "value": "optional"})
