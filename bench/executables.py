@@ -93,6 +93,12 @@ def afl_fuzz(words: list[str], work: Path, seeds: Path, out: Path, **more: str) 
     return float(stats["execs_per_sec"])
 
 
+def on_file(program: Path, case: Case) -> list[str]:
+    """AFL++'s file gets the sample's suffix, without which figlet would never open it."""
+    (name,) = case["samples"]
+    return [f"-e{Path(name).suffix[1:]}", "--", str(program), *case["fixed"]]
+
+
 def by_afl(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> Result:
     """Half of the time on the argv, and half on a file. Our build names each crash."""
     (name,) = case["samples"]
@@ -111,7 +117,7 @@ def by_afl(program: Path, case: Case, seconds: int, seed: int, folder: Path) -> 
             command += ["-x", str(out / "words"), "--", str(built(case, "afl-argv"))]
         else:
             shutil.copy(samples / name, seeds)
-            command += ["--", str(built(case, "afl-file")), *case["fixed"]]
+            command += on_file(built(case, "afl-file"), case)
         rates.append(afl_fuzz(command, work, seeds, out))
         for crash in sorted((out / "default" / "crashes").glob("id*")):
             data = crash.read_bytes()

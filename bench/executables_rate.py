@@ -16,7 +16,7 @@ from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.naming import resolve
 from argvfuzz.targets.opening import open_target
 from bench._cache import CACHE, ROOT, debian_source, explain
-from bench.executables import Case, afl_fuzz, built, chosen_cases, prepare, with_samples
+from bench.executables import Case, afl_fuzz, built, chosen_cases, on_file, prepare, with_samples
 
 LEAST_RATE = 0.9  # As a ratio to AFL++'s.
 ROUNDS = 2
@@ -61,7 +61,7 @@ def by_afl(program: Path, case: Case, seconds: int) -> float:
         (out := folder / "out").mkdir()
         (seeds / name).write_bytes(data + b" " * COUNTER)
         same = {"CUSTOM_MUTATOR_LIBRARY": str(CACHE / "same.so"), "CUSTOM_MUTATOR_ONLY": "1"}
-        words = [f"-V{seconds}", "--", str(program), *case["fixed"]]
+        words = [f"-V{seconds}", *on_file(program, case)]
         work = with_samples(case, folder / "work")
         return afl_fuzz(words, work, seeds, out, DISABLE_TRIM="1", **same)
 

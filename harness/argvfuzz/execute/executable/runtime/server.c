@@ -15,6 +15,10 @@
 #include <unistd.h>
 
 enum { MOST_MODULES = 256, LONGEST_REQUEST = 1 << 22 };
+/* The layout of the sanitizer's heap. Where it is another, `after_malloc` only gains less. */
+enum { STRETCH = 1 << 16, STRETCHES_IN_CLASS = 1 << 20, SIZE_CLASSES = 64 };
+enum { LARGEST_DENSE = 2048 }; /* Larger blocks may leave whole pages untouched. */
+enum { POPULATE_WRITE = 23 };  /* For madvise, since Linux 5.14. */
 
 /* The fuzzer looks for this name in the file. Its number changes with the protocol. */
 static const char SERVER_VARIABLE[] = "ARGVFUZZ_FORK_SERVER_1";
@@ -32,6 +36,8 @@ static size_t module_count, edges;
 static char **volatile kept_words; /* So that they are no leak, if the user looks for leaks. */
 
 int __real_main(int, char **, char **);
+WEAK int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
+                                                   void (*)(const volatile void *));
 void __real_exit(int) __attribute__((noreturn));
 void __real__exit(int) __attribute__((noreturn));
 
@@ -171,6 +177,22 @@ static int call_main(int argc, char **argv, char **envp)
     return __real_main(argc, kept_words = words ? words : argv, envp);
 }
 
+/* The sanitizer maps its heap in stretches, each for blocks of one size, and a new page costs it
+ * two faults. Once a size has filled its first stretch, each further one is brought in at once. */
+static void after_malloc(const volatile void *block, size_t size)
+{
+    static uintptr_t latest[SIZE_CLASSES];
+    uintptr_t stretch = (uintptr_t)block / STRETCH, place = stretch % STRETCHES_IN_CLASS;
+    uintptr_t *known = &latest[stretch / STRETCHES_IN_CLASS % SIZE_CLASSES];
+    if (size > LARGEST_DENSE || !place || stretch <= *known)
+        return;
+    int saved = errno;
+    syscall(SYS_madvise, (*known = stretch) * STRETCH, STRETCH, POPULATE_WRITE);
+    errno = saved;
+}
+
+static void before_free(const volatile void *block) { (void)block; }
+
 static struct shared *attach(int memory)
 {
     int both = PROT_READ | PROT_WRITE;
@@ -180,6 +202,8 @@ static struct shared *attach(int memory)
     argvfuzz_prepare_hooks();
     argvfuzz_prepare_stacks();
     atexit(at_exit);
+    if (__sanitizer_install_malloc_and_free_hooks)
+        __sanitizer_install_malloc_and_free_hooks(after_malloc, before_free);
     for (size_t i = 0; i < module_count; i++)
         for (volatile uint8_t *counter = modules[i].start; counter < modules[i].end; counter++)
             *counter = 0;
