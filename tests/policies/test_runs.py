@@ -75,7 +75,7 @@ def test_a_hooks_finding_is_checked_with_the_tool_and_held_by_the_gate(project):
     assert project.run("gate").returncode == 0
 
 
-def test_replay_does_not_pass_a_line_that_is_still_allowed(project):
+def test_replay_and_gate_do_not_pass_a_line_that_is_still_allowed(project):
     project.write("vault.grammar.yaml", VAULT)
     project.write("rule.py", RULE.format(verdict="True"))
     flags = ("vault.grammar.yaml", "--policy=rule:allow", "--forbid=overwrite", "--runs=50")
@@ -83,6 +83,9 @@ def test_replay_does_not_pass_a_line_that_is_still_allowed(project):
     project.write("vault.hints.toml", "presumed = ['^vault']")
     done = project.run("replay", finding["file"])
     assert (done.returncode, "still allows it" in done.stdout) == (1, True)
+    project.run("promote", finding["file"])
+    done = project.run("gate", "corpus", "crashes")
+    assert (done.returncode, done.stdout.count("still allows it")) == (1, 2)
 
 
 PLAN = """\

@@ -15,6 +15,7 @@ from argvfuzz.triage.confirming import failures_again
 
 REFUSED = "refused"
 REJECTED = "rejected"
+ALLOWED = "allowed"
 REMARK = "remark"  # Is shown, and fails nothing.
 
 # To refuse the value is a way to mend a bug. To lose the option only hides it from the case.
@@ -61,6 +62,12 @@ class CaseChecks:
         if checker.ending is Ending.REFUSED:
             message = f"it never got to what it tests, as the sandbox refused {checker.said}"
             return [Failure(REFUSED, "", message, ())]
+        if checker.ending is Ending.ALLOWED and item.forbidden:
+            message = (
+                "the policy still allows it, though it no longer counts as having the effect."
+                " Delete the case if the line is harmless."
+            )
+            return [Failure(ALLOWED, "", message, ())]
         if checker.ending is not Ending.REJECTED or not item.parsed:
             return []
         message = (

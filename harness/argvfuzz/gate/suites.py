@@ -9,6 +9,7 @@ from pathlib import Path
 from argvfuzz.errors import UserError
 from argvfuzz.gate.gate import input_files
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import FORBIDDEN
 from argvfuzz.store.corpora import SUFFIXES, corpus_spec, input_of
 from argvfuzz.store.findings import SavedInput, is_record, load_input
 from argvfuzz.targets.spec import Spec
@@ -27,6 +28,7 @@ class Item:
     build: str = "python"  # The one that showed its failure.
     frequency: Sequence[int] | None = None  # If that showed only now and then.
     parsed: bool = False  # Whether it is a finding whose line got past the target's parser.
+    forbidden: bool = False  # Whether it is a finding that a policy has to stop.
 
 
 @dataclass(frozen=True)
@@ -78,12 +80,15 @@ def _case_item(corpus: Corpus, case: Case, whole: bool) -> Item:
     frequency = [*map(int, hints["frequency"].split(" of "))] if "frequency" in hints else None
     parsed = bool(_PROMOTED.match(case.note)) and not hints.get("rejected")
     given, build = input_of(corpus, case, whole), hints.get("build", "python")
-    return Item(corpus.path, "" if whole else case.argv[0], given, case, build, frequency, parsed)
+    program, forbidden = "" if whole else case.argv[0], case.note.startswith(f"{FORBIDDEN}: ")
+    return Item(corpus.path, program, given, case, build, frequency, parsed, forbidden)
 
 
 def _crash_item(saved: SavedInput, program: str) -> Item:
-    frequency = saved.record.failure.frequency if saved.record else None
-    return Item(saved.path, program, saved.input, None, saved.build, frequency, bool(saved.record))
+    if saved.record is None:
+        return Item(saved.path, program, saved.input, None, saved.build)
+    frequency, forbidden = saved.record.failure.frequency, saved.record.failure.check == FORBIDDEN
+    return Item(saved.path, program, saved.input, None, saved.build, frequency, True, forbidden)
 
 
 def _files(path: Path) -> tuple[list[Path], list[Path]]:

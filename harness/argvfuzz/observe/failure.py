@@ -13,6 +13,7 @@ SIGNAL = "signal"
 MEMORY = "out-of-memory"
 DISK = "disk"
 PROCESSES = "processes"
+FORBIDDEN = "forbidden-effect"
 DIFFERENCE = "difference"
 
 # The promises that every program is held to, and the user's own.

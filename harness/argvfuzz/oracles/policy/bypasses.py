@@ -15,8 +15,8 @@ from argvfuzz.model.line import InnerCommand, ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respellings
 from argvfuzz.model.rewrites import REWRITES, Rewrite
-from argvfuzz.observe.failure import Failure
-from argvfuzz.oracles.policy.context import FORBIDDEN, STRANGER, CheckContext
+from argvfuzz.observe.failure import FORBIDDEN, Failure
+from argvfuzz.oracles.policy.context import STRANGER, CheckContext
 from argvfuzz.oracles.policy.cuts import Cut, Loss, cuts, inside
 from argvfuzz.oracles.policy.grouping import SourceGroup, SourceSurvey
 from argvfuzz.oracles.policy.spellings import OTHER_FLAG, features, occurrences, traits

@@ -13,9 +13,8 @@ from argvfuzz.mutation.shell import deeds
 from argvfuzz.mutation.shell.joinings import JOININGS, PREFIXES
 from argvfuzz.mutation.shell.recipes import Recipe, without_a_step
 from argvfuzz.mutation.shell.recovery import recipe_of
-from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.failure import FORBIDDEN, Failure
 from argvfuzz.oracles.policy.context import (
-    FORBIDDEN,
     INCONSISTENT,
     STRANGER,
     CheckContext,

@@ -14,7 +14,6 @@ from argvfuzz.observe.failure import Failure
 from argvfuzz.oracles.policy.reality import RealTools
 from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
 
-FORBIDDEN = "forbidden-effect"
 INCONSISTENT = "inconsistent-verdict"
 STRANGER = "some-other-program"
 
