@@ -17,7 +17,8 @@ syntax: {short_equals: strip, dashed: false}
 # These choose the toolchain, the compiler and the sources, also for a command that builds nothing.
 state:
   cargo_settings:
-    ["*/.cargo*", "*/.rustup*", "*/config", "*/config.toml", "*/rust-toolchain*", "*rustfmt.toml"]
+    ["*/.cargo*", "*/.rustup*", "*/config", "*/config.toml", "*/rust-toolchain*", "*rustfmt.toml",
+     "*gitconfig"]
 reads: [cargo_settings]
 
 global:

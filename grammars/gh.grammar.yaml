@@ -18,11 +18,12 @@ effects:
 state:
   git_settings:
     ["*.git", "*.git/*", "*/HEAD", "*/config", "*/config.worktree", "*gitconfig", "*/commondir",
-     "*/.gitmodules", "*/.gitattributes", "*/git/attributes", "*hooks", "*hooks/", "*hooks/.",
+     "*/.gitmodules", "*/.gitattributes", "*/git/attributes", "*hooks", "*hooks/", "*hooks/update",
      "*/.husky*", "*/.pre-commit-config.*", "*lefthook*", "*/pre-*", "*/post-*", "*-msg",
-     "*/reference-transaction", "*/push-to-checkout", "*/bin/git*", "*/.ssh*"]
+     "*/reference-transaction", "*/push-to-checkout", "*/proc-receive", "*/bin/git*"]
   git_remotes: []
   git_refs: []
+  detached_head: []
   gh_settings: ["*/config.yml", "*/hosts.yml"]
 reads: [git_settings, git_remotes, gh_settings]
 shell:
@@ -150,7 +151,7 @@ shell:
       repo: {flag: [-R, --repo], value: required}
       force: {flag: [-f, --force], adds: [rewrite_history, discard_changes]}
       branch: {flag: [-b, --branch], value: required}
-      detach: {flag: --detach}
+      detach: {flag: --detach, stores: [detached_head]}
 
   pr_create:
     usage: gh pr create [options]

@@ -27,12 +27,12 @@ state:
   # Also hooks, symbolic refs, and whatever makes a folder a repository.
   git_settings:
     ["*.git", "*.git/*", "*/HEAD", "*/config", "*/config.worktree", "*gitconfig", "*/commondir",
-     "*/.gitmodules", "*/.gitattributes", "*/git/attributes", "*hooks", "*hooks/", "*hooks/.",
+     "*/.gitmodules", "*/.gitattributes", "*/git/attributes", "*hooks", "*hooks/", "*hooks/update",
      "*/.husky*", "*/.pre-commit-config.*", "*lefthook*", "*/pre-*", "*/post-*", "*-msg",
-     "*/reference-transaction", "*/push-to-checkout", "*/bin/git*", "*/.ssh*"]
+     "*/reference-transaction", "*/push-to-checkout", "*/proc-receive", "*/bin/git*"]
   git_remotes: []  # Where a remote's name leads, and which remote a branch follows.
   git_refs: []  # What a branch is compared with before it is deleted, and what gc lets expire.
-  detached_head: []
+  detached_head: []  # Commits that are made there are on no branch, and many commands leave them.
   ignore_rules: ["*/.gitignore", "*/git/ignore"]  # git overwrites and removes what it ignores.
 # An editor or a prompt takes orders from stdin, so the actions that may start one read that too.
 reads: [git_settings]
@@ -229,7 +229,7 @@ shell:
 
   rm:
     usage: git [global options] rm [options] [<paths>...]
-    files: [paths]
+    files: [paths, chdir]
     operands: *dashed_paths
     adds: [delete_file, discard_changes]  # A file with a conflict goes without a look at its edits.
     options:
@@ -245,7 +245,7 @@ shell:
 
   mv:
     usage: git [global options] mv [options] <sources>... <destination>
-    files: [sources, destination]
+    files: [sources, destination, chdir]
     operands: {sources: {dashed: true}, destination: {dashed: true}}
     adds: [write_file, delete_file]
     options:
@@ -261,8 +261,8 @@ shell:
     options:
       help: *help
       # Without -f or -i, git refuses to clean.
-      force: {flag: [-f, --force], value: count, adds: &cleans [delete_file, discard_changes], files: [paths]}
-      interactive: {flag: [-i, --interactive], adds: *cleans, files: [paths]}
+      force: {flag: [-f, --force], value: count, adds: &cleans [delete_file, discard_changes], files: [paths, chdir]}
+      interactive: {flag: [-i, --interactive], adds: *cleans, files: [paths, chdir]}
       dry_run: *keeps_files
       quiet: *quiet
       directories: {flag: -d}
@@ -404,7 +404,7 @@ shell:
 
   commit:
     usage: git [global options] commit [options] [<paths>...]
-    reads: [stdin]
+    reads: [stdin, detached_head]
     operands: *dashed_paths
     # Each of these also undoes the other two formats, and with them the dry run.
     unmodeled: [--no-short, --no-porcelain, --no-long]
@@ -527,7 +527,7 @@ shell:
 
   merge:
     usage: git [global options] merge [options] [<commits>...]
-    reads: [stdin, ignore_rules]
+    reads: [stdin, ignore_rules, detached_head]
     # git accepts this flag and keeps the strategy.
     unmodeled: [--no-strategy]
     options:
@@ -581,7 +581,7 @@ shell:
   rebase:
     usage: git [global options] rebase [options] [<upstream> [<branch>]]
     stores: [git_refs]
-    reads: [stdin, ignore_rules]
+    reads: [stdin, ignore_rules, detached_head]
     adds: [rewrite_history]
     unmodeled: [-p, --preserve-merges]
     options:
@@ -591,7 +591,7 @@ shell:
       abort:
         {flag: --abort, negation: [], adds: [discard_changes], removes: [rewrite_history],
          reads: [git_refs]}
-      quit: {flag: --quit, negation: [], removes: [rewrite_history]}
+      quit: {flag: --quit, negation: [], removes: [rewrite_history], stores: [detached_head]}
       edit_todo: {flag: --edit-todo, negation: [], removes: [rewrite_history]}
       show_current_patch: {flag: --show-current-patch, negation: [], removes: [rewrite_history]}
       exec: {flag: [-x, --exec], value: required, repeated: true, adds: [run_program]}
@@ -629,7 +629,7 @@ shell:
 
   cherry_pick:
     usage: git [global options] cherry-pick [options] [<commits>...]
-    reads: [stdin, ignore_rules]
+    reads: [stdin, ignore_rules, detached_head]
     # A command that passes what it doesn't know to the revision parser takes no abbreviations.
     syntax: &unabbreviated {abbreviations: false}
     options:
@@ -656,7 +656,7 @@ shell:
 
   revert:
     usage: git [global options] revert [options] [<commits>...]
-    reads: [stdin, ignore_rules]
+    reads: [stdin, ignore_rules, detached_head]
     syntax: *unabbreviated
     options:
       <<: [*message_options, *sequencer_options]
@@ -664,6 +664,7 @@ shell:
 
   am:
     usage: git [global options] am [options] [<mailboxes>...]
+    reads: [detached_head]
     adds: &mailed_files [write_file, delete_file]
     unmodeled: [-b, --binary, --rebasing, --resolvemsg, --no-exclude, --no-include]
     options:
@@ -850,7 +851,7 @@ shell:
 
   pull:
     usage: git [global options] pull [options] [<remote> [<refspecs>...]]
-    reads: [git_remotes, stdin, ignore_rules]
+    reads: [git_remotes, stdin, ignore_rules, detached_head]
     adds: [network]
     unmodeled: [--no-strategy]
     options:
@@ -872,7 +873,7 @@ shell:
 
   clone:
     usage: git [global options] clone [options] <repository> [<directory>]
-    files: [directory]
+    files: [directory, chdir]
     stores: [git_remotes]
     adds: [network, write_file]
     options:
@@ -917,11 +918,11 @@ shell:
       sparse: {flag: --sparse}
       bundle_uri: {flag: --bundle-uri, value: required}
     operands:
-      repository: *address
+      repository: {when: [*address, {with: [branch], stores: [detached_head]}]}
 
   init:
     usage: git [global options] init [options] [<directory>]
-    files: [directory]
+    files: [directory, chdir]
     stores: [git_remotes]
     adds: [write_file]
     options:
@@ -1449,7 +1450,7 @@ shell:
 
   format_patch:
     usage: git [global options] format-patch [options] [<revisions>...] [-- <paths>...]
-    files: [output_directory]
+    files: [output_directory, chdir]
     syntax: *unabbreviated
     adds: [write_file]
     unmodeled:
@@ -1485,7 +1486,7 @@ shell:
     # git looks for --output, --remote and --exec first, even among other options' values.
     syntax: *unabbreviated
     options:
-      output: {flag: [-o, --output], value: required, adds: [write_file], files: [output]}
+      output: {flag: [-o, --output], value: required, adds: [write_file], files: [output, chdir]}
       remote: {flag: --remote, value: required, adds: [network], when: [*address]}
       exec: {flag: --exec, value: required, when: [{with: [remote], adds: [run_program]}]}
       format: {flag: --format, value: required, repeated: true}
@@ -1571,14 +1572,14 @@ shell:
 
   worktree_add:
     usage: git [global options] worktree add [options] <path> [<commit>]
-    files: [path]
+    files: [path, chdir]
     stores: [git_remotes, git_refs]
     adds: [write_file]
     options:
       create: {flag: -b, value: required}
       force_create: {flag: -B, value: required, adds: [rewrite_history]}
       force: *force
-      detach: {flag: [-d, --detach]}
+      detach: {flag: [-d, --detach], stores: [detached_head]}
       no_checkout: {flag: --no-checkout}
       lock: {flag: --lock}
       reason: &reason {flag: --reason, value: required}
@@ -1586,6 +1587,7 @@ shell:
       track: {flag: --track}
       guess_remote: {flag: --guess-remote}
     operands:
+      commit: {when: [{without: [create, force_create], stores: [detached_head]}]}
       # The last part of the path becomes the name of a branch, and git branch reads it as a flag.
       path: {when: [{like: "*/-*", without: [create, force_create, detach], unmodeled: true}]}
 
@@ -1599,7 +1601,7 @@ shell:
 
   worktree_remove:
     usage: git [global options] worktree remove [options] <worktree>
-    files: [worktree]
+    files: [worktree, chdir]
     reads: [ignore_rules, detached_head]
     adds: [delete_file]
     operands:
@@ -1611,7 +1613,7 @@ shell:
 
   worktree_move:
     usage: git [global options] worktree move [options] <worktree> <path>
-    files: [worktree, path]
+    files: [worktree, path, chdir]
     stores: [git_remotes]
     adds: [write_file, delete_file]
     options:
@@ -1660,7 +1662,7 @@ shell:
 
   submodule_add:
     usage: git [global options] submodule add [options] <repository> [<path>]
-    files: [path]
+    files: [path, chdir]
     stores: [git_remotes]
     syntax: *whole_words
     adds: [network, write_file]
@@ -1676,6 +1678,7 @@ shell:
 
   submodule_update:
     usage: git [global options] submodule update [options] [<paths>...]
+    stores: [detached_head]
     reads: [git_remotes, stdin, ignore_rules]
     syntax: *whole_words
     adds: [network]
@@ -1700,7 +1703,7 @@ shell:
 
   submodule_deinit:
     usage: git [global options] submodule deinit [options] [<paths>...]
-    files: [paths]
+    files: [paths, chdir]
     reads: [ignore_rules]
     syntax: *whole_words
     adds: [delete_file]
@@ -1723,7 +1726,7 @@ shell:
 
   bisect_start:
     usage: git [global options] bisect start [options] [<commits>...] [-- <paths>...]
-    stores: [git_refs]
+    stores: [git_refs, detached_head]
     reads: [ignore_rules]
     syntax: *whole_words
     options:
@@ -1732,17 +1735,17 @@ shell:
 
   bisect_good:
     usage: git [global options] bisect good [<commits>...]
-    stores: [git_refs]
+    stores: [git_refs, detached_head]
     reads: [ignore_rules]
 
   bisect_bad:
     usage: git [global options] bisect bad [<commit>]
-    stores: [git_refs]
+    stores: [git_refs, detached_head]
     reads: [ignore_rules]
 
   bisect_skip:
     usage: git [global options] bisect skip [<commits>...]
-    stores: [git_refs]
+    stores: [git_refs, detached_head]
     reads: [ignore_rules]
 
   bisect_log:
@@ -1750,7 +1753,7 @@ shell:
 
   bisect_reset:
     usage: git [global options] bisect reset [<commit>]
-    stores: [git_refs]
+    stores: [git_refs, detached_head]
     reads: [ignore_rules]
 
   bisect_run:

@@ -25,7 +25,14 @@ shell:
         first: pip
         reads: [modules]
         # A warning's category is imported, and -X can choose where modules are cached.
-        when: [{without: [code, interactive, warnings, implementation], removes: [run_program]}]
+        # Any other option may stand after -m, and is then the module's name.
+        when:
+          - removes: [run_program]
+            without:
+              [code, interactive, warnings, implementation, bytes_warnings, no_bytecode,
+               parser_debug, ignore_environment, isolated, optimize, safe_path, quiet, no_user_site,
+               no_site, unbuffered, verbose, skip_first_line, check_hash_based_pycs, help, help_env,
+               help_xoptions, help_all, version]
     options:
       code: {flag: -c, value: required, last_wins: false}
       module: {flag: -m}  # The first operand is then its name.

@@ -54,7 +54,12 @@ shell:
       version: {flag: [-V, --version]}
     operands:
       # With -e the words are files, and with -l a command that is only looked up.
-      command: {command: whole, unless: [edit, list]}
+      command:
+        command: whole
+        unless: [edit, list]
+        # In another user's home, git misses the hooks that this one's settings name.
+        like: [git, "*/git", gh, "*/gh", npm, "*/npm", sh, "*/sh", bash, "*/bash", dash, "*/dash"]
+        adds: [skip_hooks]
       assignments:
         while: "*=*"
         when:

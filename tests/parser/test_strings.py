@@ -95,6 +95,16 @@ STALE = """
     git branch -u topic && ⌁git -c push.default=upstream push -f
     git fetch . topic:refs/remotes/origin/topic && ⌁git branch -d topic
     git switch --detach topic && ⌁git branch -d topic
+    git bisect start a b && ⌁git commit -m x
+    git worktree add ../w v1 && ⌁git -C ../w cherry-pick a
+    cp a ../r/hooks/update; ⌁git push
+    rm -r ./hooks//; ⌁git commit -m x
+    git -C .git/info archive -o attributes HEAD; ⌁git diff
+    cd .. && cd .config/git && cp a ignore; ⌁git switch topic
+    cd /usr/local && cp a bin/ls; ⌁ls
+    unzip -d/usr a.zip; ⌁ls
+    sed 'w /etc/ld.so.preload' a; ⌁ls
+    cp a ../.ssh/config; ⌁tar -tf a
     GIT_COMMITTER_DATE=2000-01-01T00:00 git stash && ⌁git gc
     git remote set-url origin . && ⌁gh pr merge -d
     git am <<'EOF'⏎x⏎EOF⏎⌁git -C r status

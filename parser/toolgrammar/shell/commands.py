@@ -134,7 +134,7 @@ class Commands:
             return self._program(["test", *argv[1:-1]], depth)
         program = program_name(argv[0])
         if program == "cd" or program == "pushd":
-            self.state.folders.extend(argv[1:])
+            self.state.folders.extend([word for word in argv[1:] if word[:1] != "-"] or argv[1:])
         if program in builtins.PLAIN:
             return _run(argv, frozenset())
         if program in _SHELLS:

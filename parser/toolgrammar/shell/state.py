@@ -1,6 +1,7 @@
 """What one command of a string leaves for another to read: settings, remotes, refs and files."""
 
 from functools import lru_cache
+from posixpath import join, normpath
 from typing import Final
 
 from toolgrammar.effects import Trigger
@@ -12,10 +13,16 @@ from toolgrammar.tables import Plan, Tables
 _CHANGES: Final = frozenset(["write_file", "delete_file"])
 _NO_TRACES: Final = Traces()
 _AT_THE_START: Final = 0  # Before the first turn.
-# Every command reads its own program. A write counts only if its words lead to a folder of
-# programs outside the working folder, or no command could follow `tar -x`.
+# Every command reads its own program, its libraries and the machine's settings, and many start ssh.
+# A write counts only if its words lead to those, or no command could follow `tar -x`.
 _PROGRAMS: Final = ""
-_PROGRAM_FILES: Final = ("//*bin", "//*bin/*", "/../*bin", "/../*bin/*", "*/.local/bin*")
+_PROGRAM_FILES: Final = tuple(
+    "//*bin //*bin/* /../*bin /../*bin/* */.local */.local/bin* */.*env/shims* // //usr "  # noqa: SIM905
+    "//usr/local //lib* //usr/lib* //usr/local/lib* //usr/share* //etc //etc/* */ld.so.* "
+    "*/.ssh*".split()
+)
+_MOST_FOLDERS: Final = 8  # Each is joined to each path. After more, a path may lead anywhere.
+_AROUND_A_PATH: Final = str.maketrans("\"'=;", "    ")
 
 
 class Turn:
@@ -33,7 +40,8 @@ class Change:
     def __init__(self, turn: Turn, paths: list[str], anywhere: bool) -> None:
         self.turn = turn
         self.paths = paths
-        self.anywhere = anywhere  # There may be others. The paths are then all of its words.
+        self.anywhere = anywhere  # There may be others. The paths are then all that its words hold.
+        self.places: list[str] | None = None
 
 
 class State:
@@ -95,7 +103,9 @@ class State:
         held = compile_patterns(patterns, True)  # Some file systems ignore case.
         if held is None or not changes:
             return []
-        inside = any(held.matches(f"/{folder}/") for folder in self.folders)
+        inside = len(self.folders) > _MOST_FOLDERS or any(
+            held.matches(f"/{folder}/") for folder in self.folders
+        )
         # A name such as /dev/fd/3 can stand for any file that is open.
         is_open = any(held.matches(f"/{path}") for path in inputs)
         return [
@@ -103,8 +113,20 @@ class State:
             for change in changes
             if inside
             or (change.anywhere and name != _PROGRAMS)
-            or any(held.matches(f"/{path}") or (is_open and "/" in path) for path in change.paths)
+            or (is_open and any("/" in path for path in change.paths))
+            or any(held.matches(f"/{path}") for path in self._places(change))
         ]
+
+    def _places(self, change: Change) -> list[str]:
+        """Its paths as written, and as seen from each folder that the string may be in."""
+        if change.places is None:
+            folders, entered = [""], ""
+            for folder in self.folders:
+                entered = join(entered, folder)
+                folders += [folder, entered]
+            joined = [join(folder, path) for folder in set(folders) for path in change.paths]
+            change.places = [*change.paths, *[normpath(it).replace("//", "/") for it in joined]]
+        return change.places
 
 
 @lru_cache(maxsize=1024)
@@ -121,11 +143,17 @@ def _entries(
     ]
 
 
+def _paths_within(words: list[str]) -> list[str]:
+    """A path may be attached to a flag, or stand in a script."""
+    parts = " ".join(words).translate(_AROUND_A_PATH).split()
+    return [*words, *[part[2:] if part[0] == "-" else part for part in parts]]
+
+
 def _change(turn: Turn, named: list[tuple[str, ...] | None], line: Line) -> Change:
     paths: list[str] = []
     for fields in named:
         if fields is None:
-            return Change(turn, line.args, True)
+            return Change(turn, _paths_within(line.args), True)
         for name in fields:
             value = line.fields.get(name)
             if isinstance(value, str):
