@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from argvfuzz.cli.main import main
+from argvfuzz.cli.reports import Reports
+from argvfuzz.errors import UserError
 from argvfuzz.store.files import write_atomically
 from tests.project import needs_atheris, needs_sandbox
 
@@ -122,6 +125,15 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space left.*file"):
         write_atomically(file, b"new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_report_goes_into_a_pipe_once_and_does_not_replace_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        with pytest.raises(UserError), Reports(pipe, None).noting_errors():
+            raise UserError("no such target")
+        text = reader.read().decode()
+    assert (pipe.is_fifo(), text.count("<testsuites"), "no such target" in text) == (True, 1, True)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import counted, printable
 from argvfuzz.report.gathering import gather
 from argvfuzz.report.page import page
-from argvfuzz.store.files import write_atomically
+from argvfuzz.store.files import is_stream, write_atomically
 
 
 @click.command("report")
@@ -42,9 +42,8 @@ def command(project: Path, out: Path) -> None:
         for remark in dossier.remarks:
             click.echo(printable(f"{dossier.slug}: {remark}"), err=True)
     document = page(dossiers).encode()
-    if out.exists() and not out.is_file():  # Such as /dev/stdout, which must not be replaced.
-        out.write_bytes(document)
-        return
     write_atomically(out, document)
+    if is_stream(out):  # It may be stdout, where nothing must follow the page.
+        return
     findings = counted(sum(len(dossier.findings) for dossier in dossiers), "finding")
     click.echo(printable(f"Wrote {out}: {findings} in {counted(len(dossiers), 'target')}."))

@@ -9,7 +9,7 @@ from argvfuzz.campaign.events import Finished
 from argvfuzz.cli.ci_files import as_junit, as_sarif, failed_junit, failed_sarif
 from argvfuzz.cli.streams import explained
 from argvfuzz.errors import UserError
-from argvfuzz.store.files import write_atomically
+from argvfuzz.store.files import is_stream, write_atomically
 
 _FORMATS = {"junit": (as_junit, failed_junit), "sarif": (as_sarif, failed_sarif)}
 
@@ -49,6 +49,8 @@ class Reports:
 
     def _add(self, key: str, path: Path) -> None:
         self._paths[key] = path
+        if is_stream(path):  # What is written to it can't be taken back.
+            return
         try:
             self._fail(key, "The run did not finish.")
         except OSError as error:

@@ -34,12 +34,20 @@ def remove_partial_files(folder: Path, seconds: float = 60) -> None:
                 path.unlink()
 
 
+def is_stream(path: Path) -> bool:
+    """Whether it is a device or a pipe, as `/dev/null` and `/dev/stdout` are."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Make the folder if need be. An OSError names `path`, and leaves what was there."""
-    path = Path(os.path.realpath(path))
-    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL}")
-    path.parent.mkdir(parents=True, exist_ok=True)
     try:
+        if is_stream(path):  # Replacing it would put a plain file where the device was.
+            path.write_bytes(data)
+            return
+        path = Path(os.path.realpath(path))
+        partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL}")
+        path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(data)
             if path.exists():
