@@ -5,7 +5,7 @@ import functools
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 # The walk goes level by level, so in a larger tree only the deepest files are missed.
 MOST_ENTRIES = 100_000
@@ -34,6 +34,26 @@ _OWN_FOLDERS = ("crashes", "corpus")
 # Without a repository to say so, as in a source distribution, these are taken to be published.
 _FOR_READERS = re.compile(r"(^|/)(tests?|test_?data|fixtures?|examples?|samples?|demos?|docs?)/")
 _LIKE_A_SECRET = re.compile(r"(?i)secret|private|credential|token|passw|\blocal\b|\.(pem|key)$")
+
+
+def ask_git(
+    folder: str, *words: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+) -> bytes | None:
+    """What git prints about the folder's repository. None if it fails, or takes too long."""
+    # A repository's settings could name a program for git to start as its monitor.
+    command = ["git", "-c", "core.fsmonitor=false", "-C", folder, *words]
+    # In a hook, git's variables speak of the hook's own repository.
+    kept = {key: it for key, it in os.environ.items() if not key.startswith("GIT_")}
+    try:
+        return subprocess.check_output(
+            command,
+            env={**kept, **(variables or {})},
+            input=stdin,
+            stderr=subprocess.DEVNULL,
+            timeout=_GIT_SECONDS,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
 
 
 def holds_credentials(name: str) -> bool:
@@ -89,22 +109,9 @@ class ProjectFiles:
 
     def git(self, *options: str, repository: str | None = None) -> list[str]:
         """What `git ls-files` lists, as the folder's own repository or another one sees it."""
-        # A repository's settings could name a program for git to start as its monitor.
-        command = ["git", "-c", "core.fsmonitor=false", "-C", self.folder, "ls-files", "-z"]
-        # In a hook, git's variables speak of the hook's own repository.
-        variables = {key: it for key, it in os.environ.items() if not key.startswith("GIT_")}
-        variables |= {"GIT_DIR": repository, "GIT_WORK_TREE": self.folder} if repository else {}
-        try:
-            listing = subprocess.check_output(
-                [*command, *options],
-                env=variables,
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                timeout=_GIT_SECONDS,
-            )
-        except (OSError, subprocess.SubprocessError):
-            return []
-        return os.fsdecode(listing).split("\0")[:-1]
+        variables = {"GIT_DIR": repository, "GIT_WORK_TREE": self.folder} if repository else {}
+        listing = ask_git(self.folder, "ls-files", "-z", *options, variables=variables)
+        return os.fsdecode(listing or b"").split("\0")[:-1]
 
     def _walk(self) -> Iterator[str]:
         if os.path.isfile(os.path.join(self.folder, _GIT_CONFIG)):

@@ -49,7 +49,7 @@ def test_two_versions(project):
             "set": None,
             **dict.fromkeys(("--help", "-h", "bad", "mended", "--new a", "--junk a")),
             **dict.fromkeys(("-n a", "-un a b", "--num --parts 2 a", "--noisy -n a"), numbered),
-            "-o x a": "--output: a file is missing",
+            "-o x a": "--output: the result differs",
             "--old a": "--old: an option or command is lost",
             "--parts 0 a": ("exception", True),
             "--parts 7 a": ("exception", False),

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import subprocess
 import tempfile
 import time
 import zlib
@@ -11,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from argvfuzz.errors import UserError
+from argvfuzz.project_files import ask_git
 
 _KEPT_SECONDS = 7 * 24 * 3600  # Since a revision's last use.
 _LINK, _PROGRAM = b"120000", b"100755"
@@ -19,12 +19,12 @@ _BUILT = (".py", ".so")
 
 def repository_of(folder: str) -> str | None:
     """The top of the work tree that holds the folder."""
-    top = _git(folder, "rev-parse", "--show-toplevel")
+    top = ask_git(folder, "rev-parse", "--show-toplevel")
     return None if top is None else os.fsdecode(top.removesuffix(b"\n"))
 
 
 def commit_of(revision: str, folder: str) -> str | None:
-    named = _git(
+    named = ask_git(
         folder, "rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}"
     )
     return None if named is None else named.decode().strip()
@@ -32,7 +32,7 @@ def commit_of(revision: str, folder: str) -> str | None:
 
 def unpacked(commit: str, repository: str) -> str:
     """A folder with the commit's files, and with the modules that today's build has made."""
-    listing = _git(repository, "ls-tree", "-rz", "--full-tree", commit)
+    listing = ask_git(repository, "ls-tree", "-rz", "--full-tree", commit)
     if listing is None:
         raise UserError(f"{repository} has no commit {commit}. Fetch it: git fetch origin {commit}")
     built = sorted(_built_modules(repository))
@@ -62,7 +62,7 @@ def unpacked(commit: str, repository: str) -> str:
 
 def _built_modules(repository: str) -> Iterator[str]:
     """Such as a `_version.py` or an extension module, without which a package can't be imported."""
-    ignored = _git(repository, "ls-files", "-zoi", "--exclude-standard", "--directory") or b""
+    ignored = ask_git(repository, "ls-files", "-zoi", "--exclude-standard", "--directory") or b""
     names = (it for it in os.fsdecode(ignored).split("\0") if it.endswith(_BUILT))
     return (it for it in names if os.path.isfile(Path(repository, it)))
 
@@ -90,7 +90,7 @@ def _blobs(listing: bytes, repository: str, links: bool) -> Iterator[tuple[bytes
     entries = [(*head.split(), name) for head, _, name in rows if b".." not in name.split(b"/")]
     entries = [it for it in entries if it[1] == b"blob" and (it[0] == _LINK) == links]
     wanted = b"".join(it[2] + b"\n" for it in entries)
-    data, at = _git(repository, "cat-file", "--batch", stdin=wanted) or b"", 0
+    data, at = ask_git(repository, "cat-file", "--batch", stdin=wanted) or b"", 0
     for mode, _, _, name in entries:
         start = data.find(b"\n", at) + 1
         if not (size := data[at:start].rpartition(b" ")[2].strip()).isdigit():
@@ -104,12 +104,3 @@ def _remove_stale(cache: Path) -> None:
         with contextlib.suppress(OSError):
             if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(folder)
-
-
-def _git(folder: str, *words: str, stdin: bytes = b"") -> bytes | None:
-    command = ["git", "-c", "core.fsmonitor=false", "-C", folder, *words]
-    try:
-        done = subprocess.run(command, input=stdin, capture_output=True)
-    except OSError:
-        return None
-    return None if done.returncode else done.stdout

@@ -30,6 +30,8 @@ class NamedLine(NamedTuple):
     flags: tuple[str, ...]  # As they are spelt, but whole.
     names: frozenset[str]
     argv: list[str]  # The same line, with clusters taken apart.
+    spans: list[tuple[int, int]]  # Where in that each option stands, with its value.
+    values: dict[str, str]  # For each value, the name of its option.
 
 
 class TwoManuals:
@@ -58,23 +60,26 @@ class TwoManuals:
     def read(self, argv: list[str]) -> NamedLine:
         path: tuple[str, ...] = ()
         flags, words, rest = dict[str, str](), list[str](), argv[::-1]
+        spans, values = list[tuple[int, int]](), dict[str, str]()
         while rest and rest[-1] != "--":
-            word, index = rest.pop(), self.of_both(path)
+            word, index, start = rest.pop(), self.of_both(path), len(words)
+            words.append(word)
             if word in index.commands and len(path) < _DEEPEST:
                 path += (index.commands[word],)
             elif flag := _flag_in(word, index):
-                flags[flag] = index.names.get(flag, flag)
-                is_cluster = len(flag) == 2 and flag not in index.valued
-                if is_cluster and f"-{word[2:3]}" in index.names:
-                    rest.append(f"-{word[2:]}")
-                    word = flag
-                elif flag in index.valued and flag.startswith(word) and rest:
-                    words.append(word)
-                    word = word if rest[-1] in index.names else rest.pop()
-                    if word is words[-1]:
-                        continue
-            words.append(word)
-        return NamedLine(path, tuple(flags), frozenset(flags.values()), words + rest[::-1])
+                flags[flag] = name = index.names.get(flag, flag)
+                if flag not in index.valued:
+                    if len(flag) == 2 and f"-{word[2:3]}" in index.names:
+                        rest.append(f"-{word[2:]}")
+                        words[-1] = flag
+                elif not flag.startswith(word):
+                    values[word[2:] if len(flag) == 2 else word.partition("=")[2]] = name
+                elif rest and rest[-1] not in index.names:
+                    words.append(rest.pop())
+                    values[words[-1]] = name
+                spans.append((start, len(words)))
+        names = frozenset(flags.values())
+        return NamedLine(path, tuple(flags), names, words + rest[::-1], spans, values)
 
 
 def _flag_in(word: str, index: Index) -> str | None:

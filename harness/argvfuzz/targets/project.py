@@ -11,9 +11,8 @@ from argvfuzz.checkout.shell import read_example, read_examples
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.execute.samples import load_samples, sample_named
 from argvfuzz.inputs.quoting import listed
-from argvfuzz.observe.failure import PROMISES
 from argvfuzz.targets.against.naming import pinned
-from argvfuzz.targets.promises import CHECK, IGNORE
+from argvfuzz.targets.promises import CHECK, IGNORABLE, IGNORE
 from argvfuzz.targets.settings import AGAINST, COMMON, ENV, EXAMPLE, NO_PROJECT, ONLY, SAMPLES, SKIP
 
 if TYPE_CHECKING:
@@ -53,7 +52,7 @@ def _function(text: str) -> str | None:
 
 
 def _promise(text: str) -> str | None:
-    return None if text in PROMISES else f"is none of {listed(PROMISES)}"
+    return None if text in IGNORABLE else f"is none of {listed(IGNORABLE)}"
 
 
 def _path(text: str) -> str | None:

@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from argvfuzz.observe.failure import PROMISE, PROMISES, Failure
+from argvfuzz.observe.failure import DIFFERENCE, PROMISE, PROMISES, Failure
 from argvfuzz.targets.settings import AGAINST, Setting
 
 if TYPE_CHECKING:
@@ -15,8 +15,9 @@ CHECK: Setting[tuple[str, ...]] = Setting(
     "check", (), "Hold each run of the program to this function.", "MODULE:FUNCTION"
 )
 IGNORE: Setting[tuple[str, ...]] = Setting(
-    "ignore", (), "Don't hold the program to this promise.", "CHECK", says_what=False, excuses=True
+    "ignore", (), "Leave out this promise, or differences.", "CHECK", says_what=False, excuses=True
 )
+IGNORABLE = (*PROMISES, DIFFERENCE)
 
 
 def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
@@ -44,8 +45,8 @@ def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
 
 
 def narrowed_to(failure: Failure, spec: "Spec") -> "Spec":
-    """Without the promises that are not the failure's, which would only slow its shrinking."""
+    """Without the checks that are not the failure's, which would only slow its shrinking."""
     if IGNORE not in spec.kind.settings:
         return spec
-    others = (it for it in PROMISES if it != failure.check or it in spec[IGNORE])
+    others = (it for it in IGNORABLE if it != failure.check or it in spec[IGNORE])
     return spec.replace(ignore=tuple(others), check=spec[CHECK] * (failure.check == PROMISE))

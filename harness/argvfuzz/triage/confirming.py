@@ -73,7 +73,8 @@ def confirm_then_shrink(
             for failure in runner.failures(candidate, timeout):
                 # A brief try ends before the other program has had its turn.
                 is_as_old = timeout or failure.preexisting == first.failure.preexisting
-                if failure.identity == identity and is_as_old:
+                is_alike = failure.identity == identity and _differs_alike(failure, first.failure)
+                if is_alike and is_as_old:
                     return replace(failure, frequency=first.failure.frequency)
         return None
 
@@ -106,6 +107,16 @@ def failures_again(given: T, stored: Failure, runner: Runner[T]) -> list[Failure
         if any(not stored.check or is_same(stored, failure) for failure in failures):
             break
     return sorted(failures, key=lambda failure: not is_same(stored, failure))
+
+
+def _differs_alike(failure: Failure, first: Failure) -> bool:
+    """One cause may show in the status or only in files and output. Shrinking keeps that."""
+
+    def parts(it: Failure) -> tuple[int, bool]:
+        ours, theirs = it.outcomes or ()
+        return bool(ours["status"]) - bool(theirs["status"]), ours["files"] == theirs["files"]
+
+    return failure.check != DIFFERENCE or parts(failure) == parts(first)
 
 
 def _tries_for(failure: Failure) -> int:

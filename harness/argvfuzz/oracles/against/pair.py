@@ -52,7 +52,7 @@ class Pair:
     ) -> None:
         """`versions` is set if the two are known to be versions of one program."""
         self.sides, self.limits, self._say, self._versions = sides, limits, say, versions
-        self._full_limits = limits
+        self._full_limits, self.names = limits, (sides[OURS].name, sides[THEIRS].name)
         self.manuals = TwoManuals(*(functools.partial(self._text, it) for it in (OURS, THEIRS)))
         # By command, the flags that the other program has been seen not to know.
         self.lacking: set[tuple[tuple[str, ...], str]] = set()
@@ -169,7 +169,7 @@ class Pair:
         ways: dict[Way, Difference] = {}
         for difference in found:
             ways.setdefault(way_of(difference), difference)
-        return ways
+        return dict(sorted(ways.items(), key=lambda it: it[0] is not Way.EMPTIES))
 
     def _unknown(self, reading: NamedLine, answer: SideOutcome) -> list[str]:
         """The line's flags and commands of which the program says that it doesn't know them."""

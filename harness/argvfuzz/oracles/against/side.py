@@ -21,12 +21,14 @@ class SideOutcome(NamedTuple):
     is_whole: bool = True  # The sandbox has refused it nothing, and all its output is here.
     is_new: bool = False  # It has reached code that it never had.
     depth: int = 0  # How many blocks it ran, if it has probes.
+    read: Sequence[str] = ()  # The files.
 
     @classmethod
     def of(cls, outcome: Outcome) -> "SideOutcome":
         is_whole = not outcome.refusals and len(outcome.out) < _WHOLE_OUTPUT // 2
         errors, is_new = outcome.err[:_KEPT_ERRORS], bool(outcome.fresh)
-        return cls(result_of(outcome), errors, crash_of(outcome), is_whole, is_new, outcome.depth)
+        result, crash = result_of(outcome), crash_of(outcome)
+        return cls(result, errors, crash, is_whole, is_new, outcome.depth, outcome.access.read)
 
     @property
     def text(self) -> str:

@@ -13,6 +13,7 @@ class Way(enum.StrEnum):
     """Each says what this program does, beside the other."""
 
     LOST = "an option or command is lost"
+    EMPTIES = "it empties a file"
     FAILS = "it fails where the other succeeds"
     SUCCEEDS = "it succeeds where the other fails"
     LACKS_FILE = "a file is missing"
@@ -27,7 +28,7 @@ class Way(enum.StrEnum):
 
     @property
     def is_of_text(self) -> bool:
-        return not self.is_of_status and self not in (Way.LACKS_FILE, Way.HAS_FILE)
+        return not self.is_of_status and self not in (Way.EMPTIES, Way.LACKS_FILE, Way.HAS_FILE)
 
     @property
     def is_of_status(self) -> bool:
@@ -40,7 +41,9 @@ def way_of(difference: Difference) -> Way:
         return Way.SUCCEEDS if ours == "status 0" else Way.FAILS
     if ours is None or theirs is None:
         return Way.LACKS_FILE if ours is None else Way.HAS_FILE
-    if _NO_TEXT.search(ours) or _NO_TEXT.search(theirs):
+    if difference.aspect is Aspect.FILES and not ours:
+        return Way.EMPTIES
+    if _NO_TEXT.findall(ours) != _NO_TEXT.findall(theirs):
         return Way.BINARY
     words, others = words_of(ours), words_of(theirs)
     if words == others:

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from argvfuzz.errors import UserError
 from argvfuzz.observe.comparison import ComparisonSetup
+from argvfuzz.observe.failure import DIFFERENCE
 from argvfuzz.observe.instruments import Instruments
-from argvfuzz.oracles.against.oracle import BothSides, Differences, Preexisting
+from argvfuzz.oracles.against.both import BothSides
+from argvfuzz.oracles.against.oracle import Differences, Preexisting
 from argvfuzz.oracles.against.pair import OURS, THEIRS, Pair
 from argvfuzz.oracles.against.side import Side
 from argvfuzz.oracles.oracle import Oracle
@@ -15,6 +17,7 @@ from argvfuzz.search.stages.differences import OtherProgram
 from argvfuzz.targets.against.naming import other_of
 from argvfuzz.targets.against.sides import LocalSide, RemoteSide
 from argvfuzz.targets.pipeline import Pipeline
+from argvfuzz.targets.promises import IGNORE
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import AGAINST
 from argvfuzz.targets.spec import Spec
@@ -47,10 +50,12 @@ def open_compared(
     name = spec.name if spec.name != other.name else "this program"
     sides = LocalSide(name, spec, ours, aside=True), theirs
     pair = Pair(sides, ours.timeouts.full_limits, instruments.remark, versions=bool(other.tree))
-    both = BothSides(ours.executor, pair, comparison.changed_lines, hurried=fuzzing)
+    changed, compares = comparison.changed_lines, DIFFERENCE not in spec[IGNORE]
+    both = BothSides(ours.executor, pair, changed, hurried=fuzzing, compares=compares)
 
     def oracles(own: Sequence[Oracle], hurried: bool) -> list[Oracle]:
-        return [Preexisting(own, pair, both), Differences(pair, both, hurried=hurried)]
+        differences = Differences(pair, both, hurried=hurried)
+        return [Preexisting(own, pair, both, differences if compares else None), differences]
 
     def help_of(path: tuple[str, ...]) -> tuple[str, str]:
         return pair.manuals.of_side(OURS, path).text, pair.manuals.of_side(THEIRS, path).text
