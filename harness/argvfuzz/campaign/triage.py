@@ -207,19 +207,25 @@ class Triage:
         ending = self._clock.deadline < math.inf
         while self._suspected and (ending or not self._under_way(hangs=True)):
             self._submit(self._suspected.pop(0), earlier=False)
-        for identity, earlier in list(self._unshrunk):
-            if not self._under_way(hangs=identity.check == TIMEOUT):
+        for identity, earlier in sorted(self._unshrunk.copy(), key=lambda it: self._is_old(it[0])):
+            is_due = ending or not self._is_old(identity)
+            if is_due and not self._under_way(hangs=identity.check == TIMEOUT):
                 self._unshrunk.remove((identity, earlier))
                 self._start(self._finish, identity, identity, earlier)
         self._try_in_form()
         while self._events:
             emit(self._events.popleft())
 
+    def _is_old(self, identity: Identity) -> bool:
+        """What the other program has too is shrunk last, when the fuzzing is over."""
+        known = self._confirmed.get(identity)
+        return known is not None and known.record.failure.preexisting
+
     def _try_in_form(self) -> None:
         busy = {*self._pending.values(), *(identity for identity, _ in list(self._unshrunk))}
         for identity, spare in self._in_form.items():
             known = self._confirmed.get(identity)
-            if spare and known and identity not in busy:
+            if spare and known and identity not in busy and not self._is_old(identity):
                 self._in_form[identity] = None
                 if identity not in self._earlier and not well_formed(known) and self._may_shrink():
                     self._start(self._reform, identity, known, *spare)
@@ -424,7 +430,8 @@ class Triage:
             # At the end, each finding is confirmed before time goes into shrinking any.
             most = 0 if self._clock.deadline < math.inf else _BACKLOG
             waiting = self._under_way(hangs=hangs) - 1 + len(self._suspected) * hangs
-            if step and gives_way and waiting > most:
+            waits = step and step.failure.preexisting and self._clock.deadline == math.inf
+            if step and gives_way and (waits or waiting > most):
                 self._gave_way.add(step.failure.identity)
                 return False
             return self._may_shrink()

@@ -13,7 +13,7 @@ from argvfuzz.inputs.input import STDIN, Input
 from argvfuzz.inputs.reducer import chunks, reduce
 from argvfuzz.mutation.contents.samples import sample_like
 from argvfuzz.oracles.against.pair import Compared, Pair
-from argvfuzz.oracles.against.settings import configurations, entries
+from argvfuzz.oracles.against.settings import configurations, entries, inline_settings
 from argvfuzz.oracles.against.ways import Way
 from argvfuzz.oracles.noise import words_of
 
@@ -25,6 +25,7 @@ _RULE = re.compile(
     r"(?m)(?<=\d)[:)\]]? +\[?([A-Z]{1,4}\d{2,4})\b|^ *([A-Z]{1,4}\d{2,4}):"
     r"|\d:.* [(\[]([a-z]{3,}(?:[-_/][a-z\d]+)*)[)\]](?: \[\d\])?$"
 )
+_FILE_NAME = re.compile(r"\w[\w.-]*")
 _MOST_RULES = 3
 _MOST_ENTRIES = 40
 _MOST_DROPPED = 4
@@ -68,7 +69,8 @@ def whole_causes(seen: Sighting, pair: Pair) -> list[DifferenceCause]:
     """With all that the input has, needed or not; and one for each rule. Nothing is run."""
     given, cause = seen.given, _cause_of(seen, pair)
     files = _configurations(given, pair)
-    keys = {_setting(it.key, cause, pair) for name in files for it in entries(given.files[name])}
+    keys = {it.key for name in files for it in entries(given.files[name])}
+    keys = {_setting(it, cause, pair) for it in (*keys, *_inline(given, pair).values())}
     return [
         cause._replace(needs=cause.needs.union(keys, rule))
         for rule in [[it] for it in _rules(seen)] or [[]]
@@ -82,6 +84,8 @@ def causes_of(least: Sighting, pair: Pair) -> list[DifferenceCause]:
         if key := _decisive_key(seen, name, pair):
             needs = cause.needs - {name, carrier} | {_setting(key, cause, pair)}
             cause = cause._replace(needs=needs)
+    for carrier, key in _inline(seen.given, pair).items():
+        cause = cause._replace(needs=cause.needs - {carrier} | {_setting(key, cause, pair)})
     rules = [] if cause.needs else _rules(seen)[:_MOST_RULES]
     return [cause._replace(needs=frozenset([it])) for it in rules] or [cause]
 
@@ -129,8 +133,9 @@ def _cause_of(seen: Sighting, pair: Pair) -> DifferenceCause:
     reading = pair.manuals.read(given.argv)
     listed = pair.manuals.of_both(reading.path).mentions
     needs = {it if it in listed or way is Way.LOST else _UNLISTED for it in reading.names}
-    if needs and way.is_of_status and not pair.are_versions:
-        needs = {_SOME}  # One of two implementations checks its line less, in countless ways.
+    # One of two implementations checks its line less, or stops at a NUL, with countless options.
+    if needs and (way.is_of_status or way is Way.BINARY) and not pair.are_versions:
+        needs = {_SOME}
     needs.update(f"${name}" for name in given.env)
     needs.update(name for name, by in _configurations(given, pair).items() if name == by)
     needs.update([_EARLIER] if given.before else [])
@@ -211,6 +216,10 @@ def _configurations(given: Input, pair: Pair) -> dict[str, str]:
     return configurations(given, pair.manuals.read(given.argv).values)
 
 
+def _inline(given: Input, pair: Pair) -> dict[str, str]:
+    return inline_settings(pair.manuals.read(given.argv).values)
+
+
 def _without(given: Input, name: str) -> dict[str, bytes]:
     return {key: it for key, it in given.files.items() if key != name}
 
@@ -227,6 +236,8 @@ def _fewer_words(given: Input) -> Iterator[Input]:
 def _fewer_parts(given: Input, pair: Pair) -> Iterator[Input]:
     if given.before:
         yield given.replace(before=[])
+    for at, argv in enumerate(given.before):  # The last command may only show what it has left.
+        yield given.replace(argv=argv, before=given.before[:at], stdin=None)
     for name in given.env:
         yield given.replace(env={key: it for key, it in given.env.items() if key != name})
     for name, by in _configurations(given, pair).items():
@@ -243,9 +254,12 @@ def _with_one_less(given: Input, pair: Pair) -> Iterator[Input]:
 
 
 def _with_other_data(given: Input, pair: Pair) -> Iterator[Input]:
-    """With what it works on twice over, and with the usual sample of that format."""
+    """With what it works on twice over, and with the usual sample, also of a missing file."""
     files, configuring = {**FILES, **given.files}, _configurations(given, pair)
-    data = {it: files[it] for it in given.argv if it in files and it not in configuring}
+    words = [it for it in given.argv if it in files and it not in configuring]
+    reading = pair.manuals.read(given.argv)
+    plain = (it for it in given.argv if it not in (*reading.values, *reading.path))
+    data = {it: files.get(it, b"") for it in (*words, *filter(_FILE_NAME.fullmatch, plain))}
     data |= {STDIN: given.stdin} if given.stdin else {}
     doubled = usual = given
     for name, held in data.items():

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.input import Input, bytes_of
 
 # As YAML, TOML and INI write one. A key with a dot or a slash is a file or a pattern.
 _KEY = re.compile(rb"""([ \t]*)["']?([A-Za-z][\w-]+)["']?[ \t]*[:=]""")
@@ -31,6 +31,12 @@ def configurations(given: Input, values: dict[str, str]) -> dict[str, str]:
     named = {name: naming[name] for name in given.files if name in naming}
     found = {name: name for name in sought if name not in words}
     return found | {name: by for name, by in named.items() if _CONFIGURING.search(by)}
+
+
+def inline_settings(values: dict[str, str]) -> dict[str, str]:
+    """Each option whose value is a configuration with one setting, and the key of that."""
+    keys = {by: _KEY.findall(bytes_of(it)) for it, by in values.items() if _CONFIGURING.search(by)}
+    return {by: found[0][1].decode() for by, found in keys.items() if len(found) == 1}
 
 
 def entries(data: bytes) -> Iterator[ConfigurationEntry]:
