@@ -103,6 +103,12 @@ def test_what_differs_from_itself_is_left_out_and_the_rest_still_counts():
     assert [it.aspect for it in steady(comparer, printing(1), printing(2))] == [Aspect.OUTPUT]
 
 
+def test_what_each_side_has_shown_to_vary_is_left_out_of_both():
+    ours = iter(["process 1 drew a", *["process 1 drew b"] * 6])
+    theirs = iter(["process 2 drew a", *["process 3 drew a"] * 6])
+    assert steady(Comparer(), lambda: result(next(ours)), lambda: result(next(theirs))) == []
+
+
 def test_a_line_that_is_all_noise_hides_nothing_in_other_inputs():
     count, comparer = itertools.count(), Comparer()
     assert steady(comparer, *[lambda: result(f"{next(count)}\n")] * 2) == []

@@ -26,10 +26,13 @@ esac
 
 
 def assert_places(target, other, expected):
+    """Each line is a string of words, or an input."""
     found = {}
-    with Checker(resolve(target, Spec(against=other, timeout=30.0))) as checker:
+    # To check that promise, each line would start four more Pythons.
+    spec = Spec(against=other, timeout=30.0, ignore=("varies",))
+    with Checker(resolve(target, spec)) as checker:
         for line in expected:
-            failures = checker.failures(Input(line.split()))
+            failures = checker.failures(Input(line.split()) if isinstance(line, str) else line)
             found[line] = next(
                 (it.place if it.diff else (it.check, it.preexisting) for it in failures), None
             )
@@ -53,6 +56,58 @@ def test_two_versions(project):
             "--old a": "--old: an option or command is lost",
             "--parts 0 a": ("exception", True),
             "--parts 7 a": ("exception", False),
+        },
+    )
+
+
+LINTER = """\
+import argparse, configparser, sys
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--config", default=".lintrc")
+    parser.add_argument("--list", action="store_true")
+    parser.add_argument("--report")
+    parser.add_argument("file")
+    options = parser.parse_args()
+    settings = configparser.ConfigParser()
+    settings.read(options.config)
+    if settings.get("lint", "skip", fallback="") == options.file and {old}:
+        return
+    if options.list:
+        return print(options.file)
+    out = open(options.report, "w") if options.report and {old} else sys.stdout
+    text = open(options.file, encoding="ascii").read()
+    strict = settings.getboolean("lint", "strict", fallback=True)
+    rules = ["E100"] * (strict and "m" in text) + ["E200"] * (not {old} and "?" in text)
+    for rule in rules:
+        print(f"{{options.file}}:1: {{rule}} bad", file=out, flush=True)
+    return bool(rules) and not options.report
+"""
+
+
+def test_one_cause_has_one_place_however_it_shows(project):
+    project.write("old/tool.py", LINTER.format(old=True))
+    project.write("tool.py", LINTER.format(old=False))
+
+    def skipping(line, text, name=".lintrc"):
+        settings = b"[lint]\nstrict = yes\nskip = sample.txt\n"
+        return Input([*line.split(), "sample.txt"], {name: settings, "sample.txt": text})
+
+    skip, report = "(the setting skip): the result differs", "--report: the result differs"
+    assert_places(
+        "tool:main",
+        "old",
+        {
+            skipping("", b"m"): skip,
+            skipping("--config mine", b"m", "mine"): skip,
+            skipping("--list", b"m"): skip,
+            "--report out empty.txt": report,
+            Input(["--report=out", "a"], {"a": b"m"}): report,
+            Input(["a"], {"a": b"?"}): "E200: the result differs",
+            Input(["a"], {"a": b"m?"}): "E200: the result differs",
+            Input(["a"], {"a": b"\xff"}): ("exception", True),
+            Input(["a.py"], {".lintrc": b"[lint]\nskip = a.py", "a.py": b"m\xff"}): skip,
         },
     )
 

@@ -98,3 +98,10 @@ def test_the_summary_joins_what_the_workers_have_seen():
         "Only this program has -a and -b.",
         "Changed lines that never ran, 4 of 5: a.py:1-3 and a.py:9.",
     ]
+
+
+def test_a_hook_s_variables_do_not_lead_to_another_repository(project, monkeypatch, tmp_path):
+    project.write("tool.py", "")
+    commit = commit_all(project.folder)
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "elsewhere"))
+    assert resolve("tool:main", Spec(against="HEAD"))[AGAINST] == commit

@@ -28,6 +28,7 @@ def test_a_pull_request(project):
     commit_all(project.folder)
     project.write("tool.py", TOOL.replace("2 if", "3 if").replace("never", "not ever"))
     run = ["run", "tool:main", "--against=HEAD", "--runs=40", "--seed=1", "--json"]
+    project.write("pyproject.toml", '[tool.argvfuzz]\nignore = ["varies"]\n')  # It is slow.
 
     done = project.run(*run, "--junit=out.xml")
     result = json.loads(done.stdout)

@@ -156,3 +156,48 @@ def main():
 def test_a_conversion_is_not_held_to_leave_its_result_alone(judge, tmp_path, said, found):
     (tmp_path / "tool.py").write_text(CONVERTS.format(help=said))
     assert len(judge(program="tool:main", ignore=only("unstable"))("--as c sample.txt")) == found
+
+
+HABITS = """#!/bin/sh
+tidy() { sed 's/ *$//; /^$/d; s/^#/# /' "$1"; }
+case $1 in
+--help) printf 'Usage: tool [OPTION] [FILES]\\n\\n%s\\n\\n  --diff  differences\\n' "$ABOUT"
+    printf '  --all  everything\\n  --show  the result\\n  --format NAME  how to report\\n';;
+--diff) [ "$2" = --all ] && echo more >> "$3"; cat "$2" > /dev/null 2>&1; exit 0;;
+--show) echo more >> "$2";;
+--format) [ "$2" = json ] && echo 'Done: {}';;
+nan) echo '[NaN]';;
+first) cat "$1" > /dev/null;;
+*.md) text=$(tidy "$1") && echo "$text" > "$1";;
+*) tidy "$1";;
+esac
+"""
+
+
+def script(judge, tmp_path, about, check):
+    (tool := tmp_path / "tool").write_text(HABITS.replace("$ABOUT", about))
+    tool.chmod(0o755)
+    return judge(executable=str(tool), ignore=only(check))
+
+
+def test_an_option_that_usually_changes_nothing_is_held_to_that(judge, tmp_path):
+    faulty = script(judge, tmp_path, "", "dry-run-writes")
+    assert identities(faulty("--diff --all sample.md")) == [("dry-run-writes", "--diff")]
+    assert not faulty("--show sample.md")
+
+
+@pytest.mark.parametrize(("about", "found"), [("Format a text.", 1), ("Quote a text.", 0)])
+def test_a_formatter_that_prints_is_given_its_output(judge, tmp_path, about, found):
+    assert len(script(judge, tmp_path, about, "unstable")("a", a=b"#b\n")) == found
+
+
+@pytest.mark.parametrize(("about", "found"), [("Convert a table to JSON.", 1), ("Show it.", 0)])
+def test_json_that_the_help_does_not_list_with_an_option(judge, tmp_path, about, found):
+    faulty = script(judge, tmp_path, about, "bad-output")
+    assert len(faulty("nan")) == found
+    assert identities(faulty("--format json")) == [("bad-output", "--format json: other text")]
+
+
+def test_a_list_of_files_of_which_only_the_first_counts(judge, tmp_path):
+    faulty = script(judge, tmp_path, "", "spelling")
+    assert identities(faulty("first missing", first=b"a")) == [("spelling", "order of files")]

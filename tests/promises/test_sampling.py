@@ -14,6 +14,6 @@ def test_further_runs_take_at_most_a_fifth_and_what_waits_gets_its_turn():
                 now[0] += 5
                 spent += 5
                 judged.append((check, *given.argv))
-        sampler.end_input(1)
+        sampler.end_input(1, 1)
         assert step < 200 or spent <= now[0] / 5
     assert len(set(judged)) > 30

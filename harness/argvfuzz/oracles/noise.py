@@ -55,12 +55,11 @@ class Noise:
         """From now on, mask the words in which these two differ, in lines like theirs."""
         lines = (self.masked(text, given).split("\n")[:_MOST_LINES] for text in (one, other))
         for first, second in _replaced(*lines):
-            words, others = _WORD_OR_MASK.split(first), _WORD_OR_MASK.split(second)
-            if len(words) != len(others) or len(first) > _LONGEST_LINE:
+            if len(first) > _LONGEST_LINE or not (line := _blended(first, second)):
                 continue
-            line = "".join(
-                a if a == b and MASK not in a else MASK for a, b in zip(words, others, strict=True)
-            )
+            # One word may have varied in a run of one program, and another in a run of the other.
+            for known in self._patterns:
+                line = _blended(line, known, masked_only=True) or line
             if len(self._patterns) >= _MOST_PATTERNS:
                 del self._patterns[next(iter(self._patterns))]
             anything = f"(?>{_WORD_OR_MASK.pattern})"
@@ -84,6 +83,19 @@ class Noise:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text)
+
+
+def _blended(first: str, second: str, *, masked_only: bool = False) -> str | None:
+    """The line with a mask wherever the two differ, if they have one shape.
+
+    With `masked_only`, they may differ only where one has a mask already.
+    """
+    words, others = _WORD_OR_MASK.split(first), _WORD_OR_MASK.split(second)
+    pairs = list(zip(words, others, strict=False))
+    conflicts = masked_only and any(a != b and MASK not in (a, b) for a, b in pairs)
+    if conflicts or len(words) != len(others):
+        return None
+    return "".join(a if a == b and MASK not in a else MASK for a, b in pairs)
 
 
 def _replaced(first: list[str], second: list[str]) -> Iterator[tuple[str, str]]:

@@ -43,6 +43,13 @@ class Page:
         return {name: it for it in self.help.commands for name in (it.name, *it.aliases)}
 
     @cached_property
+    def about(self) -> str:
+        """What is said of the command itself: its summary, and the prose before its options."""
+        head = re.split(r"\n +-\w|\n +--\w|\n\w[\w ]*:\n", self.text.removeprefix("Usage:\n"))[0]
+        prose = (it for it in head.splitlines() if not re.search(r"(?i)^\s*usage|[\[<]", it))
+        return "\n".join([self.summary, *prose])
+
+    @cached_property
     def forms(self) -> list[list[Positional]]:
         """The operands of each usage line that has any."""
         forms = (

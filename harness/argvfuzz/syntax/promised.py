@@ -41,6 +41,16 @@ _NOT_ONLY = re.compile(
     r"|unless|otherwise|normally|default:? true)\b"
 )
 
+# The help leaves it open whether such an option only shows. Then the program's habit decides.
+_SHOWING_FLAG = re.compile(
+    r"-+(diff|check|verify|validate|lint|test|list|stdout|to-stdout|print|show|preview|draft"
+    r"|report|(show|print|list)-(diff|changes|different|files)|no-(write|save))(-only)?"
+)
+_WRITING_FLAG = re.compile(r"-+(in-?place|(over|re)?write|apply|(auto-?)?fix|execute|commit)(-.*)?")
+_WRITES = re.compile(
+    r"\bin[- ]?place\b|^(also )?((over|re)?write|apply|fix|modify|edit|update|save|make changes)\b"
+)
+
 _JSON = r"(?:nd)?json(?:l|[-_]?lines)?"
 _JSON_FLAG = re.compile(rf"-+((as|to|out|output|print|format)-)?{_JSON}(-(out|output|format))?")
 _JSON_VALUE = re.compile(rf"(?i)\b{_JSON}\b(?![-.]\w)")
@@ -48,10 +58,18 @@ _PRINTS_JSON = re.compile(
     rf"(?i)^(print|output|emit|show|display|produce|report|write)s?\b[\w ,'-]{{0,40}}\b{_JSON}\b"
 )
 _FORMAT = re.compile(r"(?i)format|fmt|output|report|style|render|print|^-+(to|as|[fot])\b")
+# Its help need not list the formats. To take the word json for one is the promise.
+_FORMAT_FLAG = re.compile(r"--(out(put)?|report)?[-_]?(format(ter)?|fmt)|--reporter|--output-type")
+_TEMPLATE = re.compile(r"(?i)template|string|pattern|%|\{")
 _ELSEWHERE = re.compile(
     r"(?i)\b(input|read|pars|load|from|import|log|stderr|standard error|config|treat|interpret"
     r"|expect|accept|errors? (message|format)|(to|into) (an? |the )?([\w-]+ )?file)"
 )
+_MAKES_JSON = re.compile(
+    rf"(?i)\b(convert|output|print|dump|export|serializ|emit)\w*\b[^.\n]{{0,60}}"
+    rf"\b(to|into|as|in) {_JSON}\b(?! or|,|/)[^.\n]*"
+)
+_FORMATS = re.compile(r"(?i)\b(re)?formatter\b|beautif|\bprettif|(^|\. +)(re)?format(s|ting)? \w")
 _OF_OUTPUT = re.compile(r"(?i)^\W*(the )?(output|print|emit|report)|\boutput format")
 
 
@@ -64,6 +82,18 @@ def promises_no_change(option: Listed) -> bool:
         return True
     checks = any(map(_CHECKING_FLAG.fullmatch, option.flags)) and _CHECKS.search(said)
     return bool(checks or _ONLY_SHOWS.search(said)) and not _NOT_ONLY.search(said)
+
+
+@functools.cache
+def may_only_show(option: Listed) -> bool:
+    named = any(map(_SHOWING_FLAG.fullmatch, option.flags))
+    return named and not option.value and not _NOT_ONLY.search(option.description.lower())
+
+
+@functools.cache
+def asks_to_write(option: Listed) -> bool:
+    named = any(map(_WRITING_FLAG.fullmatch, option.flags))
+    return named or bool(not option.value and _WRITES.search(option.description.lower()))
 
 
 def pretends(option: Listed) -> bool:
@@ -86,4 +116,16 @@ def json_values(option: Listed) -> list[tuple[str, ...]]:
     if is_path or not (_FORMAT.search(said) or any(map(_FORMAT.search, option.flags))):
         return []
     values = _JSON_VALUE.findall(" ".join(option.choices) or said)
+    if not values and not option.choices and any(map(_FORMAT_FLAG.fullmatch, option.flags)):
+        values = [] if _TEMPLATE.search(said) else ["json"]
     return [(it,) for it in dict.fromkeys(values if option.choices else map(str.lower, values))]
+
+
+def json_by_default(about: str) -> str | None:
+    """The words, in what a command's help says of it, by which its output is JSON."""
+    found = _MAKES_JSON.search(about)
+    return found[0] if found else None
+
+
+def is_formatter(about: str) -> bool:
+    return any(_FORMATS.search(line.strip()) for line in about.splitlines())

@@ -20,6 +20,7 @@ from argvfuzz.observe.trace import ALL_VALUES, Trace
 
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
+_USUAL_ROW = 4  # So many error statuses in a row are no sign that the program is broken.
 _NEARLY = 0.9
 _RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
 
@@ -52,19 +53,21 @@ class ProgramCall(Executor):
         self.refresh(min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE))
         outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
+        has_failed = bool(outcome.error or outcome.status) and not outcome.hung
+        self._failures = self._failures + 1 if has_failed else 0
+        is_long_row = self._failures > (1 if outcome.error else _USUAL_ROW)
+        if (is_long_row and self._failures.bit_count() == 1) or (self._fragile and has_failed):
+            outcome.changes.load()  # Mending runs another input.
+            if seconds := self._mend():
+                outcome = self._entry.run(given, limits, tracer)
+                outcome = replace(outcome, seconds=outcome.seconds + seconds)
         hits = self._blocks.hits()
         fresh = 0 if outcome.hung else hits & ~self._seen_blocks
         self._seen_blocks |= fresh
         if tracer and outcome.hung:  # It is the watching that is slow.
             outcome = replace(outcome, error=None, status=1)
-        self._failures = self._failures + 1 if outcome.error and not outcome.hung else 0
         if outcome.error is None and outcome.status == 0 and hits.bit_count() >= self._good_depth:
             self._last_good, self._good_depth = (given, limits), hits.bit_count() * _NEARLY
-        elif (self._failures > 1 and self._failures.bit_count() == 1) or (
-            self._fragile and self._failures
-        ):
-            outcome.changes.load()  # Mending runs another input.
-            outcome = replace(outcome, seconds=outcome.seconds + self._mend())
         return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
     def run_aside(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
@@ -95,7 +98,7 @@ class ProgramCall(Executor):
 
     def _mend(self) -> float:
         """An input may leave a global that fails all later ones. Gives the seconds that it cost."""
-        if self._last_good is None or self._entry.import_seconds < _QUICK_IMPORT:
+        if self._last_good is None:
             return 0
         counters, start = self._blocks.counters[:], time.process_time()
         broken = self.is_broken()
@@ -104,6 +107,7 @@ class ProgramCall(Executor):
             self._fragile = not self.is_broken()
             if not self._fragile:  # It is the input that no longer works.
                 self._last_good, self._good_depth = None, 0
+            self.refresh(math.inf)  # That input may leave a global too.
         self._blocks.counters[:] = counters
         return time.process_time() - start if broken else 0
 
@@ -134,4 +138,5 @@ class ProgramCall(Executor):
         if self._last_good is None:
             return True
         given, limits = self._last_good
-        return self._entry.run(given, limits).error is not None
+        outcome = self._entry.run(given, limits)
+        return bool(outcome.error or outcome.status)

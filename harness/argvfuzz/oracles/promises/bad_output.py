@@ -11,7 +11,7 @@ from argvfuzz.observe.failure import BAD_OUTPUT, Failure
 from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import Check, flags_in, succeeded
 from argvfuzz.syntax.manual import ManualLine, Use
-from argvfuzz.syntax.promised import json_values
+from argvfuzz.syntax.promised import json_by_default, json_values
 
 _LONGEST_OUTPUT = 1 << 15  # Characters. A longer one may not have been kept whole.
 _SHOWN = 60
@@ -41,15 +41,22 @@ class BadOutput(Check):
     def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
         if not succeeded(outcome) or not 0 < len(outcome.out) < _LONGEST_OUTPUT:
             return ()
-        line = (flags := flags_in(given)) and self.manual.read(given.argv)
-        fault = line and _asking(line) and _fault(outcome.out)
-        return {*flags, fault[0]} if fault else ()
+        line = (given.argv or given.stdin) and self.manual.read(given.argv)
+        fault = line and (_asking(line) or _by_default(line, outcome)) and _fault(outcome.out)
+        return {*flags_in(given), fault[0]} if fault else ()
 
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
     ) -> Iterator[Failure]:
         asking, fault = _asking(line), _fault(outcome.out)
-        if asking is None or fault is None:
+        if fault is None:
+            return
+        if asking is None:
+            # An option may ask for another format, but none for a number that JSON lacks.
+            if fault[0] == "no number" or (fault[0] == "malformed" and not line.uses):
+                broken = f"it printed what is not JSON: {fault[1]}"
+                promise = f'its help says: "{_by_default(line, outcome)}"'
+                yield self.failure(given, line.place(fault[0]), broken, promise)
             return
         others = [it for it in line.uses if it is not asking]
         if any(it.option is asking.option for it in others) or _went_to_a_file(outcome):
@@ -64,7 +71,8 @@ class BadOutput(Check):
             if not succeeded(plain) or not _fault(plain.out):
                 return
         # Another option may have taken over, and a global one need not bear on each command.
-        may_not_apply = others or asking.page is not line.page
+        is_unlisted = "json" not in asking.said.lower()
+        may_not_apply = others or asking.page is not line.page or is_unlisted
         if may_not_apply and not _makes_a_difference(asking, given, outcome, line, run):
             return
         kind, detail = fault
@@ -76,6 +84,10 @@ class BadOutput(Check):
 def _asking(line: ManualLine) -> Use | None:
     asking = (it for it in line.uses if it.values in json_values(it.option))
     return next((it for it in asking if not it.flag.startswith("--no-")), None)
+
+
+def _by_default(line: ManualLine, outcome: Outcome) -> str | None:
+    return json_by_default(line.page.about) if outcome.out[0] in "[{" else None
 
 
 def _went_to_a_file(outcome: Outcome) -> bool:

@@ -81,3 +81,8 @@ def altered_files(given: Input, outcome: Outcome) -> Iterator[tuple[str, FileCha
             continue
         if new is None or new.mode != old.mode or change.before != change.after:
             yield path, change
+
+
+def untidy(text: bytes) -> bytes:
+    """With what nearly every formatter mends."""
+    return text.replace(b"\n", b"  \n") + b"\n\n"

@@ -4,24 +4,24 @@ import re
 from collections.abc import Collection, Hashable, Iterator
 
 from argvfuzz.execute.executor import Outcome
+from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import Input
+from argvfuzz.mutation.contents.samples import sample_like
 from argvfuzz.observe.failure import DRY_RUN_WRITES, Failure
 from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import (
     Check,
     altered_files,
     flags_in,
+    is_orderly,
     name_in_input,
     names,
     names_output,
+    untidy,
 )
 from argvfuzz.syntax.manual import ManualLine, Use
-from argvfuzz.syntax.promised import pretends, promises_no_change
+from argvfuzz.syntax.promised import asks_to_write, may_only_show, pretends, promises_no_change
 
-_WRITING_FLAG = re.compile(r"-+(in-?place|(over|re)?write|apply|(auto-?)?fix|execute|commit)(-.*)?")
-_WRITES = re.compile(
-    r"\bin[- ]?place\b|^(also )?((over|re)?write|apply|fix|modify|edit|update|save|make changes)\b"
-)
 _OVERRIDES = re.compile(r"\b(even (with|in|if|when|under|during)|anyway|overrid|despite)")
 
 
@@ -36,7 +36,7 @@ class DryRunWrites(Check):
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
     ) -> Iterator[Failure]:
         promising = _promising(line)
-        dry = min(promising, key=lambda it: (not pretends(it.option), it.name))
+        dry = min(promising, key=_firmness)
         others = [it for it in line.uses if it not in promising]
         # A program that takes its options first has taken this one for a file.
         is_late = any(at < dry.start for at in line.operands)
@@ -46,18 +46,47 @@ class DryRunWrites(Check):
         path = next((it for it in altered if _is_given(it, given, outcome, line)), None)
         if path is None or any(_takes_back(it, dry) for it in others):
             return
-        if asking := [it for it in others if _asks_to_write(it)]:
+        promise: str | None = dry.promise
+        if not promises_no_change(dry.option):
+            promise = _habit(dry, path, given, line, run)
+        elif asking := [it for it in others if asks_to_write(it.option)]:
             # Where nothing is written without such an option, a dry run can only be about that.
             plain = given.replace(argv=line.without(*promising, *asking))
             if not pretends(dry.option) or path in dict(altered_files(plain, run(plain))):
                 return
         verb = "changed" if outcome.changes[path].new else "removed"
         broken = f"{path} was {verb} in spite of {dry.name}"
-        yield self.failure(given, line.place(dry.name), broken, dry.promise)
+        if promise:
+            yield self.failure(given, line.place(dry.name), broken, promise)
 
 
 def _promising(line: ManualLine) -> list[Use]:
-    return [it for it in line.uses if promises_no_change(it.option) and not _is_opposite(it)]
+    uses = (it for it in line.uses if promises_no_change(it.option) or may_only_show(it.option))
+    return [it for it in uses if not _is_opposite(it)]
+
+
+def _firmness(use: Use) -> tuple[bool, bool, str]:
+    return not pretends(use.option), not promises_no_change(use.option), use.name
+
+
+def _habit(dry: Use, path: str, given: Input, line: ManualLine, run: RunInput) -> str | None:
+    """The promise of an option that keeps a plainer line, or a usual file, from being changed."""
+    others = [it for it in line.uses if it is not dry]
+    if any(asks_to_write(it.option) or names_output(it) for it in others):
+        return None
+    name, usual = name_in_input(path), sample_like(path) or FILES["sample.txt"]
+    named = {it: data for it, data in given.files.items() if it == name or it in given.argv}
+    plain = Input(line.without(*others), named, given.stdin)
+    for shown in dict.fromkeys(
+        (plain, plain.holding(name, usual), plain.holding(name, untidy(usual)))
+    ):
+        outcome = run(shown)
+        if not is_orderly(outcome) or outcome.status > 1 or any(altered_files(shown, outcome)):
+            continue
+        wet = shown.replace(argv=line.without(*line.uses))
+        if name in outcome.access.read and path in dict(altered_files(wet, run(wet))):
+            return f"{dry.name} keeps a plain line from changing its file"
+    return None
 
 
 def _is_opposite(use: Use) -> bool:
@@ -73,11 +102,6 @@ def _takes_back(use: Use, dry: Use) -> bool:
     negates = use.option is dry.option or f"--no-{dry.name[2:]}" in use.option.flags
     speaks_of_it = dry.name in said or "dry" in said
     return negates or bool(_OVERRIDES.search(said) and speaks_of_it)
-
-
-def _asks_to_write(use: Use) -> bool:
-    named = any(map(_WRITING_FLAG.fullmatch, use.option.flags))
-    return named or bool(not use.values and _WRITES.search(use.option.description.lower()))
 
 
 def _is_given(path: str, given: Input, outcome: Outcome, line: ManualLine) -> bool:

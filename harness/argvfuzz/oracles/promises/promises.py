@@ -1,5 +1,6 @@
 """All the promises that one program is held to, as an oracle."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from time import monotonic  # A target may replace the one in `time`.
@@ -28,7 +29,14 @@ _BEARABLE_REFRESH = 0.1
 _LONGEST_LINE = 64  # In words.
 _TICK = 0.01  # An input costs one unit for each of these seconds, and at least one.
 _PYTHON_START = 25  # About so many quick inputs take as long as a new Python process.
+_HELP = "help"  # To read a command's help is sampled as a check is.
+# With another program to compare with, most promises that are newly broken show as differences.
+_COMPARED_SCALE = 0.3
 _NOT_RUN = Outcome(status=1, hung=True)
+
+
+class _HelpDeferred(Exception):
+    """There is no time to ask for a command's help now."""
 
 
 class Promises:
@@ -48,7 +56,9 @@ class Promises:
         """`own` names the user's functions, and `ignored` the checks to leave out."""
         self._executor, self._timeouts, self._guide = executor, timeouts, guide
         self._fuzzing, self._compared = fuzzing, compared
-        self.manual, self.sampler = Manual(self._ask), Sampler(ask_again)
+        self.manual = Manual(self._ask)
+        self.sampler = Sampler(ask_again, scale=_COMPARED_SCALE if compared else 1)
+        self._may_ask: Callable[[list[str]], bool] = lambda argv: True
         shared = self.manual, Comparer()
         kinds = DryRunWrites, DataLoss, BadOutput, Unstable, SpellingCheck
         varies = Varies(*shared, self._reseeded, hurried=fuzzing)
@@ -81,7 +91,7 @@ class Promises:
         self._is_quick = outcome.seconds < _TICK
         retried, self._failed = self._failed, None
         failures = self._failures(given, outcome, run, admits)
-        self.sampler.end_input(_cost_of(outcome))
+        self.sampler.end_input(_cost_of(outcome), outcome.seconds)
         if not failures:
             return failures
         if not self._reports[failures[0].identity]:
@@ -99,14 +109,28 @@ class Promises:
         if outcome.hung or outcome.limit:
             return []
         failures: list[Failure] = []
-        for name, check in self.checks.items() if len(given.argv) <= _LONGEST_LINE else ():
-            traits = check.traits(given, outcome)
-            line = check.read(given) if traits else None
-            if line and admits(name, Candidate(given, traits, outcome.coverage)):
-                began, self._cost = monotonic(), 0.0
-                failures += check.judge(given, outcome, line, self._run)
-                self.sampler.charge(name, self._cost, monotonic() - began)
+        is_admitted = False
+
+        def may_ask(argv: list[str]) -> bool:
+            nonlocal is_admitted
+            is_admitted = is_admitted or admits(_HELP, Candidate(given, [tuple(argv)], 0))
+            return is_admitted
+
+        self._may_ask = may_ask
+        with contextlib.suppress(_HelpDeferred):
+            for name, check in self.checks.items() if len(given.argv) <= _LONGEST_LINE else ():
+                traits = check.traits(given, outcome)
+                line = check.read(given) if traits else None
+                if line and admits(name, Candidate(given, traits, outcome.coverage)):
+                    with self._charged(name):
+                        failures += check.judge(given, outcome, line, self._run)
         return failures
+
+    @contextlib.contextmanager
+    def _charged(self, name: str) -> Iterator[None]:
+        began, self._cost = monotonic(), 0.0
+        yield
+        self.sampler.charge(name, self._cost, monotonic() - began)
 
     def _run(self, given: Input) -> Outcome:
         """Its changes can be read after later runs."""
@@ -131,7 +155,10 @@ class Promises:
         return outcome
 
     def _ask(self, argv: list[str]) -> str:
-        return self._run(Input(argv)).text
+        if not self._may_ask(argv):
+            raise _HelpDeferred
+        with self._charged(_HELP):
+            return self._run(Input(argv)).text
 
 
 def _cost_of(outcome: Outcome) -> float:

@@ -12,8 +12,7 @@ from argvfuzz.inputs.input import Input
 _ALL_CHECKS = 0.15
 _ONE_CHECK = 0.12
 _ROUTINE = 0.02  # For each check, on inputs with nothing new to it.
-# Where that count is too low, the clock decides. This leaves room for a judgement under way.
-_OF_THE_TIME = 0.18
+_OF_THE_TIME = 0.19  # Where that count is too low, the clock decides.
 _FIRST_SECONDS = 2.0  # The clock starts here: before then, one judgement is a large share.
 _TRAIT_WORTH = 10  # In blocks of code.
 _PATIENCE = 50  # Inputs, after which one that was asked for is taken to have been passed over.
@@ -33,6 +32,7 @@ class _Account:
     traits: set[Hashable] = field(default_factory=set)  # Of the inputs that were judged.
     coverage: int = 0
     waiting: list[Candidate] = field(default_factory=list)
+    seconds: float = 0.0  # Of its last judgement, for which the next has to leave room.
 
     def news(self, it: Candidate) -> int:
         unmet = sum(trait not in self.traits for trait in it.traits)
@@ -43,20 +43,26 @@ class Sampler:
     """An input that is new to a check, and finds its time used up, is asked for again later."""
 
     def __init__(
-        self, ask_again: Callable[[Input], None], clock: Callable[[], float] = monotonic
+        self,
+        ask_again: Callable[[Input], None],
+        clock: Callable[[], float] = monotonic,
+        scale: float = 1,
     ) -> None:
-        self._ask_again = ask_again
+        """`scale` is a factor for all the shares."""
+        self._ask_again, self._scale = ask_again, scale
         self._clock, self._began = clock, clock()
         self._spent: defaultdict[str, float] = defaultdict(float)
         self._cost = self._seconds = 0.0  # Of the whole run, and of the checks.
         self._accounts: dict[str, _Account] = {}
         self._asked: dict[str, Input] = {}
         self._patience = 0
+        self._is_repeat = False  # Whether the input in hand has run only because it was asked for.
 
     def admits(self, check: str, candidate: Candidate) -> bool:
         account = self._accounts.setdefault(check, _Account())
         if self._asked.get(check) == candidate.given:
             del self._asked[check]
+            self._is_repeat = True
         elif not account.news(candidate):
             return not account.waiting and self._has_time(check, _ROUTINE)
         elif account.waiting or not self._has_time(check, _ONE_CHECK):
@@ -73,9 +79,12 @@ class Sampler:
         self._spent[check] += cost
         self._cost += cost
         self._seconds += seconds
+        self._accounts.setdefault(check, _Account()).seconds = seconds
 
-    def end_input(self, cost: float) -> None:
+    def end_input(self, cost: float, seconds: float) -> None:
         """Ask for the best waiting input of the check that has had least, if there is time."""
+        self._seconds += seconds * self._is_repeat
+        self._is_repeat = False
         self._cost += cost
         if self._cost < _OPENING:
             return
@@ -94,7 +103,8 @@ class Sampler:
             self._ask_again(given)
 
     def _has_time(self, check: str, share: float) -> bool:
-        spent, cost = self._spent, self._cost
+        spent, cost = self._spent, self._cost * self._scale
         if spent[check] > share * cost or sum(spent.values()) > _ALL_CHECKS * cost:
             return False
-        return self._seconds <= _OF_THE_TIME * max(_FIRST_SECONDS, self._clock() - self._began)
+        elapsed = max(_FIRST_SECONDS, self._clock() - self._began)
+        return self._seconds + self._accounts[check].seconds <= _OF_THE_TIME * self._scale * elapsed

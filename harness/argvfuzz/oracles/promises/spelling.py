@@ -23,7 +23,8 @@ _MOST_WITNESSES = 8
 _MOST_FILES = 8
 # Parsers differ, by design, on a value that is empty, or begins as a flag or a file of words does.
 _PLAIN_VALUE = re.compile(r"[^-+=@\s].*", re.DOTALL)
-_FILES = re.compile(r"(?i)file|path|src|source|input|doc|name")
+_FILES = re.compile(r"(?i)(file|path|source|input|target|filename)s\b")
+_RUNS_ONE = re.compile(r"(?i)\b(run|execut|launch|interpret|script|program|arg(ument)?s?\b)")
 _IN_ORDER = re.compile(
     r"(?i)\b(first|last|later|earlier|previous) (\w+ )?(file|input|one)|\bin (the )?(\w+ )?order\b"
     r"|\b(join|merg|stack|concatenat|compar|overrid|preced|layer)"
@@ -62,6 +63,7 @@ class SpellingCheck(Check):
         if files := _listed_files(line):
             unread = [line.argv[at] not in outcome.access.read for at in files]
             traits.add((*ended, len(files), unread[0], unread[-1], bool(outcome.err)))
+            traits.update((*ended, it.name) for it in line.uses)
         return traits
 
     def judge(
@@ -146,9 +148,12 @@ class SpellingCheck(Check):
         # A program that runs its first file hands it the others, unopened.
         access = (outcome if ours.status else run(given)).access
         tried = {*access.read, *access.sought}
-        if any(read and word not in tried for word, read in zip(words, is_read, strict=True)):
-            return
         listed = line.page.forms[0][-1]
+        hands_on = not all(is_read) or _RUNS_ONE.search(f"{line.page.about} {listed.name}")
+        if hands_on and any(
+            it and word not in tried for word, it in zip(words, is_read, strict=True)
+        ):
+            return
         if _IN_ORDER.search(line.page.text.partition("\n  -")[0] + listed.description):
             return
         differences = self._steady(given, other, results, run)
@@ -240,7 +245,7 @@ def _listed_files(line: ManualLine) -> list[int]:
     if len(operands) < 2 or not forms or not all(is_plain(it.option) for it in line.uses):
         return []
     for *fixed, last in forms:
-        if not last.repeats or not _FILES.search(last.name) or len(fixed) != len(forms[0]) - 1:
+        if not (last.repeats or _FILES.search(last.name)) or len(fixed) != len(forms[0]) - 1:
             return []
         if any(it.repeats or not it.required for it in fixed):
             return []

@@ -2,11 +2,11 @@
 
 import itertools
 import re
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.samples import FILES
-from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.input import STDIN, Input, bytes_of, is_utf_8
 from argvfuzz.mutation.contents.samples import sample_like
 from argvfuzz.observe.failure import UNSTABLE, Failure
 from argvfuzz.oracles.comparing import Aspect, result_of, with_outcomes
@@ -18,14 +18,19 @@ from argvfuzz.oracles.promises.check import (
     is_orderly,
     name_in_input,
     names,
+    succeeded,
+    untidy,
 )
-from argvfuzz.syntax.manual import ManualLine
+from argvfuzz.syntax.manual import ManualLine, Use
+from argvfuzz.syntax.promised import is_formatter
 
 _WITNESSES = 5  # Contents that it changes once and no more. `bump` has none.
 _MOST_TRIED = 40
 _MOST_OPTIONS = 4
 _MOST_LINES = 8
 _REPEATS = 2
+_LONGEST_OUTPUT = 1 << 15  # Characters. A longer one may not have been kept whole.
+_SEEN = f"changes {_WITNESSES} {{}} once, and then leaves them alone"
 # With these the user says what is done to the file, so the program promises nothing.
 _SCRIPTED = re.compile(r"(?i)script|command|expression|regex|pattern|replac|substitut|program")
 _EACH_TIME = re.compile(
@@ -41,13 +46,20 @@ class Unstable(Check):
     name = UNSTABLE
 
     def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
-        if not outcome.changes or given.before or not (paths := _rewritten(given, outcome)):
+        if given.before:
             return ()
-        return {*flags_in(given), *paths, *given.files}
+        paths = _rewritten(given, outcome) if outcome.changes else _printed(given, outcome)
+        if paths and not outcome.changes:
+            line = self.read(given)
+            paths = paths if line and is_formatter(line.page.about) else {}
+        return paths and {*flags_in(given), *paths, *given.files}
 
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
     ) -> Iterator[Failure]:
+        if not outcome.changes:
+            yield from self._judge_output(given, outcome, line, run)
+            return
         again = _after(given, outcome)
         second = run(again)
         first = _rewritten(given, outcome)
@@ -66,15 +78,52 @@ class Unstable(Check):
             runs = "after the second run", "after the first run"
             yield with_outcomes(failure, (result_of(outcome), result), differences, runs)
 
+    def _judge_output(
+        self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
+    ) -> Iterator[Failure]:
+        """A formatter that prints its result is given that in place of what it has read."""
+        ((name, printed),) = _printed(given, outcome).items()
+        again = given.holding(name, printed)
+        second = run(again)
+        if not _printed(again, second) or not _is_held(name or "-", line):
+            return
+        results = result_of(second), result_of(outcome)
+        sides = (lambda: result_of(run(again))), (lambda: result_of(run(given)))
+        differences = self.comparer.steady_differences(again, results, sides, _REPEATS)
+        if not differences or any(_is_meant(it) for it in line.uses):
+            return
+        if _is_mostly_stable(name, _held(given, name), given, run, _printed):
+            broken = "given its own output, it prints something else"
+            promise = f"the same line {_SEEN.format('other texts')}"
+            failure = self.failure(given, line.place("changes its own result"), broken, promise)
+            runs = "the second run", "the first run"
+            yield with_outcomes(failure, results, differences, runs, again)
 
-def _rewritten(given: Input, outcome: Outcome) -> list[str]:
+
+def _held(given: Input, name: str) -> bytes:
+    return (given.stdin if name == STDIN else given.files.get(name, FILES.get(name))) or b""
+
+
+def _printed(given: Input, outcome: Outcome) -> dict[str, bytes]:
+    """By the one file or stdin that it has read, its output, if that is another text."""
+    if not succeeded(outcome) or outcome.changes or not 0 < len(outcome.out) < _LONGEST_OUTPUT:
+        return {}
+    read = [it for it in outcome.access.read if it in given.argv] + [STDIN] * outcome.access.stdin
+    printed = bytes_of(outcome.out)
+    is_other = len(read) == 1 and _held(given, read[0]) not in (b"", printed)
+    return {read[0]: printed} if is_other and is_utf_8(_held(given, read[0])) else {}
+
+
+def _rewritten(given: Input, outcome: Outcome) -> dict[str, bytes]:
     """The files that it has read and changed. Many fixers end with status 1 when they have."""
     if not is_orderly(outcome) or outcome.status not in (0, 1):
-        return []
-    changed = (
-        path for path, it in altered_files(given, outcome) if it.after not in (None, it.before)
-    )
-    return [it for it in changed if it in outcome.access.read and not it.startswith(".")]
+        return {}
+    return {
+        path: it.after
+        for path, it in altered_files(given, outcome)
+        if it.after is not None and it.after != it.before
+        if path in outcome.access.read and not path.startswith(".")
+    }
 
 
 def _after(given: Input, outcome: Outcome) -> Input:
@@ -100,22 +149,31 @@ def _promise(
     path: str, contents: bytes, given: Input, line: ManualLine, run: RunInput
 ) -> str | None:
     """The evidence is gathered anew for each input, so that a finding needs no other."""
-    seen = f"changes {_WITNESSES} other contents of {path} once, and then leaves them alone"
+    seen = _SEEN.format(f"other contents of {path}")
     # An option that is meant to change a file each time may find nothing to do in some.
     if any(_EACH_TIME.match(it.option.description) for it in line.uses):
         return None
-    if _is_mostly_stable(path, contents, given, run):
+    if _is_mostly_stable(path, contents, given, run, _rewritten):
         return f"the same line {seen}"
     for use in line.uses[:_MOST_OPTIONS]:
         plainer = given.replace(argv=line.without(use))
-        is_meant = _EACH_TIME.search(use.said) or _CONVERTS.search(use.said)
-        if not is_meant and _is_mostly_stable(path, contents, plainer, run):
+        if not _is_meant(use) and _is_mostly_stable(path, contents, plainer, run, _rewritten):
             return f"without {use.name}, the line {seen}"
     return None
 
 
-def _is_mostly_stable(path: str, contents: bytes, given: Input, run: RunInput) -> bool:
-    results, against = list[bytes | None](), 0
+def _is_meant(use: Use) -> bool:
+    return bool(_EACH_TIME.search(use.said) or _CONVERTS.search(use.said))
+
+
+def _is_mostly_stable(
+    path: str,
+    contents: bytes,
+    given: Input,
+    run: RunInput,
+    made: Callable[[Input, Outcome], dict[str, bytes]],
+) -> bool:
+    results, against = list[bytes](), 0
     sample = sample_like(path) or FILES["sample.txt"]
     pairs = itertools.zip_longest(_variations(sample), _variations(contents))
     # Variations of the failing contents may share their fault, so only an unstable variation of
@@ -124,14 +182,14 @@ def _is_mostly_stable(path: str, contents: bytes, given: Input, run: RunInput) -
     for data, is_neutral in itertools.islice(candidates.items(), _MOST_TRIED):
         other = given.holding(path, data)
         first = run(other)
-        if path not in _rewritten(other, first) or not (first.changes[path].after or b"").strip():
+        if not (result := made(other, first).get(path, b"")).strip():
             continue
-        again = _after(other, first)
+        again = _after(other, first).holding(path, result)
         second = run(again)
-        if path in dict(altered_files(again, second)):
+        if path in made(again, second) or path in dict(altered_files(again, second)):
             against += is_neutral
         elif is_orderly(second) and second.status in (0, first.status):
-            results.append(first.changes[path].after)
+            results.append(result)
         if len(results) >= max(_WITNESSES, against) and len(set(results)) > 1:
             return True
         if against > len(results) + _WITNESSES:
@@ -146,11 +204,11 @@ def _variations(data: bytes) -> Iterator[bytes]:
     for count in range(1, min(len(lines), _MOST_LINES)):
         parts += [b"".join(lines[:count]), b"".join(lines[count:])]
     for at, part in enumerate(parts):
-        untidy = [
-            part.replace(b"\n", b"  \n") + b"\n\n",
+        spoilt = [
+            untidy(part),
             re.sub(rb"(?<=\S) ", b"   ", part),
             part + part,
             re.sub(rb"(?<=\S) ?([=:,]) ?", rb"\1", part).rstrip(),
         ]
-        yield from untidy if at == 0 else [untidy[at % len(untidy)]]
+        yield from spoilt if at == 0 else [spoilt[at % len(spoilt)]]
         yield part

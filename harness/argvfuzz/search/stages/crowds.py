@@ -31,7 +31,9 @@ class Crowds(Stage):
                 if (is_base or works) and search.is_first(*key):
                     price = 1 if is_base else _SECOND_BEST
                     self.add(self._crowd(line, name, data), price, urgent=is_base)
-                elif seed.outcome.status and search.is_first("crowd", seed.outcome.complaint):
+                elif seed.outcome.status and search.is_first(
+                    "crowd", seed.outcome.complaint, line.shape
+                ):
                     self.add(self._beside_a_good_one(line, name), 2)
                 return
 

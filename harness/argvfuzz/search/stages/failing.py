@@ -30,6 +30,8 @@ class FailingLate(Stage):
     def _spoilt(self, line: Line, path: str, data: bytes) -> Iterator[Line]:
         """With a fault at the end of the file, in a later operand, or in an option's value."""
         yield from (line.holding(path, data + end) for end in _BAD_ENDS)
+        # An escape that can be read, and then not written.
+        yield line.holding(path, data.replace(b'"', b'"\\ud800', 1))
         yield line.holding(path, data[: len(data) * 2 // 3])
         yield from (line.with_operands(*line.operands, it) for it in ("missing", "binary.bin"))
         slots = [it for it in line.node.choices if it.flags and it.valued and it.open]

@@ -1,5 +1,7 @@
 """Remarks on an unknown flag that is silently accepted, and on options that change nothing."""
 
+import itertools
+
 from argvfuzz.execute.executor import Observed, Outcome
 from argvfuzz.inputs.quoting import listed
 from argvfuzz.observe.changes import Changes
@@ -68,13 +70,14 @@ class IdleOptions(Stage):
     def _next_line(self, node: Subcommand, tried: list[Line]) -> Line | None:
         """The base, then the lines that did something new, then variations of the base."""
         base = base_of(self.search, node)[0]
-        seeds = [it for it in self.search.corpus.seeds if it.line.node is node and it.is_exact]
-        lines = [it.line for it in seeds if it.outcome.fresh and not it.outcome.failed]
-        lines += [base.setting(it) for it in node.choices if it.flags]
-        for slot in node.operands[:1]:
-            lines += [base.setting(slot, word) for word in (*slot.usual, *slot.edge)]
-        usable = (it for it in (base, *lines) if not it.ends_run)
-        return next((it for it in usable if it not in tried), None)
+        seeds = (it for it in self.search.corpus.seeds if it.line.node is node and it.is_exact)
+        lines = itertools.chain(
+            [base],
+            (it.line for it in seeds if it.outcome.fresh and not it.outcome.failed),
+            (base.setting(it) for it in node.choices if it.flags),
+            (base.setting(it, word) for it in node.operands[:1] for word in (*it.usual, *it.edge)),
+        )
+        return next((it for it in lines if not it.ends_run and it not in tried), None)
 
     def _matters(self, slot: Slot, line: Line, without: object, plain: Outcome) -> Steps[bool]:
         # A compiled parser has code of its own for each option.
