@@ -76,6 +76,35 @@ DEMANDS = {
             check(config, SCHEMA)
             if options.level == "high" and config["sites"]: raise LookupError
     """,
+    "a file, and then another operand": """
+        import argparse, os, sys
+        def step(number):
+            if number: step(number - 1)
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--level", choices=[*"abcdefghijklmnop", "high"])
+            parser.add_argument("path")
+            options = parser.parse_args()
+            if not os.path.exists("tool.toml"): sys.exit("no project")
+            step(1)
+            if not os.path.isdir(options.path): sys.exit("no folder")
+            for _ in os.listdir(options.path):
+                if {"high": 1}.get(str(options.level)[::-1][::-1]): raise LookupError
+    """,
+    "two documents that a child reads": """
+        import argparse, subprocess, sys
+        def main():
+            parser = argparse.ArgumentParser(description="Compares XML documents.")
+            for name in ("old_file", "new_file"): parser.add_argument(name)
+            options = parser.parse_args()
+            texts = [
+                subprocess.run(["head", "-c999", "--", it], capture_output=True).stdout
+                for it in (options.old_file, options.new_file) if it.isprintable()
+            ]
+            if not all(b"<?xml" in it for it in texts): sys.exit("no XML")
+            for text in texts:
+                if text.endswith(b"\\r\\n"): raise LookupError
+    """,
 }
 
 

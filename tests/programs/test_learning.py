@@ -162,6 +162,37 @@ def test_a_sound_program_has_no_findings_and_its_options_are_known(explore):
     assert report["options"]["add"]["--kind"] == ["maybe-next", "a", "b"]
 
 
+def test_a_parser_that_a_library_runs_on_other_words_is_not_the_programs(explore):
+    source = """
+        import argparse
+        def build(words):
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--seeder")
+            parser.add_argument("destination")
+            parser.parse_args(words)
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--name")
+            parser.parse_args()
+            build(["/srv/environment"])
+    """
+    assert "--seeder" not in explore(source, runs=60)["options"][""]
+
+
+def test_a_help_is_asked_for_though_the_parser_has_no_such_flag(explore):
+    source = """
+        import getopt, sys
+        NAMES = 'list show wipe'.split()
+        def main():
+            if sys.argv[1:] == ["--help"]:
+                return print(*(f"  tool {it}    {it} it all" for it in NAMES), sep="\\n")
+            try: options, words = getopt.getopt(sys.argv[1:], "v")
+            except getopt.GetoptError: return 2
+            if "".join(words)[::-1] == "epiw": print("wiped")
+    """
+    assert "wipe" in explore(source, runs=60)["options"]
+
+
 def test_a_lone_dash_may_be_a_flag(explore):
     source = """
         import argparse, json, os

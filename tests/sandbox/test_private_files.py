@@ -80,6 +80,12 @@ def test_tracked_and_offered_data_is_no_secret(project):
     assert [secrets.are_in(path.read_bytes()[5:11]) for path in paths] == [0, 0, 1, 1]
 
 
+def test_data_that_a_source_distribution_publishes_is_not_watched(project):
+    paths = [project.write(name, "a") for name in ("docs/figure.svg", "figure.svg")]
+    files = PrivateFiles((str(project.folder),), None, ())
+    assert [files.is_private(str(path)) for path in paths] == [False, True]
+
+
 def test_which_files_are_private(project):
     public = [".env.example", ".gitignore", "a.json", "new.py", "docs/new.md"]
     private = [".env", "b.json", "build/a.py"]

@@ -14,7 +14,7 @@ def simulate(scheduler, turns, cost=lambda job: 1, finds=lambda job: False):
         turn = scheduler.take()
         spent[turn.job] += cost(turn.job)
         scheduler.charge(
-            turn, cost(turn.job), finds(turn.job), again=True, hung=turn.job == "hangs"
+            turn, cost(turn.job), finds(turn.job), again=True, unforeseen=turn.job == "hangs"
         )
     return spent
 

@@ -10,6 +10,7 @@ from argvfuzz.checkout.formats import python_tree
 from argvfuzz.rng import Rng
 
 _PIECE = 3000  # Bytes.
+_LARGEST_MODULE = 40_000  # To parse a larger one takes as long as a hundred inputs.
 
 
 def standard_library(rng: Rng) -> Iterator[bytes]:
@@ -20,10 +21,11 @@ def standard_library(rng: Rng) -> Iterator[bytes]:
     for path in rng.sample(paths, len(paths)):
         try:
             with open(path, "rb") as file:
-                data = file.read()
+                data = file.read(_LARGEST_MODULE)
         except OSError:
             continue
-        yield data
+        if len(data) < _LARGEST_MODULE:
+            yield data
 
 
 def pieces_of(source: bytes) -> list[bytes]:

@@ -90,6 +90,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     if os.path.exists(material := os.path.join(staging, MATERIAL)):
         instruments.material_file = material
     instruments.seed = flags.number("seed") or os.getpid()
+    instruments.timed = not flags.number("runs")
 
     def remark_on(path: str) -> None:
         if not holds_credentials(name := os.path.relpath(path, spec.folder)):

@@ -30,6 +30,17 @@ def base_of(search: Search, node: Subcommand) -> tuple[Line, Outcome]:
     return search.corpus.bases.get(node) or (Line.least(node), Outcome(status=1))
 
 
+def is_blocked(outcome: Outcome) -> bool:
+    return bool(outcome.status or outcome.failed)
+
+
+def is_stuck(search: Search, line: Line, outcome: Outcome) -> bool:
+    """Whether it is a refused base, or is refused for want of options that its base has."""
+    base = base_of(search, line.node)[0]
+    is_barer = line.shape[1] < base.shape[1] and line.setup.plain
+    return is_blocked(outcome) and (line == base or is_barer)
+
+
 def base_for(search: Search, slot: Slot) -> tuple[Line, Outcome]:
     """A plain line for the slot. An outer command's slot gets any of the inner commands."""
     node, rng = slot.node, search.rng
@@ -57,7 +68,7 @@ def offer_base(search: Search, line: Line, outcome: Outcome) -> Job:
     """A file or an earlier command may open a command up, whose slots are then tried anew."""
     corpus = search.corpus
     base = corpus.bases.get(line.node)
-    if base and line.shape == base[0].shape and corpus.improves(line, outcome):
+    if base and line.shape[1] <= base[0].shape[1] and corpus.improves(line, outcome):
         if outcome.status or base[1].failed:
             line, outcome = yield from deepest(search, line)
         if corpus.improves(line, outcome):
@@ -84,6 +95,8 @@ def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
     """Give each operand and required option, in turn, the word that gets furthest."""
     syntax, node, best_words = search.syntax, line.node, search.corpus.best_words
     best, seconds = (yield Traced(line)), 0.0
+    if best.status and len(operands := [it for it in node.operands if it.required]) > 1:
+        line, best = yield from _fill_alike(syntax, line, operands, best)
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
         spare = not slot.required and slot is not node.operands[0]
@@ -104,9 +117,24 @@ def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
             if seconds > _FILLING_SECONDS:
                 return line, best
             alike = routes == routes[:1] * _ENOUGH_ALIKE
-            unread = alike and not outcome.access.read and not outcome.access.sought
+            access = outcome.access
+            unread = alike and value not in (*access.read, *access.sought, *access.listed)
             if unread or (outcome.status == 0 and (alike or value == proven)):
                 break
+    return line, best
+
+
+def _fill_alike(
+    syntax: Syntax, line: Line, operands: list[Slot], best: Outcome
+) -> Steps[tuple[Line, Outcome]]:
+    """A program that compares or merges files gets no further with only one that suits it."""
+    start = line
+    for name in syntax.files_for(operands[0])[:_MOST_USUAL]:
+        alike = start
+        for slot in (it for it in operands if it.takes_files):
+            alike = alike.setting(slot, name)
+        if merit(outcome := (yield alike)) > merit(best) * _FAR_DEEPER:
+            line, best = alike, outcome
     return line, best
 
 

@@ -108,11 +108,18 @@ class Corpus:
 
     def improves(self, line: Line, outcome: Outcome) -> bool:
         """Whether a line gets clearly further into its command than the base does."""
-        if outcome.failed or line.node not in self.bases or self.improved[line.node] >= _MOST_BASES:
+        if outcome.hung or line.node not in self.bases:
             return False
         base = self.bases[line.node][1]
+        opens = (base.status or base.failed) and not (outcome.status or outcome.failed)
+        if self.improved[line.node] >= _MOST_BASES and not opens:
+            return False
+        if outcome.failed:  # Some programs raise an exception for every mistake.
+            return base.failed and outcome.depth > base.depth * _CLEARLY_DEEPER
         if base.status and not outcome.status:
             return outcome.depth >= base.depth or base.failed
+        if not outcome.status and line.shape[1] < self.bases[line.node][0].shape[1]:
+            return outcome.depth >= base.depth  # It does as much without the base's options.
         further = not outcome.status or (base.status != 0 and outcome.complaint != base.complaint)
         return further and outcome.depth > base.depth * _CLEARLY_DEEPER
 

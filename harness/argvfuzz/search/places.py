@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import STDIN, Input
@@ -15,6 +15,7 @@ from argvfuzz.mutation.contents.validity import format_of
 from argvfuzz.rng import Rng
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import Syntax
+from argvfuzz.syntax.tree import Slot
 
 _MOST_PLACES = 300
 _MOST_READ = 6  # Files of one input.
@@ -65,6 +66,7 @@ class Places:
         self._places: dict[tuple[object, str], Place] = {}
         self._uses: Counter[object] = Counter()
         self._executed: set[tuple[object, str]] = set()
+        self.unwatched: set[Slot] = set()  # Their files are read where the executor can't see it.
 
     def found(self, name: str) -> Place | None:
         """The place of a file that the program reads without being told to."""
@@ -78,6 +80,12 @@ class Places:
     def open_stdin(self, line: Line, data: bytes) -> None:
         """From now on the command's stdin is a place. `data` is what suits it best."""
         self._place(line.node, STDIN, data, pressing=True)
+
+    def with_unwatched(self, line: Line, outcome: Outcome) -> Outcome:
+        """With the files of such slots among those that it has read."""
+        names = [word for it in line.pieces if it.slot in self.unwatched for word in it.values]
+        read = tuple(dict.fromkeys((*outcome.access.read, *names)))
+        return outcome.but(access=replace(outcome.access, read=read)) if names else outcome
 
     def reads(
         self, given: Input, line: Line, outcome: Outcome, base: Line

@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 _WAIT = 3  # A job begins this much later for each step of its price, so that cheap ones go first.
-_HANG_COST = 50  # At most, to its queue: a hang holds up its own job, and not all the others.
+_MOST_UNFORESEEN = 50  # To its queue: a hang holds up its own job, and not all the others.
 _MEMORY = 150  # A queue's yield is that of about this much of its latest cost.
 _GOOD_YIELD = 0.1  # With so many finds for each unit of cost, a queue gets the whole bonus:
 _BONUS = 3  # this many times its share, on top of that share.
@@ -63,13 +63,14 @@ class Scheduler(Generic[T]):
         return turn
 
     def charge(
-        self, turn: Turn[T], cost: float, found: bool, *, again: bool, hung: bool = False
+        self, turn: Turn[T], cost: float, found: bool, *, again: bool, unforeseen: bool = False
     ) -> None:
         """Account for a turn, and put its job back if it wants to go `again`."""
         queue = turn.queue
         queue.finds += (found - queue.finds * min(cost, _MEMORY)) / _MEMORY
         bonus = _BONUS * min(1, queue.finds / _GOOD_YIELD)
-        queue.clock += (min(cost, _HANG_COST) if hung else cost) / (queue.share * (1 + bonus))
+        shared_cost = min(cost, _MOST_UNFORESEEN) if unforeseen else cost
+        queue.clock += shared_cost / (queue.share * (1 + bonus))
         if again:
             dry = 0 if found else turn.dry + cost
             clock = turn.clock + cost * turn.price * (1 + dry / _DRY_SPELL)

@@ -16,6 +16,7 @@ from argvfuzz.observe.instruments import Instruments
 from argvfuzz.observe.trace import NO_TRACE
 from argvfuzz.rng import Rng
 from argvfuzz.search.corpus import Corpus, Seed
+from argvfuzz.search.cost import Stopwatch, Ticks
 from argvfuzz.search.progress import complaint_of, merit, message_of
 from argvfuzz.search.scheduler import Queue, Scheduler, Turn
 from argvfuzz.search.slowness import SlowCommands
@@ -30,14 +31,13 @@ T = TypeVar("T")
 WITHOUT = "ARGVFUZZ_WITHOUT"  # Names the stages to leave out, to measure what each is worth.
 
 _URGENCY = 4  # A stage's urgent jobs have this many times its share.
-_TRACING_COST = 3
 _RECALL_COST = 0.1
 _MOST_ATTEMPTS = 200  # For one suggestion, so that libFuzzer gets to look at its clock.
 _MOST_REMEMBERED = 4000
 _KEPT_OUTPUT = 600
 _MOST_WAITING = 2000
 _BASES_A_TURN = 4  # To look through so many takes a small part of the quickest input's time.
-_OPENING_COST = 1000  # Seeds wait for every command's base, unless finding those costs more.
+_OPENING_TICKS = 500  # Seeds wait for every command's base, unless finding those takes longer.
 # These count the inputs that no stage has asked for. The engine's mutator runs when none has work.
 _UNASKED = _CORPUS, _PLAN, _MUTATOR = "corpus", "plan", "mutator"
 
@@ -67,6 +67,7 @@ class Search:
         instruments: Instruments,
         *,
         tick: float = 0.01,
+        timed: bool = False,
         avoids: Callable[[Input], bool] = lambda given: False,
         parts: Iterable[object] = (),
         watch: Callable[[Input, Outcome], None] = lambda given, outcome: None,
@@ -75,8 +76,7 @@ class Search:
 
         `watch` is told of every run, whoever asked for it.
 
-        An input costs one unit for each whole `tick` of its seconds, and at least one. So the run
-        of a program that is quicker than a tick repeats with its seed.
+        An input's cost is counted in ticks of so many seconds, unless the search is `timed`.
         """
         self.syntax, self.executor, self.instruments = syntax, executor, instruments
         self.observed = executor.observed
@@ -107,7 +107,9 @@ class Search:
         }
         opening = (self._queues[type(it), True] for it in self._stages if it.opens)
         self._opening = next(opening, Queue[_Work](1))
-        self._opening_cost = 0.0
+        self._opening_ticks = 0.0
+        self._ticks_of = Ticks(tick)
+        self._cost_of = Stopwatch() if timed else self._ticks_of
         self._counts = instruments.stage_counts([*(it.name for it in self._stages), *_UNASKED])
         self._unasked, self._counted_at = _CORPUS, 0.0
         for stage in self._stages:
@@ -212,6 +214,8 @@ class Search:
                 complaint=complaint_of(given, outcome),
                 failed=failed or outcome.broke,
             )
+        if line is not None and self.corpus.places.unwatched:
+            outcome = self.corpus.places.with_unwatched(line, outcome)
         if outcome.traced:
             node = (line or self.syntax.line_of(given)).node
             self.part(Learner).learn(given.argv, node, outcome.trace)
@@ -219,13 +223,18 @@ class Search:
         self._watch(given, outcome)
         self.seconds += outcome.seconds
         self.aimed_seconds += outcome.seconds * outcome.aimed
-        cost = max(_TRACING_COST if outcome.traced else 1, outcome.seconds // self._tick)
+        now = monotonic()
+        seconds = now - self._counted_at if self._counted_at else outcome.seconds
+        self._counted_at = now
+        cost, ticks = self._cost_of(outcome, seconds), self._ticks_of(outcome, seconds)
         if line is not None:
-            self._slow.note(line.node, cost)
+            self._slow.note(line.node, ticks)
         self._consider(given, line, outcome)
         if asked is not None:
+            self._opening_ticks += ticks * (asked.turn.queue is self._opening)
             self._answer(outcome, cost, found=bool(outcome.fresh or outcome.lead or findings))
-        self._count(asked.turn.job.stage.name if asked else self._unasked, outcome, findings)
+        stage = asked.turn.job.stage.name if asked else self._unasked
+        self._counts.add(stage, seconds, outcome.fresh.bit_count(), findings)
 
     def _ask(self, turn: Turn[_Work]) -> _Asked | None:
         """Nothing, if the job has ended or has to wait."""
@@ -249,13 +258,12 @@ class Search:
         if self._asked is None:
             return
         turn, self._asked, again = self._asked.turn, None, True
-        self._opening_cost += cost if turn.queue is self._opening else 0
         try:
             turn.job.request = turn.job.steps.send(outcome)
         except StopIteration:
             again = False
-        hung = outcome.hung and not outcome.traced  # Otherwise it is the watching that is slow.
-        self._scheduler.charge(turn, cost, found, again=again, hung=hung)
+        # The stage chose to trace, but can't know which line is slow.
+        self._scheduler.charge(turn, cost, found, again=again, unforeseen=not outcome.traced)
 
     def _is_asked(self, given: Input) -> bool:
         asked = self._asked
@@ -305,7 +313,7 @@ class Search:
             self._quiet_turns = count // _BASES_A_TURN if count > MANY_COMMANDS else 0
             for stage in self._stages:
                 stage.on_syntax()
-        if not self._waiting or (self._opening.waiting and self._opening_cost < _OPENING_COST):
+        if not self._waiting or (self._opening.waiting and self._opening_ticks < _OPENING_TICKS):
             return
         waiting, self._waiting = self._waiting, []
         for seed in sorted(waiting, key=self._rank):
@@ -319,12 +327,6 @@ class Search:
         """Bases first, then the deep and quick: what they ask for is first tried with them."""
         is_base = self.corpus.bases.get(seed.line.node, (None,))[0] is seed.line
         return not is_base, -merit(seed.outcome) / (1 + seed.outcome.seconds // self._tick)
-
-    def _count(self, stage: str, outcome: Outcome, findings: int) -> None:
-        now = monotonic()
-        seconds = now - self._counted_at if self._counted_at else outcome.seconds
-        self._counts.add(stage, seconds, outcome.fresh.bit_count(), findings)
-        self._counted_at = now
 
 
 def _key(given: Input) -> int:

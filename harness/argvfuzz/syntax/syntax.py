@@ -74,6 +74,8 @@ class Syntax:
 
     def learn_parser(self, argv: list[str], words: list[str] | None, declared: Declared) -> None:
         """A parser that is given only the end of a line belongs to the words before that."""
+        if words and self.root.declared and {*words}.isdisjoint(argv):
+            return  # It parses a line that the program has made for a library.
         cut = 0 if words is None else len(argv) - len(words)
         path = argv[:cut] if cut > 0 and argv[cut:] == words else []
         if not all(word[:1].isalpha() and word.islower() and "." not in word for word in path):

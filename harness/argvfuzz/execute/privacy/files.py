@@ -76,8 +76,8 @@ class PrivateFiles:
             for name in project.present:
                 path = f"{project.folder}/{name}"
                 if holds_credentials(name) or (
-                    name not in project.tracked
-                    and is_data(name)
+                    is_data(name)
+                    and project.is_private(name)
                     and path != self._program
                     and not f"{path}/".startswith(self._offered)
                 ):

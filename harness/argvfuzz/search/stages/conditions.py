@@ -17,7 +17,7 @@ from argvfuzz.observe.trace import ALL_VALUES, NUMBER_MARKER, WORD_MARKER, Compa
 from argvfuzz.search.backlog import Backlog
 from argvfuzz.search.bases import base_for, base_of, offer_base
 from argvfuzz.search.corpus import Seed
-from argvfuzz.search.stage import Job, Stage, Traced
+from argvfuzz.search.stage import Job, Stage, Traced, each
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot
 
@@ -43,7 +43,7 @@ class _Step(NamedTuple):
 class Conditions(Stage):
     name = "conditions"
     needs = Observed.VALUES
-    share = 10
+    share = 5
 
     def start(self) -> None:
         self._backlog = Backlog(self, self._begin, _MOST_WAITING)
@@ -58,12 +58,19 @@ class Conditions(Stage):
     def on_seed(self, seed: Seed) -> None:
         """A base that is refused goes first, then the latest new code."""
         line, outcome = seed.line, seed.outcome
-        is_base = base_of(self.search, line.node)[0] == line
-        if outcome.hung or (outcome.failed and not is_base) or not seed.is_promising:
+        base = base_of(self.search, line.node)[0]
+        is_base = base == line
+        # An exception may be no more than a refusal, which the next condition lifts.
+        is_dead_end = outcome.failed and not (is_base or outcome.fresh)
+        if outcome.hung or is_dead_end or not seed.is_promising:
             return
         if is_base and seed.reads and self.search.is_first("conditions", seed.given):
             self.add(self._begin(seed), urgent=bool(outcome.status or outcome.failed))
             return
+        added = line.shape[1] - base.shape[1]
+        opens_code = len(added) == 1 and outcome.fresh and not outcome.failed
+        if opens_code and self.search.is_first("conditions", line.shape):
+            self.add(self._add_options(line), urgent=True)
         # The same code, run on the same files, meets the same conditions.
         route = outcome.coverage, outcome.access.read, line.shape, len(seed.given.argv) > 1
         if self.search.is_first("conditions", hash(route), seed.given.stdin, *seed.given.env):
@@ -74,6 +81,15 @@ class Conditions(Stage):
             self._tries.clear()
         outcome = yield Traced(seed.given, ALL_VALUES)
         yield from self._solve(_Step(seed.line, seed.given, outcome))
+
+    def _add_options(self, line: Line) -> Job:
+        """The code that one option opens may test the value of another."""
+        if not any(it.valued and not it.open for it in line.node.choices):
+            return
+        step = _Step(line, line.input(), (yield Traced(line, ALL_VALUES)))
+        for comparison in step.outcome.trace.comparisons.values():
+            if self.search.is_first("option for", comparison.site, repr(comparison.wanted)):
+                yield from each(map(self.search.syntax.line_of, _with_option(step, comparison)))
 
     def _begin_with(self, slot: Slot) -> Job:
         marker = NUMBER_MARKER if slot.numeric else WORD_MARKER
@@ -134,10 +150,11 @@ class Conditions(Stage):
 def _with_option(step: _Step, comparison: Comparison) -> list[Input]:
     """The value may be the default of an option that the line lacks, and another one is wanted."""
     line, (_, got, wanted, _) = step.line, comparison
-    if not isinstance(wanted, str) or not (got is None or isinstance(got, str)):
+    is_unset = got is None or got is False or got == ""
+    if not isinstance(wanted, str) or not (is_unset or isinstance(got, str)):
         return []
     unused = (it for it in line.node.choices if it.valued and it not in line.shape[1])
-    slots = [it for it in unused if wanted in it.usual and (got is None or got in it.usual)]
+    slots = [it for it in unused if wanted in it.usual and (is_unset or got in it.usual)]
     return [line.setting(it, wanted).input() for it in slots[:_MOST_OPTIONS]]
 
 

@@ -24,6 +24,7 @@ _MOST_SUFFIXES = 12
 _FIXED_NAME = re.compile(r"(?!.*\d{4})[\w~./+@ -]{1,120}")  # Others are made up as it runs.
 # A path into one workspace would lead nowhere in the next.
 _WORK, _HOME = (re.compile(rb"/[\w./-]*/world/(?:_/)*%b/" % it) for it in (b"work", b"home"))
+_NO_DOCUMENT = b"]\0<\n"
 _ANSWERS = (b"y\n" * 20, b"\n" * 20, b"1\n" * 20, b"a\n" * 20)
 _PIPED = ("sample.txt", "sample.json", "sample.csv", "sample.py", "sample.yaml", "sample.xml")
 
@@ -49,8 +50,14 @@ class Files(Stage):
                 self._on_sought(line, name)
         own = {it: data for it, data in access.written.items() if it in access.sought}
         is_setup = own and seed.given.stdin and not (seed.outcome.failed or line.slot_of(min(own)))
-        if is_setup and search.is_first("set up", line.node, *own):
+        if is_setup and search.is_first("set up", line.node):
             self.add(self._set_up(line, own), urgent=True)
+        for piece in line.pieces if not seed.outcome.status and not line.ends_run else ():
+            for name in piece.values if piece.slot.takes_files else ():
+                is_file = name in seed.given.files or name in search.syntax.files
+                is_idle = is_file and name not in (*access.read, *access.written)
+                if is_idle and search.is_first("unwatched", piece.slot):
+                    self.add(self._see_if_read(line, piece.slot, name), urgent=not piece.slot.flags)
         if access.listed and search.is_first("listed", line.node):
             self.add(self._fill_folder(line, access.listed[0]))
         if access.stdin and line.setup.stdin is None and search.is_first("stdin", line.node):
@@ -89,6 +96,13 @@ class Files(Stage):
             self._sought.add(pattern)
             self.add(self._create(line, name), 1 if line == base and not known else 4, urgent=True)
 
+    def _see_if_read(self, line: Line, slot: Slot, name: str) -> Job:
+        """A compiled library or a child may read the file, and then its contents matter."""
+        search, plain = self.search, (yield line)
+        if not (yield line.holding(name, _NO_DOCUMENT)).is_like(plain):
+            search.corpus.places.unwatched.add(slot)
+            search.keep(line, search.corpus.places.with_unwatched(line, plain))
+
     def _name_files(self, line: Line, slot: Slot, files: list[str]) -> Job:
         for name in files:
             yield from try_as_base(self.search, line.setting(slot, name))
@@ -100,7 +114,8 @@ class Files(Stage):
         contents = [it for it in (empty, sample) if it is not None] or [b"a\n"]
         lines = [line.holding(name, data) for data in contents]
         if not suffix:
-            lines.append(line.holding(f"{name}/sample.md", FILES["sample.md"]))
+            inside = (f"{name}/sample.md", f"{name}/folder/sample.md")
+            lines += [line.holding(it, FILES["sample.md"]) for it in inside]
         for changed in lines:
             outcome = yield changed
             if not outcome.status:

@@ -80,6 +80,8 @@ class _KeyedFile:
         if document is None or (plain.status and (yield from self._run(line, empty)).status == 0):
             document = empty
         paths = document.paths()
+        if document is not empty:  # A key that is there keeps the program from asking for others.
+            self.add(self._probe(line, empty, (), frozenset()), 2)
         for path in [it for it in paths if isinstance(document.at(it), dict)][:_MOST_TABLES]:
             self.add(self._probe(line, document, path, frozenset()), 1 + len(path))
         for path in paths[1:_MOST_LEAVES]:

@@ -5,7 +5,7 @@ from argvfuzz.execute.executor import Observed
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.values import FILE
 from argvfuzz.observe.trace import WORD_MARKER
-from argvfuzz.search.bases import base_of, deepest, try_as_base
+from argvfuzz.search.bases import base_of, deepest, is_blocked, try_as_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.progress import merit
 from argvfuzz.search.stage import Job, Stage, Steps, Traced, each
@@ -97,11 +97,11 @@ class Opening(Stage):
     def _ask_for_help(self, path: Line) -> Steps[str]:
         syntax, node, answers = self.search.syntax, path.node, dict[str, str]()
         known = [syntax.help_flag] if syntax.help_flag else []
-        for way in unique(known, USUAL_WAYS if node.parent else ALL_WAYS):
-            if not node.declared or way in node.options or way in known:
-                answers[way] = (yield Traced(path.input(way))).text
-                if node.declared:
-                    break
+        ways = unique(known, USUAL_WAYS if node.parent else ALL_WAYS)
+        declared = [way for way in ways if node.declared and (way in node.options or way in known)]
+        # A program may look for the request itself, before its parser sees the line.
+        for way in declared[:1] or (ways[:1] if node.declared else ways):
+            answers[way] = (yield Traced(path.input(way))).text
         way, text = best_help(answers.items())
         if node.parent is None:
             syntax.help_text = text
@@ -158,8 +158,10 @@ class Opening(Stage):
         bases = self.search.corpus.bases
         for node in list(bases):
             base, plain = bases[node]
-            if (plain.status or plain.failed) and not node.dispatches:
+            if is_blocked(plain) and not node.dispatches:
                 yield from try_as_base(self.search, base.within(setup))
+            if (least := Line.least(node)).shape[1] < base.shape[1]:
+                yield from try_as_base(self.search, least.within(setup))
 
 
 def _path_to(node: Subcommand) -> Line:

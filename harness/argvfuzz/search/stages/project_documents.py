@@ -25,7 +25,7 @@ from argvfuzz.checkout.real_code import pieces_of, standard_library
 from argvfuzz.execute.executor import Observed, Outcome
 from argvfuzz.inputs.input import STDIN
 from argvfuzz.mutation.contents.samples import suffix_of
-from argvfuzz.search.bases import accompanied, base_of, offer_base
+from argvfuzz.search.bases import accompanied, base_of, is_blocked, is_stuck, offer_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.progress import merit
 from argvfuzz.search.stage import Job, Stage, Steps
@@ -35,6 +35,7 @@ from argvfuzz.syntax.tree import Slot
 _MOST_FORMATS = 10
 _FIRST_OF_FORMAT = 2
 _NEARLY = 0.9  # Of the best format's merit.
+_MOSTLY = 0.7  # The same, for a format that the help speaks of.
 _FAR_BETTER = 1.1  # Than the poorest format, for one that the program really understands.
 _PATIENCE = 12  # Documents in a row that reach nothing new, where the format is in doubt.
 _PRESSING_PLACES = 3  # The first places that are met mostly hold the main input.
@@ -105,16 +106,15 @@ class ProjectDocuments(Stage):
         if not self._is_on or not seed.is_promising or seed.outcome.hung:
             return
         search, line, access = self.search, seed.line, seed.outcome.access
-        base, plain = base_of(search, line.node)
-        is_base = line == base
+        is_base = line == base_of(search, line.node)[0]
         for name in (it for it in (*access.read, *access.sought) if it not in access.executed):
             if slot := line.slot_of(name):
                 if name in access.read and search.is_first(self, "slot", slot, is_base):
                     self._add_place(_in_slot(line, slot), slot.price * (1 if is_base else 3))
             elif name in access.sought or name in line.setup.files:
                 # A command that is stuck may be the only one that needs the file.
-                is_stuck = is_base and (plain.status or plain.failed)
-                self._on_sought(line, name, line.node if is_stuck else None)
+                stuck = is_stuck(search, line, seed.outcome)
+                self._on_sought(line, name, line.node if stuck else None)
         for folder in access.listed[:1]:
             if search.is_first(self, "folder", line.node):
                 self._add_place(_in_folder(line, folder), 2)
@@ -195,7 +195,10 @@ class ProjectDocuments(Stage):
         if not ranked:
             return
         top, poorest = best[ranked[0]], min(it.merit for it in best.values())
-        yield from self._consider(top.line, top.outcome, is_best=True)
+        # A wrong format often runs most code, in the program's complaints about it.
+        chosen = next((best[it] for it in ranked if it in suggested), top)
+        chosen = chosen if chosen.merit >= top.merit * _MOSTLY else top
+        yield from self._consider(chosen.line, chosen.outcome, is_best=True)
         for rank, suffix in enumerate(ranked):
             if suffix in suggested or best[suffix].merit >= top.merit * _NEARLY:
                 is_sure = best[suffix].merit > poorest * _FAR_BETTER or suffix in suggested
@@ -241,8 +244,9 @@ class ProjectDocuments(Stage):
 
     def _consider(self, line: Line, outcome: Outcome, is_best: bool = False) -> Job:
         """Only a few documents may become bases, as each new base has all its slots tried again."""
-        plain = base_of(self.search, line.node)[1]
-        opens = (plain.status or plain.failed) and not outcome.status
+        base, plain = base_of(self.search, line.node)
+        is_needy = is_blocked(plain) or line.shape[1] < base.shape[1]
+        opens = is_needy and not outcome.status
         size = sum(map(len, (*line.setup.files.values(), line.setup.stdin or b"")))
         if opens or (is_best and size <= _LARGEST_BASE):
             yield from offer_base(self.search, line, outcome)

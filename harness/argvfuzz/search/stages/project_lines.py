@@ -8,7 +8,7 @@ from argvfuzz.checkout.material import COMPUTED, Example, carried, is_inside, lo
 from argvfuzz.execute.executor import Observed, Outcome
 from argvfuzz.inputs.input import STDIN, Input
 from argvfuzz.mutation.contents.samples import sample_like, suffix_of
-from argvfuzz.search.bases import base_of, offer_base
+from argvfuzz.search.bases import base_of, is_blocked, offer_base
 from argvfuzz.search.progress import is_accepted, merit
 from argvfuzz.search.stage import SKIPPED, Job, Stage, Steps
 from argvfuzz.syntax.line import Line, filled
@@ -132,7 +132,7 @@ class ProjectLines(Stage):
                 self._learnt[slot] += len(words)
                 search.syntax.learn_values(slot, words)
         base, plain = base_of(search, line.node)
-        if plain.status or plain.failed:
+        if is_blocked(plain):
             # Its files and operands may be what the command lacked, and otherwise its options are.
             bare = line
             for slot in line.shape[1] - base.shape[1]:

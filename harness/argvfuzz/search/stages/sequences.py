@@ -31,7 +31,7 @@ class _Writer(NamedTuple):
 class Sequences(Stage):
     name = "sequences"
     needs = Observed.COVERAGE | Observed.ACCESS
-    share = 3
+    share = 5
 
     def start(self) -> None:
         self._writers: list[_Writer] = []

@@ -168,7 +168,12 @@ class ProgramKind(Kind):
         if instruments.fuzzing:
             learner.survey(lambda given: call.trace(given, limits))
         search = Search(
-            syntax, call, instruments, avoids=lambda it: timeouts.avoids(it.argv), parts=[learner]
+            syntax,
+            call,
+            instruments,
+            timed=instruments.timed,
+            avoids=lambda it: timeouts.avoids(it.argv),
+            parts=[learner],
         )
         judge = Judge(location.package, spec[EXPECT], timeouts, call.run_aside)
         pipeline = Pipeline(search, call, [judge.while_fuzzing], timeouts, instruments, [judge])
