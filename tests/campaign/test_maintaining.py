@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from argvfuzz.campaign.rechecking import own_spec
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure, Identity
@@ -87,6 +88,19 @@ def test_an_accepted_finding_is_shown_until_it_is_mended_and_silences_no_other(p
 def test_a_target_that_cannot_start_leaves_no_folder(project):
     assert project.run("run", "absent:main").returncode == 2
     assert list(project.folder.iterdir()) == []
+
+
+@needs_sandbox
+def test_an_accepted_line_has_no_credential_and_a_run_gives_it_back(project):
+    project.write("tool.py", TOOL)
+    env = ("MODE=test", "API_TOKEN=made-up-value", "DB=pg://me:made-up@localhost")
+    spec = Spec(program="tool:main", folder=str(project.folder), env=env)
+    record = Record(spec, Failure("exception", "here", "", ("zero",)), True)
+    saved = findings.save(project.folder / "crashes/tool-main", Input(["zero"]), record)
+    assert project.run("accept", str(saved.path)).returncode == 0
+    (entry,) = accepted.load(project.folder)
+    assert entry.options["env"] == ["MODE=test", "API_TOKEN", "DB"]
+    assert own_spec(Record(entry.spec(project.folder), entry.as_failure(), None), spec) == spec
 
 
 def test_entries_merge_by_their_lines_and_survive_an_editor(tmp_path):

@@ -8,7 +8,7 @@ from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import DIFFERENCE, Failure
 from argvfuzz.store.findings import Record
 from argvfuzz.targets.kind import all_settings
-from argvfuzz.targets.settings import AGAINST
+from argvfuzz.targets.settings import AGAINST, ENV
 from argvfuzz.targets.spec import Spec
 
 STILL_ALLOWED = (
@@ -28,6 +28,9 @@ def own_spec(record: Record, current: Spec) -> Spec:
     spec = record.spec.replace(sandbox=record.spec.sandbox or current.sandbox)
     if record.failure.check != DIFFERENCE:  # This run says whether a failure is preexisting.
         spec = spec.replace(against=current[AGAINST])
+    # An accepted finding has only the name of a credential, and this run may have its value.
+    given = {option.partition("=")[0]: option for option in current[ENV]}
+    spec = spec.replace(env=tuple(given.get(option, option) for option in spec[ENV]))
     if spec == current:
         return current
 

@@ -8,12 +8,14 @@ import click
 from argvfuzz.campaign.replay import replay
 from argvfuzz.cli.showing import shown_path
 from argvfuzz.errors import UserError
+from argvfuzz.execute.variables import looks_like_credential
 from argvfuzz.inputs.quoting import printable
 from argvfuzz.observe.failure import Failure, Identity
 from argvfuzz.observe.identity import is_same
 from argvfuzz.store import accepted
 from argvfuzz.store.accepted import Acceptance
 from argvfuzz.store.findings import SavedInput, load_input
+from argvfuzz.targets.settings import ENV
 
 
 @click.command("accept")
@@ -36,7 +38,9 @@ def command(files: tuple[Path, ...], reason: str | None) -> None:
         spec, identity = saved.record.spec, _identity(saved, saved.record.failure)
         earlier = [it for it in accepted.load(saved.project, spec) if it.identity == identity]
         why = earlier[0].reason if reason is None and earlier else reason or ""
-        options = spec.as_json(str(saved.project))
+        # The file is committed. A later run gives the value again.
+        env = tuple(it.partition("=")[0] if looks_like_credential(it) else it for it in spec[ENV])
+        options = spec.replace(env=env).as_json(str(saved.project))
         entry = Acceptance(spec.slug, identity, why, saved.input, options=options)
         projects.setdefault(saved.project, []).append(entry)
     for project, entries in projects.items():

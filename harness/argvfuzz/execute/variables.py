@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_HOME LD_LIBRARY_PATH
     VIRTUAL_ENV PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHONNOUSERSITE PYTHONDONTWRITEBYTECODE
     ASAN_OPTIONS UBSAN_OPTIONS ASAN_SYMBOLIZER_PATH ARGVFUZZ_WITHOUT"""
+_CREDENTIAL = re.compile(r"(?is)^[^=]*(pass|secret|token|key|auth|cred)[^=]*=[^/].{7}|://\S*:\S+@")
 _SHORTEST_SECRET = 4
 _PIECE = 6
 _ENCODED_PIECE = 10
@@ -49,6 +51,11 @@ def passed(options: Iterable[str]) -> dict[str, str]:
             raise UserError(f"The target has --env {name}, but the variable {name} is not set.")
         variables[name] = value if has_value else os.environ[name]
     return variables
+
+
+def looks_like_credential(assignment: str) -> bool:
+    """Whether `NAME=VALUE` does, by its name or by a password in its address."""
+    return bool(_CREDENTIAL.search(assignment))
 
 
 class Secrets:

@@ -1,18 +1,16 @@
 """What of a recorded call may be stored. A test's own files may, and the user's own may not."""
 
 import os
-import re
 from collections.abc import Sequence
 
 from argvfuzz.checkout.gathering import EXAMPLES, not_ignored
-from argvfuzz.execute.variables import Secrets
+from argvfuzz.execute.variables import Secrets, looks_like_credential
 from argvfuzz.inputs.input import Input, bytes_of, text_of
 from argvfuzz.project_files import ProjectFiles, holds_credentials
 from argvfuzz.recording.inside.journal import is_within
 from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
 
-_CREDENTIAL = re.compile(r"(?is)^[^=]*(pass|secret|token|key|auth|cred)[^=]*=[^/].{7}|://\S*:\S+@")
 _FILLER = b"x"  # It keeps a document well formed.
 
 
@@ -29,7 +27,7 @@ class Privacy:
         self._project, self._temporary, self._package = project.folder, temporary, package
         self._home = os.path.realpath(os.path.expanduser("~"))
         credentials = [
-            name for name, it in os.environ.items() if _CREDENTIAL.search(f"{name}={it}")
+            name for name, it in os.environ.items() if looks_like_credential(f"{name}={it}")
         ]
         self.secrets = Secrets([*spec[ENV], *credentials], spec.secrets.files)
         self._with_secrets: set[str] = set()
