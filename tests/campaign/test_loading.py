@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import math
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -51,6 +52,30 @@ def test_every_input_has_its_turn_and_none_is_lost(tmp_path, runs, copying):
         (state.corpus / f"mine/seed {len(data)}").write_bytes(data)
     assert {data for _ in range(runs) for data in turn(state, 3, copying)} == inputs
     assert set(stored_inputs(state.corpus)) == {b"", *inputs}
+
+
+def test_a_corpus_that_is_too_large_to_load_is_merged_a_sample_at_a_time(tmp_path):
+    state = State(tmp_path, "rm")
+    state.corpus.mkdir(parents=True)
+    names = [unit_name(b"%d" % number) for number in range(300)]
+    for number, name in enumerate(names):
+        (state.corpus / name).write_bytes(b"%d" % number)
+    dropped = set()
+
+    def keep_one(arguments, limit, cancel):
+        first, *others = Path(arguments[-1]).iterdir()
+        first.rename(Path(arguments[-2], first.name))
+        dropped.update(it.name for it in others)
+        return True
+
+    with contextlib.closing(Staging(Spec(grammar="rm"), Build(), None, 0)) as staging:
+        corpus = WorkingCorpus(state, staging, Flags())
+        corpus.stage(state.corpus, [], math.inf)
+        for name in names[:100]:
+            corpus.loaded(name)
+        corpus.merge(SimpleNamespace(useful_inputs=1, run=keep_one), Flags(), 1, None)
+    assert len(dropped) == 29
+    assert {it.name for it in state.corpus.iterdir()} == {*names} - dropped
 
 
 @needs_atheris

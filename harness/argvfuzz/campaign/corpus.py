@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import random
 import threading
 import time
 from collections.abc import Iterable
@@ -18,6 +19,10 @@ from argvfuzz.store.files import remove_partial_files, write_atomically
 from argvfuzz.store.state import State, read_stored, stored_files, units
 
 _WORTH_MERGING = 200
+# A corpus that is too large to load is merged a sample at a time. This share of the number that
+# was loaded keeps loading and merging under half of the run's time.
+_SAMPLE_SHARE = 0.3
+_SMALLEST_SAMPLE = 20  # For fewer, it doesn't pay to start the target once more.
 
 
 class WorkingCorpus:
@@ -35,6 +40,7 @@ class WorkingCorpus:
         self._secrets_known = len(staging.secrets)
         # An input's turn goes by its file's name, which is known without reading the file.
         self._unloaded: set[str] = set()
+        self._loaded: set[str] = set()
         self._waiting: set[str] = set()
         self._turns: dict[str, list[str]] = {}  # By the name that a worker has for the input.
 
@@ -80,6 +86,7 @@ class WorkingCorpus:
         return ["-shuffle=0", "-prefer_small=0", *map(str, self._folders)]
 
     def loaded(self, name: str) -> None:
+        self._loaded.add(name)
         self._unloaded.difference_update(self._turns.get(name, ()))
 
     @property
@@ -118,14 +125,26 @@ class WorkingCorpus:
 
     def merge(self, pool: WorkerPool, flags: Flags, limit: float, cancel: threading.Event) -> None:
         """Keep only the inputs that add coverage, if many don't and the time suffices."""
-        worth_it = len(self._staged()) >= max(_WORTH_MERGING, pool.useful_inputs * 1.25)
-        if self._unloaded or not worth_it:  # What took too long to load takes too long to merge.
+        inputs = self._to_merge(pool.useful_inputs)
+        if not inputs:
             return
-        merged = self._staging.temporary / "merged"
+        source, merged = self._staging.temporary / "unmerged", self._staging.temporary / "merged"
+        source.mkdir()
         merged.mkdir()
+        for name, path in inputs.items():
+            os.link(path, source / name)
         flags = Flags({name: value for name, value in flags.items() if name != "fork"}, merge="1")
-        if not pool.run([*flags.words(), str(merged), *map(str, self._folders)], limit, cancel):
+        if not pool.run([*flags.words(), str(merged), str(source)], limit, cancel):
             return
         if kept := units(merged):
-            for name in self._stored - kept.keys():
+            for name in (self._stored & inputs.keys()) - kept.keys():
                 (self._folder / name).unlink(missing_ok=True)
+
+    def _to_merge(self, useful: int) -> dict[str, Path]:
+        staged = self._staged()
+        if len(staged) < max(_WORTH_MERGING, useful * 1.25):
+            return {}
+        if not self._unloaded:
+            return staged
+        size = min(int(len(self._loaded) * _SAMPLE_SHARE), len(staged))
+        return dict(random.sample(list(staged.items()), size)) if size >= _SMALLEST_SAMPLE else {}
