@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from time import monotonic  # A target may replace the one in `time`.
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
@@ -12,6 +13,7 @@ from argvfuzz.syntax.syntax import Syntax
 
 _MOST_OPTIONS = 6  # Of one line.
 _MOST_VALUES = 3  # Usual ones, to try in the place of one.
+_MOST_SECONDS = 1.0  # For one failure. A line that works may take far longer than one that fails.
 _MOST_WRITTEN = 20_000
 
 
@@ -49,10 +51,12 @@ class Blame:
         # Any other failure is too slow to try again, or needs its oracle to show.
         pieces = line.pieces if outcome.broke and not outcome.hung and not outcome.limit else ()
         valued = [it for it in pieces if it.slot.flags and it.slot.open and it.values]
-        return [it.slot.flags for it in valued[:_MOST_OPTIONS] if _is_value(line, it, run)]
+        deadline = monotonic() + _MOST_SECONDS
+        suspects = (it for it in valued[:_MOST_OPTIONS] if monotonic() < deadline)
+        return [it.slot.flags for it in suspects if _is_value(line, it, run, deadline)]
 
 
-def _is_value(line: Line, piece: Piece, run: Callable[[Input], Outcome]) -> bool:
+def _is_value(line: Line, piece: Piece, run: Callable[[Input], Outcome], deadline: float) -> bool:
     """Whether the line works once the option has a usual value."""
     if not line.setup.files.keys().isdisjoint(piece.values):
         return False  # What the file holds is to blame.
@@ -60,4 +64,6 @@ def _is_value(line: Line, piece: Piece, run: Callable[[Input], Outcome]) -> bool
         outcome = run(given := line.setting(piece.slot, value).input())
         if not outcome.broke and not outcome.hung and outcome.ending_for(given) is Ending.ACCEPTED:
             return True
+        if monotonic() > deadline:
+            break
     return False
