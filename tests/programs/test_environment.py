@@ -117,3 +117,19 @@ def test_leaked_state_neither_fakes_nor_masks_a_bug(explore):
     assert [failure["exception"] for failure in explore(source)["failures"]] == [
         "ZeroDivisionError"
     ]
+
+
+def test_a_global_that_has_all_later_lines_refused_does_not_end_the_search(explore):
+    source = """
+        import sys, time
+        time.sleep(0.04)  # Too slow to be imported again as a matter of course.
+        USED = set()
+        def main():
+            USED.update(sys.argv[1:])
+            if {"-q", "-v"} <= USED:
+                sys.exit("these two conflict")
+            assert sys.argv[1:] != ["last"]
+    """
+    lines = [["a"], ["-q"], *(["-v", str(it)] for it in range(8)), ["last"]]
+    (failure,) = explore(source, runs=len(lines), lines=lines)["failures"]
+    assert failure["exception"] == "AssertionError"

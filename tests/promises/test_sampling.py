@@ -17,3 +17,12 @@ def test_further_runs_take_at_most_a_fifth_and_what_waits_gets_its_turn():
         sampler.end_input(1, 1)
         assert step < 200 or spent <= now[0] / 5
     assert len(set(judged)) > 30
+
+
+def test_a_slow_input_is_judged_only_once_its_time_is_earned():
+    now = [0.0]
+    slow = Candidate(Input(["a"]), ["a"], 0, seconds=1.0)
+    early, late = Sampler(print, lambda: now[0]), Sampler(print, lambda: now[0])
+    assert not early.admits("check", slow)
+    now[0] = 20.0
+    assert late.admits("check", slow)

@@ -73,12 +73,12 @@ def finding_text(finding: Finding, brief: bool = False) -> str:
     return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"
 
 
-def finding_json(finding: Finding) -> dict[str, Any]:
+def finding_json(finding: Finding, group: str | None = None) -> dict[str, Any]:
     return finding.record.failure.as_json() | {
         **finding.record.failure.shown_by(finding.input).parts(),
         "file": shown_path(finding.path),
         "accepted": finding.accepted is not None,
-        "group": cause_of(finding),
+        "group": group or cause_of(finding),
         "well_formed": well_formed(finding),
         "confirmed": bool(finding.record.confirmed),
         "shrunk": finding.record.shrunk,

@@ -101,7 +101,7 @@ def _json(standings: Sequence[Standing], unreached: Sequence[Sequence[str]]) -> 
         "depth": _depth_json(standings[0]) if len(standings) == 1 else None,
         "stages": _stages(standings),
         "fails_on_every_input": any(standing.always_fails for standing in standings),
-        "findings": [finding_json(finding) for group in groups for finding in group.findings],
+        "findings": [finding_json(it, group.cause) for group in groups for it in group.findings],
         "mended": [entry.as_json() for standing in standings for entry in standing.mended],
         "unrepeatable": [finding_json(f) for standing in standings for f in standing.unrepeatable],
         "suspected": [finding_json(f) for standing in standings for f in standing.suspected],

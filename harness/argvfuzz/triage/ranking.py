@@ -1,7 +1,9 @@
 """Puts findings in the order in which to mend them, and those with one cause together."""
 
 import builtins
+import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from argvfuzz.observe.buffers import overflowed
 from argvfuzz.observe.failure import (
     ACCIDENT,
     DELIBERATE,
+    DIFFERENCE,
     DISK,
     EXCEPTION,
     MEMORY,
@@ -41,8 +44,13 @@ class Group(NamedTuple):
 def ranked(findings: Iterable[Finding]) -> list[Group]:
     """Every finding is in one group. Accepted and preexisting ones come last."""
     groups: dict[tuple[str, bool, str], Group] = {}
-    for finding in sorted(findings, key=_rank):
+    findings = sorted(findings, key=_rank)
+    shared = Counter(option for it in findings if it.counts for option in _options(it))
+    for finding in findings:
         cause = cause_of(finding)
+        # What one option does differently may take any of several others to show.
+        if options := [it for it in _options(finding) if shared[it] > 1]:
+            cause = f"a difference with {max(options, key=shared.__getitem__)}"
         key = finding.record.spec.slug, finding.counts, cause
         groups.setdefault(key, Group(cause, [])).findings.append(finding)
     return list(groups.values())
@@ -69,6 +77,14 @@ def cause_of(finding: Finding) -> str:
     if failure.exception and frames and failure.nature != ACCIDENT:
         return f"{failure.exception} from {':'.join(frames[-1])}"
     return ": ".join(failure.identity)
+
+
+def _options(finding: Finding) -> list[str]:
+    """Those that a difference needs, each after its command."""
+    check, place = finding.record.failure.identity
+    words = place.rpartition(": ")[0].split() if check == DIFFERENCE else []
+    path = list(itertools.takewhile(lambda it: it[0].isalnum(), words))
+    return [" ".join([*path, it]) for it in words if it.startswith("-")]
 
 
 def _bad_file(given: Input, failure: Failure) -> str | None:

@@ -43,7 +43,7 @@ class BadOutput(Check):
             return ()
         line = (given.argv or given.stdin) and self.manual.read(given.argv)
         fault = line and (_asking(line) or _by_default(line, outcome)) and _fault(outcome.out)
-        return {*flags_in(given), fault[0]} if fault else ()
+        return {fault[0], (frozenset(flags_in(given)), fault[0])} if fault else ()
 
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput

@@ -41,7 +41,7 @@ class DataLoss(Check):
         if not failed or outcome.refusals:
             return ()
         losses = {loss for _, loss in _losses(given, outcome)}
-        return losses and {*losses, *flags_in(given), len(given.argv)}
+        return losses and {*losses, (frozenset(flags_in(given)), len(given.argv), *losses)}
 
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput

@@ -29,8 +29,9 @@ class DryRunWrites(Check):
     name = DRY_RUN_WRITES
 
     def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
-        line = any(altered_files(given, outcome)) and self.manual.read(given.argv)
-        return flags_in(given) if line and _promising(line) else ()
+        paths = dict(altered_files(given, outcome))
+        line = paths and self.manual.read(given.argv)
+        return [frozenset((*flags_in(given), *paths))] if line and _promising(line) else ()
 
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput

@@ -7,6 +7,7 @@ from time import monotonic  # A target may replace the one in `time`.
 
 from argvfuzz.execute.channel import ask_for_time
 from argvfuzz.execute.executor import Executor, Observed, Outcome
+from argvfuzz.execute.python.watchdog import postpone_alarm
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure, Identity
@@ -27,6 +28,7 @@ from argvfuzz.syntax.manual import Manual
 _MOST_REPORTS = 8  # Of one identity. A few may be needed until one is confirmed.
 _BEARABLE_REFRESH = 0.1
 _LONGEST_LINE = 64  # In words.
+_MOST_CHANGES, _MOST_WRITTEN = 200, 1 << 20
 _TICK = 0.01  # An input costs one unit for each of these seconds, and at least one.
 _PYTHON_START = 25  # About so many quick inputs take as long as a new Python process.
 _HELP = "help"  # To read a command's help is sampled as a check is.
@@ -72,7 +74,7 @@ class Promises:
 
     def own(self, given: Input, outcome: Outcome, run: RunInput) -> Iterator[Failure]:
         """The user's checks. They come first of all oracles, and keep the changes for the rest."""
-        if outcome.hung or outcome.limit:
+        if outcome.hung or outcome.limit or (self._is_too_big(outcome) and not self._own):
             return
         outcome.changes.load()
         moved_on = self._compared  # The other program has run in the workspace since.
@@ -106,7 +108,7 @@ class Promises:
         run: RunInput,
         admits: Callable[[str, Candidate], bool],
     ) -> list[Failure]:
-        if outcome.hung or outcome.limit:
+        if outcome.hung or outcome.limit or self._is_too_big(outcome):
             return []
         failures: list[Failure] = []
         is_admitted = False
@@ -121,10 +123,19 @@ class Promises:
             for name, check in self.checks.items() if len(given.argv) <= _LONGEST_LINE else ():
                 traits = check.traits(given, outcome)
                 line = check.read(given) if traits else None
-                if line and admits(name, Candidate(given, traits, outcome.coverage)):
+                if line and admits(
+                    name, Candidate(given, traits, outcome.coverage, outcome.seconds)
+                ):
                     with self._charged(name):
                         failures += check.judge(given, outcome, line, self._run)
         return failures
+
+    def _is_too_big(self, outcome: Outcome) -> bool:
+        """To read all that it has written, as when it builds an environment, would stall a run."""
+        if not self._fuzzing:
+            return False
+        size = sum(it.new.size for it in outcome.changes.values() if it.new)
+        return len(outcome.changes) > _MOST_CHANGES or size > _MOST_WRITTEN
 
     @contextlib.contextmanager
     def _charged(self, name: str) -> Iterator[None]:
@@ -148,6 +159,7 @@ class Promises:
 
     def _reseeded(self, given: Input, seed: int) -> Outcome | None:
         ask_for_time()
+        postpone_alarm()
         began = monotonic()
         outcome = self._executor.run_reseeded(given, self._timeouts.full_limits, seed)
         is_counted = self._is_quick and Observed.SIGNALS not in self._executor.observed

@@ -14,6 +14,7 @@ _ONE_CHECK = 0.12
 _ROUTINE = 0.02  # For each check, on inputs with nothing new to it.
 _OF_THE_TIME = 0.19  # Where that count is too low, the clock decides.
 _FIRST_SECONDS = 2.0  # The clock starts here: before then, one judgement is a large share.
+_RUNS = 3  # A judgement is expected to take so many runs of its input.
 _TRAIT_WORTH = 10  # In blocks of code.
 _PATIENCE = 50  # Inputs, after which one that was asked for is taken to have been passed over.
 _OPENING = 250  # Until a run has cost this much, new inputs are worth more than repeated ones.
@@ -25,6 +26,7 @@ class Candidate(NamedTuple):
     given: Input
     traits: Collection[Hashable]
     coverage: int
+    seconds: float = 0.0  # Of its own run.
 
 
 @dataclass
@@ -64,8 +66,8 @@ class Sampler:
             del self._asked[check]
             self._is_repeat = True
         elif not account.news(candidate):
-            return not account.waiting and self._has_time(check, _ROUTINE)
-        elif account.waiting or not self._has_time(check, _ONE_CHECK):
+            return not account.waiting and self._has_time(check, _ROUTINE, candidate)
+        elif account.waiting or not self._has_time(check, _ONE_CHECK, candidate):
             account.waiting.append(candidate)
             if len(account.waiting) > 2 * _MOST_WAITING:
                 account.waiting = sorted(account.waiting, key=account.news)[-_MOST_WAITING:]
@@ -96,15 +98,21 @@ class Sampler:
         if check is None or self._asked or not self._has_time(check, _ONE_CHECK):
             return
         account = self._accounts[check]
-        account.waiting = sorted(filter(account.news, account.waiting), key=account.news)
-        if account.waiting:
+        # A very slow input would hold up all the others while it waits for its time.
+        affordable = (it for it in account.waiting if 2 * _RUNS * it.seconds < self._allowance())
+        account.waiting = sorted(filter(account.news, affordable), key=account.news)
+        if account.waiting and self._has_time(check, _ONE_CHECK, account.waiting[-1]):
             self._asked[check] = given = account.waiting.pop().given
             self._patience = _PATIENCE
             self._ask_again(given)
 
-    def _has_time(self, check: str, share: float) -> bool:
+    def _has_time(self, check: str, share: float, candidate: Candidate | None = None) -> bool:
+        """Further runs are paid for beforehand, out of the time that has passed."""
         spent, cost = self._spent, self._cost * self._scale
         if spent[check] > share * cost or sum(spent.values()) > _ALL_CHECKS * cost:
             return False
-        elapsed = max(_FIRST_SECONDS, self._clock() - self._began)
-        return self._seconds + self._accounts[check].seconds <= _OF_THE_TIME * self._scale * elapsed
+        needed = max(self._accounts[check].seconds, candidate.seconds * _RUNS if candidate else 0)
+        return self._seconds + needed <= self._allowance()
+
+    def _allowance(self) -> float:
+        return _OF_THE_TIME * self._scale * max(_FIRST_SECONDS, self._clock() - self._began)
