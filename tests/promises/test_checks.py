@@ -166,6 +166,7 @@ case $1 in
 --diff) [ "$2" = --all ] && echo more >> "$3"; cat "$2" > /dev/null 2>&1; exit 0;;
 --show) echo more >> "$2";;
 --format) [ "$2" = json ] && echo 'Done: {}';;
+--json) echo plain;;
 nan) echo '[NaN]';;
 first) cat "$1" > /dev/null;;
 *.md) text=$(tidy "$1") && echo "$text" > "$1";;
@@ -196,6 +197,12 @@ def test_json_that_the_help_does_not_list_with_an_option(judge, tmp_path, about,
     faulty = script(judge, tmp_path, about, "bad-output")
     assert len(faulty("nan")) == found
     assert identities(faulty("--format json")) == [("bad-output", "--format json: other text")]
+
+
+@pytest.mark.parametrize(("condition", "found"), [("", 1), (". Only used with --all.", 0)])
+def test_json_that_the_help_promises_only_with_another_option(judge, tmp_path, condition, found):
+    faulty = script(judge, tmp_path, f"  --json  print JSON{condition}", "bad-output")
+    assert len(faulty("--json")) == found
 
 
 def test_a_list_of_files_of_which_only_the_first_counts(judge, tmp_path):

@@ -20,6 +20,8 @@ _DECORATES = re.compile(
     r"(?i)raw|null|nul\b|zero|print0|template|delim|separat|prefix|suffix|header|footer|encoding"
     r"|indent|newline|eol|\bseq\b|format|interactive|prompt"
 )
+# The help limits an option to some lines, as in "only in conjunction with -L".
+_CONDITIONAL = re.compile(r"(?i)\b(only|requires?|needs|with|when)\b[^.]*[\s`'\"(]--?\w")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _SPACE = re.compile(r"[ \t\r\n]*")
 
@@ -72,7 +74,8 @@ class BadOutput(Check):
                 return
         # Another option may have taken over, and a global one need not bear on each command.
         is_unlisted = "json" not in asking.said.lower()
-        may_not_apply = others or asking.page is not line.page or is_unlisted
+        is_conditional = _CONDITIONAL.search(asking.option.description)
+        may_not_apply = others or asking.page is not line.page or is_unlisted or is_conditional
         if may_not_apply and not _makes_a_difference(asking, given, outcome, line, run):
             return
         kind, detail = fault
