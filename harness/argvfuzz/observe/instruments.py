@@ -31,6 +31,7 @@ class Instruments:
     has_plan = False  # Whether a plan makes half of the inputs.
     material_file: str | None = None  # Holds what the run has taken from the project.
     comparison: ComparisonSetup | None = None  # If there is another program to compare with.
+    reseeded: Any = None  # Runs a Python program with another hash seed, if it is kept loaded.
     timed = False  # Whether the run ends by the clock alone, and so can't be repeated exactly.
     seed = 0  # For the search's random choices.
 

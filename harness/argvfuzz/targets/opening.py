@@ -8,6 +8,7 @@ from argvfuzz import compiled
 from argvfuzz.errors import UserError
 from argvfuzz.execute.sandbox import Rules, confine, unsupervised
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.targets.promises import checks_hash_seeds
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import AGAINST, ALLOW_READ
 from argvfuzz.targets.spec import Spec
@@ -22,6 +23,15 @@ def open_target(
 ) -> Target:
     """Afterwards a confined process can write to `scratch` and `writable` alone."""
     if AGAINST not in spec:
+        if (
+            instruments.fuzzing
+            and instruments.searching
+            and spec.sandbox
+            and checks_hash_seeds(spec)
+        ):
+            from argvfuzz.targets.reseeded import Reseeded
+
+            instruments.reseeded = Reseeded(spec, scratch)
         return _open_one(spec, instruments, scratch, writable, readable)
     from argvfuzz.targets.against.opening import open_compared
 

@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from argvfuzz.observe.failure import DIFFERENCE, PROMISE, PROMISES, Failure
+from argvfuzz.observe.failure import DIFFERENCE, PROMISE, PROMISES, VARIES, Failure
 from argvfuzz.targets.settings import AGAINST, Setting
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
         ignored=spec[IGNORE],
         fuzzing=pipeline.instruments.fuzzing,
         compared=AGAINST in spec,
+        kept=pipeline.instruments.reseeded,
         ask_again=functools.partial(repeat, pipeline.search),
     )
     # The other oracles may run the program again, after which its files are gone.
@@ -42,6 +43,12 @@ def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
         oracles=[promises.own, *sampling, promises.while_fuzzing],
         full_oracles=[promises.own, *full, promises],
     )
+
+
+def checks_hash_seeds(spec: "Spec") -> bool:
+    """Whether `varies` would have to start a new Python for each line."""
+    kind = spec.kind
+    return IGNORE in kind.settings and bool(kind.python_code) and VARIES not in spec[IGNORE]
 
 
 def narrowed_to(failure: Failure, spec: "Spec") -> "Spec":

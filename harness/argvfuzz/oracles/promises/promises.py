@@ -7,10 +7,12 @@ from time import monotonic  # A target may replace the one in `time`.
 
 from argvfuzz.execute.channel import ask_for_time
 from argvfuzz.execute.executor import Executor, Observed, Outcome
+from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.watchdog import postpone_alarm
 from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure, Identity
+from argvfuzz.observe.results import Result
 from argvfuzz.oracles.comparing import Comparer
 from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.bad_output import BadOutput
@@ -31,6 +33,7 @@ _LONGEST_LINE = 64  # In words.
 _MOST_CHANGES, _MOST_WRITTEN = 200, 1 << 20
 _TICK = 0.01  # An input costs one unit for each of these seconds, and at least one.
 _PYTHON_START = 25  # About so many quick inputs take as long as a new Python process.
+_WORTH_KEEPING = 1.0  # Seconds of starting Pythons: about what one that stays takes to start.
 _HELP = "help"  # To read a command's help is sampled as a check is.
 # With another program to compare with, most promises that are newly broken show as differences.
 _COMPARED_SCALE = 0.3
@@ -53,9 +56,14 @@ class Promises:
         ignored: Sequence[str],
         fuzzing: bool,
         compared: bool,
+        kept: Callable[[Input, Limits, int], Result | None] | None,
         ask_again: Callable[[Input], None],
     ) -> None:
-        """`own` names the user's functions, and `ignored` the checks to leave out."""
+        """`own` names the user's functions, and `ignored` the checks to leave out.
+
+        `kept` runs an input in a process that stays, and has another hash seed.
+        """
+        self._kept, self._starting_seconds = kept, 0.0
         self._executor, self._timeouts, self._guide = executor, timeouts, guide
         self._fuzzing, self._compared = fuzzing, compared
         self.manual = Manual(self._ask)
@@ -63,7 +71,7 @@ class Promises:
         self._may_ask: Callable[[list[str]], bool] = lambda argv: True
         shared = self.manual, Comparer()
         kinds = DryRunWrites, DataLoss, BadOutput, Unstable, SpellingCheck
-        varies = Varies(*shared, self._reseeded, hurried=fuzzing)
+        varies = Varies(*shared, self._reseeded, self._glance, hurried=fuzzing)
         checks: list[Check] = [*(kind(*shared) for kind in kinds), varies]
         self.checks = {it.name: it for it in checks if it.name not in ignored}
         self._own = [UserCheck(name, program, executor, timeouts.full_limits) for name in own]
@@ -162,9 +170,17 @@ class Promises:
         postpone_alarm()
         began = monotonic()
         outcome = self._executor.run_reseeded(given, self._timeouts.full_limits, seed)
+        self._starting_seconds += monotonic() - began
         is_counted = self._is_quick and Observed.SIGNALS not in self._executor.observed
         self._cost += _PYTHON_START if is_counted else max(1, (monotonic() - began) // _TICK)
         return outcome
+
+    def _glance(self, given: Input, seed: int) -> Result | None:
+        if self._kept is None or self._starting_seconds < _WORTH_KEEPING:
+            return None
+        postpone_alarm()
+        self._cost += 1
+        return self._kept(given, self._timeouts.limits(), seed)
 
     def _ask(self, argv: list[str]) -> str:
         if not self._may_ask(argv):

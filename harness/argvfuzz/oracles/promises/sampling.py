@@ -7,11 +7,14 @@ from time import monotonic  # A target may replace the one in `time`.
 from typing import NamedTuple
 
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.failure import UNSTABLE, VARIES
 
 # Shares of a run's cost, which is counted as the search does, so that a run repeats with its seed.
-_ALL_CHECKS = 0.15
+_ALL_CHECKS = 0.17
 _ONE_CHECK = 0.12
 _ROUTINE = 0.02  # For each check, on inputs with nothing new to it.
+# These two promises are mostly broken by data that runs no new code.
+_MORE_ROUTINE = {UNSTABLE: 0.09, VARIES: 0.04}
 _OF_THE_TIME = 0.19  # Where that count is too low, the clock decides.
 _FIRST_SECONDS = 2.0  # The clock starts here: before then, one judgement is a large share.
 _RUNS = 3  # A judgement is expected to take so many runs of its input.
@@ -66,7 +69,8 @@ class Sampler:
             del self._asked[check]
             self._is_repeat = True
         elif not account.news(candidate):
-            return not account.waiting and self._has_time(check, _ROUTINE, candidate)
+            share = _MORE_ROUTINE.get(check, _ROUTINE)
+            return not account.waiting and self._has_time(check, share, candidate)
         elif account.waiting or not self._has_time(check, _ONE_CHECK, candidate):
             account.waiting.append(candidate)
             if len(account.waiting) > 2 * _MOST_WAITING:

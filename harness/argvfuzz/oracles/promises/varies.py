@@ -14,8 +14,10 @@ from argvfuzz.oracles.promises.check import Check, is_orderly
 from argvfuzz.syntax.manual import Manual, ManualLine
 
 Reseeded = Callable[[Input, int], Outcome | None]
+Glance = Callable[[Input, int], Result | None]
 
 _SEEDS = (1, 2, 3, 4)  # A set of two keeps its order under all these hash seeds once in 16 times.
+_GLANCES_A_SEED = 200  # Then a second is taken, for the sets that the first leaves in their order.
 _FEWEST_WORDS = 3
 _PLENTY = 63  # Outputs of more words than this all count as equally long.
 _LONG = 3  # An output is long from 2 ** _LONG words on.
@@ -32,26 +34,38 @@ class Varies(Check):
     name = VARIES
 
     def __init__(
-        self, manual: Manual, comparer: Comparer, reseeded: Reseeded, *, hurried: bool
+        self,
+        manual: Manual,
+        comparer: Comparer,
+        reseeded: Reseeded,
+        glance: Glance,
+        *,
+        hurried: bool,
     ) -> None:
-        """`reseeded` runs an input with another hash seed, if that can be done."""
+        """`reseeded` runs an input with another hash seed, if that can be done.
+
+        `glance` does so in a process that stays. That is quicker, but is no proof.
+        """
         super().__init__(manual, comparer)
-        self._reseeded, self._hurried = reseeded, hurried
+        self._reseeded, self._glance, self._hurried = reseeded, glance, hurried
         self._turn = 0
 
     def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
         if not is_orderly(outcome) or outcome.status not in (0, 1):
             return ()
-        written = sum(len((it.after or b"").split()) for it in outcome.changes.values())
+        changes = (it for path, it in outcome.changes.items() if _is_result(path))
+        written = sum(len((it.after or b"").split()) for it in changes)
         words = len(outcome.out.replace(",", " ").split()) + written
         if words < _FEWEST_WORDS or (line := self.read(given)) is None:
             return ()
-        if outcome.out and outcome.out in line.page.text:
+        if (outcome.out and outcome.out in line.page.text) or _asks_for_chance(line):
             return ()
         # The more words there are, the likelier it is that a set has several members.
         size = min(words, _PLENTY).bit_length()
         traits: set[Hashable] = {(line.page, it) for it in range(size)}
         traits.update((line.page, it.name, size > _LONG) for it in line.uses)
+        if len(line.uses) == 1:  # Among other options, it may have had no say.
+            traits.add((line.page, line.uses[0].name))
         files = {*given.files, *outcome.access.read}
         if sum(os.path.basename(it) in outcome.out for it in files) >= _CROWD:
             listed = bool(outcome.access.listed)
@@ -68,11 +82,8 @@ class Varies(Check):
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
     ) -> Iterator[Failure]:
-        summary = line.page.summary + line.page.text.partition("\n  -")[0].rpartition("]")[2]
-        if any(map(_BY_CHANCE.search, (summary, *(it.said for it in line.uses)))):
-            return
         ours = result_of(outcome)
-        for seed in self._seeds():
+        for seed in self._seeds(given, ours):
             other = self._reseeded(given, seed)
             if other is None or not is_orderly(other) or other.status != outcome.status:
                 return
@@ -93,13 +104,19 @@ class Varies(Check):
         outcome = self._reseeded(given, seed)
         return result_of(outcome) if outcome and is_orderly(outcome) else None
 
-    def _seeds(self) -> tuple[int, ...]:
-        """A run has more inputs than time, so each gets one seed."""
+    def _seeds(self, given: Input, ours: Result) -> tuple[int, ...]:
+        """A run has more inputs than time, so each gets one seed, unless that shows something."""
         self._turn += 1
-        return (_SEEDS[self._turn % len(_SEEDS)],) if self._hurried else _SEEDS
+        if not self._hurried:
+            return _SEEDS
+        seed = _SEEDS[self._turn // _GLANCES_A_SEED % 2]
+        if theirs := self._glance(given, seed):
+            return (seed, *_SEEDS[2:]) if self._of_order(given, ours, theirs) else ()
+        return (_SEEDS[self._turn % len(_SEEDS)],)
 
     def _of_order(self, given: Input, one: Result, other: Result) -> list[Difference]:
-        return [it for it in self.comparer.differences(given, one, other) if it.is_of_order]
+        differences = self.comparer.differences(given, one, other)
+        return [it for it in differences if it.is_of_order and _is_result(it.path)]
 
     def _is_of_the_seed(
         self,
@@ -130,3 +147,13 @@ class Varies(Check):
         broken = f"{what} has another order with another hash seed"
         failure = self.failure(given, line.place(f"order of {found[0].aspect}"), broken, _PROMISE)
         return with_outcomes(failure, results, found, ("one hash seed", "another"))
+
+
+def _asks_for_chance(line: ManualLine) -> bool:
+    summary = line.page.summary + line.page.text.partition("\n  -")[0].rpartition("]")[2]
+    return any(map(_BY_CHANCE.search, (summary, *(it.said for it in line.uses))))
+
+
+def _is_result(path: str) -> bool:
+    """What a program keeps for itself, in the home or a hidden folder, may have any order."""
+    return not any(folder.startswith(".") for folder in path.split("/")[:-1])

@@ -49,10 +49,11 @@ class PromisingOptions(Stage):
             if not bears[asks]:
                 continue
             promised = line.without(piece.slot).plus(piece)
-            self.add(each([promised]), urgent=asks is _Asks.NO_CHANGE)
+            if self.search.is_first(self.name, promised.shape) or outcome.fresh:
+                self.add(each([promised]))
             base = self.search.corpus.bases.get(line.node, (None,))[0]
             if line is base or self.search.is_first("beside", line.node, piece):
-                self.add(self._beside_each(promised, piece))
+                self.add(self._beside_each(promised, piece), urgent=asks is _Asks.NO_CHANGE)
                 if asks is _Asks.JSON:
                     self.add(each(self._awkward(promised, piece, seed)))
 

@@ -32,15 +32,15 @@ def open_compared(
     theirs: Side | None = None
     if spec.kind.python_code or other.spec.kind.python_code:
         theirs = remote = RemoteSide(other.name, other.spec, scratch, fuzzing=fuzzing)
+        package, root = remote.start()
         inside = os.path.join(os.path.realpath(other.tree), "")
-        if other.tree and not os.path.join(os.path.realpath(remote.root), "").startswith(inside):
+        if other.tree and not os.path.join(os.path.realpath(root), "").startswith(inside):
             raise UserError(
-                f"{AGAINST.flag}: {remote.package} is imported from {remote.root},"
-                f" and not from {other.name}."
+                f"{AGAINST.flag}: {package} is imported from {root}, and not from {other.name}."
             )
         comparison.shares_workspace = True
         if other.repository and fuzzing:
-            comparison.old_root, comparison.trees = remote.root, (other.repository, other.tree)
+            comparison.old_root, comparison.trees = root, (other.repository, other.tree)
     ours = _pipeline(open_ours([other.tree] if other.tree else [*other.spec.kind.code]))
     if theirs is None:
         quiet = Instruments()

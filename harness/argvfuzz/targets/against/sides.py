@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from argvfuzz.execute.child import NoAnswer
 from argvfuzz.execute.limits import Limits
@@ -13,8 +13,10 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import TIMEOUT, Identity
 from argvfuzz.observe.results import Result
 from argvfuzz.oracles.against.side import SideOutcome
-from argvfuzz.targets.pipeline import Pipeline
-from argvfuzz.targets.spec import Spec
+
+if TYPE_CHECKING:
+    from argvfuzz.targets.pipeline import Pipeline
+    from argvfuzz.targets.spec import Spec
 
 _SERVER = "argvfuzz.engine.other_program"
 _BEARABLE_REFRESH = 0.1
@@ -24,7 +26,7 @@ _PATIENCE, _GRACE = 4, 5.0
 
 
 class LocalSide:
-    def __init__(self, name: str, spec: Spec, pipeline: Pipeline, *, aside: bool) -> None:
+    def __init__(self, name: str, spec: "Spec", pipeline: "Pipeline", *, aside: bool) -> None:
         """With `aside`, its runs leave its coverage alone."""
         self.name, self._pipeline, self._executor = name, pipeline, pipeline.executor
         self._run = self._executor.run_aside if aside else self._executor.run
@@ -46,14 +48,17 @@ class LocalSide:
 class RemoteSide:
     """A Python program needs an interpreter to itself. Make this before the process is confined."""
 
-    def __init__(self, name: str, spec: Spec, scratch: str, *, fuzzing: bool) -> None:
+    def __init__(self, name: str, spec: "Spec", scratch: str, *, fuzzing: bool) -> None:
         self.name, self._timeout = name, spec.timeout
         opening = {"target": spec.as_json(os.sep), "fuzzing": fuzzing}
         self._relay = Relay(_SERVER, [scratch], opening)
+        self.words: Sequence[str] = ()
+
+    def start(self) -> tuple[str, str]:
+        """Gives its package, and the folder that this has come from."""
         greeting = self._relay.ask(None, STARTUP_SECONDS)
-        self.words: Sequence[str] = greeting["words"]
-        self.root: str = greeting["root"]  # The folder that its package has come from.
-        self.package: str = greeting["package"]
+        self.words = greeting["words"]
+        return greeting["package"], greeting["root"]
 
     def run(
         self, given: Input, limits: Limits, *, fresh: bool = False, seed: int = 0
