@@ -1,4 +1,4 @@
-"""Programs that need files: the rate beside a plain loop, and memory."""
+"""Published Python programs: the rate beside a plain loop over one ordinary line, and memory."""
 
 import argparse
 import contextlib
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 
 import psutil
@@ -19,88 +20,68 @@ from argvfuzz.execute import sandbox
 from bench._cache import explain, installed
 from bench.programs import QUIET
 
-LOOP = Path(__file__).parent / "programs_peers" / "loop.py"
-ONE_LINE = LOOP.with_name("one_line.py")
-PROGRAMS = {
-    "alembic": ("alembic.config:main", "alembic==1.20.1"),
-    "mkdocs": ("mkdocs.__main__:cli", "mkdocs==1.6.1"),
-    "pybabel": ("babel.messages.frontend:main", "babel==2.19.0"),
-    "sqlite-utils": ("sqlite_utils.cli:cli", "sqlite-utils==4.4"),
-}
-# Each with an ordinary line.
-LINES = {
-    "autopep8==1.5.1": "autopep8:main a.py",
-    "bandit==1.8.6": "bandit.cli.main:main a.py",
-    "docformatter==1.6.3": "docformatter.__main__:main a.py",
-    "gcovr==5.1": "gcovr.__main__:main",
-    "jrnl==4.0": "jrnl.main:run --list",
-    "pygments==2.18.0": "pygments.cmdline:main a.py",
-    "sqlparse==0.5.3": "sqlparse.cli:main a.py",
-    "tox==4.27.0": "tox.run:run list",
-    "vulture==2.14": "vulture.core:main a.py",
-    "yamllint==1.35.0": "yamllint.cli:run a.py",
-}
-LEAST_LINE_RATE = 0.6  # The median.
-LEAST_RATE = 0.5
+ONE_LINE = Path(__file__).parent / "programs_peers" / "one_line.py"
+HALVES = tomllib.loads(ONE_LINE.with_name("lines.toml").read_text())
+PROGRAMS = HALVES["unseen"] | HALVES["tuning"]
+LEAST_MEDIAN, LEAST_RATE = 0.6, 0.15
 MOST_GROWTH = 1.15
+PLAIN_SECONDS = 1
+
+
+def path_of(name: str) -> list[str]:
+    return installed(PROGRAMS[name]["pins"], complete=False)
 
 
 def run_line(name: str, seconds: int) -> list[str]:
-    target, pin = PROGRAMS[name]
-    paths = [f"--path={entry}" for entry in installed([pin], complete=False)]
-    return [
-        sys.executable,
-        "-m",
-        "argvfuzz",
-        "run",
-        target,
-        f"--time={seconds}",
-        "--seed=1",
-        *paths,
-    ]
+    target = PROGRAMS[name]["line"].split()[0]
+    words = [f"--time={seconds}", "--seed=1", "--json", *(f"--path={it}" for it in path_of(name))]
+    return [sys.executable, "-m", "argvfuzz", "run", target, *words]
+
+
+def milliseconds(name: str, way: str, seconds: float) -> float:
+    """Of the program's ordinary line."""
+    target, *argv = PROGRAMS[name]["line"].split()
+    with tempfile.TemporaryDirectory() as folder:
+        words = [way, target, str(seconds), folder, os.pathsep.join(path_of(name)), *argv]
+        return float(subprocess.check_output([sys.executable, "-P", ONE_LINE, *words], **QUIET))
 
 
 def rate(options: argparse.Namespace) -> bool:
-    seconds = options.seconds or (30 if options.full else 8)
-    table = Table("program", "fuzzing", "plain loop", "ratio", title="Inputs a second")
-    met = True
-    for name in options.program or PROGRAMS:
-        target, pin = PROGRAMS[name]
-        rates = []
+    """The blocks show whether a higher rate has come from shallower lines."""
+    seconds, ratios = options.seconds or (60 if options.full else 10), []
+    table = Table("program", "plain loop", "whole run", "ratio", "blocks", "findings")
+    table.title = f"Accepted lines a second, in {seconds} s"
+    for name in options.program:
+        plain = 1000 / milliseconds(name, "plain", PLAIN_SECONDS)
         with tempfile.TemporaryDirectory() as folder:
-            for mode in ("fuzz", "loop"):
-                line = [sys.executable, "-P", LOOP, mode, target, str(seconds), folder]
-                rates.append(
-                    json.loads(
-                        subprocess.check_output(line + installed([pin], complete=False), **QUIET)
-                    )
-                )
-        met &= rates[0] >= rates[1] * LEAST_RATE
-        table.add_row(name, *(f"{it:.0f}" for it in rates), f"{rates[0] / rates[1]:.2f}")
+            done = subprocess.run(
+                run_line(name, seconds), cwd=folder, stdout=subprocess.PIPE, **QUIET
+            )
+        run = json.loads(done.stdout)
+        whole = run["lines"]["accepted"] / run["seconds"]
+        ratios.append(whole / plain)
+        reached = run["depth"]["blocks"], len(run["findings"])
+        table.add_row(name, f"{plain:.0f}", f"{whole:.0f}", f"{ratios[-1]:.2f}", *map(str, reached))
+    table.add_row("median", "", "", f"{statistics.median(ratios):.2f}")
     Console().print(table)
-    return met
+    return statistics.median(ratios) >= LEAST_MEDIAN and min(ratios) >= LEAST_RATE
 
 
 def one_line(options: argparse.Namespace) -> bool:
     seconds = options.seconds or (3 if options.full else 0.6)
     ways, ratios = ("plain", "fork", "executor"), []
     table = Table("program", *ways, "plain / executor", title="Milliseconds for one line")
-    for pin, words in LINES.items():
-        target, *argv = words.split()
-        path, times = os.pathsep.join(installed([pin], complete=False)), []
-        for way in ways:
-            with tempfile.TemporaryDirectory() as folder:
-                command = [sys.executable, "-P", ONE_LINE, way, target, str(seconds), folder, path]
-                times.append(float(subprocess.check_output([*command, *argv], **QUIET)))
+    for name in options.program:
+        times = [milliseconds(name, way, seconds) for way in ways]
         ratios.append(times[0] / times[2])
-        table.add_row(pin, *(f"{it:.2f}" for it in (*times, ratios[-1])))
+        table.add_row(name, *(f"{it:.2f}" for it in (*times, ratios[-1])))
     Console().print(table)
-    return statistics.median(ratios) >= LEAST_LINE_RATE
+    return statistics.median(ratios) >= LEAST_MEDIAN
 
 
 def memory(options: argparse.Namespace) -> bool:
     seconds = options.seconds or (600 if options.full else 60)
-    name = (options.program or ["sqlite-utils"])[0]
+    name = options.program[0]
     taken = []
     with tempfile.TemporaryDirectory() as folder:
         line = run_line(name, seconds + 10)
@@ -126,13 +107,15 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, help="use this budget")
     parser.add_argument("--part", action="append", choices=parts, help="measure only this")
     parser.add_argument("--program", action="append", choices=PROGRAMS, help="only of this")
+    parser.add_argument("--half", choices=HALVES, help="only of these programs")
     options = parser.parse_args()
+    options.program = options.program or [*HALVES.get(options.half, PROGRAMS)]
     if obstacle := sandbox.unavailable():
         print(f"Skipped: {obstacle}.")
         return 0
     try:
-        for _, pin in PROGRAMS.values():
-            installed([pin], complete=False)
+        for name in options.program:
+            path_of(name)
     except subprocess.CalledProcessError as error:
         print(f"Skipped: pip can't install the programs.\n{explain(error)}")
         return 0

@@ -23,8 +23,11 @@ from argvfuzz.targets.opening import open_target, rules_for
 from argvfuzz.targets.pipeline import Pipeline
 from argvfuzz.targets.spec import Spec
 
-SOURCE = b"import os\n\n\ndef double(x):\n    return 2 * x\n"
 Call = Callable[[], object]
+
+
+class Output(io.BytesIO):
+    name = "<stdout>"
 
 
 def plain(spec: Spec, given: Input) -> Call:
@@ -39,8 +42,8 @@ def plain(spec: Spec, given: Input) -> Call:
 
     def call() -> None:
         sys.argv[:] = ["program", *given.argv]
-        sys.stdout = sys.stderr = io.TextIOWrapper(io.BytesIO())
-        with contextlib.suppress(Exception, SystemExit):
+        sys.stdout = sys.stderr = io.TextIOWrapper(Output())
+        with contextlib.suppress(SystemExit):
             main()
 
     return call
@@ -72,7 +75,7 @@ if __name__ == "__main__":
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     settings = Spec(program=program, path=tuple(path.split(os.pathsep)), folder=place)
     ways = {way.__name__: way for way in (plain, fork, executor)}
-    once = ways[mode](settings, Input(words, {"a.py": SOURCE}))
+    once = ways[mode](settings, Input(words))
     once()
     gc.freeze()
     count, start = 0, time.monotonic()
