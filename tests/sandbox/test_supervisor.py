@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.sandbox.freeing import Freeing
 from tests.project import COMMAND, needs_atheris, wait_for
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unsupervised()), reason=str(sandbox.unsupervised()))
@@ -206,3 +207,18 @@ def test_a_run_inside_a_sandbox_says_what_it_lacks():
         env = {**os.environ, "TMPDIR": folder}
         done = subprocess.run(line, cwd=folder, env=env, capture_output=True, text=True)
     assert "or start programs here: another program already listens" in done.stdout, done.stderr
+
+
+def test_what_is_removed_is_held_for_a_while_and_then_freed(tmp_path):
+    def is_open():
+        links = (os.path.realpath(it) for it in Path("/proc/self/fd").iterdir())
+        return any(it.startswith(str(tmp_path / "gone")) for it in links)
+
+    freeing = Freeing(str(tmp_path))
+    (tmp_path / "gone").write_text("a" * 9000)
+    freeing.hold(str(tmp_path / "gone"))
+    freeing.hold(str(tmp_path / "absent"))
+    (tmp_path / "gone").unlink()
+    assert is_open()
+    freeing.release()
+    wait_for(lambda: not is_open())

@@ -180,6 +180,12 @@ class FileCalls:
             self._note(Note(act, call.name, real, not inside))
 
 
+def removed_by(call: Call) -> str:
+    """The entry that one of `ENTRY_CALLS` removes or may replace, if any."""
+    old, new = ENTRY_CALLS[call.name]
+    return path_of(call, new or old) if old else ""
+
+
 def path_of(call: Call, place: PathArguments) -> str:
     """A path by which the supervisor reaches the file that the caller means."""
     own = f"/proc/{call.thread}"

@@ -14,6 +14,7 @@ from argvfuzz.execute.processes import SAMPLE_SIGNAL
 from argvfuzz.execute.sandbox import disk, files, link, seccomp
 from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.family import Family, process
+from argvfuzz.execute.sandbox.freeing import Freeing
 from argvfuzz.execute.sandbox.listener import LATER, Call
 from argvfuzz.execute.sandbox.rules import Limit, Note, Rules
 from argvfuzz.execute.sandbox.signals import Signals
@@ -37,6 +38,7 @@ class Supervisor:
         self._first, self._becomes = first, becomes
         self._family = Family()
         self._files = files.FileCalls(access, self._note)
+        self._freeing = Freeing(access.scratch)
         self._signals = Signals(self._family, first, self._note, becomes=becomes)
         self._notes: dict[Note, None] = {}
         self._complete = True
@@ -103,6 +105,7 @@ class Supervisor:
         """Look at the disk, since writes aren't seen. Returns the seconds until the next tick."""
         began, running = time.thread_time(), self._page[link.INPUT]
         self._ticks += 1
+        self._freeing.release()
         # A short input can write little, but many of them can write much.
         if running == self._running or not self._ticks % _TICKS_BETWEEN_LOOKS:
             self._check_limits()
@@ -189,9 +192,11 @@ class Supervisor:
             self._made += note.act == "write"
 
     def _use_file(self, call: Call) -> int | None:
+        is_entry = call.name in files.ENTRY_CALLS
+        if is_entry and self._freeing.is_needed and (path := files.removed_by(call)):
+            self._freeing.hold(path)
         if not self._page[link.INPUT] % 2:
             return None
-        is_entry = call.name in files.ENTRY_CALLS
         made = self._made
         result = self._files.change_entries(call) if is_entry else self._files.open(call)
         writes = self._made > made
