@@ -6,7 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
-from types import FrameType, ModuleType
+from types import FrameType
 from typing import Any
 
 from argvfuzz.errors import UserError
@@ -147,7 +147,7 @@ class EntryPoint:
         """Import the program's own package anew, to be rid of what runs have left in it."""
         if self._works_at_import or not self._renewable:
             return self._works_at_import
-        old, entry = self._unload(), self._entry
+        old, entry = self._modules.unload(), self._entry
         outcome = self._import()
         # Modules that are imported on demand are paid for later.
         self.import_seconds = max(self.import_seconds, _MODULE_SECONDS * len(old))
@@ -270,7 +270,7 @@ class EntryPoint:
             self._launched = way, self._follow_up
             self._launcher.start_with(self._statement(way, "sys.exit({})"))
         if anew:
-            self._unload()
+            self._modules.unload()
             self._environment.forget()
         return self._environment.run(start, given, limits, resume=resume, whole=True)
 
@@ -278,9 +278,6 @@ class EntryPoint:
         self._argv[:] = [self._launcher.path, *argv]
         self._argv.read = self._argv.glanced = self._plain_argv
         sys.argv = list(self._argv) if self._plain_argv else self._argv
-
-    def _unload(self) -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in self._modules.own()}
 
 
 def _cause_of(outcome: Outcome) -> str:

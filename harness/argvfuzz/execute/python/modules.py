@@ -5,10 +5,11 @@ import glob
 import os
 import sys
 from collections import defaultdict
-from types import FunctionType, ModuleType
+from importlib.machinery import SourceFileLoader
+from types import CodeType, FunctionType, ModuleType
 
 from argvfuzz.observe.blocks import is_plumbing
-from argvfuzz.observe.sources import is_parser, is_standard
+from argvfuzz.observe.sources import is_parser, is_program, is_standard
 
 _SMALL_LIBRARY = 12  # Modules.
 
@@ -21,6 +22,27 @@ class Modules:
         self._script = script
         self._foreign = set(sys.modules)
         self._libraries: dict[frozenset[str], set[str]] = {}
+        self._code: dict[str, CodeType | None] = {}  # Of the modules that have been unloaded.
+        self._keep_code()
+
+    def unload(self) -> dict[str, ModuleType]:
+        gone = {name: sys.modules.pop(name) for name in self.own()}
+        for file in (str(vars(it).get("__file__")) for it in gone.values()):
+            if is_program(file) and "/world/" not in file:  # What is there depends on the input.
+                self._code.setdefault(file, None)
+        return gone
+
+    def _keep_code(self) -> None:
+        """No `.pyc` is written, so each import of a checkout would compile it all again."""
+        plain, kept = SourceFileLoader.get_code, self._code
+
+        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            code = kept.get(loader.path) or plain(loader, name)
+            if loader.path in kept:
+                kept[loader.path] = code
+            return code
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
     def own(self) -> list[str]:
         """The target's package, what lies beside it in a project's folder, and small libraries."""
