@@ -11,6 +11,7 @@ from argvfuzz.execute.commands import run_command
 from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.entry import EntryPoint, Tracer
+from argvfuzz.execute.python.watchdog import postpone_alarm
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.blocks import BlockMap
 from argvfuzz.observe.ending import Ending, ending_of
@@ -82,9 +83,11 @@ class ProgramCall(Executor):
         if box is None or not box.supervised:
             return None
         program, variables = self._entry.process_words(), {"PYTHONHASHSEED": str(seed)}
+        postpone_alarm()
         self.workspace.reset(given)
         with contextlib.suppress(OSError, ValueError):  # No process can be given these words.
             for it in (*(Input(argv, env=given.env) for argv in given.before), given):
+                postpone_alarm()
                 outcome = run_command(box, self.workspace, program, it, limits, variables)
             return outcome
         return None
