@@ -33,6 +33,7 @@ def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
         ignored=spec[IGNORE],
         fuzzing=pipeline.instruments.fuzzing,
         compared=AGAINST in spec,
+        timed=pipeline.instruments.timed,
         kept=pipeline.instruments.reseeded,
         ask_again=functools.partial(repeat, pipeline.search),
     )

@@ -56,6 +56,7 @@ class Promises:
         ignored: Sequence[str],
         fuzzing: bool,
         compared: bool,
+        timed: bool,
         kept: Callable[[Input, Limits, int], Result | None] | None,
         ask_again: Callable[[Input], None],
     ) -> None:
@@ -67,12 +68,13 @@ class Promises:
         self._executor, self._timeouts, self._guide = executor, timeouts, guide
         self._fuzzing, self._compared = fuzzing, compared
         self.manual = Manual(self._ask)
-        self.sampler = Sampler(ask_again, scale=_COMPARED_SCALE if compared else 1)
+        self.sampler = Sampler(ask_again, scale=_COMPARED_SCALE if compared else 1, timed=timed)
         self._may_ask: Callable[[list[str]], bool] = lambda argv: True
         shared = self.manual, Comparer()
-        kinds = DryRunWrites, DataLoss, BadOutput, Unstable, SpellingCheck
+        kinds = DryRunWrites, DataLoss, BadOutput, SpellingCheck
+        unstable = Unstable(*shared, hurried=fuzzing)
         varies = Varies(*shared, self._reseeded, self._glance, hurried=fuzzing)
-        checks: list[Check] = [*(kind(*shared) for kind in kinds), varies]
+        checks: list[Check] = [*(kind(*shared) for kind in kinds), unstable, varies]
         self.checks = {it.name: it for it in checks if it.name not in ignored}
         self._own = [UserCheck(name, program, executor, timeouts.full_limits) for name in own]
         self._cost = 0.0  # Of the further runs of one judgement.

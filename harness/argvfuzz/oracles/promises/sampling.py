@@ -9,7 +9,7 @@ from typing import NamedTuple
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import UNSTABLE, VARIES
 
-# Shares of a run's cost, which is counted as the search does, so that a run repeats with its seed.
+# Shares of a run's cost. Unless the run is timed, that is counted so that it repeats with its seed.
 _ALL_CHECKS = 0.17
 _ONE_CHECK = 0.12
 _ROUTINE = 0.02  # For each check, on inputs with nothing new to it.
@@ -21,6 +21,7 @@ _RUNS = 3  # A judgement is expected to take so many runs of its input.
 _TRAIT_WORTH = 10  # In blocks of code.
 _PATIENCE = 50  # Inputs, after which one that was asked for is taken to have been passed over.
 _OPENING = 250  # Until a run has cost this much, new inputs are worth more than repeated ones.
+_UNIT = 0.004  # Of a timed run's cost, in seconds.
 _MOST_WAITING = 64
 _MOST_TRAITS = 50_000
 
@@ -52,9 +53,10 @@ class Sampler:
         ask_again: Callable[[Input], None],
         clock: Callable[[], float] = monotonic,
         scale: float = 1,
+        timed: bool = False,
     ) -> None:
         """`scale` is a factor for all the shares."""
-        self._ask_again, self._scale = ask_again, scale
+        self._ask_again, self._scale, self._timed = ask_again, scale, timed
         self._clock, self._began = clock, clock()
         self._spent: defaultdict[str, float] = defaultdict(float)
         self._cost = self._seconds = 0.0  # Of the whole run, and of the checks.
@@ -65,13 +67,16 @@ class Sampler:
 
     def admits(self, check: str, candidate: Candidate) -> bool:
         account = self._accounts.setdefault(check, _Account())
+        # To run one that waits again would cost as much as such a quick judgement.
+        is_quick = self._timed and 0 < account.seconds < _RUNS * candidate.seconds
+        may_go_first = is_quick or not account.waiting
         if self._asked.get(check) == candidate.given:
             del self._asked[check]
             self._is_repeat = True
         elif not account.news(candidate):
             share = _MORE_ROUTINE.get(check, _ROUTINE)
-            return not account.waiting and self._has_time(check, share, candidate)
-        elif account.waiting or not self._has_time(check, _ONE_CHECK, candidate):
+            return may_go_first and self._has_time(check, share, candidate)
+        elif not may_go_first or not self._has_time(check, _ONE_CHECK, candidate):
             account.waiting.append(candidate)
             if len(account.waiting) > 2 * _MOST_WAITING:
                 account.waiting = sorted(account.waiting, key=account.news)[-_MOST_WAITING:]
@@ -82,6 +87,7 @@ class Sampler:
         return True
 
     def charge(self, check: str, cost: float, seconds: float) -> None:
+        cost = seconds / _UNIT if self._timed else cost
         self._spent[check] += cost
         self._cost += cost
         self._seconds += seconds
@@ -91,7 +97,7 @@ class Sampler:
         """Ask for the best waiting input of the check that has had least, if there is time."""
         self._seconds += seconds * self._is_repeat
         self._is_repeat = False
-        self._cost += cost
+        self._cost = (self._clock() - self._began) / _UNIT if self._timed else self._cost + cost
         if self._cost < _OPENING:
             return
         self._patience -= 1

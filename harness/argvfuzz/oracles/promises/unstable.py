@@ -2,14 +2,15 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import STDIN, Input, bytes_of, is_utf_8
-from argvfuzz.mutation.contents.samples import sample_like
+from argvfuzz.mutation.contents.samples import sample_like, suffix_of
 from argvfuzz.observe.failure import UNSTABLE, Failure
-from argvfuzz.oracles.comparing import Aspect, result_of, with_outcomes
+from argvfuzz.oracles.comparing import Aspect, Comparer, result_of, with_outcomes
 from argvfuzz.oracles.oracle import RunInput
 from argvfuzz.oracles.promises.check import (
     Check,
@@ -21,12 +22,13 @@ from argvfuzz.oracles.promises.check import (
     succeeded,
     untidy,
 )
-from argvfuzz.syntax.manual import ManualLine, Use
+from argvfuzz.syntax.manual import Manual, ManualLine, Use
 from argvfuzz.syntax.promised import is_formatter
 
 _WITNESSES = 5  # Contents that it changes once and no more. `bump` has none.
 _MOST_TRIED = 40
 _MOST_OPTIONS = 4
+_ENOUGH_REFUSALS = 4
 _MOST_LINES = 8
 _REPEATS = 2
 _LONGEST_OUTPUT = 1 << 15  # Characters. A longer one may not have been kept whole.
@@ -45,14 +47,24 @@ _CONVERTS = re.compile(r"(?i)\b(conver|translat|export|render|compil|language\b|
 class Unstable(Check):
     name = UNSTABLE
 
+    def __init__(self, manual: Manual, comparer: Comparer, *, hurried: bool) -> None:
+        """If `hurried`, it soon leaves lines alone that change their file each time."""
+        super().__init__(manual, comparer)
+        self._hurried = hurried
+        self._unpromised: Counter[Hashable] = Counter()
+
     def traits(self, given: Input, outcome: Outcome) -> Collection[Hashable]:
         if given.before:
             return ()
         paths = _rewritten(given, outcome) if outcome.changes else _printed(given, outcome)
-        if paths and not outcome.changes:
-            line = self.read(given)
-            paths = paths if line and is_formatter(line.page.about) else {}
-        return paths and {*flags_in(given), *paths, *given.files}
+        if not paths or (line := self.read(given)) is None:
+            return ()
+        if not (outcome.changes or is_formatter(line.page.about)):
+            return ()
+        if self._unpromised[_shape(line)] >= _ENOUGH_REFUSALS:
+            return ()
+        kinds = map(suffix_of, (*paths, *given.files))
+        return {(line.page, bool(line.uses), it) for it in (*flags_in(given), *kinds)}
 
     def judge(
         self, given: Input, outcome: Outcome, line: ManualLine, run: RunInput
@@ -66,6 +78,7 @@ class Unstable(Check):
         path = next((it for it in _rewritten(again, second) if it in first), None)
         if path is None or not _is_held(path, line):
             return
+        self._unpromised[_shape(line)] += self._hurried
         result = result_of(second)
         idle = result._replace(files={}, before={})
         sides = (lambda: result_of(run(again))), (lambda: idle)
@@ -73,6 +86,7 @@ class Unstable(Check):
         differences = [it for it in differences if (it.aspect, it.path) == (Aspect.FILES, path)]
         contents = outcome.changes[path].before or b""
         if differences and (promise := _promise(path, contents, given, line, run)):
+            self._unpromised[_shape(line)] = 0
             broken = f"a second run changes {path} again"
             failure = self.failure(given, line.place("changes its own result"), broken, promise)
             runs = "after the second run", "after the first run"
@@ -87,6 +101,7 @@ class Unstable(Check):
         second = run(again)
         if not _printed(again, second) or not _is_held(name or "-", line):
             return
+        self._unpromised[_shape(line)] += self._hurried
         results = result_of(second), result_of(outcome)
         sides = (lambda: result_of(run(again))), (lambda: result_of(run(given)))
         differences = self.comparer.steady_differences(again, results, sides, _REPEATS)
@@ -98,6 +113,10 @@ class Unstable(Check):
             failure = self.failure(given, line.place("changes its own result"), broken, promise)
             runs = "the second run", "the first run"
             yield with_outcomes(failure, results, differences, runs, again)
+
+
+def _shape(line: ManualLine) -> Hashable:
+    return line.page, frozenset(it.name for it in line.uses)
 
 
 def _held(given: Input, name: str) -> bytes:
