@@ -1,6 +1,7 @@
 """What triage says of earlier findings, suspected hangs, and inputs that it has not shrunk."""
 
 import contextlib
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -129,3 +130,19 @@ def test_an_unshrunk_finding_says_so_and_its_record_keeps_the_first_input(run, s
         ) == (True, False)
         assert found.input.argv == ["key"]
         assert findings.load_record(found.path).original.argv == ["a", "key", "b"]
+
+
+def test_shrinking_waits_for_workers_that_need_every_core(spec, tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "Checker", Target)
+    spec, clock, events = spec.replace(env=("MODE=1",)), Clock(crowded=True, shrinking=1e6), []
+    with ThreadPoolExecutor(1) as lane:
+        triage = Triage(spec, Build(), Settings((spec,), tmp_path), Lanes(lane, lane), clock)
+        triage.offer(Input(["a", "key"]), replace(CRASH, argv=("a", "key")))
+        for _ in range(3):
+            lane.submit(bool).result()
+            triage.collect(events.append)
+        [finding] = triage.findings
+        assert (finding.record.confirmed, finding.input.argv) == (True, ["a", "key"])
+        clock.deadline = time.monotonic() + 1000
+        wait_for(lambda: triage.collect(events.append) or not triage.busy)
+    assert [it.finding.input.argv for it in events] == [["key"]]

@@ -25,9 +25,11 @@ _SHORT_TICK = 0.005  # While a worker starts or stops, when all waiting is lost.
 _PROGRESS_EVERY = 0.25
 _SAVE_EVERY = 10.0
 _SHRINKING_AFTERWARDS = 10.0
+_UNTIMED_SHRINKING = 60.0  # A run of `--runs` alone should give the same on a busy machine.
 # A run ends within ten seconds of its time. These leave some of that for starting and ending.
 _OVERTIME = 7.5
 _LAST_STEPS = 1.5  # Of the overtime, for saving what is being shrunk.
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _HANGS_AT_ONCE = min(8, os.cpu_count() or 1)  # Each may keep a core busy.
 # In all, for first turns that are too short to get a line past the target's parser.
 _EXTRA_TIME = 1.5
@@ -41,7 +43,7 @@ class Campaign:
         self._settings = settings
         self._report = report
         self._cancel = cancel
-        self._clock = Clock()
+        self._clock = Clock(crowded=settings.jobs >= _CORES)
         self._over = math.inf  # When all that is left has to stop.
         self._target_runs: list[TargetRun] = []
         self._next_progress = 0.0
@@ -180,7 +182,9 @@ class Campaign:
         if self._clock.deadline == math.inf:
             now, left = time.monotonic(), self._seconds_left()
             self._over = math.inf if left is None else now + left + _OVERTIME
-            self._clock.deadline = min(now + _SHRINKING_AFTERWARDS, self._over - _LAST_STEPS)
+            is_counted = left is None and not self._settings.fail_fast
+            seconds = _UNTIMED_SHRINKING if is_counted else _SHRINKING_AFTERWARDS
+            self._clock.deadline = min(now + seconds, self._over - _LAST_STEPS)
 
     def _await_triage(self) -> None:
         for target_run in self._target_runs:

@@ -43,6 +43,10 @@ MOST_FINDINGS = 100
 _MOST_ATTEMPTS = 4  # At confirming one identity.
 _BACKLOG = 2  # Failures that may wait to be confirmed while another is shrunk.
 _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
+# Where the workers need every core, shrinking goes on beside them for this share of the time,
+_SHRINKING_SHARE = 0.2
+_FIRST_SHRINKING = 1.5  # and for so many seconds more, in which a lone finding is done at once.
+_BRIEF_TURN = 0.4  # Most findings need no more, so each has this before any has all it wants.
 
 # Ever better versions of a finding, and at the end whether there was one.
 Steps = Generator[tuple[Input, Record], None, bool]
@@ -54,6 +58,17 @@ class Clock:
 
     stop: threading.Event = dataclasses.field(default_factory=threading.Event)
     deadline: float = math.inf  # For shrinking. It is set when the fuzzing is over.
+    crowded: bool = False  # Whether the workers need every core.
+    shrinking: float = 0.0  # The seconds that it has had.
+    began: float = dataclasses.field(default_factory=time.monotonic)
+
+    @property
+    def spare_seconds(self) -> float:
+        """How long shrinking may go on before it has to wait for the workers."""
+        if not self.crowded or self.deadline < math.inf:
+            return math.inf
+        earned = _SHRINKING_SHARE * (time.monotonic() - self.began)
+        return _FIRST_SHRINKING + earned - self.shrinking
 
 
 class Lanes(NamedTuple):
@@ -97,6 +112,7 @@ class Triage:
         self._in_form: dict[Identity, tuple[Input, Failure] | None] = {}
         self._earlier: set[Identity] = set()  # Their files may be committed, so they stay.
         self._gave_way: set[Identity] = set()
+        self._resumed: set[Identity] = set()
         self._events: collections.deque[Event] = collections.deque()
         self._lasting = Checker(spec, Build().environment(), clock.stop)
 
@@ -208,13 +224,17 @@ class Triage:
         while self._suspected and (ending or not self._under_way(hangs=True)):
             self._submit(self._suspected.pop(0), earlier=False)
         for identity, earlier in sorted(self._unshrunk.copy(), key=lambda it: self._is_old(it[0])):
-            is_due = ending or not self._is_old(identity)
+            is_due = ending or (not self._is_old(identity) and self._has_time_for(identity))
             if is_due and not self._under_way(hangs=identity.check == TIMEOUT):
                 self._unshrunk.remove((identity, earlier))
                 self._start(self._finish, identity, identity, earlier)
         self._try_in_form()
         while self._events:
             emit(self._events.popleft())
+
+    def _has_time_for(self, identity: Identity) -> bool:
+        """A hang can't wait for the end of the run, which is too short to confirm it again."""
+        return identity.check == TIMEOUT or self._clock.spare_seconds > _BRIEF_TURN
 
     def _is_old(self, identity: Identity) -> bool:
         """What the other program has too is shrunk last, when the fuzzing is over."""
@@ -225,7 +245,8 @@ class Triage:
         busy = {*self._pending.values(), *(identity for identity, _ in list(self._unshrunk))}
         for identity, spare in self._in_form.items():
             known = self._confirmed.get(identity)
-            if spare and known and identity not in busy and not self._is_old(identity):
+            is_due = not self._is_old(identity) and self._has_time_for(identity)
+            if spare and known and identity not in busy and is_due:
                 self._in_form[identity] = None
                 if identity not in self._earlier and not well_formed(known) and self._may_shrink():
                     self._start(self._reform, identity, known, *spare)
@@ -305,12 +326,17 @@ class Triage:
         return True
 
     def _finish(self, identity: Identity, earlier: bool) -> None:
+        is_brief = identity not in self._resumed and identity.check != TIMEOUT
+        self._resumed.add(identity)
+        self._gave_way.discard(identity)
         if self._may_shrink():
             saved = self._confirmed[identity]
-            steps = self._steps(saved, saved.record.spec, gives_way=False)
+            steps = self._steps(saved, saved.record.spec, gives_way=False, is_brief=is_brief)
             with contextlib.closing(steps):
                 self._improve(identity, steps)
-        self._tell(identity, earlier)
+        if identity in self._gave_way and self._may_shrink():
+            return self._unshrunk.append((identity, earlier))
+        return self._tell(identity, earlier)
 
     def _may_shrink(self) -> bool:
         return time.monotonic() < self._clock.deadline and not self._clock.stop.is_set()
@@ -414,7 +440,13 @@ class Triage:
         return (yield from self._steps(saved, self._spec, doubts=ours))
 
     def _steps(
-        self, saved: Finding, spec: Spec, *, gives_way: bool = True, doubts: list[str] | None = None
+        self,
+        saved: Finding,
+        spec: Spec,
+        *,
+        gives_way: bool = True,
+        is_brief: bool = False,
+        doubts: list[str] | None = None,
     ) -> Steps:
         """It confirmed, then shrunk: on plain Python, which all can replay, if it shows there."""
         claimed, whole = saved.record.failure, True
@@ -425,13 +457,21 @@ class Triage:
             yield judged.given, Record(spec, judged.failure, True)
             return True
         step: Confirmed[Input] | None = None
+        last_try, spent = math.inf, 0.0
 
         def may_go_on() -> bool:
+            nonlocal last_try, spent
+            now = time.monotonic()
+            seconds, last_try = 0 if hangs else max(0, now - last_try), now
+            spent += seconds
+            self._clock.shrinking += seconds
             # At the end, each finding is confirmed before time goes into shrinking any.
             most = 0 if self._clock.deadline < math.inf else _BACKLOG
             waiting = self._under_way(hangs=hangs) - 1 + len(self._suspected) * hangs
             waits = step and step.failure.preexisting and self._clock.deadline == math.inf
-            if step and gives_way and (waits or waiting > most):
+            waits = waits or waiting > most or (not hangs and self._clock.spare_seconds < 0)
+            is_over = is_brief and spent > _BRIEF_TURN and self._unshrunk
+            if step and ((gives_way and waits) or is_over):
                 self._gave_way.add(step.failure.identity)
                 return False
             return self._may_shrink()
