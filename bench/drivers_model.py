@@ -20,7 +20,7 @@ from rich.table import Table
 FUNCTIONS = (
     "json:loads",
     "shlex:split",
-    "textwrap:wrap",
+    "base64:b64decode",
     "tomllib:loads",
     "ipaddress:ip_network",
     "urllib.parse:parse_qs",

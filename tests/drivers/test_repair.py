@@ -172,6 +172,20 @@ def test_the_valid_driver_that_covers_most_is_kept(ask, server):
     assert "notes.words" in Path(result["driver"]).read_text()
 
 
+def test_a_lone_function_gets_the_templates_boilerplate_and_a_copy_is_not_tried(ask):
+    function = (
+        "def TestOneInput(data):\n    text = data.decode(errors='replace')\n\n    try:\n"
+        "        notes.parse(text)\n    except notes.NoteError:\n        pass\n"
+        "    if data: list(notes.words(text)), notes.main([])\n"
+    )
+    status, result, _ = ask([fenced(function)], "improve", "--max-rounds=2")
+    source = Path(result["driver"]).read_text()
+    [copy] = json.loads(Path(result["records"], "round-2.json").read_text())["attempts"]
+    assert (status, copy["verdict"]) == (0, None)
+    assert function in source
+    assert "atheris.Fuzz()" in source
+
+
 def test_a_model_that_writes_nothing_valid_leaves_the_templates_driver(ask):
     status, result, _ = ask([fenced("print(")], "improve", "--max-rounds=1")
     assert (status, result["valid"]) == (0, True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from argvfuzz.drivers.checker import DriverChecker
-from argvfuzz.drivers.prompts import Prompts, code_in
+from argvfuzz.drivers.prompts import Prompts, code_in, completed
 from argvfuzz.drivers.records import Attempt, Records
 from argvfuzz.drivers.subject import Draft, Drafts, Subject
 from argvfuzz.drivers.verdict import Fault, Verdict
@@ -46,24 +46,26 @@ class Generation:
             best = self.records.best if prompts.strategy.from_template else None
             if best and best.verdict and _found_bug(best.verdict):
                 return
-            verdict = self._round(model, prompts, number, _opening(prompts, best))
+            verdict = self._round(model, prompts, number, best)
             if verdict is None or _found_bug(verdict):
                 return
             if verdict.valid and not prompts.strategy.from_template:
                 return
 
     def _round(
-        self, model: "LanguageModel", prompts: Prompts, number: int, prompt: "Messages"
+        self, model: "LanguageModel", prompts: Prompts, number: int, best: Attempt | None
     ) -> Verdict | None:
         """The verdict on its last driver; none if drivers aren't validated."""
-        answers: set[str] = set()
-        verdict = None
+        prompt, language = _opening(prompts, best), self.subject.language
+        shown = best.draft.source if best and best.draft else ""
+        answers = {self._gist(shown)} if shown else set()  # A copy is a repeated reply too.
+        verdict = best.verdict if best else None
         for _ in range(self.iterations if prompts.strategy.repairs else 1):
             attempt = Attempt(number, prompt)
             self.records.save(attempt)
             attempt.reply = reply = model.ask(prompt)
-            code = code_in(reply.text, self.subject.language)
-            if (answer := " ".join((code or reply.text).split())) in answers:
+            code = completed(code_in(reply.text, language), shown, language)
+            if (answer := self._gist(code or reply.text)) in answers:
                 self.records.save(attempt)
                 break  # The same repair prompt would follow, and the same reply.
             answers.add(answer)
@@ -76,6 +78,9 @@ class Generation:
                     break
             prompt = prompts.repair(attempt.draft.source if attempt.draft else "", verdict)
         return verdict
+
+    def _gist(self, source: str) -> str:
+        return " ".join(self._with_commands(source).split())
 
     def _try(self, attempt: Attempt, draft: Draft) -> Verdict | None:
         source = self._with_commands(draft.source)

@@ -11,6 +11,10 @@ from argvfuzz.drivers.verdict import Fault, Verdict
 _NEAR_LINES, _NEAR_FUNCTIONS = 3, 6
 _SHELLS = ("sh", "bash", "shell", "console")
 _LONGEST_QUOTE = 12_000
+_REWRITE = (
+    "Rewrite this function to reach more of the library: let the input vary more of the "
+    "arguments, or give it a shape that gets past the first checks."
+)
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,15 @@ class Prompts:
     def improve(self, source: str, verdict: Verdict) -> list[dict[str, str]]:
         """For a valid driver."""
         system, task = self.first()
+        language = self.subject.language
+        if function := _function_in(source, language):
+            request, reply = language.lesson
+            content = _sections(task["content"], _titled("A driver that works", function))
+            return [
+                {"role": "user", "content": _sections(request, _REWRITE)},
+                {"role": "assistant", "content": reply},
+                {"role": "user", "content": _sections(content, _REWRITE)},
+            ]
         content = _sections(
             task["content"],
             _titled("A driver that works", source[:_LONGEST_QUOTE]),
@@ -133,6 +146,23 @@ def code_in(reply: str, language: DriverLanguage) -> str:
     whole = [block for block in blocks if language.entry in block]
     code = textwrap.dedent(whole[-1] if whole else max(blocks, key=len, default="")).strip()
     return f"{code}\n" if code else ""
+
+
+def completed(code: str, driver: str, language: DriverLanguage) -> str:
+    """A function that a model has given by itself, in its place in the driver."""
+    old, new = _function_in(driver, language), _function_in(code, language)
+    if not (old and new) or "atheris.Fuzz(" in code:
+        return code
+    before, _, after = driver.partition(old)
+    # What stands before it, such as an import, goes after the driver's own, which have coverage.
+    head, gap, decorator = before.rpartition("\n\n")
+    helpers = re.sub(r"(?m)^@.*\n\Z", "", code.partition(new)[0]).strip()
+    return "".join([head, gap, helpers and f"{helpers}\n\n\n", decorator, new, after])
+
+
+def _function_in(source: str, language: DriverLanguage) -> str:
+    found = re.search(language.function, source[:_LONGEST_QUOTE])
+    return found[0] if found else ""
 
 
 def _titled(title: str, text: str) -> str:

@@ -24,6 +24,9 @@ class DriverLanguage:
     example_suffixes: tuple[str, ...]
     entry: str  # A word that every driver holds.
     rules: str  # What a model is told about drivers.
+    # Finds the one function that a model is asked to rewrite, if it need not give the whole file.
+    function: str = ""
+    lesson: tuple[str, str] = ("", "")  # Such a request, and a good reply.
 
 
 Drafts = Generator[Draft, Verdict, None]

@@ -14,8 +14,10 @@ from argvfuzz.drivers.subject import Drafts, DriverLanguage
 from argvfuzz.drivers.verdict import Verdict
 from argvfuzz.errors import UserError, did_you_mean
 from argvfuzz.inputs.quoting import shell_line
+from argvfuzz.tables import load_table
 
 _LONGEST_DOCSTRING = 6000
+_LESSON = load_table("drivers/python/lesson.toml")
 
 
 class PythonSubject:
@@ -29,6 +31,8 @@ class PythonSubject:
         "TestOneInput(data), and ends with atheris.Setup(sys.argv, TestOneInput) and "
         "atheris.Fuzz(). It passes the input to the function, and catches only the exceptions "
         "that mean bad input.",
+        r"(?m)^def TestOneInput\(.*\n(?:[ \t].*\n|\n+(?=[ \t]))*",
+        (_LESSON["request"], _LESSON["reply"]),
     )
 
     def __init__(self, name: str, folders: Sequence[Path], scratch: Path) -> None:
