@@ -50,6 +50,23 @@ def test_shrinking_keeps_each_part_in_its_format():
     assert (last.files, json.loads(last.stdin)) == ({"a.py": b"[lock]"}, "key")
 
 
+@pytest.mark.parametrize(
+    ("argv", "message", "cause"),
+    [
+        ([], "TypeError: 'int' object is not iterable", "types of the values in a.toml"),
+        (["-c", "a.toml"], "AttributeError: 'int' object has no", "values in the file of -c"),
+        (["--with=a.toml"], "KeyError: 'name'", "unknown names in the file of --with"),
+        ([], "TypeError: 'NoneType' object is not iterable", "exception: here"),
+        (["a.toml"], "TypeError: 'int' object is not iterable", "exception: here"),
+    ],
+)
+def test_settings_of_the_wrong_shape_are_one_group(argv, message, cause):
+    kind, given = message.partition(":")[0], Input(argv, {"a.toml": b"names = 1\n"})
+    found = Failure("exception", "here", message, tuple(argv), exception=kind, nature="accident")
+    [group] = ranked([Finding(None, given, Record(Spec(program="t"), found, True))])
+    assert cause in group.cause
+
+
 def test_groups_and_their_order():
     findings = [
         finding("AttributeError", Input([], {"tool.json": b"{"})),

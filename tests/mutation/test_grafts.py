@@ -61,6 +61,15 @@ def test_subtrees_move_between_documents(suffix, data, donor, moved):
     assert any(moved in it for it in mutants(suffix, data, donor, count=300))
 
 
+def test_a_line_takes_the_form_that_it_has_in_another_text():
+    made = mutants("", b"START:1\nEND:2\nNOTE:x\n", b"TITLE:y\nEND;DAY:3\nUID:z\n", count=200)
+    assert b"START:1\nEND;DAY:3\nNOTE:x\n" in made
+
+
+def test_a_part_comes_to_stand_many_times():
+    assert any(it.count(b"step = 1") > 20 for it in mutants(".py", b"step = 1\n", count=300))
+
+
 def test_a_key_comes_to_refer_to_its_own_table():
     made = mutants(".json", b'{"lint": {"needs": []}}', count=300)
     assert {"lint": {"needs": ["lint"]}} in [

@@ -91,6 +91,21 @@ DEMANDS = {
             for _ in os.listdir(options.path):
                 if {"high": 1}.get(str(options.level)[::-1][::-1]): raise LookupError
     """,
+    "two records that an option names": """
+        import argparse, json, sys
+        def main():
+            parser = argparse.ArgumentParser(description="Merges JSON records.")
+            parser.add_argument("--add", action="append", default=[], metavar="FILE")
+            sizes = {}
+            for path in parser.parse_args().add:
+                try:
+                    with open(path) as file: record = json.load(file)
+                    if record["schema"] != "v7": sys.exit("wrong schema")
+                    name, size = str(record["title"]), record["size"] + 0
+                except (KeyError, TypeError, ValueError, OSError, RecursionError) as error:
+                    sys.exit(f"bad record: {error}")
+                if sizes.setdefault(name, size) - size: raise LookupError
+    """,
     "two documents that a child reads": """
         import argparse, subprocess, sys
         def main():

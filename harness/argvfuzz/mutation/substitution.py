@@ -57,6 +57,8 @@ class Substituter:
             if isinstance(got, Keys) and isinstance(value, dict):
                 if _is_table(got, value):
                     new = value | wanted if isinstance(wanted, dict) else wanted
+                    if is_ini and isinstance(new, dict):
+                        new = {key: str(it) if type(it) is int else it for key, it in new.items()}
                     changed = document.setting(path, new)
             elif value == got and type(value) is type(got):
                 changed = document.setting(path, str(wanted) if is_ini else wanted)

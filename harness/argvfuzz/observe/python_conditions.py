@@ -24,7 +24,7 @@ from argvfuzz.observe.python_peeking import (
     as_table,
     attributes,
 )
-from argvfuzz.observe.trace import VARIABLES, Comparison, Keys
+from argvfuzz.observe.trace import FILLER, VARIABLES, Comparison, Keys
 
 _MOST_CHOICES = 60
 _MOST_ITEMS = 40
@@ -32,7 +32,6 @@ _LOOPS = 4  # The items of a comprehension that are looked at.
 _LONGEST_TEXT = 400
 _MOST_MATCHES = 3
 _MOST_NODES = 50_000
-_FILLER = re.compile(r"7\d{4}")
 _XML_NAME = re.compile(r"[A-Za-z_][\w.-]*")
 _STEPS: dict[type, tuple[int, ...]] = {
     **dict.fromkeys((ast.Lt, ast.GtE), (0, -1)),
@@ -340,7 +339,7 @@ class ConditionReader:
 
     def _want_type(self, node: ast.expr, kind: Any, only_filler: bool = False) -> None:
         value, filler = as_table(self._peek(node)), self._filler()
-        if only_filler and not (type(value) is str and _FILLER.fullmatch(value)):
+        if only_filler and not (type(value) is str and FILLER.fullmatch(value)):
             return
         examples: list[object] = [{}, [filler], filler, int(filler), True, int(filler) + 0.5]
         for example in examples:

@@ -5,6 +5,7 @@ the right one. So a line is run with a made-up word, the marker, in one place.
 """
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import CodeType
@@ -27,6 +28,10 @@ class Keys(NamedTuple):
 
 
 VARIABLES = Keys((("", None),))
+
+
+# Stands in for a value of which nothing is known yet. It passes for a word and for a number.
+FILLER = re.compile(r"7\d{4}")
 
 
 class Comparison(NamedTuple):

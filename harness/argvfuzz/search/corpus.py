@@ -17,6 +17,7 @@ _MOST_SEEDS = 5000
 _MOST_COMPLAINTS = 2000
 _MOST_ACCESSES = 20_000
 _CLEARLY_DEEPER = 1.15
+_FAR_DEEPER = 1.5
 _MOST_BASES = 4  # Each new base of a command has all its slots tried again.
 _FRESH_WEIGHT = 3
 _LEAST_DEPTH = 0.15  # In a weight, as a share of the deepest input's.
@@ -68,6 +69,7 @@ class Corpus:
         self.places = Places(syntax)
         self.bases: dict[Subcommand, tuple[Line, Outcome]] = {}  # The deepest plain line of each.
         self.improved: Counter[Subcommand] = Counter()  # How often each has got a better base.
+        self.opened: Counter[Subcommand] = Counter()  # The same, far deeper than a refused one.
         self.best_words: dict[object, str] = {}  # By a slot's values, the one that went furthest.
         self._complaints: set[str] = set()
         self._accesses: set[object] = set()
@@ -105,6 +107,13 @@ class Corpus:
             place.add(line, data)
         for sought in filter(None, map(self.places.found, outcome.access.sought)):
             sought.add(line)
+
+    def set_base(self, line: Line, outcome: Outcome) -> None:
+        if line.node in self.bases:
+            old = self.bases[line.node][1]
+            self.improved[line.node] += 1
+            self.opened[line.node] += bool(old.status) and outcome.depth > old.depth * _FAR_DEEPER
+        self.bases[line.node] = line, outcome
 
     def improves(self, line: Line, outcome: Outcome) -> bool:
         """Whether a line gets clearly further into its command than the base does."""

@@ -1,7 +1,7 @@
 """The places from which a program reads: a file that a slot names, one that it finds, or stdin."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,6 +21,7 @@ _MOST_PLACES = 300
 _MOST_READ = 6  # Files of one input.
 _MOST_LINES = 200
 _MOST_CONTENTS = 1000
+_FAR_DEEPER = 1.4
 _SECOND_BEST = 6  # The price of a file that a slot is given after the one that suits it.
 _TYPED = (".toml", ".yaml", ".json")  # Here a value can have the wrong type.
 
@@ -35,6 +36,9 @@ class Place:
     lines: dict[object, Line] = field(default_factory=dict)  # That read it or seek it, by shape.
     keys: list[KeyPath] = field(default_factory=list)  # Those that the program takes note of.
     words: tuple[str, ...] = ()  # What its text is compared with.
+    depth: int = 0  # Of the deepest input that has read it.
+    has_worked: bool = False  # Whether some input has read it and succeeded.
+    is_dropped: bool = False  # Its jobs have no more to gain.
 
     def add(self, line: Line, data: bytes | None = None) -> None:
         if len(self.lines) < _MOST_LINES:
@@ -64,6 +68,7 @@ class Places:
         self._syntax = syntax
         # By the slot that names the file or the command that reads stdin, if any; and the name.
         self._places: dict[tuple[object, str], Place] = {}
+        self._names: dict[object, dict[str, None]] = defaultdict(dict)  # Of each owner's places.
         self._uses: Counter[object] = Counter()
         self._executed: set[tuple[object, str]] = set()
         self.unwatched: set[Slot] = set()  # Their files are read where the executor can't see it.
@@ -74,7 +79,8 @@ class Places:
 
     def forget(self, name: str) -> None:
         """Let such a file start anew, with the next contents that are read from it."""
-        self._places.pop((None, name), None)
+        if place := self._places.pop((None, name), None):
+            place.is_dropped = True
         del self._uses["file", os.path.basename(name)]
 
     def open_stdin(self, line: Line, data: bytes) -> None:
@@ -102,8 +108,29 @@ class Places:
             if data is not None and (slot, name) not in self._executed:
                 # A file that an option names is worth as much once the program has accepted it.
                 pressing = not outcome.status or slot is None or base.slot_of(name) is slot
+                self._drop_outdone(slot, name, outcome)
+                if self._is_outdone(slot, name, outcome):
+                    continue
                 if place := self._place(slot, name, data, pressing):
+                    place.depth = max(place.depth, outcome.depth)
+                    place.has_worked |= not outcome.status
                     yield place, data[:LARGEST]
+
+    def _drop_outdone(self, owner: object, name: str, outcome: Outcome) -> None:
+        """Changes to refused contents, or under a refused line, only get further refusals."""
+        for key in self._names[owner] if owner else [name]:
+            place = self._places.get((owner, key))
+            if place and not place.has_worked and outcome.depth > place.depth * _FAR_DEEPER:
+                place.is_dropped = True
+                del self._places[owner, key], self._uses[owner]
+                del self._uses["file", os.path.basename(key)]
+
+    def _is_outdone(self, owner: object, name: str, outcome: Outcome) -> bool:
+        """Whether the slot has refused a new file that is of no use beside another."""
+        if not outcome.status or not owner or (owner, name) in self._places:
+            return False
+        others = filter(None, (self._places.get((owner, it)) for it in self._names[owner]))
+        return any(it.depth > outcome.depth * _FAR_DEEPER for it in others)
 
     def _place(self, owner: object, name: str, data: bytes, pressing: bool) -> Place | None:
         if (owner, name) not in self._places and len(self._places) < _MOST_PLACES:
@@ -111,6 +138,7 @@ class Places:
             form = document.format if document else suffix if suffix in FORMATS else None
             sample = next((it for it, known in self._syntax.files.items() if known == data), "")
             price = self._price(owner, name, pressing)
+            self._names[owner][name] = None
             self._places[owner, name] = Place(name, price, form, format_of(sample, data))
         return self._places.get((owner, name))
 

@@ -154,9 +154,8 @@ class Search:
         self._outcomes.pop(_key(given), None)
 
     def set_base(self, line: Line, outcome: Outcome) -> None:
-        corpus, outcome = self.corpus, _lean(outcome, fresh=outcome.coverage)
-        corpus.improved[line.node] += line.node in corpus.bases
-        corpus.bases[line.node] = line, outcome
+        outcome = _lean(outcome, fresh=outcome.coverage)
+        self.corpus.set_base(line, outcome)
         self._growth = -1
         self.keep(line, outcome)
 

@@ -26,6 +26,7 @@ from argvfuzz.observe.failure import (
 from argvfuzz.oracles.form import has_text_words, is_well_formed, malformed_parts
 from argvfuzz.store.findings import Finding
 from argvfuzz.triage.asked_work import asks_for_its_cost
+from argvfuzz.triage.settings import unchecked_settings
 
 # Any other check, such as a sanitizer's or a missing effect, ranks with an accident.
 _RANKS = {ACCIDENT: 0, TIMEOUT: 1, MEMORY: 1, DISK: 1, PROCESSES: 1, UNHANDLED: 2, DELIBERATE: 3}
@@ -71,6 +72,7 @@ def cause_of(finding: Finding) -> str:
     if finding.record.spec.kind.runs_once and kind is not OSError:
         given = failure.shown_by(finding.input)
         family = _bad_file(given, failure) or family or _bad_value(given, failure)
+        family = family or unchecked_settings(given, failure)
     if family:
         return family
     frames = _FRAME.findall(failure.traceback or "")
@@ -117,7 +119,7 @@ def _bad_value(given: Input, failure: Failure) -> str | None:
     return None
 
 
-def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int, int, str]:
+def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int, bool, int, str]:
     record, failure = finding.record, finding.record.failure
     rank = _RANKS.get(failure.nature or failure.check, 0)
     return (
@@ -126,6 +128,7 @@ def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int, int, str]:
         asks_for_its_cost(finding),
         not well_formed(finding),
         rank,
+        unchecked_settings(failure.shown_by(finding.input), failure) is not None,
         len(failure.argv),
         failure.place,
     )

@@ -24,6 +24,8 @@ from argvfuzz.rng import Rng
 _HOLE = re.compile(r"«(\w+)»")
 _TRIES = 8  # For one change that leaves the text well formed.
 _LONGEST_PART = 2000
+_MANY = 24
+_FIRST_WORD = re.compile(r"\w{2,}")
 _LONG_WORD = "long-name-" * 12
 _WEIGHTS = {BLOCK: 6, VALUE: 5, NAME: 2, ATTRIBUTE: 3, COMMENT: 1, PARAGRAPH: 2, PHRASE: 2}
 _SPACED = (".md", ".rst")  # Here an empty line stands between blocks.
@@ -73,15 +75,26 @@ class Grafter:
         if roll < 0.55:
             return self._without(part)
         if roll < 0.62:
-            return self._put(part, own, beside=True)
+            return self._put(part, self._repeated(part, own), beside=True)
         if roll < 0.7 and self._words and part.kind != BLOCK:
             word = rng.choice(self._words)
             return self._put(part, f'"{word}"' if own[:1] in "\"'" else word)
-        if roll < 0.85:
+        if roll < 0.8:
             return self._moved(part, rng.choice(self._parts[part.kind]))
-        others = parts_of(self._suffix, donor).get(part.kind)
+        others = parts_of(self._suffix, donor).get(part.kind, [])
+        # A part that begins with the same word is mostly another form of the same thing.
+        if first := _FIRST_WORD.match(own) if rng.chance(0.6) else None:
+            kin = [it for it in others if donor.startswith(first[0], it.start)]
+            if forms := [it for it in (_source(donor, it) for it in kin) if it != own]:
+                return self._put(part, rng.choice(forms)[:_LONGEST_PART])
         new = _source(donor, rng.choice(others)) if others else own
         return self._put(part, new, rng.chance(0.5)) if len(new) < _LONGEST_PART else self._text
+
+    def _repeated(self, part: TextPart, own: str) -> str:
+        """Mostly once. Many times over, it shows work that grows faster than the text."""
+        is_short = len(own) * _MANY < _LONGEST_PART
+        count = _MANY if is_short and self._rng.chance(0.3) else 1
+        return self._separator(part, "").join([own] * count)
 
     def _moved(self, part: TextPart, other: TextPart) -> str:
         """A copy of the other part takes this one's place, or the two change places."""

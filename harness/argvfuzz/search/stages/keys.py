@@ -107,7 +107,7 @@ class _KeyedFile:
         self.search.add(KeySweep, job, price * self._place.price)
 
     def _run(self, line: Line, document: DataTree, marker: str | None = None) -> Steps[Outcome]:
-        if (data := document.data()) is None:
+        if self._place.is_dropped or (data := document.data()) is None:
             return SKIPPED
         line = line.holding(self._name, data)
         return (yield Traced(line, marker) if marker else line)

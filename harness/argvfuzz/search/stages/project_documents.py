@@ -86,6 +86,7 @@ class ProjectDocuments(Stage):
                 for word in _subjects(it.name) if it.source == Source.EXAMPLE else ():
                     self._namesakes[word].append(it)
         self._places = self._sought = 0
+        self._origins: dict[_Put, tuple[Line, int]] = {}  # Each with the era of its command.
 
     def on_syntax(self) -> None:
         search = self.search
@@ -107,21 +108,27 @@ class ProjectDocuments(Stage):
             return
         search, line, access = self.search, seed.line, seed.outcome.access
         is_base = line == base_of(search, line.node)[0]
+        # A base that has been opened up deserves every document again.
+        era = self._era(line) if is_base else None
         for name in (it for it in (*access.read, *access.sought) if it not in access.executed):
             if slot := line.slot_of(name):
-                if name in access.read and search.is_first(self, "slot", slot, is_base):
-                    self._add_place(_in_slot(line, slot), slot.price * (1 if is_base else 3))
+                if name in access.read and search.is_first(self, "slot", slot, era):
+                    self._add_place(line, _in_slot(line, slot), slot.price * (1 if is_base else 3))
             elif name in access.sought or name in line.setup.files:
                 # A command that is stuck may be the only one that needs the file.
                 stuck = is_stuck(search, line, seed.outcome)
                 self._on_sought(line, name, line.node if stuck else None)
         for folder in access.listed[:1]:
-            if search.is_first(self, "folder", line.node):
-                self._add_place(_in_folder(line, folder), 2)
-        if access.stdin and search.is_first(self, "stdin", line.node):
-            self._add_place(lambda it: (line.holding(STDIN, it.data), STDIN), 2)
+            if search.is_first(self, "folder", line.node, self._era(line)):
+                self._add_place(line, _in_folder(line, folder), 2)
+        if access.stdin and search.is_first(self, "stdin", line.node, self._era(line)):
+            self._add_place(line, lambda it: (line.holding(STDIN, it.data), STDIN), 2)
 
-    def _add_place(self, put: _Put, price: float) -> None:
+    def _era(self, line: Line) -> int:
+        return self.search.corpus.opened[line.node]
+
+    def _add_place(self, line: Line, put: _Put, price: float) -> None:
+        self._origins[put] = line, self._era(line)
         self._places += 1
         price += self._places / 4
         self.add(self._find_formats(put, price), price, urgent=self._places <= _PRESSING_PLACES)
@@ -219,6 +226,8 @@ class ProjectDocuments(Stage):
     def _offer_all(self, put: _Put, documents: Iterable[Document], patience: int | None) -> Job:
         dry = 0
         for document in documents:
+            if (origin := self._origins.get(put)) and self._era(origin[0]) != origin[1]:
+                return
             offer = yield from self._offer(put, document)
             yield from self._consider(offer.line, offer.outcome)
             if offer.outcome.fresh and offer.is_read:

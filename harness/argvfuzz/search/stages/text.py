@@ -3,6 +3,7 @@
 Each place gets a fixed list of edits, and then random ones without end.
 """
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 
@@ -67,12 +68,13 @@ class Text(Stage):
             self._parents[place].append((line, data))
 
     def _add_edits(self, place: Place, line: Line, edits: Iterable[bytes], price: float) -> None:
-        self.add(each(line.holding(place.name, it) for it in edits), place.price * price)
+        wanted = itertools.takewhile(lambda _: not place.is_dropped, edits)
+        self.add(each(line.holding(place.name, it) for it in wanted), place.price * price)
 
     def _edit_lines(self, place: Place, line: Line, data: bytes) -> Job:
         suffix, damaged = place.format_of(data), []
         for edited in changes.line_changes(data):
-            if place.format:  # It may be found out meanwhile.
+            if place.format or place.is_dropped:  # Either may come about meanwhile.
                 return
             if is_valid_as(suffix, edited):
                 yield line.holding(place.name, edited)
@@ -92,7 +94,7 @@ class Text(Stage):
 
     def _change(self, place: Place) -> Job:
         rng, parents = self.search.rng, self._parents[place]
-        while True:
+        while not place.is_dropped:
             line, data = rng.choice(parents[-_LATEST:] if rng.chance(0.3) else parents)
             other_line = rng.chance(0.35)
             if other_line:
