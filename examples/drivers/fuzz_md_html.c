@@ -1,5 +1,5 @@
 // A fuzz driver for md_html. In this file's folder:
-//   clang -g -fsanitize=address,fuzzer -ftrivial-auto-var-init=pattern fuzz_md_html.c -lmd4c-html -o fuzz_md_html
+//   clang -g -fsanitize=address,fuzzer -ftrivial-auto-var-init=pattern -no-pie fuzz_md_html.c -lmd4c-html -o fuzz_md_html
 //   ./fuzz_md_html
 
 #include <stdint.h>

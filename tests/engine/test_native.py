@@ -65,7 +65,8 @@ def test_asan_reports_an_overflow_in_an_extension(project, monkeypatch):
     workshop.compile_extension("faulty", {"faulty.c": [*COVERAGE, *ASAN]})
     build = builds.Build(project.folder / "native", compiler.name, asan=True)
     project.plant("""
-        if "ASAN_OPTIONS" in os.environ:
+        # Otherwise a kernel with more random bits may put Python into the sanitizer's heap.
+        if "ASAN_OPTIONS" in os.environ and "/ld-" in os.readlink("/proc/self/exe"):
             __import__("faulty").store(len(fields.get("items", ())))
     """)
     grammar = str(project.folder / "vault.grammar.yaml")

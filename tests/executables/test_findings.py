@@ -55,6 +55,7 @@ def test_a_read_past_a_word_says_so(failure_of):
     word, other = failure_of("word"), failure_of("first")
     assert "a word of the line" in word.message
     assert "plain -fsanitize=address won't show" in word.traceback
+    assert "the argv of the line" in failure_of("vector").message
     assert "word" not in other.message + other.traceback.partition("\n")[0]
 
 

@@ -17,8 +17,9 @@ class Zygotes:
     """For targets of one kind, whose settings differ in their subject alone."""
 
     def __init__(self, spec: Spec, build: Build) -> None:
-        self._command = [*python_module(zygote.__name__), json.dumps(spec.as_json("/"))]
         self._environment = python_environment(spec.variables() | build.environment())
+        python = python_module(zygote.__name__, self._environment)
+        self._command = [*python, json.dumps(spec.as_json("/"))]
         self._idle: list[Child] = []
 
     def fork(self, staging: Staging, arguments: Sequence[str]) -> "Forked":

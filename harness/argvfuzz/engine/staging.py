@@ -40,8 +40,8 @@ class Staging:
         self.artifact_prefix = f"{self.folder / worker.ARTIFACTS}/"
         self.stats = SharedStats.create(str(self.folder / worker.STATS), goals)
         self._notes = (self.folder / worker.NOTES).open("a+b")
-        command = [*python_module(worker.__name__), str(self.launcher)]
         environment = {"TMPDIR": str(self.temporary), **build.environment()}
+        command = [*python_module(worker.__name__, environment), str(self.launcher)]
         write_launcher(self.launcher, command, environment)
 
     def close(self) -> None:

@@ -46,7 +46,7 @@ class Channel:
         environment = {**passed(passed_on), **(environment or {})}
         with contextlib.ExitStack() as stack:
             folder = tempfile.TemporaryDirectory(prefix="argvfuzz-", ignore_cleanup_errors=True)
-            command = [*python_module(module), stack.enter_context(folder)]
+            command = [*python_module(module, environment), stack.enter_context(folder)]
             child = Child(command, python_environment(environment), cancel=cancel)
             self.child = stack.enter_context(child)
             self.close = stack.pop_all().close

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import re
 import signal
 import sys
 import traceback
@@ -17,11 +18,28 @@ SAMPLE_SIGNAL = signal.SIGURG
 
 # Hashing is fixed so that a run repeats, and words are UTF-8 whatever the locale.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONBREAKPOINT": "0"}
+_HAS_ARGV0 = [2, 33]  # The first glibc whose loader has that option.
 
 
-def python_module(module: str) -> list[str]:
+def python_module(module: str, variables: Mapping[str, str] | None = None) -> list[str]:
     """A command that runs one of our modules, with the current folder off the import path."""
-    return [sys.executable, "-P", "-m", module]
+    is_sanitized = "asan" in (variables or {}).get("LD_PRELOAD", "")
+    return [*(_clear_of_the_sanitizer() if is_sanitized else [sys.executable]), "-P", "-m", module]
+
+
+def _clear_of_the_sanitizer() -> list[str]:
+    """Where `vm.mmap_rnd_bits` is 32, the kernel puts one Python in four where Atheris's sanitizer
+    then puts its heap. Started by the loader, it lies among the libraries, which are far above.
+    """
+    import platform
+
+    library, version = platform.libc_ver()
+    with open("/proc/self/maps", errors="surrogateescape") as maps:
+        loader = re.search(r"(?m)/.*/ld-linux[^/]*\.so\.\d$", maps.read())
+    if not loader or library != "glibc" or [*map(int, version.split(".")[:2])] < _HAS_ARGV0:
+        return [sys.executable]
+    # Python finds its libraries by its real path, and its virtual environment by its name.
+    return [loader[0], "--argv0", sys.executable, os.path.realpath(sys.executable)]
 
 
 def python_environment(more: Mapping[str, str] | None = None) -> dict[str, str]:

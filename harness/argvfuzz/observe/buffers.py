@@ -3,8 +3,8 @@
 import os
 import re
 
-A_WORD = (
-    "The block is a word of the command line. A build with plain -fsanitize=address won't show"
+OF_THE_LINE = (
+    "The block is {} of the command line. A build with plain -fsanitize=address won't show"
     " this, as it doesn't watch the words."
 )
 
@@ -20,10 +20,12 @@ _ALLOCATOR = re.compile(r"(?i)alloc|(str|wcs|mem|^x)n?dup|asprintf|axprintf|^ope
 _NEAR = 64  # Bytes. An access that is further off is next to a buffer by chance.
 
 
-def is_word(kind: str, report: str) -> bool:
-    """Whether it is one of the copies that our runtime gives to `main`."""
+def part_of_line(kind: str, report: str) -> str | None:
+    """What to call the block, if it is one of the copies that our runtime gives to `main`."""
     stack = _ALLOCATION.search(report) if _is_near_overflow(kind, report) else None
-    return bool(stack and "strdup" in stack[1] and _RUNTIME.search(stack[1]))
+    if not stack or not _RUNTIME.search(stack[1]):
+        return None
+    return "a word" if "strdup" in stack[1] else "the argv"
 
 
 def overflowed(kind: str, report: str) -> str | None:

@@ -54,8 +54,9 @@ def crashed(given: Input, outcome: Outcome, run: RunInput) -> list[Failure]:
         assert report is not None
         recurs = report.kind == "stack-overflow"
         message, text = report.access, report.text
-        if buffers.is_word(report.kind, text):
-            message, text = f"{message}, outside a word of the line", f"{buffers.A_WORD}\n{text}"
+        if part := buffers.part_of_line(report.kind, text):
+            message = f"{message}, outside {part} of the line"
+            text = f"{buffers.OF_THE_LINE.format(part)}\n{text}"
         failure = _failure(_Fault(SANITIZER, report.kind, message, stack, recurs, text))
     return [replace(failure, argv=tuple(given.argv))]
 

@@ -76,7 +76,7 @@ _OF_OUTPUT = re.compile(r"(?i)^\W*(the )?(output|print|emit|report)|\boutput for
 @functools.cache
 def promises_no_change(option: Listed) -> bool:
     said = option.description.lower()
-    if option.value:
+    if option.value or said.startswith("append"):  # "Append instead of overwriting."
         return False
     if pretends(option) or _LEAVES_ALONE.search(said):
         return True

@@ -41,6 +41,8 @@ int main(int argc, char **argv)
         return second(block);
     IF("word")
         return argv[1][5];
+    IF("vector")
+        return argv[argc + 1] != NULL;
     IF("check")
         check(argc);
     IF("crumbs") /* 40 MB, and ten times that with the sanitizer's red zones. */

@@ -14,6 +14,8 @@ from argvfuzz.errors import UserError
 INSTALL = "On Debian: apt install clang libclang-rt-dev llvm"
 # Filling variables with a pattern makes the use of an uninitialised one fail the same way always.
 FLAGS = ("-g", "-fsanitize=address,fuzzer", "-ftrivial-auto-var-init=pattern")
+# Where vm.mmap_rnd_bits is 32, a movable program may lie where older sanitizers put their heap.
+LINK_FLAGS = (*FLAGS, "-no-pie")
 
 
 @dataclass
@@ -59,7 +61,8 @@ class Toolchain:
 
     def command(self, driver: Path) -> list[str]:
         inputs = [str(driver), *map(str, self.sources), *self.libraries]
-        return [self.clang, *FLAGS, *self.preprocessor, *inputs, "-o", str(driver.with_suffix(""))]
+        output = str(driver.with_suffix(""))
+        return [self.clang, *LINK_FLAGS, *self.preprocessor, *inputs, "-o", output]
 
     def path(self, name: str) -> Path | None:
         paths = (folder / name.strip('<>"') for folder in [*self.folders, *self.system])

@@ -9,7 +9,7 @@ from argvfuzz.drivers import confined, trial
 from argvfuzz.drivers.c import blame, wrapper
 from argvfuzz.drivers.c.api import Api, Function
 from argvfuzz.drivers.c.roles import Role, classify
-from argvfuzz.drivers.c.toolchain import FLAGS, INSTALL, Toolchain
+from argvfuzz.drivers.c.toolchain import FLAGS, INSTALL, LINK_FLAGS, Toolchain
 from argvfuzz.drivers.verdict import DriverCoverage, Fault, Verdict
 from argvfuzz.errors import UserError
 
@@ -147,7 +147,8 @@ class CValidator:
     def _link(self, driver: str, scratch: Path) -> str:
         """The linker's errors."""
         inputs = [driver, *self._objects, *self._toolchain.libraries]
-        ok, output = confined.run([self._toolchain.clang, *FLAGS, *inputs, "-o", "driver"], scratch)
+        command = [self._toolchain.clang, *LINK_FLAGS, *inputs, "-o", "driver"]
+        ok, output = confined.run(command, scratch)
         return "" if ok else output.replace(f"{scratch}/", "") or "The linker failed."
 
     def _has_coverage(self, objects: list[str]) -> bool:

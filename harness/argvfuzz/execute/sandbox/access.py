@@ -109,11 +109,11 @@ def _programs_on_path() -> Iterator[str]:
 def _with_neighbours(folder: str) -> Iterator[str]:
     yield folder
     parent, name = os.path.split(folder)
-    if name in ("bin", "sbin", "shims"):
+    if name == ".bin" or parent.endswith(".tools"):  # The second is what an export carries.
+        yield parent
+    elif name in ("bin", "sbin", "shims"):
         yield from (f"{parent}/{neighbour}" for neighbour in _BESIDE_PROGRAMS.split())
         yield from editable_projects(glob.glob(f"{glob.escape(parent)}/lib/python*/site-packages"))
-    elif name == ".bin":
-        yield parent
 
 
 def _python() -> Iterator[str]:

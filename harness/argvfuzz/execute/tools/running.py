@@ -49,6 +49,8 @@ class FixtureRunner:
             path = [programs, tool, "/usr/bin", "/bin", *os.get_exec_path()]
             env = {"PATH": ":".join(map(os.path.abspath, dict.fromkeys(path))), **_QUIET}
             env |= {"HOME": workspace.home, "TMPDIR": workspace.tmp}
+            if libraries := os.environ.get("LD_LIBRARY_PATH"):  # The tool may not start without.
+                env["LD_LIBRARY_PATH"] = libraries
             self.fixture = Fixture(Path(workspace.work), env, self._sh)
             self.fixture.fill(program)
             file.build(self.fixture)
