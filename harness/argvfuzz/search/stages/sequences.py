@@ -17,6 +17,7 @@ from argvfuzz.syntax.tree import Subcommand
 _LONGEST = 3  # Earlier commands.
 _MOST_WRITERS = 300
 _THOROUGH_WRITERS = 5  # Of each command.
+_PLAIN_PIECES = 6
 _MOST_READERS = 2000
 _FEW = 3
 _LOOKS = 8
@@ -78,9 +79,10 @@ class Sequences(Stage):
             return
         # Output under a name that the line gives is mostly the same thing again.
         own = frozenset(name for name in access.written if line.slot_of(name) is None)
-        thorough = self._counts[line.node] < _THOROUGH_WRITERS and search.is_first(
-            "writer", line.node, own, len(line.setup.before)
-        )
+        has_room = self._counts[line.node] < _THOROUGH_WRITERS
+        is_plain = len(line.pieces) <= _PLAIN_PIECES  # It may come to stand before every line.
+        key = "writer", line.node, own, len(line.setup.before)
+        thorough = has_room and is_plain and search.is_first(*key)
         if len(self._writers) >= _MOST_WRITERS or not (thorough or outcome.fresh):
             return
         given = line.input()
