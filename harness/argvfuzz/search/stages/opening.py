@@ -9,6 +9,7 @@ from argvfuzz.search.bases import base_of, deepest, is_blocked, try_as_base
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.progress import merit
 from argvfuzz.search.stage import Job, Stage, Steps, Traced, each
+from argvfuzz.search.stages.pairs import add_partners
 from argvfuzz.syntax.guessing import unique
 from argvfuzz.syntax.helptext.asking import ALL_WAYS, USUAL_WAYS, best_help
 from argvfuzz.syntax.line import Line
@@ -152,6 +153,7 @@ class Opening(Stage):
         outcome = yield line
         if search.corpus.improves(line, outcome):
             search.set_base(line, outcome)
+        add_partners(search, line)
 
     def _share_setup(self, setup: Input) -> Job:
         """What has opened one command up may do so for others that get nowhere."""

@@ -1,16 +1,18 @@
 """Puts every two options of a command in a line together."""
 
 import itertools
+from collections.abc import Iterator
 
 from argvfuzz.execute.executor import Observed
 from argvfuzz.search.bases import base_of
 from argvfuzz.search.search import Search
-from argvfuzz.search.stage import Job, Stage
+from argvfuzz.search.stage import Job, Stage, each
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot, Subcommand
 
 _PACKED = 6
 _MOST_OPTIONS = 200
+_PARTNERS_EDGES = 2
 
 
 class Pairs(Stage):
@@ -24,6 +26,18 @@ def add_pairs(search: Search, node: Subcommand, start: Line | None = None) -> No
     search.add(Pairs, _pack_pairs(search, node, start), urgent=True)
     if search.is_first("pairs", node, start):
         search.add(Pairs, _each_pair(search, node, start))
+
+
+def add_partners(search: Search, line: Line) -> None:
+    """Keep all that the line has, and add each other option with its first values."""
+    search.add(Pairs, each(_with_partners(line)), urgent=True)
+
+
+def _with_partners(line: Line) -> Iterator[Line]:
+    slots = [slot for slot in _options(line.node) if slot not in line.shape[1]]
+    yield from map(line.setting, slots)
+    for slot in (slot for slot in slots if slot.valued):
+        yield from (line.setting(slot, value) for value in slot.edge[:_PARTNERS_EDGES])
 
 
 def _options(node: Subcommand) -> list[Slot]:
