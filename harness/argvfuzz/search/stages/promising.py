@@ -4,6 +4,7 @@ import enum
 from collections.abc import Iterator
 
 from argvfuzz.execute.executor import Observed
+from argvfuzz.execute.samples import FILES
 from argvfuzz.mutation.contents.samples import suffix_of
 from argvfuzz.search.corpus import Seed
 from argvfuzz.search.stage import Job, Stage, each
@@ -38,6 +39,10 @@ class PromisingOptions(Stage):
         if not seed.is_promising or line.ends_run:
             return
         alters = any(it.old and it.old.is_file for it in outcome.changes.values())
+        base = self.search.corpus.bases.get(line.node, (None,))[0]
+        if alters and line is base and (slot := line.slot_of(next(iter(outcome.changes)))):
+            # Each command that rewrites a file has to leave each kind of text alone afterwards.
+            self.add(each(line.setting(slot, it) for it in FILES))
         works = not outcome.failed and outcome.status in (0, 1)
         bears = {
             _Asks.NO_CHANGE: alters,
@@ -51,7 +56,6 @@ class PromisingOptions(Stage):
             promised = line.without(piece.slot).plus(piece)
             if self.search.is_first(self.name, promised.shape) or outcome.fresh:
                 self.add(each([promised]))
-            base = self.search.corpus.bases.get(line.node, (None,))[0]
             if line is base or self.search.is_first("beside", line.node, piece):
                 self.add(self._beside_each(promised, piece), urgent=asks is _Asks.NO_CHANGE)
                 if asks is _Asks.JSON:
