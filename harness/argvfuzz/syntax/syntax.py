@@ -218,9 +218,8 @@ class Syntax:
             if known is None or (exact and not node.declared):
                 node.options |= dict.fromkeys(option.flags, self._slot(node, option))
             elif not exact and known.open:
-                known.edge[:] = interleaved(
-                    tuple(known.edge), tuple(self._public(option.values.usual))
-                )
+                others = (it for it in self._public(option.values.usual) if it not in known.usual)
+                known.edge[:] = interleaved(tuple(known.edge), tuple(others))
         for flags in declared.exclusive:
             group = {node.options[flag] for flag in flags if flag in node.options}
             for slot in group:
