@@ -55,6 +55,8 @@ def test_two_versions(project):
             "-o x a": "--output: the result differs",
             "--old a": "--old: an option or command is lost",
             "--parts 0 a": ("exception", True),
+            "--new --parts 0 a": ("exception", True),
+            "--new --parts 7 a": ("exception", False),
             "--parts 7 a": ("exception", False),
         },
     )

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import functools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,11 +19,12 @@ class ChangedLines:
         self.unreported: list[tuple[str, int, bool]] = []  # Each path and line, and if it has run.
         self._waiting: dict[int, tuple[str, int]] = {}  # By their probes, those that have not run.
         self._unrun = 0
+        self.lines_of = functools.cache(self._lines_of)
         for path in sorted(Path(self._package).rglob("*.py")):  # Some may never be imported.
             if {"test", "tests"}.isdisjoint(path.relative_to(self._package).parts):
                 self.lines_of(str(path))
 
-    def lines_of(self, path: str) -> set[int]:
+    def _lines_of(self, path: str) -> set[int]:
         """The first lines of the changed statements in a module's functions."""
         path = os.path.realpath(path)
         is_library = "-packages/" in path and not path.startswith(self._package)

@@ -1,5 +1,6 @@
 """What the two programs of a compared run agree on as they are opened."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +11,10 @@ from argvfuzz.observe.changed_lines import ChangedLines
 class ComparisonSetup:
     shares_workspace: bool = False  # With another process.
     workspace: Any = None  # The one that two executables in this process take turns with.
-    # Of a git revision: the folder that it is imported from; the work tree's top, and its own.
+    # Of another version: the folder that it is imported from. Of a git revision also the work
+    # tree's top, with its own.
     old_root: str = ""
-    trees: tuple[str, str] = ("", "")
+    trees: Sequence[tuple[str, str]] = ()
     # A Python program fills these in.
     root: str = ""
     package: str = ""
@@ -22,5 +24,5 @@ class ComparisonSetup:
         """Say from which folder the program's package is imported."""
         self.root, self.package = root, package
         if self.old_root:
-            self.changed_lines = ChangedLines([(root, self.old_root), self.trees], package)
+            self.changed_lines = ChangedLines([(root, self.old_root), *self.trees], package)
         return self.changed_lines

@@ -68,11 +68,11 @@ class BothSides(Executor):
         pair, ours = self._pair, SideOutcome.of(outcome)
         outcome.changes.load()
         pair.limits = limits
-        aimed = self._note_changed_lines(outcome)
+        aimed, is_first = self._note_changed_lines(outcome)
         self.last = Compared((ours, _NOT_RUN), {})
         is_settled = not self._compares or (self._hurried and self._is_settled(given, outcome))
         if is_settled and not ours.crash:
-            return outcome.but(aimed=aimed)
+            return outcome.but(aimed=aimed, lead=is_first)
         theirs = pair.run(THEIRS, given)
         self.last = pair.compare(given, (ours, theirs))
         if not self._hurried:
@@ -82,7 +82,7 @@ class BothSides(Executor):
         known = len(self._seen)
         self._seen.update(self._signs(given, self.last))
         is_new = len(self._seen) > known or (theirs.is_new and not outcome.fresh)
-        return outcome.but(aimed=aimed, lead=is_new)
+        return outcome.but(aimed=aimed, lead=is_new or is_first)
 
     def _signs(self, given: Input, compared: Compared) -> Iterator[object]:
         """How the two differ, and what shows that they may with slightly other data."""
@@ -118,16 +118,18 @@ class BothSides(Executor):
         self._rejections[key] += 1
         return self._rejections[key] > _FIRST_REJECTED and self._rejections[key] % _ONE_IN > 0
 
-    def _note_changed_lines(self, outcome: Outcome) -> bool:
+    def _note_changed_lines(self, outcome: Outcome) -> tuple[bool, bool]:
+        """Whether it has reached any, and whether it is the first to reach one."""
         if (changed := self._changed) is None:
-            return False
+            return False, False
         aimed = changed.note(outcome.coverage)
         for topic, ran in (Topic.CHANGED, False), (Topic.RAN, True):
             places = [f"{path}:{at}" for path, at, it in changed.unreported if it == ran]
             if places:
                 self._pair.say(topic, *places)
+        is_first = any(ran for _, _, ran in changed.unreported)
         changed.unreported.clear()
-        return aimed
+        return aimed, is_first
 
 
 def _key(given: Input) -> int:

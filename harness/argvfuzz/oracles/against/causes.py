@@ -12,7 +12,7 @@ from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import STDIN, Input
 from argvfuzz.inputs.reducer import chunks, reduce
 from argvfuzz.mutation.contents.samples import sample_like
-from argvfuzz.oracles.against.pair import Compared, Pair
+from argvfuzz.oracles.against.pair import OURS, THEIRS, Compared, Pair
 from argvfuzz.oracles.against.settings import configurations, entries, inline_settings
 from argvfuzz.oracles.against.ways import Way
 from argvfuzz.oracles.noise import words_of
@@ -117,10 +117,25 @@ def reduced(seen: Sighting, pair: Pair, *, careful: bool = False) -> Sighting:
     return Sighting(best, tried[best])
 
 
+def is_old_crash(given: Input, crash: str, pair: Pair) -> bool:
+    """Whether both have it without the new options, or another part, that the other stops at."""
+    reading = pair.manuals.read(given.argv)
+    known, argv = pair.manuals.of_side(THEIRS, reading.path).mentions, list(reading.argv)
+    for start, stop in reversed(reading.spans):
+        if known.isdisjoint(pair.manuals.read([*reading.path, argv[start]]).flags):
+            del argv[start:stop]
+    plainer = [given.replace(argv=argv)] * (argv != reading.argv)
+    return any(_both_crash(it, crash, pair) for it in (*plainer, *_with_one_less(given, pair)))
+
+
+def _both_crash(given: Input, crash: str, pair: Pair) -> bool:
+    return all(pair.run(side, given).crash == crash for side in (THEIRS, OURS))
+
+
 def behind_old_crash(given: Input, crash: str, pair: Pair) -> Sighting | None:
     """The difference that leads this program to a crash which both have without some option."""
     for plainer in _with_one_less(given, pair):
-        if all(it.crash == crash for it in pair.compare(plainer).answers):
+        if _both_crash(plainer, crash, pair):
             for other in _with_other_data(given, pair):
                 if (seen := _steadily(other, pair)) and _cause_of(reduced(seen, pair), pair).needs:
                     return seen

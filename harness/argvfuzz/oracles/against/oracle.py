@@ -14,6 +14,7 @@ from argvfuzz.oracles.against.causes import (
     Sighting,
     behind_old_crash,
     causes_of,
+    is_old_crash,
     reduced,
     whole_causes,
 )
@@ -137,11 +138,13 @@ class Preexisting:
         if failures and ours.crash:
             # A Python that is run as an executable only prints its traceback.
             printed = "Traceback" in theirs.errors and f"{ours.crash}:" in theirs.errors
-            if printed or ours.crash == theirs.crash:
-                return [replace(it, preexisting=True) for it in failures]
-            if self._differences and theirs.is_comparable and not (outcome.hung or outcome.limit):
+            is_plain = theirs.is_comparable and not (outcome.hung or outcome.limit)
+            is_old = printed or ours.crash == theirs.crash
+            if not is_old and is_plain and theirs.result.status:
+                is_old = is_old_crash(given, ours.crash, self._pair)
+            if not is_old and is_plain and self._differences:
                 return self._differences.behind(failures[0], given) or failures
-            return failures
+            return [replace(it, preexisting=is_old) for it in failures]
         if failures:
             ask_for_time()
             checks = {it.check for it in self._pair.sides[THEIRS].failures(given)}

@@ -110,6 +110,34 @@ class Leads(Stage):
             yield PAUSE
 
 
+class EachOption(Stage):
+    """Adds each option to each way of giving a command its data, and to each way into a change.
+
+    A release often forgets an option on one path, such as that for stdin.
+    """
+
+    name = "each-option"
+    needs = Observed.OTHER_PROGRAM | Observed.ACCESS
+    share = 8
+
+    def on_seed(self, seed: Seed) -> None:
+        outcome, line = seed.outcome, seed.line
+        if outcome.failed or outcome.status > 1 or line.ends_run:
+            return
+        stdin, listed = outcome.access.stdin, bool(outcome.access.listed)
+        if stdin and not line.setup.stdin:
+            return
+        way = stdin, listed, len(line.operands) > 1, bool(outcome.status), bool(outcome.changes)
+        is_new_way = self.search.is_first(self.name, line.node, *way, bool(outcome.out))
+        if is_new_way or (outcome.lead and outcome.aimed and outcome.fresh):
+            self.add(each(_with_each_option(line)), 1 + len(line.shape[1]))
+
+
+def _with_each_option(line: Line) -> Iterator[Line]:
+    slots = (it for it in line.node.choices if it.flags and it not in line.shape[1])
+    return map(line.setting, sorted(slots, key=lambda it: it.valued))
+
+
 class ChangedCode(Stage):
     """Takes as much of the time as it needs for most to go to inputs that reach changed lines."""
 

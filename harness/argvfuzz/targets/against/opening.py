@@ -39,8 +39,9 @@ def open_compared(
                 f"{AGAINST.flag}: {package} is imported from {root}, and not from {other.name}."
             )
         comparison.shares_workspace = True
-        if other.repository and fuzzing:
-            comparison.old_root, comparison.trees = root, (other.repository, other.tree)
+        if other.tree and fuzzing:
+            comparison.old_root = root
+            comparison.trees = [(other.repository, other.tree)] * bool(other.repository)
     ours = _pipeline(open_ours([other.tree] if other.tree else [*other.spec.kind.code]))
     if theirs is None:
         quiet = Instruments()
