@@ -74,6 +74,10 @@ class ToolValues:
     def first(self, slot: Slot) -> Piece:
         return self.piece(slot, next(iter(self.likely(slot)), ()))
 
+    def has_words_for(self, slot: Slot) -> bool:
+        """Whether its name tells what it takes."""
+        return bool(self.fixture.values_for(self.syntax.fields[slot].name))
+
     def likely(self, slot: Slot) -> list[Words]:
         """Values with which the tool may get to work, the likeliest first."""
         field, fixture = self.syntax.fields[slot], self.fixture

@@ -37,7 +37,8 @@ class Actions(Stage):
             self._everyday[line.node].append(line)
         nodes = self.search.rng.sample(syntax.layouts, len(syntax.layouts))
         shown = {line.node for line in examples}
-        nodes.sort(key=lambda it: (it not in shown, it not in bases.acting))
+        nodes.sort(key=lambda it: (not self._everyday[it], it not in bases.acting))
+        nodes.sort(key=lambda it: (it not in shown, it in bases.saturated))
         pressing = [it for it in nodes if it in shown or self._is_alarming(it)] or nodes
         first, rest = iter(pressing), (it for it in nodes if it not in pressing)
         for _ in range(_AT_ONCE):
@@ -46,7 +47,8 @@ class Actions(Stage):
 
     def _is_alarming(self, node: Subcommand) -> bool:
         suspicions = map(self._bases.values.suspicion_by_name, node.options.values())
-        return node in self._bases.acting or Suspicion.ALARMING in suspicions
+        is_alarming = node in self._bases.acting or Suspicion.ALARMING in suspicions
+        return is_alarming and node not in self._bases.saturated
 
     def _open_each(self, nodes: Iterator[Subcommand]) -> Job:
         for node in nodes:

@@ -18,6 +18,7 @@ from argvfuzz.syntax.tree import Slot, Subcommand
 _RELUCTANT = any_of(WORDS["reluctant"])
 _WANTS_NUMBER = any_of(["numeric", r"\bnumber\b", "integer"])
 _NUMBERS = (NUMBER.usual[0], NUMBER.edge[0], NUMBER.usual[1])
+_SEEN = frozenset(["write_file", "delete_file", "run_program", "network"])
 _FEW_ACTIONS = 3  # With so few there is time for every value, in every line.
 
 
@@ -51,6 +52,10 @@ class Bases:
         # The actions that have an effect in the grammar, or have been seen to act.
         self.acting = {
             it for it, layout in self.syntax.layouts.items() if has_effects(layout.usage)
+        }
+        # A fixture shows no other effect by itself, so these have little left to hide.
+        self.saturated = {
+            it for it, layout in self.syntax.layouts.items() if _SEEN.issubset(layout.usage.adds)
         }
         self.has_few_actions = len(self.syntax.layouts) <= _FEW_ACTIONS
 
