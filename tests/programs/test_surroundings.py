@@ -1,5 +1,9 @@
 """Each program has one planted fault, which lies behind more than its command line."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 
 PARSER = """
@@ -111,3 +115,28 @@ def test_an_example_is_built_on_and_what_is_skipped_never_runs(explore):
     choice = {"example": ("build --key opensesame",), "only": ("build",), "skip": ("-w",)}
     report = explore(CHOOSY, runs=150, findings=3, **choice)
     assert [it["exception"] for it in report["failures"]] == ["LookupError"]
+
+
+BUSY_AT_IMPORT = """
+import argparse, os
+def prepare(number):
+    if number % 2: number += 1
+    if number % 3: number += 1
+    if number % 5: number += 1
+    return number
+TABLE = [prepare(it) for it in range(30)]
+os.path.exists(".toolrc")
+def main():
+    argparse.ArgumentParser().parse_args()
+"""
+
+
+def test_an_input_that_needs_an_import_of_its_own_is_no_deeper_for_that(write, tmp_path):
+    pytest.importorskip("atheris")
+    write(BUSY_AT_IMPORT)
+    run = subprocess.run(
+        [sys.executable, "-m", "argvfuzz", "run", "tool:main", "--runs=100", "--json"],
+        cwd=tmp_path,
+        capture_output=True,
+    )
+    assert json.loads(run.stdout)["depth"]["blocks"] <= 1

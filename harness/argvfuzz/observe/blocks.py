@@ -85,6 +85,14 @@ class BlockMap:
         self._ran = int(digits or b"0", 2)
         return self._ran & ~self._in_parsers
 
+    def ran(self) -> list[int]:
+        """The numbers of the blocks that ran since `clear`."""
+        return [number for number, count in enumerate(self.counters[: self._blocks]) if count]
+
+    def forget(self, numbers: list[int]) -> None:
+        for number in numbers:
+            self.counters[number] = 0
+
     def parser_ran(self) -> bool:
         """Whether a parser library had run when `hits` was last asked."""
         return bool(self._ran & self._in_parsers)

@@ -68,6 +68,7 @@ class EntryPoint:
         self._own_errors: set[type] = set()  # Those that have come after a fresh import too.
         self._plain_errors: set[type] = set()  # Those that have been tried with a real list.
         self.on_last_command: Callable[[], None] = lambda: None
+        self.on_import: Callable[[], None] = lambda: None  # Between a command's import and call.
         self._open()
 
     def run(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
@@ -260,6 +261,8 @@ class EntryPoint:
                 entry = self._location.load_to_run() if anew else self._entry
                 if entry is None:
                     return None
+                if anew and not self._works_at_import:
+                    self.on_import()
                 result = call(entry, way, self._launcher.path, given.argv)
                 self._follow_up, finish = follow_up(result, program)
                 return finish()

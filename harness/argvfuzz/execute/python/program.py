@@ -1,6 +1,7 @@
 """Runs a Python program's entry point in this process."""
 
 import contextlib
+import functools
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -33,6 +34,8 @@ class ProgramCall(Executor):
         self._entry = entry
         self.workspace = entry.workspace
         entry.on_last_command = blocks.clear
+        # Or an input would seem deeper than others only because it needs an import of its own.
+        entry.on_import = functools.partial(blocks.forget, blocks.ran())
         self._blocks = blocks
         self._seen_blocks = 0
         self._last_good: tuple[Input, Limits] | None = None
