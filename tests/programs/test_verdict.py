@@ -1,7 +1,9 @@
 import pytest
 
 from argvfuzz.errors import UserError
+from argvfuzz.inputs.input import Input
 from argvfuzz.targets.project import project_settings
+from argvfuzz.triage.checker import Checker
 
 TOOL = """
     import json, re, sys
@@ -81,3 +83,28 @@ def test_a_bad_setting_is_explained(tmp_path, text, cause):
     (tmp_path / "pyproject.toml").write_text(text)
     with pytest.raises(UserError, match=f"pyproject.toml: .*{cause}"):
         project_settings(str(tmp_path), "tool")
+
+
+WATCHER = """
+import argparse, os, subprocess, time
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("-w", "--watch", action="store_true")
+    parser.add_argument("-r", action="store_true", help="build again whenever a file changes")
+    parser.add_argument("--follow", action="store_true", help="follow symbolic links")
+    parser.add_argument("--stuck", action="store_true")
+    parser.add_argument("--edit", action="store_true")
+    parser.add_subparsers(dest="command").add_parser("serve", help="start the site")
+    options = vars(parser.parse_args())
+    if options.pop("edit"):
+        subprocess.run(os.environ.get("EDITOR", "sleep 100"), shell=True)
+    while any(options.values()):
+        time.sleep(0.01)
+"""
+
+
+def test_a_line_that_asks_to_run_until_it_is_stopped_is_no_hang(write):
+    with Checker(write(WATCHER, timeout=0.3)) as checker:
+        words = ["-w", "-r", "serve", "--edit", "--follow", "--stuck"]
+        hanging = [word for word in words if checker.failures(Input([word]))]
+    assert hanging == ["--follow", "--stuck"]

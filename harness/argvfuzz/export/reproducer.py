@@ -10,7 +10,7 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB
 from argvfuzz.execute.samples import load_samples
-from argvfuzz.execute.variables import INHERITED
+from argvfuzz.execute.variables import INHERITED, UNATTENDED
 from argvfuzz.inputs.input import Input, bytes_of, is_utf_8
 from argvfuzz.observe.access import HOME
 from argvfuzz.observe.failure import MEMORY, Failure
@@ -112,7 +112,7 @@ def _environment(spec: Spec, given: Input) -> list[str]:
     passed = " ".join(f'${{{name}+"{name}=${name}"}}' for name in names)
     # In a run, stdin is strict and stdout is not. Python has one setting for both.
     errors = "backslashreplace" if is_utf_8(given.stdin) else "strict"
-    settings = [*_SETTINGS, f"PYTHONIOENCODING=utf-8:{errors}"]
+    settings = [*_SETTINGS, *map("=".join, UNATTENDED.items()), f"PYTHONIOENCODING=utf-8:{errors}"]
     settings += [*(it for it in spec[ENV] if "=" in it), *map("=".join, given.env.items())]
     return [f"env -i -- {passed}", _OWN_FOLDERS, _line(settings)]
 

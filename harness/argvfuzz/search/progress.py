@@ -1,5 +1,7 @@
 """How far into the program an input got, and what stopped it."""
 
+import re
+
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.output import own_words
@@ -8,6 +10,7 @@ _USAGE_STATUS = 2
 _NEARLY = 0.9
 _LONGEST_MESSAGE = 1000
 _MOST_WORDS = 12
+_ERROR_LINE = re.compile(r"(?im)^\W{0,8}(error|fatal)\b.*")
 
 
 def merit(outcome: Outcome) -> float:
@@ -33,8 +36,10 @@ def complaint_of(given: Input, outcome: Outcome) -> str:
     """The status and the last message of an input that went wrong, without the line's own words."""
     if outcome.status == 0 and outcome.error is None:
         return ""
-    # What a checker prints on stdout is its findings, unless it is a single line.
+    # What a checker prints on stdout is its findings, unless it is a single line or says "error".
     out = outcome.out if outcome.out.count("\n") < 2 else ""
+    if not out and not outcome.err and (error := _ERROR_LINE.search(outcome.out)):
+        out = error[0]
     said = message_of(outcome.error) or outcome.err or out
     kept = own_words(said.rstrip("\n ╰─╯│^").rpartition("\n")[2], given)
     return " ".join([str(int(outcome.status)), *kept[:_MOST_WORDS]])

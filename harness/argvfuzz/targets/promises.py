@@ -21,6 +21,7 @@ IGNORABLE = (*PROMISES, DIFFERENCE)
 
 
 def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
+    from argvfuzz.oracles.endless import unless_endless
     from argvfuzz.oracles.promises.promises import Promises
     from argvfuzz.search.stages.repeats import repeat
 
@@ -37,8 +38,11 @@ def held_to_promises(pipeline: "Pipeline", spec: "Spec") -> "Pipeline":
         kept=pipeline.instruments.reseeded,
         ask_again=functools.partial(repeat, pipeline.search),
     )
+    sampling, full = (
+        [unless_endless(it, promises.whole_manual) for it in oracles]
+        for oracles in (pipeline.oracles, pipeline.full_oracles or pipeline.oracles)
+    )
     # The other oracles may run the program again, after which its files are gone.
-    sampling, full = pipeline.oracles, pipeline.full_oracles or pipeline.oracles
     return replace(
         pipeline,
         oracles=[promises.own, *sampling, promises.while_fuzzing],

@@ -23,6 +23,7 @@ from argvfuzz.execute.executor import Executor, Observed, Outcome
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
 from argvfuzz.execute.refusals import passed_limit, refusal_for
 from argvfuzz.execute.sandbox import Note, Report, Sandbox
+from argvfuzz.execute.variables import UNATTENDED
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe import crashes, stack_texts
@@ -81,6 +82,7 @@ class Running(Executor):
         self.workspace = workspace
         self._variables = {
             **{name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
+            **UNATTENDED,
             "HOME": workspace.home,
             "TMPDIR": workspace.tmp,
             "PWD": workspace.work,

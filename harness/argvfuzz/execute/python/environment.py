@@ -27,6 +27,7 @@ from argvfuzz.execute.python.watchdog import Overdue, Stop, Watchdog, postpone_a
 from argvfuzz.execute.refusals import Refusals, Refused
 from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.sandbox.rules import PROCESS_LIMIT
+from argvfuzz.execute.variables import UNATTENDED
 from argvfuzz.execute.workspace import Workspace
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.catch_all import Handlers, is_crash, uncaught
@@ -65,7 +66,7 @@ class Environment:
         sys.path[:] = map(os.path.abspath, sys.path)
         os.environ.pop("XDG_CACHE_HOME", None)
         os.environ.update(HOME=workspace.home, TMPDIR=workspace.tmp, PWD=workspace.work)
-        os.environ.update(COLUMNS=str(COLUMNS), LINES=str(LINES))
+        os.environ.update(UNATTENDED | os.environ, COLUMNS=str(COLUMNS), LINES=str(LINES))
         os.environ["PYTHONPATH"] = os.pathsep.join(_added_to_path())
         self._ours = InterpreterState()
         self._streams.install()

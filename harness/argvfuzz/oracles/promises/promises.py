@@ -68,6 +68,8 @@ class Promises:
         self._executor, self._timeouts, self._guide = executor, timeouts, guide
         self._fuzzing, self._compared = fuzzing, compared
         self.manual = Manual(self._ask)
+        # For a question that can't be put off until there is time for a help.
+        self.whole_manual = Manual(lambda argv: self._run(Input(argv)).text, tries_empty_line=False)
         self.sampler = Sampler(ask_again, scale=_COMPARED_SCALE if compared else 1, timed=timed)
         self._may_ask: Callable[[list[str]], bool] = lambda argv: True
         shared = self.manual, Comparer()
