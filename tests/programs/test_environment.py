@@ -45,6 +45,7 @@ LEAKS = {
     "sys.setrecursionlimit(60)": "assert sys.getrecursionlimit() > 60",
     "os.umask(0o777)": "assert os.umask(0o22) != 0o777",
     "signal.signal(signal.SIGTERM, print)": "assert signal.getsignal(signal.SIGTERM) != print",
+    "import faulthandler; faulthandler.dump_traceback_later(0.1, exit=True)": "time.sleep(0.2)",
     "seen.append(1)": "assert not seen",
 }
 

@@ -73,6 +73,8 @@ def test_a_sound_program_notices_no_stand_in(verdicts):
         "sys.stdin.read(); sys.stdin.seek(0)",
         "subprocess.run([sys.executable, '-S', '-c', 'import tool'], check=True)",
         "marshal.dumps(sys.argv)",
+        "assert [it.fileno() for it in (sys.stdin, sys.stdout, sys.stderr)] == [0, 1, 2]",
+        "import click; assert click.utils._detect_program_name() == 'tool'",
         f"subprocess.run(['sh', '-c', 'echo \"$0\" >&2', {OLD_LOG!r}])",
     ]
     assert verdicts(sound) == dict.fromkeys(sound, Ending.ACCEPTED)

@@ -63,6 +63,7 @@ class Environment:
         self._errors: list[BaseException] = []  # Outside the main call.
         self._home = os.getcwd()
         sys.dont_write_bytecode = True
+        sys.modules["__main__"].__package__ = None  # Or click would take it for `python -m`.
         sys.path[:] = map(os.path.abspath, sys.path)
         os.environ.pop("XDG_CACHE_HOME", None)
         os.environ.update(HOME=workspace.home, TMPDIR=workspace.tmp, PWD=workspace.work)

@@ -23,6 +23,10 @@ from argvfuzz.observe.trace import ALL_VALUES, Trace
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
 _USUAL_ROW = 4  # So many error statuses in a row are no sign that the program is broken.
+# The deepest input that works shows whether the program is broken. That is asked often, so one
+# that takes longer than this serves only until a quicker one has worked.
+_QUICK_WITNESS = 0.1
+_NO_RANK = False, 0.0
 _NEARLY = 0.9
 _RENEWAL_SHARE = 0.1  # Of a run's time, for importing a small program anew.
 
@@ -39,7 +43,7 @@ class ProgramCall(Executor):
         self._blocks = blocks
         self._seen_blocks = 0
         self._last_good: tuple[Input, Limits] | None = None
-        self._good_depth = 0.0
+        self._good_rank = _NO_RANK
         self._failures = 0  # In a row.
         self._fragile = False  # Some input has left it broken.
         self._used_seconds = 0.0  # Since the program was last imported.
@@ -70,8 +74,9 @@ class ProgramCall(Executor):
         self._seen_blocks |= fresh
         if tracer and outcome.hung:  # It is the watching that is slow.
             outcome = replace(outcome, error=None, status=1)
-        if outcome.error is None and outcome.status == 0 and hits.bit_count() >= self._good_depth:
-            self._last_good, self._good_depth = (given, limits), hits.bit_count() * _NEARLY
+        is_quick, depth = outcome.seconds < _QUICK_WITNESS, hits.bit_count()
+        if outcome.error is None and outcome.status == 0 and (is_quick, depth) >= self._good_rank:
+            self._last_good, self._good_rank = (given, limits), (is_quick, depth * _NEARLY)
         return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
     def run_aside(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
@@ -112,7 +117,7 @@ class ProgramCall(Executor):
             self.refresh(math.inf)
             self._fragile = not self.is_broken()
             if not self._fragile:  # It is the input that no longer works.
-                self._last_good, self._good_depth = None, 0
+                self._last_good, self._good_rank = None, _NO_RANK
             self.refresh(math.inf)  # That input may leave a global too.
         self._blocks.counters[:] = counters
         return time.process_time() - start if broken else 0

@@ -84,8 +84,7 @@ def _make_lasting(stream: Any, inner: Any, on_write: Callable[[], None]) -> None
 
 class Streams:
     def __init__(self, on_write: Callable[[], None]) -> None:
-        # The second is also stderr's descriptor, since the real one carries libFuzzer's log.
-        self._devices = _Device("<stdin>", 0), _Device("<stdout>", 1), _Device("<stderr>", 1)
+        self._devices = _Device("<stdin>", 0), _Device("<stdout>", 1), _Device("<stderr>", 2)
         source, *sinks = self._devices
         buffers: list[Any] = [io.BufferedReader(source), *map(io.BufferedWriter, sinks)]
         self._texts: list[io.TextIOWrapper[Any]] = [

@@ -107,6 +107,7 @@ class Stubs:
     def remove(self) -> None:
         for owner, name, original in self._originals:
             setattr(owner, name, original)
+        faulthandler.cancel_dump_traceback_later()  # It may be set to end the process.
         if signal.SIGCHLD in self._handlers:
             _signal(signal.SIGCHLD, signal.SIG_DFL)
 
