@@ -7,6 +7,7 @@ import pytest
 from argvfuzz.execute.samples import FILES
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.failure import Failure
+from argvfuzz.observe.identity import raised
 from argvfuzz.oracles.form import is_well_formed, shrink_in_form
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.spec import Spec
@@ -38,6 +39,18 @@ def finding(name, given, *args, **details):
 )
 def test_what_is_well_formed(given, error, expected):
     assert is_well_formed(given, failure(error, given)) is expected
+
+
+@pytest.mark.parametrize(("broken", "expected"), [("sample.txt", False), ("sample.py", True)])
+def test_a_syntax_error_says_which_file_is_malformed(broken, expected):
+    given = Input(["sample.py", "sample.txt"], {"other.py": b"x = 1"})
+    with pytest.raises(SyntaxError) as caught:
+        compile("(", broken, "exec")
+    found = raised(caught.value, given.argv, "tool")
+    assert found.message.startswith("SyntaxError: ")
+    assert is_well_formed(given, found) is expected
+    [group] = ranked([Finding(None, given, Record(Spec(program="t"), found, True))])
+    assert broken not in group.cause
 
 
 def test_shrinking_keeps_each_part_in_its_format():

@@ -21,7 +21,7 @@ from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.ranking import ranked
 from argvfuzz.triage.wording import headline
 
-_PYTHON_FRAME = re.compile(r'File "(.+)", line ([1-9]\d*)')
+_PYTHON_FRAME = re.compile(r'File "(.+)", line ([1-9]\d*),? in ')
 _ADVICE = (
     "Unpack the run's crashes/ in your checkout, and try the input with `argvfuzz replay FILE`."
     " `argvfuzz accept FILE` lets the job pass until it is mended."

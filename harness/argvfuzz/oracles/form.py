@@ -44,11 +44,13 @@ def malformed_parts(given: Input, failure: Failure) -> list[str]:
     expected = next((it for it, error in _PARSERS.items() if re.search(error, kind)), None)
     if malformed or expected is None:
         return malformed
-    samples = {name: FILES[name] for name in failure.needs or () if name in FILES}
+    used = (*(failure.needs or ()), *given.argv)  # What C code reads is not among the needs.
+    samples = {name: FILES[name] for name in used if name in FILES}
     if expected == ".txt":
         return [name for name, data in (samples | parts).items() if not is_utf_8(data)]
+    named = {it: data for it, data in (samples | parts).items() if _names(failure.message, it)}
     # With a valid one among them, it may be the program that has broken it.
-    own = parts or samples
+    own = named or parts or samples
     is_any_valid = any(suffix_of(it) == expected and is_valid_as(expected, own[it]) for it in own)
     return [] if is_any_valid else [it for it in own if not is_valid_as(expected, own[it])]
 
@@ -66,6 +68,10 @@ def shrink_in_form(given: Input, still_fails: Callable[[Input], bool]) -> Iterat
     for simpler in shrink_input(given, fails_in_form):
         formats, is_text = _valid_formats(simpler) | formats, has_text_words(simpler)
         yield simpler
+
+
+def _names(message: str, name: str) -> bool:
+    return bool(re.search(rf"""["'/]{re.escape(name)}["']""", message))
 
 
 def _valid_formats(given: Input) -> dict[str, str]:

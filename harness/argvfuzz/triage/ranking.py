@@ -34,7 +34,7 @@ _FAMILIES: dict[object, str] = {
     OSError: "a file that can't be opened is not handled (OSError)",
     UnicodeError: "text in another encoding is not handled (UnicodeError)",
 }
-_FRAME = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+)', re.MULTILINE)
+_FRAME = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+), in ', re.MULTILINE)
 
 
 class Group(NamedTuple):
