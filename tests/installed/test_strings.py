@@ -128,6 +128,19 @@ def test_each_stage_finds_its_kind(stash, monkeypatch, stage, actions, place, sh
     assert shown in (failure.script or " ".join(failure.argv))
 
 
+def test_a_string_with_a_known_faulty_line_is_no_further_finding(project, stash):
+    stash.write_text(GRAMMAR.replace("/dev/stdout, adds: [write_file]", "x, adds: []"))
+    model = Model(toolgrammar.load(stash))
+    string = Input([], script="stash dump /dev/stdout 1<b.txt && stash dump new")
+    with installed_tool(model.grammar) as tool:
+        lines = MissingEffects(model, tool.fixture(), 60, once=True)
+        strings = StringEffects(model, lines, 60, once=True)
+        line, outcome = Input(["dump", "new"]), tool.run_aside(string, Limits(60))
+        assert "write_file" in outcome.effects
+        assert list(lines(line, tool.run(line, Limits(60)), lambda it: tool.run(it, Limits(60))))
+        assert not list(strings(string, outcome, lambda it: pytest.fail(f"{it} was run")))
+
+
 def test_each_shell_is_tried_behind_a_wrapper(project, stash, monkeypatch):
     project.write("bin/wrap", '#!/bin/sh\n[ "$1" = sh ] && canary\n"$@"\n').chmod(0o755)
     head = GRAMMAR.partition("global:")[0].replace("stash", "wrap")

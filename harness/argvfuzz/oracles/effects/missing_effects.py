@@ -51,7 +51,7 @@ class MissingEffects:
         recall = functools.cache(lambda other: outcome if other == given else run(other))
         tracer = _Tracer(self._model, recall, self._seconds, self._movers)
         for effect in sorted(outcome.effects.keys() - line.reading.effects):
-            if self._is_known(given, line, effect) or not tracer.lacks(given, effect):
+            if self.is_known(given, line, effect) or not tracer.lacks(given, effect):
                 continue
             shrunk = given.replace(argv=tracer.shrunk(given, effect))
             cause = tracer.cause(shrunk, effect)
@@ -63,7 +63,8 @@ class MissingEffects:
             if self._once:
                 return  # The engine takes one failure of an input. Another line will show the rest.
 
-    def _is_known(self, given: Input, line: ModelLine, effect: str) -> bool:
+    def is_known(self, given: Input, line: ModelLine, effect: str) -> bool:
+        """Whether the line has a part that has already been blamed for this effect."""
         causes = [_cause_of(part, effect) for part in parts(line)]
         causes += [_variable(name, effect) for name in given.env]
         return not self._known.isdisjoint([*causes, _whole(line, effect)])

@@ -19,9 +19,9 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.inputs.reducer import Pass, chunks, reduce
 from argvfuzz.model.model import Model
 from argvfuzz.observe.failure import Failure
-from argvfuzz.oracles.effects.missing_effects import MISSING_EFFECT
+from argvfuzz.oracles.effects.missing_effects import MISSING_EFFECT, MissingEffects
 from argvfuzz.oracles.effects.parts import parts
-from argvfuzz.oracles.oracle import Oracle, RunInput
+from argvfuzz.oracles.oracle import RunInput
 
 String = list[ToolCommand]
 
@@ -29,7 +29,7 @@ _SHRINKING_TIMEOUTS = 2  # Shrinking may take as long as this many of the slowes
 
 
 class StringEffects:
-    def __init__(self, model: Model, lines: Oracle, seconds: float, *, once: bool) -> None:
+    def __init__(self, model: Model, lines: MissingEffects, seconds: float, *, once: bool) -> None:
         """`lines` judges a string that shrinks to one line. The rest is as for MissingEffects."""
         self._model, self._lines, self._seconds, self._once = model, lines, seconds, once
         self._known: set[tuple[str, str]] = set()
@@ -47,7 +47,7 @@ class StringEffects:
             return ((outcome if text == given.script else recall(text)).effects or {}).get(effect)
 
         for effect in sorted(outcome.effects or ()):
-            if evidence(string, effect) is None or (effect, self._cause(string)) in self._known:
+            if evidence(string, effect) is None or self._is_known(given, string, effect):
                 continue
             shrunk = self._shrunk(string, functools.partial(evidence, effect=effect))
             if self._is_a_line(shrunk, effect):
@@ -60,6 +60,11 @@ class StringEffects:
                 yield self._failure(shrunk, *key, evidence(shrunk, effect) or "")
                 if self._once:
                     return  # The engine takes one failure of an input.
+
+    def _is_known(self, given: Input, string: String, effect: str) -> bool:
+        own = (list(it.argv[1:]) for it in string if it.argv[0] == self._model.schema.program)
+        by_a_line = (self._lines.is_known(given, self._model.read(it), effect) for it in own)
+        return any(by_a_line) or (effect, self._cause(string)) in self._known
 
     def _shrunk(self, string: String, evidence: Callable[[String], str | None]) -> String:
         deadline = time.monotonic() + _SHRINKING_TIMEOUTS * self._seconds

@@ -1,5 +1,6 @@
 """Puts each installed shell between a wrapper and its command, which only a string can read."""
 
+import itertools
 import shlex
 import shutil
 
@@ -7,6 +8,7 @@ from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.tools.strings import as_input
 from argvfuzz.search.stage import Job, Stage
 from argvfuzz.search.stages.effects.bases import Bases
+from argvfuzz.syntax.grammar.actions import Field
 from argvfuzz.syntax.grammar.tool_values import WORDS, Words
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.tree import Slot
@@ -20,36 +22,37 @@ class InnerShells(Stage):
 
     def on_syntax(self) -> None:
         bases = self.search.part(Bases)
-        for node, lines in bases.new(self):
-            for slot in node.slots:
-                if bases.syntax.fields[slot].command is not Inner.NONE:
-                    options = [it for it in node.slots if it.flags and it is not slot]
-                    others = [lines[0].plus(bases.values.first(it)) for it in options]
-                    self.add(self._wrap(bases, [lines[0], *others], slot))
+        fields = bases.syntax.fields
+        for node, (line, *_) in bases.new(self):
+            for slot in (it for it in node.slots if fields[it].command is not Inner.NONE):
+                options = [it for it in node.slots if it.flags and it is not slot]
+                lines = {it: line.plus(bases.values.first(it)) for it in options}
+                # An effect that an option adds for some commands may be lost with a shell between.
+                tied = [lines.pop(it) for it in options if _are_tied(fields[it], fields[slot])]
+                self.add(self._wrap(bases, tied, slot), urgent=True)
+                self.add(self._wrap(bases, [line, *lines.values()], slot))
 
     def _wrap(self, bases: Bases, lines: list[Line], slot: Slot) -> Job:
         """Only a command that shows an effect is worth each shell."""
-        rng, values = self.search.rng, bases.values
+        values = bases.values
         shells = list(filter(shutil.which, WORDS["shells"]))
-        inner = [*values.inner_lines, *values.wrapped_lines()]
 
         def around(line: Line, command: Words) -> Line:
             return line.without(slot).plus(values.piece(slot, command))
 
-        def is_plain(pair: tuple[Line, Words]) -> bool:
-            """An effect that an option adds for some commands may be lost with a shell between."""
-            own, usual = (
-                bases.syntax.effects_of(around(it, pair[1])) for it in (pair[0], lines[0])
-            )
-            return own <= usual
+        pairs = list(itertools.product(lines, [*values.inner_lines, *values.wrapped_lines()]))
+        for line, command in self.search.rng.sample(pairs, len(pairs)):
+            if (yield around(line, command)).effects:
+                for shell in shells:
+                    body = shell, "-c", shlex.join(command)
+                    yield as_input(bases.command(around(line, body)))
 
-        def in_each_shell(pairs: list[tuple[Line, Words]]) -> Job:
-            for line, command in rng.sample(pairs, len(pairs)):
-                if (yield around(line, command)).effects:
-                    for shell in shells:
-                        body = shell, "-c", shlex.join(command)
-                        yield as_input(bases.command(around(line, body)))
 
-        pairs = [(line, command) for line in lines for command in inner]
-        self.add(in_each_shell([it for it in pairs if not is_plain(it)]), urgent=True)
-        yield from in_each_shell(list(filter(is_plain, pairs)))
+def _are_tied(one: Field, other: Field) -> bool:
+    """Whether an effect of either depends on the other."""
+    return any(
+        name.partition("=")[0] == second.name
+        for first, second in ((one, other), (other, one))
+        for entry in first.rules.entries
+        for name in entry.with_any
+    )
