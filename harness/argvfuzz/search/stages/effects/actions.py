@@ -16,7 +16,7 @@ from toolgrammar import schema
 _FIRST_LINES, _MORE_LINES, _MORE_IDLE_LINES = 7, 60, 20
 _AT_ONCE = 3  # Actions are opened a few at a time, so that the first soon have their bases.
 _MOST_CHOICES, _MOST_COMBINATIONS = 12, 5000
-_MOST_LATE_BASES = 6
+_MOST_LATE_BASES = 8
 _LATER = 5  # The price of more operands, beside that of opening an action.
 
 
@@ -53,25 +53,36 @@ class Actions(Stage):
     def _open_each(self, nodes: Iterator[Subcommand]) -> Job:
         for node in nodes:
             everyday, plain = self._everyday[node], self._plain(node)
-            tried = yield from self._distinct([*everyday, *itertools.islice(plain, _FIRST_LINES)])
-            if tried:
-                least = min(Promise.RAN, promise(tried[0][1]))
-                best = [line for line, outcome in tried if promise(outcome) >= least]
-                lines = {tuple(line.words()): line for line in (*everyday, *best)}
-                self._bases.lines[node] = list(lines.values())
+            first = [*everyday, *itertools.islice(plain, _FIRST_LINES)]
+            # Among many actions, one that has an everyday line gets its other bases later.
+            is_hurried = everyday and not self._bases.has_few_actions
+            if tried := (
+                yield from self._choose(first[: len(everyday) + 1 if is_hurried else None])
+            ):
                 self.search.set_base(*tried[0])
-                self.add(self._try_more(node, plain, {it.coverage for _, it in tried}), _LATER)
+                self.add(self._try_more(node, first, plain), _LATER)
             else:  # An option may be what it lacks.
                 self._bases.lines[node] = [Line(node)]
                 self.search.set_base(Line(node), SKIPPED)
 
-    def _try_more(self, node: Subcommand, plain: Iterator[Line], known: set[int]) -> Job:
+    def _choose(self, lines: list[Line]) -> Steps[list[tuple[Line, Outcome]]]:
+        """Make the best of these the bases of their action."""
+        if tried := (yield from self._distinct(lines)):
+            node, least = lines[0].node, min(Promise.RAN, promise(tried[0][1]))
+            best = [line for line, outcome in tried if promise(outcome) >= least]
+            chosen = {tuple(line.words()): line for line in (*self._everyday[node], *best)}
+            self._bases.lines.setdefault(node, [])[:] = chosen.values()
+        return tried
+
+    def _try_more(self, node: Subcommand, first: list[Line], plain: Iterator[Line]) -> Job:
         """Other operands, and then the suspicious options in each line that behaves anew."""
         bases = self._bases
+        swept = {it.coverage for _, it in (yield from self._distinct(bases.lines[node]))}
+        yield from self._choose(first)
         count = _MORE_LINES if node in bases.acting else _MORE_IDLE_LINES
-        tried = yield from self._distinct(itertools.islice(plain, count))
+        tried = yield from self._distinct([*first, *itertools.islice(plain, count)])
         new = [
-            line for line, it in tried if it.coverage not in known and promise(it) >= Promise.RAN
+            line for line, it in tried if it.coverage not in swept and promise(it) >= Promise.RAN
         ]
         for slot in node.slots if node in bases.acting else ():
             if slot.flags and bases.values.suspicion_by_name(slot):

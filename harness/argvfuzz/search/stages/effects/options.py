@@ -3,6 +3,7 @@
 import shlex
 
 from argvfuzz.execute.executor import Observed
+from argvfuzz.search.bases import base_of
 from argvfuzz.search.stage import Job, Stage
 from argvfuzz.search.stages.effects.bases import Bases
 from argvfuzz.syntax.grammar.actions import adds_effects
@@ -15,6 +16,7 @@ _MANY_ACTIONS = 40  # In the help of so many, too many options sound alarming fo
 _MOST_LINES, _MOST_LINES_OF_FEW = 6, 10
 _MOST_VALUES, _ALL_VALUES = 3, 100
 _BY_HELP_PRICE, _PLAIN_PRICE = 3, 6
+_QUICK_BASE = 0.005  # Seconds. The options of a slower action cost more, and so begin later.
 
 
 class Options(Stage):
@@ -25,14 +27,10 @@ class Options(Stage):
     def on_syntax(self) -> None:
         bases = self.search.part(Bases)
         for node, lines in bases.new(self):
-            most = _MOST_LINES_OF_FEW if bases.has_few_actions else _MOST_LINES
-            chosen = lines[: most if node in bases.acting else 1]
-            # An operand's effect would hide the same effect of the option.
-            if any(adds_effects(bases.syntax.fields[it]) for it in node.operands):
-                chosen.append(Line(node))
+            slowness = max(1, base_of(self.search, node)[1].seconds / _QUICK_BASE)
             for slot in (it for it in node.slots if it.flags):
                 price, urgent = self._rank(bases, slot)
-                self.add(self._sweep(bases, slot, chosen), price, urgent=urgent)
+                self.add(self._sweep(bases, slot, lines), price * slowness, urgent=urgent)
 
     def _rank(self, bases: Bases, slot: Slot) -> tuple[float, bool]:
         """The price of an option's job, and whether it is urgent."""
@@ -50,6 +48,11 @@ class Options(Stage):
         return slot.price * (_BY_HELP_PRICE if by_help else _PLAIN_PRICE), False
 
     def _sweep(self, bases: Bases, slot: Slot, lines: list[Line]) -> Job:
+        most = _MOST_LINES_OF_FEW if bases.has_few_actions else _MOST_LINES
+        lines = lines[: most if slot.node in bases.acting else 1]
+        # An operand's effect would hide the same effect of the option.
+        if any(adds_effects(bases.syntax.fields[it]) for it in slot.node.operands):
+            lines.append(Line(slot.node))
         every = bases.has_few_actions or bases.syntax.fields[slot].command is not Inner.NONE
         if (yield from bases.try_option(slot, lines, _ALL_VALUES if every else _MOST_VALUES)):
             return
