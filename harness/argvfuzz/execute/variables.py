@@ -1,6 +1,7 @@
 """The variables that a target gets, and the hiding of secrets."""
 
 import base64
+import functools
 import os
 import re
 import threading
@@ -118,17 +119,22 @@ class Secrets:
 
     def _learn(self, files: "PrivateFiles") -> None:
         files.update()
-        for path, values in files.learnt[self._files_known :]:
+        for path, _ in files.learnt[self._files_known :]:
+            pieces = _pieces_of_file(files, self._files_known)
             self._files_known += 1
-            pieces = {
-                piece
-                for text, is_credential in values
-                for piece in _pieces(text, _PIECE if is_credential else _PIECE_OF_PROSE)
-            }
-            # A piece such as "accoun" would take the flag --account from the program.
-            pieces -= set(_among(_by_size(pieces), files.public_words))
             self._pieces = _by_size(pieces.union(*self._pieces.values()))
             self.on_file(path)
+
+
+@functools.lru_cache(256)  # Each finding is confirmed with `Secrets` of its own.
+def _pieces_of_file(files: "PrivateFiles", index: int) -> frozenset[bytes]:
+    pieces = frozenset(
+        piece
+        for text, is_credential in files.learnt[index][1]
+        for piece in _pieces(text, _PIECE if is_credential else _PIECE_OF_PROSE)
+    )
+    # A piece such as "accoun" would take the flag --account from the program.
+    return pieces.difference(_among(_by_size(pieces), files.public_words))
 
 
 def _by_size(pieces: Iterable[bytes]) -> dict[int, set[bytes]]:

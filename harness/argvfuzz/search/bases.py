@@ -94,12 +94,14 @@ def deepest(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
 def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
     """Give each operand and required option, in turn, the word that gets furthest."""
     syntax, node, best_words = search.syntax, line.node, search.corpus.best_words
-    best, seconds = (yield Traced(line)), 0.0
+    best, seconds, is_in_vain = (yield Traced(line)), 0.0, False
     if best.status and len(operands := [it for it in node.operands if it.required]) > 1:
         line, best = yield from _fill_alike(syntax, line, operands, best)
     for slot in [s for s in node.slots if s.required or not (s.flags or node.children)]:
         start, routes = line, list[int]()
         spare = not slot.required and slot is not node.operands[0]
+        if spare and is_in_vain:
+            break
         favourite = next(iter(syntax.files_for(slot)), WORD_MARKER)
         proven = best_words.get(slot.form.values)
         for value in unique([proven] if proven else [], _candidates(syntax, slot)):
@@ -121,6 +123,8 @@ def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
             unread = alike and value not in (*access.read, *access.sought, *access.listed)
             if unread or (outcome.status == 0 and (alike or value == proven)):
                 break
+        # A further operand comes only after this one, which has made no difference.
+        is_in_vain = line is start and not slot.flags and (spare or {*routes} == {best.coverage})
     return line, best
 
 
