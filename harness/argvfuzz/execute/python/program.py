@@ -23,6 +23,7 @@ from argvfuzz.observe.trace import ALL_VALUES, Trace
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
 _USUAL_ROW = 4  # So many error statuses in a row are no sign that the program is broken.
+_LONGEST_HARMLESS_ROW = 15
 # The deepest input that works shows whether the program is broken. That is asked often, so one
 # that takes longer than this serves only until a quicker one has worked.
 _QUICK_WITNESS = 0.1
@@ -45,6 +46,7 @@ class ProgramCall(Executor):
         self._last_good: tuple[Input, Limits] | None = None
         self._good_rank = _NO_RANK
         self._failures = 0  # In a row.
+        self._harmless_row = 0  # It grows each time that a row proves to mean nothing.
         self._fragile = False  # Some input has left it broken.
         self._used_seconds = 0.0  # Since the program was last imported.
 
@@ -63,12 +65,14 @@ class ProgramCall(Executor):
         self._used_seconds += outcome.seconds
         has_failed = bool(outcome.error or outcome.status) and not outcome.hung
         self._failures = self._failures + 1 if has_failed else 0
-        is_long_row = self._failures > (1 if outcome.error else _USUAL_ROW)
+        is_long_row = self._failures > max(self._harmless_row, 1 if outcome.error else _USUAL_ROW)
         if (is_long_row and self._failures.bit_count() == 1) or (self._fragile and has_failed):
             outcome.changes.load()  # Mending runs another input.
             if seconds := self._mend():
                 outcome = self._entry.run(given, limits, tracer)
                 outcome = replace(outcome, seconds=outcome.seconds + seconds)
+            else:
+                self._harmless_row = min(self._harmless_row + 1, _LONGEST_HARMLESS_ROW)
         hits = self._blocks.hits()
         fresh = 0 if outcome.hung else hits & ~self._seen_blocks
         self._seen_blocks |= fresh

@@ -48,7 +48,7 @@ class KeySweep(Stage):
             if place not in self._files and len(data) < changes.LARGEST:
                 search.is_first("keys", place, line.node)
                 self._files[place] = file = _KeyedFile(search, place)
-                file.add(file.explore(line, data, seed.outcome))
+                file.add(file.explore(line, data, seed.outcome), descends=True)
             elif place in self._files and is_new_line and seed.outcome.fresh:
                 self._files[place].add(self._files[place].vary_again(line, data), _LATER / 5)
         sought = map(search.corpus.places.found, seed.outcome.access.sought)
@@ -81,9 +81,9 @@ class _KeyedFile:
             document = empty
         paths = document.paths()
         if document is not empty:  # A key that is there keeps the program from asking for others.
-            self.add(self._probe(line, empty, (), frozenset()), 2)
+            self.add(self._probe(line, empty, (), frozenset()), 2, descends=True)
         for path in [it for it in paths if isinstance(document.at(it), dict)][:_MOST_TABLES]:
-            self.add(self._probe(line, document, path, frozenset()), 1 + len(path))
+            self.add(self._probe(line, document, path, frozenset()), 1 + len(path), descends=True)
         for path in paths[1:_MOST_LEAVES]:
             self.add(self._vary(line, document, path, plain), 4)
         self.add(self._guess_flags(line, document), 2)
@@ -103,8 +103,11 @@ class _KeyedFile:
             for value, path in itertools.product(document.odd_values[:_FEW], paths):
                 yield from self._run(line, document.setting(path, value))
 
-    def add(self, job: Job, price: float = 1) -> None:
-        self.search.add(KeySweep, job, price * self._place.price)
+    def add(self, job: Job, price: float = 1, *, descends: bool = False) -> None:
+        """A job that `descends` finds keys. In a file that the program seeks, it goes first."""
+        is_sought = self.search.corpus.places.found(self._name) is self._place
+        price *= self._place.price
+        self.search.add(KeySweep, job, price, urgent=descends and is_sought and price < _LATER)
 
     def _run(self, line: Line, document: DataTree, marker: str | None = None) -> Steps[Outcome]:
         if self._place.is_dropped or (data := document.data()) is None:
@@ -156,7 +159,7 @@ class _KeyedFile:
                 # Another file of the format may have the same tables, with or without a prefix.
                 first = self.search.is_first("table", document.format, re.split("[:.]", key)[-1])
                 rank = 1 + keys.index(key) if len(keys) <= _FEW else 2
-                self.add(job, rank if first else _LATER)
+                self.add(job, rank if first else _LATER, descends=True)
 
     def _try(
         self,
