@@ -120,17 +120,25 @@ def test_leaked_state_neither_fakes_nor_masks_a_bug(explore):
     ]
 
 
-def test_a_global_that_has_all_later_lines_refused_does_not_end_the_search(explore):
+@pytest.mark.parametrize(("harmless_rows", "refused"), [(0, 8), (20, 16)])
+def test_a_global_that_has_all_later_lines_refused_does_not_end_the_search(
+    explore, harmless_rows, refused
+):
     source = """
         import sys, time
         time.sleep(0.04)  # Too slow to be imported again as a matter of course.
         USED = set()
         def main():
+            if "bad" in sys.argv:
+                sys.exit("that is no word of mine")
             USED.update(sys.argv[1:])
             if {"-q", "-v"} <= USED:
                 sys.exit("these two conflict")
             assert sys.argv[1:] != ["last"]
     """
-    lines = [["a"], ["-q"], *(["-v", str(it)] for it in range(8)), ["last"]]
+    lines = [["a"]]
+    for row in range(harmless_rows):
+        lines += [*(["bad", str(row), str(it)] for it in range(16)), ["good", str(row)]]
+    lines += [["-q"], *(["-v", str(it)] for it in range(refused)), ["last"]]
     (failure,) = explore(source, runs=len(lines), lines=lines)["failures"]
     assert failure["exception"] == "AssertionError"

@@ -37,7 +37,7 @@ _MOST_REMEMBERED = 4000
 _KEPT_OUTPUT = 600
 _MOST_WAITING = 2000
 _BASES_A_TURN = 4  # To look through so many takes a small part of the quickest input's time.
-_OPENING_TICKS = 500  # Seeds wait for every command's base, unless finding those takes longer.
+_OPENING_TICKS = 100  # Seeds wait for every command's base, unless finding those takes longer.
 # These count the inputs that no stage has asked for. The engine's mutator runs when none has work.
 _UNASKED = _CORPUS, _PLAN, _MUTATOR = "corpus", "plan", "mutator"
 
