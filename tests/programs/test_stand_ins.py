@@ -2,10 +2,14 @@
 
 import os
 import socket
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import pytest
 
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.python.launcher import ConsoleScript
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.triage.checker import Checker
@@ -57,6 +61,15 @@ def test_stdin_can_be_read_twice_like_a_file(write):
     with Checker(write(PROGRAM)) as checker:
         for text in "first", "second":
             assert checker.failures(Input([twice, text], stdin=text.encode())) == []
+
+
+def test_our_script_starts_a_python_whose_path_has_a_space(tmp_path, monkeypatch):
+    (python := tmp_path / "my python").symlink_to(sys.executable)
+    monkeypatch.setattr(sys, "executable", str(python))
+    location = SimpleNamespace(script=None, launcher=None, program="tool", module="os")
+    script = ConsoleScript(location, str(tmp_path))
+    script.start_with("print(sys.argv[1:])")
+    assert subprocess.check_output([script.path, "a b"], text=True) == "['a b']\n"
 
 
 def test_a_sound_program_notices_no_stand_in(verdicts):

@@ -1,9 +1,13 @@
 """The file that `sys.argv[0]` names. Programs look beside it, and start it again."""
 
 import os
+import shlex
 import sys
 
 from argvfuzz.execute.python.locating import Location
+
+# The path in a `#!` line can't have a space. To Python, the shell's command here is a string.
+_FIRST_LINES = """#!/bin/sh\n'''exec' {} "$0" "$@"\n' '''\n"""
 
 
 class ConsoleScript:
@@ -22,7 +26,8 @@ class ConsoleScript:
             return
         os.makedirs(os.path.dirname(self.path), exist_ok=True)
         with open(self.path, "w", encoding="utf-8", opener=_executable) as file:
-            file.write(f"#!{sys.executable}\nimport sys\nsys.path[:] = {self._import_path!a}\n")
+            file.write(_FIRST_LINES.format(shlex.quote(sys.executable)))
+            file.write(f"import sys\nsys.path[:] = {self._import_path!a}\n")
             file.write(f"if __name__ == '__main__':\n    {statement}\n")
 
 
