@@ -101,7 +101,7 @@ def _fill(search: Search, line: Line) -> Steps[tuple[Line, Outcome]]:
         start, routes = line, list[int]()
         spare = not slot.required and slot is not node.operands[0]
         if spare and is_in_vain:
-            break
+            continue
         favourite = next(iter(syntax.files_for(slot)), WORD_MARKER)
         proven = best_words.get(slot.form.values)
         for value in unique([proven] if proven else [], _candidates(syntax, slot)):
