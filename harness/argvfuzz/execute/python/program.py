@@ -23,7 +23,7 @@ from argvfuzz.observe.trace import ALL_VALUES, Trace
 _TRACING_SLOWDOWN = 3
 _QUICK_IMPORT = 0.03
 _USUAL_ROW = 4  # So many error statuses in a row are no sign that the program is broken.
-_LONGEST_HARMLESS_ROW = 15
+_LONGEST_HARMLESS_ROW = 15  # So a broken program is always noticed by the 16th failure.
 # The deepest input that works shows whether the program is broken. That is asked often, so one
 # that takes longer than this serves only until a quicker one has worked.
 _QUICK_WITNESS = 0.1

@@ -56,9 +56,8 @@ class Actions(Stage):
             first = [*everyday, *itertools.islice(plain, _FIRST_LINES)]
             # Among many actions, one that has an everyday line gets its other bases later.
             is_hurried = everyday and not self._bases.has_few_actions
-            if tried := (
-                yield from self._choose(first[: len(everyday) + 1 if is_hurried else None])
-            ):
+            tried = yield from self._choose(first[: len(everyday) + 1] if is_hurried else first)
+            if tried:
                 self.search.set_base(*tried[0])
                 self.add(self._try_more(node, first, plain), _LATER)
             else:  # An option may be what it lacks.
@@ -71,6 +70,7 @@ class Actions(Stage):
             node, least = lines[0].node, min(Promise.RAN, promise(tried[0][1]))
             best = [line for line, outcome in tried if promise(outcome) >= least]
             chosen = {tuple(line.words()): line for line in (*self._everyday[node], *best)}
+            # In place, since jobs that have yet to begin hold this list.
             self._bases.lines.setdefault(node, [])[:] = chosen.values()
         return tried
 
