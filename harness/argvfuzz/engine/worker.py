@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import gc
 import os
 import sys
 import tempfile
@@ -29,9 +30,13 @@ WRITTEN_BY_LIBFUZZER = (ARTIFACTS, CORPUS, TEMPORARY)
 _SUPERVISORS_LOG = 199
 _INTERRUPTED = 72  # A job that ends with this status ends the parent too.
 _SHORTEST_JOB = 30  # libFuzzer's first jobs last a second or two, less than a worker's start-up.
+# A full collection walks the corpus and all modules, and would take up to a tenth of the time.
+# Young ones stay frequent, because garbage may hold open files.
+_COLLECTION_THRESHOLDS = 2000, 10, 100
 
 
 def work(staging: str, notes: int, argv: list[str]) -> None:
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     compiled.activate()
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags, paths_in
