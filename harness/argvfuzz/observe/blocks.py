@@ -2,12 +2,13 @@
 
 import ast
 import builtins
+import contextlib
 import gc
 import mmap
 import os
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CodeType
 
 from argvfuzz.observe.changed_lines import ChangedLines
@@ -35,13 +36,18 @@ class BlockMap:
     def __init__(self, package: str, changed: ChangedLines | None = None) -> None:
         self._changed = changed
         self._path, self._changed_lines = "", set[int]()  # Of the module that is being compiled.
-        self.counters = mmap.mmap(-1, _SIZE)  # Shared, so that a fork's blocks count too.
+        # Probes store into a list, which is several times as quick as any buffer. Those of a fork
+        # store into the shared counters, which are also what libFuzzer reads.
+        self._marks: list[int] = []
+        self._no_marks: list[int] = []
+        self.counters = mmap.mmap(-1, _SIZE)
         self.share: Callable[[], bool] | None = None  # Asked before each input, until it can.
         self._in_parsers = 0  # The bits of the blocks that belong to parser libraries.
         self._package = package
         self._blocks = self._seen = self._ran = 0
         self._allowance = {True: _OWN_BYTES, False: _LIBRARY_BYTES}
-        setattr(builtins, _COUNTERS, self.counters)
+        setattr(builtins, _COUNTERS, self._marks)
+        os.register_at_fork(after_in_child=lambda: setattr(builtins, _COUNTERS, self.counters))
 
     def __call__(self, module: str, path: str) -> bool:
         package = _VENDORED.sub("", module).partition(".")[0]
@@ -76,22 +82,41 @@ class BlockMap:
     def clear(self) -> None:
         if self.share is not None and self.share():
             self.share = None
-        used = min(self._blocks, _SIZE)
-        self.counters[:used] = bytes(used)
+        self._marks[:] = self._no_marks
+        self.counters[: len(self._marks)] = bytes(len(self._marks))
 
     def hits(self) -> int:
-        """A set of bits, with one for each block outside a parser that ran since `clear`."""
-        digits = self.counters[: self._blocks].translate(_DIGITS)[::-1]
-        self._ran = int(digits or b"0", 2)
+        """A set of bits, with one for each block outside a parser that ran since `clear`.
+
+        libFuzzer sees a block only once this has been asked.
+        """
+        self._ran = int(self._gather().translate(_DIGITS)[::-1] or b"0", 2)
         return self._ran & ~self._in_parsers
 
     def ran(self) -> list[int]:
         """The numbers of the blocks that ran since `clear`."""
-        return [number for number, count in enumerate(self.counters[: self._blocks]) if count]
+        return [number for number, count in enumerate(self._gather()) if count]
 
     def forget(self, numbers: list[int]) -> None:
         for number in numbers:
-            self.counters[number] = 0
+            self._marks[number] = self.counters[number] = 0
+
+    @contextlib.contextmanager
+    def aside(self) -> Iterator[None]:
+        """What runs meanwhile leaves no trace."""
+        before = self._gather()
+        try:
+            yield
+        finally:
+            self.clear()
+            self.counters[: len(before)] = before
+
+    def _gather(self) -> bytes:
+        """The counters, once the marks have been added to them."""
+        marks = bytearray(self._marks)
+        both = int.from_bytes(marks) | int.from_bytes(self.counters[: len(marks)])
+        self.counters[: len(marks)] = gathered = both.to_bytes(len(marks))
+        return gathered
 
     def parser_ran(self) -> bool:
         """Whether a parser library had run when `hits` was last asked."""
@@ -137,6 +162,9 @@ class BlockMap:
         at = {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
         index = ast.Constant(self._blocks % _SIZE, None, **at)
         self._blocks += 1
+        if self._blocks <= _SIZE:
+            self._marks.append(0)
+            self._no_marks.append(0)
         counter = ast.Subscript(ast.Name(_COUNTERS, _LOAD, **at), index, _STORE, **at)
         return ast.Assign([counter], ast.Constant(1, None, **at), None, **at)
 

@@ -72,14 +72,15 @@ class AccessLog:
         listen(uses, hear)
 
     def _watch_variables(self) -> None:
-        note = self._note_variable
+        note, value_of = self._note_variable, type(os.environ).__getitem__
 
         class _Environ(type(os.environ)):  # type: ignore[misc]
             def __getitem__(self, name: str) -> Any:
-                # Going through them all reads those that are set, and says nothing of any.
-                if self.encodekey(name) not in self._data:
+                try:
+                    return value_of(self, name)
+                except KeyError:  # Going through them all reads those that are set.
                     note(name)
-                return super().__getitem__(name)
+                    raise
 
             def __iter__(self) -> Any:
                 note(EVERY_VARIABLE)

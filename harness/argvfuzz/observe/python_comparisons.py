@@ -7,7 +7,6 @@ import functools
 import linecache
 import os
 import warnings
-from collections import Counter
 from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
@@ -19,6 +18,7 @@ from argvfuzz.observe.python_tracer import is_traced
 from argvfuzz.observe.trace import Trace
 
 _MOST_VISITS = 32  # Of one statement, and calls of one function, in a run.
+_BARREN_VISITS = 4  # A statement is left alone once so many have asked for no new value.
 _MOST_LINES = 5000  # That are watched in one function.
 _TESTS = (ast.Compare, ast.Subscript, ast.Call, ast.Match, ast.For, ast.Tuple)
 
@@ -27,57 +27,92 @@ _statements: dict[str, dict[int, ast.AST]] = collections.defaultdict(dict)
 
 
 class ComparisonTracer:
+    """`id` and a frame's `f_code` raise audit events, so each call uses them only once."""
+
     def __init__(self, trace: Trace) -> None:
-        self._conditions = ConditionReader(trace.comparisons)
-        self._visits: Counter[object] = Counter()
-        self._latest: tuple[object, int] = (None, 0)  # A statement, and the line in it.
+        self.conditions = ConditionReader(trace.comparisons)
+        self.latest: tuple[object, int] = (None, 0)  # A statement, and the line in it.
+        self._functions: dict[tuple[str, int, str], _Function] = {}
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        code, caller = frame.f_code, frame.f_back
-        if is_traced(code.co_filename):
-            self._visits[id(code)] += 1
-            if self._visits[id(code)] <= _MOST_VISITS and _is_own(frame):
-                _read(code)
-                return self._on_event
-        elif caller and caller.f_trace and caller.f_trace_lines and _statement_at(caller):
+        code = frame.f_code
+        if is_traced(file := code.co_filename):
+            key = file, code.co_firstlineno, code.co_name
+            if (function := self._functions.get(key)) is None:
+                function = self._functions[key] = _Function(self, code, _is_own(frame))
+            function.calls_left -= 1
+            return function.on_event if function.calls_left >= 0 else None
+        caller = frame.f_back
+        if caller and (function := _watching(caller)) and function.is_due(caller):
             frame.f_trace_lines = False  # Of a library, only the result is of interest.
-            return self._on_event
+            return _on_result
         return None
 
-    def _on_event(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line":
-            self._visits[id(frame.f_code), 0] += 1
-            frame.f_trace_lines = self._visits[id(frame.f_code), 0] < _MOST_LINES
-            statement = _statement_at(frame)
-            latest, self._latest = self._latest, (statement, frame.f_lineno)
-            if statement is not latest[0] or frame.f_lineno <= latest[1]:
-                self._examine(frame, statement, {})
-        elif event == "return" and argument is not None and frame.f_back:
-            # Now the caller's statement can be seen with this result in it.
-            caller = frame.f_back
-            self._examine(caller, _statement_at(caller), {frame.f_code.co_name: argument})
-        return self._on_event
 
-    def _examine(
-        self, frame: FrameType, statement: ast.AST | None, results: dict[str, Any]
-    ) -> None:
-        if statement is not None and self._visits[statement] < _MOST_VISITS:
-            self._visits[statement] += 1
-            code = frame.f_code
-            names = collections.ChainMap(frame.f_locals, frame.f_globals)
-            place, has_no_probes = os.path.basename(code.co_filename), code.co_name[0] == "<"
-            with contextlib.suppress(RecursionError):
-                self._conditions.examine(statement, place, Peek(names, results), has_no_probes)
+class _Function:
+    """The watch on one function's statements."""
+
+    def __init__(self, tracer: ComparisonTracer, code: CodeType, is_own: bool) -> None:
+        self.calls_left, self._lines_left = _MOST_VISITS * is_own, _MOST_LINES
+        self._tracer = tracer
+        self._place, self._has_no_probes = (
+            os.path.basename(code.co_filename),
+            code.co_name[0] == "<",
+        )
+        self._statements = _statements[code.co_filename]
+        self._visits: dict[ast.AST, int] = {}  # A barren one counts for several.
+        if is_own:
+            _read(code)
+
+    def on_event(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event != "line":
+            _on_result(frame, event, argument)
+            return self.on_event
+        self._lines_left -= 1
+        if self._lines_left <= 0:
+            frame.f_trace_lines = False
+        tracer, line = self._tracer, frame.f_lineno
+        statement = self._statements.get(line)
+        latest, tracer.latest = tracer.latest, (statement, line)
+        if statement and (statement is not latest[0] or line <= latest[1]):
+            self.examine(frame, {})
+        return self.on_event
+
+    def is_due(self, frame: FrameType) -> bool:
+        """Whether the frame is at a statement that is still worth a look."""
+        statement = self._statements.get(frame.f_lineno)
+        return statement is not None and self._visits.get(statement, 0) < _MOST_VISITS
+
+    def examine(self, frame: FrameType, results: dict[str, Any]) -> None:
+        if not self.is_due(frame):
+            return
+        statement, conditions = self._statements[frame.f_lineno], self._tracer.conditions
+        known, peek = len(conditions.goals), Peek(frame.f_locals, frame.f_globals, results)
+        with contextlib.suppress(RecursionError):
+            conditions.examine(statement, self._place, peek, self._has_no_probes)
+        is_barren = len(conditions.goals) == known
+        step = _MOST_VISITS // _BARREN_VISITS // (2 if results else 1) if is_barren else 1
+        self._visits[statement] = self._visits.get(statement, 0) + step
+
+
+def _on_result(frame: FrameType, event: str, argument: object) -> Any:
+    """Now the caller's statement can be seen with this result in it."""
+    if event == "return" and argument is not None and (caller := frame.f_back):
+        function = _watching(caller)
+        if function and function.is_due(caller):
+            function.examine(caller, {frame.f_code.co_name: argument})
+    return _on_result
+
+
+def _watching(frame: FrameType) -> _Function | None:
+    function = getattr(frame.f_trace, "__self__", None)
+    return function if type(function) is _Function else None
 
 
 def _is_own(frame: FrameType) -> bool:
     """What a module does as it is imported has nothing to do with the input."""
     module = str(frame.f_globals.get("__name__"))
     return not is_plumbing(module) and (frame.f_code.co_name != "<module>" or module == "__main__")
-
-
-def _statement_at(frame: FrameType) -> ast.AST | None:
-    return _statements[frame.f_code.co_filename].get(frame.f_lineno)
 
 
 @functools.cache

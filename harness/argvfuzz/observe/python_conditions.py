@@ -60,9 +60,10 @@ class ConditionReader:
 
     def __init__(self, found: dict[object, Comparison]) -> None:
         self._found = found
+        self.goals: set[object] = set()  # Each site, with each value that it has asked for.
         self._splits: dict[tuple[str, ...], tuple[str, str]] = {}  # Each text, and its separator.
         self._elements: dict[int, Element] = {}  # By the id of their attributes.
-        self._peek = Peek({}, {})
+        self._peek = Peek({}, {}, {})
         self._place, self._site, self._hidden = "", 0, False
 
     def examine(self, statement: ast.AST, place: str, peek: Peek, hidden: bool) -> None:
@@ -396,7 +397,9 @@ class ConditionReader:
 
     def _add(self, got: object, wanted: object) -> None:
         found = Comparison(self._site, got, wanted, self._hidden)
-        self._found.setdefault(found.key, found)
+        key = found.key
+        self._found.setdefault(key, found)
+        self.goals.add(key[::2])
 
 
 def _keys_of(table: Mapping[Any, Any]) -> Keys:

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import collections
 import configparser
 import operator
 import os
@@ -87,9 +86,11 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 class Peek:
     """Only the interpreter's and the standard library's code runs, and only on plain data."""
 
-    def __init__(self, names: Mapping[str, Any], results: Mapping[str, Any]) -> None:
+    def __init__(
+        self, names: Mapping[str, Any], module: Mapping[str, Any], results: Mapping[str, Any]
+    ) -> None:
         """`results` has what the program's own functions have just returned, by their names."""
-        self._names = collections.ChainMap[str, Any]({}, names, vars(builtins))  # type: ignore[arg-type]
+        self._names, self._module = names, module
         self._results = results
         self._values: dict[ast.AST, Any] = {}
 
@@ -104,16 +105,17 @@ class Peek:
         return self._values[node]
 
     def binding(self, name: str, value: object) -> "Peek":
-        return Peek(self._names.new_child({name: value}), self._results)
+        return Peek({**self._names, name: value}, self._module, self._results)
 
     def _evaluate(self, node: ast.AST) -> Any:
         match node:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return self._names[name]
+                scope = self._names if name in self._names else self._module
+                return scope[name] if name in scope else getattr(builtins, name)
             case ast.NamedExpr(ast.Name(name), value):
-                self._names[name] = self(value)
+                self._names = {**self._names, name: self(value)}
                 return self(value)
             case ast.Attribute(owner, name):
                 return self._results.get(name, attribute(self(owner), name))

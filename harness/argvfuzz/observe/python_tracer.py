@@ -13,9 +13,16 @@ import keyword
 import linecache
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePath
-from types import FrameType, MappingProxyType
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    MappingProxyType,
+    ModuleType,
+)
 from typing import Any, NamedTuple, cast
 
 from argvfuzz.inputs.matching import matching
@@ -32,9 +39,11 @@ _CHAIN = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*")
 _LOOKUP = re.compile(r"[=!]=|[<>]| in |\w\[|\.(get|pop|index|\w+with)\(|attr\(|^\s*(match|case) ")
 _FRUITLESS_CALLS = 3
 _FRUITLESS_VISITS = 4
-_MOST_VISITS = 2000
+_MOST_CALLS = _MOST_VISITS = 2000
 _MOST_HELD = 20
 _PLAIN = frozenset((type(None), str, int, dict, *SEQUENCES))
+# No value of these types holds the marker.
+_INERT = frozenset((type(None), bool, type, FunctionType, BuiltinFunctionType, ModuleType))
 _MAPPINGS = (dict, MappingProxyType)
 _WATCHED_FILES = frozenset((configparser.__file__, re.__file__))
 # These compare a word with their format's syntax, which says nothing of the program.
@@ -48,32 +57,82 @@ class Statement(NamedTuple):
     chains: tuple[tuple[str, ...], ...]  # Such as ("args", "format").
 
 
+class _Function:
+    """What is watched of one function."""
+
+    def __init__(self, file: str) -> None:
+        self.is_parsing = self.is_library = False
+        self.examine: Callable[[Statement, FrameType], bool] | None = None
+        self.calls = 0  # Since it last handled the marker.
+        self._file = file
+        self._visits: dict[int, int] = {}  # Of each line.
+        self._fruitful: set[int] = set()  # The lines that have handled the marker.
+
+    def on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line" and self.examine:
+            line = frame.f_lineno
+            self._visits[line] = visits = self._visits.get(line, 0) + 1
+            if visits > _MOST_VISITS:
+                frame.f_trace_lines = False
+            elif (
+                visits <= _FRUITLESS_VISITS
+                or line in self._fruitful
+                or self.calls > _FRUITLESS_CALLS
+            ):
+                try:
+                    statement = _statement(self._file, line)
+                    if statement.chains and self.examine(statement, frame):
+                        self.calls = 0
+                        self._fruitful.add(line)
+                except Exception:  # A proxy may raise at the merest look.
+                    pass
+        return self.on_line
+
+
+_IGNORED = _Function("")
+
+
 class PythonTracer:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self._marker = trace.marker
-        self._calls: dict[int, int] = {}
-        self._visits: dict[tuple[int, int], int] = {}
+        self._functions: dict[tuple[str, int, str], _Function] = {}
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        """`id` and a frame's `f_code` raise audit events, so they are used sparingly."""
         code = frame.f_code
-        if _is_parsing(code.co_name, code.co_filename):
+        key = code.co_filename, code.co_firstlineno, code.co_name
+        if (function := self._functions.get(key)) is None:
+            function = self._functions[key] = self._meet(code)
+        if function is _IGNORED:
+            return None
+        if function.is_parsing:
             self._sight(frame)
-        if self._marker is not None and code.co_filename in _WATCHED_FILES:
+        if function.is_library:
             with contextlib.suppress(Exception):
                 self._examine_library_call(frame.f_locals)
-        if not is_traced(code.co_filename):
+        if function.examine is None:
             return None
-        key = id(code)
-        self._trace.codes[key] = code
-        if self._marker is None or code.co_name == "<module>":
-            return None
-        self._calls[key] = calls = self._calls.get(key, 0) + 1
-        if calls > _FRUITLESS_CALLS:
-            values = frame.f_locals.values() if calls < _MOST_VISITS else ()
-            if not any(type(value) in (str, dict) and self._marker in value for value in values):
-                return None
-        return self._on_line
+        function.calls += 1
+        if function.calls <= _FRUITLESS_CALLS:
+            return function.on_line
+        for value in frame.f_locals.values() if function.calls < _MOST_CALLS else ():
+            if (type(value) is str or type(value) is dict) and self._marker in value:
+                return function.on_line
+        return None
+
+    def _meet(self, code: CodeType) -> "_Function":
+        file, has_marker = code.co_filename, self._marker is not None
+        function = _Function(file)
+        function.is_parsing = _is_parsing(code.co_name, file)
+        function.is_library = has_marker and file in _WATCHED_FILES
+        if is_traced(file):
+            self._trace.codes.append(code)
+            if has_marker and code.co_name != "<module>":
+                function.examine = self._examine
+        return (
+            function if function.is_parsing or function.is_library or function.examine else _IGNORED
+        )
 
     def _examine_library_call(self, names: Mapping[str, Any]) -> None:
         if "pattern" in names and self._is_marked(names.get("string")):
@@ -99,28 +158,14 @@ class PythonTracer:
         words = [str(word) for word in given] if isinstance(given, list | tuple) else None
         self._trace.sightings.append(Sighting(frame.f_code.co_name, names, words))
 
-    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line":
-            place = (id(frame.f_code), frame.f_lineno)
-            self._visits[place] = visits = self._visits.get(place, 0) + 1
-            late_call = self._calls[place[0]] > _FRUITLESS_CALLS
-            statement = _statement(frame.f_code.co_filename, frame.f_lineno)
-            patient = late_call or statement.text in self._trace.statements
-            if visits <= (_MOST_VISITS if patient else _FRUITLESS_VISITS):
-                with contextlib.suppress(Exception):  # A proxy may raise at the merest look.
-                    self._examine(statement, frame)
-            elif visits > _MOST_VISITS:
-                frame.f_trace_lines = False
-        return self._on_line
-
-    def _examine(self, statement: Statement, frame: FrameType) -> None:
+    def _examine(self, statement: Statement, frame: FrameType) -> bool:
+        """Says whether the statement handles the marker."""
         local, module = frame.f_locals, frame.f_globals
         values = [_resolve(chain, local, module) for chain in statement.chains]
-        marked = [v for v in values if v is not None and self._holds(v, statement)]
+        marked = [v for v in values if type(v) not in _INERT and self._holds(v, statement)]
         if not marked:
-            return
+            return False
         self._trace.statements[statement.text] = None
-        self._calls[id(frame.f_code)] = 0
         keyed = any(self._keyed_table(value) is not None for value in marked)
         self._trace.keyed |= keyed
         others = [value for value in values if not any(value is each for each in marked)]
@@ -135,6 +180,7 @@ class PythonTracer:
             others = [value for value in others if isinstance(value, enum.EnumMeta)]
         for value in others:
             self._trace.add_words(_offered(value, statement))
+        return True
 
     def _keyed_table(self, value: object) -> object:
         """The dictionary in which the marker is a key: the value, or one that it wraps."""

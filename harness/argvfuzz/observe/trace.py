@@ -43,7 +43,7 @@ class Comparison(NamedTuple):
     hidden: bool  # Coverage would not show the difference.
 
     @property
-    def key(self) -> object:
+    def key(self) -> tuple[int, str, str]:
         return self.site, repr(self.got), repr(self.wanted)
 
 
@@ -66,7 +66,7 @@ class Trace:
     statements: dict[str, None] = field(default_factory=dict)  # Those that handled the marker.
     sections: dict[str, dict[str, None]] = field(default_factory=dict)  # Asked of its INI file.
     sightings: list[Sighting] = field(default_factory=list)
-    codes: dict[int, CodeType] = field(default_factory=dict)  # The functions that ran.
+    codes: list[CodeType] = field(default_factory=list)  # The functions that ran.
     comparisons: dict[object, Comparison] = field(default_factory=dict)  # By their keys.
     # Of an executable:
     log: list[Entry] = field(default_factory=list)  # Its comparisons and its tables of options.

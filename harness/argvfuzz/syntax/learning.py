@@ -37,7 +37,7 @@ class Learner:
             parsed = True
         elif (parsed := self._learn_parsers(argv, trace)) and syntax.growth == growth:
             self._spent.update([calls] if trace.marker is None else [])
-        for code in trace.codes.values():
+        for code in trace.codes:
             place = (code.co_filename, code.co_firstlineno)
             if place not in self._seen and code.co_name != "<module>":
                 self._seen.add(place)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from argvfuzz.execute import sandbox
@@ -84,10 +84,12 @@ class ProgramCall(Executor):
         return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
     def run_aside(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:
-        return self._aside(lambda: self._entry.run(given, limits, tracer))
+        with self._blocks.aside():
+            return self._entry.run(given, limits, tracer)
 
     def follow(self, given: Input, limits: Limits) -> Outcome:
-        return self._aside(lambda: self._entry.follow(given, limits))
+        with self._blocks.aside():
+            return self._entry.follow(given, limits)
 
     def run_reseeded(self, given: Input, limits: Limits, seed: int) -> Outcome | None:
         """A process has none of our stand-ins for what is harmful, so it needs the sandbox."""
@@ -104,27 +106,18 @@ class ProgramCall(Executor):
             return outcome
         return None
 
-    def _aside(self, run: Callable[[], Outcome]) -> Outcome:
-        counters = self._blocks.counters[:]
-        try:
-            return run()
-        finally:
-            self._blocks.counters[:] = counters
-
     def _mend(self) -> float:
         """An input may leave a global that fails all later ones. Gives the seconds that it cost."""
-        if self._last_good is None:
-            return 0
-        counters, start = self._blocks.counters[:], time.process_time()
-        broken = self.is_broken()
-        if broken:
+        start = time.process_time()
+        with self._blocks.aside():
+            if self._last_good is None or not self.is_broken():
+                return 0
             self.refresh(math.inf)
             self._fragile = not self.is_broken()
             if not self._fragile:  # It is the input that no longer works.
                 self._last_good, self._good_rank = None, _NO_RANK
             self.refresh(math.inf)  # That input may leave a global too.
-        self._blocks.counters[:] = counters
-        return time.process_time() - start if broken else 0
+        return time.process_time() - start
 
     def _ending(self, given: Input, outcome: Outcome) -> Ending:
         if outcome.ending is not None:

@@ -7,7 +7,6 @@ import errno
 import faulthandler
 import functools
 import getpass
-import gettext
 import os
 import signal
 import sys
@@ -20,7 +19,7 @@ from typing import Any
 from argvfuzz.execute.python.blame import NO_THREAD
 from argvfuzz.execute.python.children import CRASHES, audited_fork_exec
 from argvfuzz.execute.python.exits import Exits
-from argvfuzz.execute.python.state import raw_environment
+from argvfuzz.execute.python.shortcuts import SHORTCUTS
 from argvfuzz.execute.python.waits import Waits
 from argvfuzz.execute.python.watchdog import Stop
 
@@ -29,8 +28,7 @@ COLUMNS, LINES = 80, 24
 _MOST_THREADS = 256  # Of one input at a time. A line can ask for millions.
 _HARMLESS = (0, signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH)
 _LIBFUZZERS = (signal.SIGTERM, signal.SIGINT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
-_LANGUAGE = (b"LANGUAGE", b"LC_ALL", b"LC_MESSAGES", b"LANG")
-_kill, _exit, _fork, _signal, _find = os.kill, os._exit, os.fork, signal.signal, gettext.find
+_kill, _exit, _fork, _signal = os.kill, os._exit, os.fork, signal.signal
 _close, _close_range, _start_thread = os.close, os.closerange, threading.Thread.start
 
 
@@ -79,9 +77,8 @@ class Stubs:
             (signal, "raise_signal", lambda number: self._kill(os.getpid(), number)),
             (signal, "alarm", self._set_alarm),
             (signal, "setitimer", lambda which, seconds, *_: (self._set_alarm(seconds), 0.0)),
+            *(SHORTCUTS if hurried else ()),
         ]
-        if hurried:
-            self._table.append((gettext, "find", _find_catalog))
         self._table = [(it, name, _named(stub, it, name)) for it, name, stub in self._table]
         self._table.append((threading.Thread, "start", lambda it: self._start_thread(it)))
         if hurried:
@@ -204,17 +201,3 @@ def _fork_patiently() -> int:
     while True:
         with contextlib.suppress(InterruptedError):
             return _fork()
-
-
-def _find_catalog(
-    domain: str, localedir: Any = None, languages: Any = None, all: Any = False
-) -> Any:
-    """Parsers search for a translation of each message, which is a third of a quick input."""
-    if localedir is not None or languages is not None:
-        return _find(domain, localedir, languages, all)
-    return _system_catalog(domain, all, *map(raw_environment().get, _LANGUAGE))
-
-
-@functools.lru_cache(64)
-def _system_catalog(domain: str, all: Any, *language: bytes | None) -> Any:
-    return _find(domain, None, None, all)

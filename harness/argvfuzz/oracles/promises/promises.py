@@ -33,7 +33,7 @@ _LONGEST_LINE = 64  # In words.
 _MOST_CHANGES, _MOST_WRITTEN = 200, 1 << 20
 _TICK = 0.01  # An input costs one unit for each of these seconds, and at least one.
 _PYTHON_START = 25  # About so many quick inputs take as long as a new Python process.
-_WORTH_KEEPING = 1.0  # Seconds of starting Pythons: about what one that stays takes to start.
+_WORTH_KEEPING = 0.2  # Seconds of starting Pythons: about what one that stays takes to start.
 _HELP = "help"  # To read a command's help is sampled as a check is.
 # With another program to compare with, most promises that are newly broken show as differences.
 _COMPARED_SCALE = 0.3
