@@ -96,7 +96,8 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
         if not holds_credentials(name := os.path.relpath(path, spec.folder)):
             instruments.remark(f"No input has the values of {name}, as git doesn't track it.")
 
-    secrets.on_file = remark_on
+    if secrets.files:
+        secrets.files.on_file = remark_on
     target = open_target(spec, instruments, scratch, writable, readable)
     from argvfuzz.engine import fuzzing
 

@@ -1,15 +1,12 @@
 """The variables that a target gets, and the hiding of secrets."""
 
-import base64
-import functools
 import os
 import re
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 from argvfuzz.errors import UserError
+from argvfuzz.execute.privacy.pieces import Pieces, pieces_of
 
 if TYPE_CHECKING:
     from argvfuzz.execute.privacy.files import PrivateFiles
@@ -22,10 +19,6 @@ INHERITED = """PATH HOME USER LOGNAME TMPDIR TZ LANG LC_ALL LC_CTYPE XDG_CACHE_H
 UNATTENDED = {"EDITOR": "true", "VISUAL": "true", "PAGER": "cat"}
 _CREDENTIAL = re.compile(r"(?is)^[^=]*(pass|secret|token|key|auth|cred)[^=]*=[^/].{7}|://\S*:\S+@")
 _SHORTEST_SECRET = 4
-_PIECE = 6
-_ENCODED_PIECE = 10
-_PIECE_OF_PROSE = 12  # A shorter piece of an address or a sentence is some ordinary word.
-_MOST_SEARCHES = 150  # With more pieces, it is quicker to look each piece of the data up.
 # These keys of a message hold names and places of code, or an input, which is clean already.
 _NO_SECRETS = (
     "check",
@@ -70,33 +63,22 @@ class Secrets:
     def __init__(self, options: Iterable[str] = (), files: "PrivateFiles | None" = None) -> None:
         values = [os.environ.get(name, "") for name in options if "=" not in name]
         self.files = files
-        self.on_file: Callable[[str], None] = lambda path: None  # Told of each that has secrets.
-        self._files_known = 0
-        self._lock = threading.RLock()
-        self._pieces = _by_size(
-            piece for it in values if len(it) >= _SHORTEST_SECRET for piece in _pieces(it, _PIECE)
-        )
-
-    def __bool__(self) -> bool:
-        """Whether there are any so far."""
-        if self.files is not None:
-            with self._lock:
-                self._learn(self.files)
-        return bool(self._pieces)
+        secret = (it for it in values if len(it) >= _SHORTEST_SECRET)
+        self._pieces = Pieces(*(pieces_of(it, is_credential=True) for it in secret))
 
     def __len__(self) -> int:
-        """The number of pieces, which grows as private files are opened."""
-        return sum(map(len, self._pieces.values())) if self else 0
+        """The number of pieces so far, which grows as private files are opened."""
+        return self._pieces.count + (self.files.pieces().count if self.files else 0)
 
     def are_in(self, data: bytes) -> bool:
-        return bool(self) and any(_among(self._pieces, data.lower()))
+        return any(self._among(data))
 
     def hide(self, data: bytes, filler: bytes = b"*") -> bytes:
         """The same length of data, with `filler` in the place of each byte of a secret."""
-        if not self:
+        if not (found := list(self._among(data))):
             return data
         lowered, hidden = data.lower(), bytearray(data)
-        for piece in _among(self._pieces, lowered):
+        for piece in found:
             at = lowered.find(piece)
             while at >= 0:
                 hidden[at : at + len(piece)] = filler * len(piece)
@@ -117,52 +99,7 @@ class Secrets:
             }
         return list(map(self.hide_in, message)) if isinstance(message, list | tuple) else message
 
-    def _learn(self, files: "PrivateFiles") -> None:
-        files.update()
-        for path, _ in files.learnt[self._files_known :]:
-            pieces = _pieces_of_file(files, self._files_known)
-            self._files_known += 1
-            self._pieces = _by_size(pieces.union(*self._pieces.values()))
-            self.on_file(path)
-
-
-@functools.lru_cache(256)  # Each finding is confirmed with `Secrets` of its own.
-def _pieces_of_file(files: "PrivateFiles", index: int) -> frozenset[bytes]:
-    pieces = frozenset(
-        piece
-        for text, is_credential in files.learnt[index][1]
-        for piece in _pieces(text, _PIECE if is_credential else _PIECE_OF_PROSE)
-    )
-    # A piece such as "accoun" would take the flag --account from the program.
-    return pieces.difference(_among(_by_size(pieces), files.public_words))
-
-
-def _by_size(pieces: Iterable[bytes]) -> dict[int, set[bytes]]:
-    sized: dict[int, set[bytes]] = {}
-    for piece in pieces:
-        sized.setdefault(len(piece), set()).add(piece)
-    return sized
-
-
-def _among(sized: dict[int, set[bytes]], data: bytes) -> Iterator[bytes]:
-    """The pieces that the data has."""
-    for size, pieces in sized.items():
-        if len(pieces) < min(len(data), _MOST_SEARCHES):
-            yield from (piece for piece in pieces if piece in data)
-        else:
-            yield from pieces.intersection(data[at : at + size] for at in range(len(data)))
-
-
-def _pieces(value: str, size: int) -> Iterator[bytes]:
-    data = os.fsencode(value)
-    for form in data, *map(os.fsencode, (value.lower(), value.upper())):
-        yield from _windows(form, size)
-    # As a program shows it: escaped, in an address, or in a header for basic authentication.
-    encoded = [ascii(value)[1:-1].encode(), repr(data)[2:-1].encode(), quote(data, "").encode()]
-    encoded += [data.hex().encode(), *(base64.b64encode(data[skip:]) for skip in range(3))]
-    for form in encoded:
-        yield from _windows(form, max(size, _ENCODED_PIECE)) if len(form) >= _PIECE else ()
-
-
-def _windows(data: bytes, size: int) -> Iterator[bytes]:
-    return (data[at : at + size].lower() for at in range(max(1, len(data) - size + 1)))
+    def _among(self, data: bytes) -> Iterator[bytes]:
+        """The pieces that the data has."""
+        for pieces in self._pieces, *([self.files.pieces()] if self.files else []):
+            yield from pieces.among(data.lower()) if pieces.count else ()

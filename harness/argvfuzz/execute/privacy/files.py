@@ -5,9 +5,10 @@ import itertools
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from argvfuzz.execute.privacy.opened import Opened
+from argvfuzz.execute.privacy.pieces import Pieces, pieces_of
 from argvfuzz.execute.privacy.values import Value, values_in
 from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
 
@@ -40,10 +41,12 @@ class PrivateFiles:
         `program` is the target's own file, if it has one.
         """
         self.learnt: list[tuple[str, list[Value]]] = []  # Each opened file that has secrets.
+        self.on_file: Callable[[str], None] = lambda path: None  # Told of each of those.
+        self._pieces, self._files_in_pieces = Pieces(), 0
         self._projects = [ProjectFiles(folder) for folder in folders]
         self._program = program
         self._offered = tuple(os.path.join(path, "") for path in offered)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         paths = sorted(self._candidates(), key=lambda path: not _LIKELY.search(path))
         self._paths = frozenset(paths)
         self.watches = bool(paths)
@@ -54,6 +57,20 @@ class PrivateFiles:
             for path in self._opened.take():
                 if values := self.secrets_of(path):
                     self.learnt.append((path, values))
+
+    def pieces(self) -> Pieces:
+        """Those of all that is learnt by now."""
+        with self._lock:
+            self.update()
+            while self._files_in_pieces < len(self.learnt):
+                path, values = self.learnt[self._files_in_pieces]
+                self._files_in_pieces += 1
+                new = {piece for value in values for piece in pieces_of(*value)}
+                # A piece such as "accoun" would take the flag --account from the program.
+                public = Pieces(new).among(self._public_words)
+                self._pieces = Pieces(self._pieces, new.difference(public))
+                self.on_file(path)
+            return self._pieces
 
     def secrets_of(self, path: str) -> list[Value]:
         data = _start_of(path, _LARGEST_FILE)
@@ -67,7 +84,7 @@ class PrivateFiles:
         return path in self._paths
 
     @functools.cached_property
-    def public_words(self) -> bytes:
+    def _public_words(self) -> bytes:
         """The source in lower case, with each word once."""
         return b" ".join(set(self._source.split()))
 
@@ -91,7 +108,7 @@ class PrivateFiles:
 
     @functools.cached_property
     def _words(self) -> frozenset[bytes]:
-        return frozenset(_WORD.findall(self.public_words))
+        return frozenset(_WORD.findall(self._public_words))
 
     @functools.cached_property
     def _source(self) -> bytes:
