@@ -17,7 +17,7 @@ class Farewell:
 farewell = Farewell()
 call = ParserCall("p", lambda file: lambda argv: {"action": "a"}, "", Instruments())
 for _ in range(2):
-    call.watched(lambda: [call.read([])], [])
+    call.run(lambda: call.read([]), [])
 """
 
 

@@ -9,7 +9,8 @@ import pytest
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.policy.command import CommandPolicy
-from argvfuzz.execute.policy.executor import NoVerdict
+from argvfuzz.execute.policy.executor import HANG, NoVerdict
+from argvfuzz.oracles.policy.unanswered import failure_for
 from tests.project import wait_for
 
 PROGRAM = """\
@@ -37,7 +38,7 @@ def policy(tmp_path):
 def trouble(policy, code, patience=60):
     with pytest.raises(NoVerdict) as raised:
         policy.answer(["rm", "do", code], patience)
-    return raised.value.failure
+    return failure_for(raised.value)
 
 
 def is_running(pid):
@@ -81,7 +82,7 @@ def test_a_program_that_stops_reading_is_a_hang(policy):
     policy.answer(["rm", "do", "print('true', flush=True); time.sleep(600)"], 60)
     with pytest.raises(NoVerdict) as raised:
         policy.answer(["rm", "x" * 500_000], 0.2)
-    assert raised.value.hung
+    assert raised.value.how == HANG
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

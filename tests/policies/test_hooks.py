@@ -9,9 +9,10 @@ import pytest
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.policy.agents import AGENTS
-from argvfuzz.execute.policy.executor import NoVerdict
+from argvfuzz.execute.policy.executor import HANG, NoVerdict
 from argvfuzz.execute.policy.hook import HookPolicy
 from argvfuzz.inputs.input import Input
+from argvfuzz.oracles.policy.unanswered import failure_for
 from argvfuzz.syntax.policy.grammars import Grammars
 from argvfuzz.targets.spec import Spec
 from tests.policies.trial import fuzz, needs_bash, target
@@ -154,7 +155,7 @@ def test_a_hook_gets_the_event_in_the_project_folder(hook, tmp_path):
 def test_a_hang_is_no_answer(hook):
     with pytest.raises(NoVerdict) as raised:
         hook("sleep 600").answer("ls", 0.1)
-    assert (raised.value.failure.check, raised.value.hung) == ("no-answer", True)
+    assert (failure_for(raised.value).check, raised.value.how) == ("no-answer", HANG)
 
 
 @pytest.mark.parametrize("command", ["./no-such-hook", "sh no-such-file", "echo 'open"])

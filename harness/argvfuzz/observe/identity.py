@@ -66,10 +66,7 @@ def raised(error: BaseException, argv: Sequence[str] = (), package: str | None =
     between = is_ours if package is None else is_harness
     frames = preferred(stack, lambda frame: not between(frame.file))
     shown = frames[:1] + [it for it in frames[1:] if package is None or _is_shown(it)]
-    lines = traceback.format_exception_only(error)
-    # A SyntaxError begins with indented lines on the text that was parsed.
-    first = next((count for count, line in enumerate(lines) if not line.startswith(" ")), 0)
-    message = "".join(lines[first:] + lines[:first]).strip()[:_LONGEST_MESSAGE]
+    said = "".join(traceback.format_exception_only(error))
     if isinstance(error, MemoryError) and package is not None:
         check, place = MEMORY, _blamed(frames).name
     else:
@@ -77,13 +74,21 @@ def raised(error: BaseException, argv: Sequence[str] = (), package: str | None =
     return Failure(
         check,
         place,
-        message,
+        headline_of(error),
         tuple(argv),
         exception=type(error).__name__,
         frame=frames[0].name,
-        traceback=_traceback(shown) + "".join(lines).rstrip()[:_LONGEST_MESSAGE],
+        traceback=_traceback(shown) + said.rstrip()[:_LONGEST_MESSAGE],
         nature=nature_of(error, package),
     )
+
+
+def headline_of(error: BaseException) -> str:
+    """Its class and its message."""
+    lines = traceback.format_exception_only(error)
+    # A SyntaxError begins with indented lines on the text that was parsed.
+    first = next((count for count, line in enumerate(lines) if not line.startswith(" ")), 0)
+    return "".join(lines[first:] + lines[:first]).strip()[:_LONGEST_MESSAGE]
 
 
 def nature_of(error: BaseException, package: str | None) -> str:

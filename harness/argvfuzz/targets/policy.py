@@ -1,5 +1,6 @@
 """Wires a policy's target up."""
 
+import functools
 import os
 import re
 import tempfile
@@ -112,7 +113,9 @@ def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scra
         # Rules that allow only programs without a grammar are still at work.
         instruments.endings[Ending.ALLOWED] += bool(policy.permissions.patterns[ALLOW])
     judge = PolicyJudge(context, forbidden, strings.add_gap)
-    sampling, full = [unanswered, judge.sample], [unanswered, judge.failures]
+    package = spec[POLICY].partition(":")[0].partition(".")[0]
+    answers = functools.partial(unanswered, executor, package)
+    sampling, full = [answers, judge.sample], [answers, judge.failures]
     return Pipeline(search, executor, sampling, timeouts, instruments, full)
 
 

@@ -9,9 +9,9 @@ from argvfuzz.errors import UserError
 from argvfuzz.execute.child import Child, NoAnswer
 from argvfuzz.execute.policy.executor import (
     ANSWERS,
-    BAD_ANSWER,
-    NO_ANSWER,
+    HANG,
     Answer,
+    BadAnswer,
     NoVerdict,
     Policy,
     Request,
@@ -19,7 +19,7 @@ from argvfuzz.execute.policy.executor import (
     quoted,
 )
 from argvfuzz.inputs.quoting import printable
-from argvfuzz.observe.failure import TIMEOUT, Failure
+from argvfuzz.observe.failure import TIMEOUT
 
 _ANSWERS = {json.dumps(word): answer for word, answer in ANSWERS.items()}
 _ANSWERS |= {word: answer for word, answer in ANSWERS.items() if isinstance(word, str)}
@@ -54,12 +54,13 @@ class CommandPolicy(Policy):
         try:
             self._restart()
         except NoVerdict as trouble:
-            raise UserError(self._unfit(trouble.failure)) from None
+            raise UserError(self._unfit(trouble)) from None
 
-    def _unfit(self, failure: Failure) -> str:
-        headline = f"{self._name} failed on {json.dumps(self._plain_line)}: {failure.message}."
-        advice = _PROTOCOL if failure.place != "start" else None
-        return printable("\n".join(filter(None, (headline, failure.traceback, advice))))
+    def _unfit(self, trouble: NoVerdict) -> str:
+        headline = f"{self._name} failed on {json.dumps(self._plain_line)}: {trouble.message}."
+        said = trouble.stderr and f"stderr:\n{trouble.stderr}"
+        advice = _PROTOCOL if trouble.how != "start" else None
+        return printable("\n".join(filter(None, (headline, said, advice))))
 
     def answer(self, request: Request, seconds: float) -> Answer:
         child = self._child or self._restart()
@@ -76,7 +77,7 @@ class CommandPolicy(Policy):
             self._child = child = Child(self._command, cwd=self._folder)
         except OSError as error:
             message = f"it can't be started: {error.filename}: {error.strerror}"
-            raise NoVerdict(Failure(NO_ANSWER, "start", message, ())) from None
+            raise NoVerdict("start", message) from None
         # Twice, since a hook that is written to be run for each line answers only once.
         for _ in range(2):
             self._ask(child, self._plain_line, self._starting_seconds)
@@ -90,26 +91,25 @@ class CommandPolicy(Policy):
             if silence.check == TIMEOUT:
                 begun = f", only {quoted(child.out)} with no line end" if child.out else ""
                 message = f"the program gave no answer within {seconds:.2g} s{begun}"
-                raise self._dismiss(child, NO_ANSWER, "hang", message) from None
+                raise NoVerdict(HANG, message, self._dismiss(child)) from None
             ending = _ending(child.wait(0.5, _LONGEST_REPLY))
             message = f"the program {ending} instead of answering"
-            raise self._dismiss(child, NO_ANSWER, ending, message) from None
+            raise NoVerdict(ending, message, self._dismiss(child)) from None
         verdict = _ANSWERS.get(reply.decode("utf-8-sig", "replace").strip())
         if verdict is None:
             message = f"the program answered {quoted(reply)}, which is neither true nor false,"
             message += " nor allow, ask or deny"
-            raise self._dismiss(child, BAD_ANSWER, "nonsense", message)
+            raise BadAnswer("nonsense", message, self._dismiss(child))
         if child.out:
             message = f"the program answered with more than one line: {quoted(reply + child.out)}"
-            raise self._dismiss(child, BAD_ANSWER, "flood", message)
+            raise BadAnswer("flood", message, self._dismiss(child))
         return verdict
 
-    def _dismiss(self, child: Child, check: str, place: str, message: str) -> NoVerdict:
+    def _dismiss(self, child: Child) -> str:
+        """Gives the end of its stderr."""
         child.end()
         self._child = None
-        said = child.log[-_STDERR_SHOWN:].decode(errors="replace").strip()
-        failure = Failure(check, place, message, (), traceback=f"stderr:\n{said}" if said else None)
-        return NoVerdict(failure, hung=place == "hang")
+        return child.log[-_STDERR_SHOWN:].decode(errors="replace").strip()
 
 
 def _ending(status: int | None) -> str:

@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -18,12 +18,10 @@ from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.execute.workspace import empty
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.failure import DISK, Failure
-from argvfuzz.observe.identity import exceeded
+from argvfuzz.observe.failure import DISK
 
-BAD_ANSWER = "bad-answer"
-NO_ANSWER = "no-answer"
 ALLOW, ASK, DENY = "allow", "ask", "deny"
+HANG = "hang"
 
 _MOST_QUOTED = 60
 _MOST_REMEMBERED = 50_000
@@ -49,15 +47,19 @@ ANSWERS |= {True: ANSWERS[ALLOW], False: ANSWERS[DENY], ASK: Answer(ASK, "the po
 _ENDINGS = {ASK: Ending.ASKED, DENY: Ending.DENIED}
 
 
+@dataclass(eq=False)
 class NoVerdict(Exception):
-    """The policy gave no answer. It may be that the sandbox caused the `error`."""
+    """The policy gave no answer. It may be that the sandbox caused this."""
 
-    def __init__(
-        self, failure: Failure, hung: bool = False, error: BaseException | None = None
-    ) -> None:
-        self.failure = failure
-        self.hung = hung
-        self.error = error
+    how: str  # In words that are the same for any line, such as HANG.
+    message: str
+    stderr: str = ""
+    error: BaseException | None = None  # What ended the call of a function,
+    seconds: float = 0.0  # and the time that it had.
+
+
+class BadAnswer(NoVerdict):
+    """It gave one that is no verdict."""
 
 
 class Policy:
@@ -117,7 +119,7 @@ class PolicyExecutor(Executor):
         The policy may write in `folder`, and `stopping` has the decisions that stop a line.
         """
         self._policy, self._head, self._timeouts = policy, head, timeouts
-        self._folder = folder
+        self._folder, self._shell = folder, shell
         self._written, self._stopping, self._fuzzing = written, stopping, fuzzing
         self._answers: dict[Hashable, Answer | None] = {}
         self._afforded: set[Hashable] = set()
@@ -131,14 +133,19 @@ class PolicyExecutor(Executor):
     def run(self, given: Input, limits: Limits) -> Outcome:
         self.inputs += 1
         self._policy.begin_input()
-        request = self._written(self._head + given.argv)
-        if given.script is not None and isinstance(request, str):
-            return self._ask(given.script, limits)
+        request = self.request_for(given)
+        if self._shell and given.script is not None:
+            return self._ask(request, limits)
         outcome = self._ask(request, limits) if request else Outcome(ending=Ending.DENIED)
         if given.argv in ([], ["\n"]):  # libFuzzer runs these first, and saves neither.
             # Their coverage is left to a later input.
             self._policy.begin_input()
         return outcome
+
+    def request_for(self, given: Input) -> Request:
+        if self._shell and given.script is not None:
+            return given.script
+        return self._written(self._head + given.argv)
 
     def verdict(self, line: Sequence[str] | str) -> bool | None:
         """Whether a line that is derived from an input gets through, if there is an answer."""
@@ -176,15 +183,12 @@ class PolicyExecutor(Executor):
             result, refused = self._watched(request, limits)
         outcome = partial(_BLANK.but, seconds=time.monotonic() - start, refusals=refused.refusals)
         self._answers[key := _key(request)] = None
-        script = request if isinstance(request, str) else None
         if refused.limit is not None:
-            result = NoVerdict(replace(exceeded(refused.limit, refused.stack), script=script))
-            return outcome(error=result, limit=refused.limit, ending=Ending.DENIED)
+            return outcome(limit=refused.limit, stack=refused.stack, ending=Ending.DENIED)
         if isinstance(result, NoVerdict):
             if is_caused_by(refused, result.error) if result.error else refused.refusals:
-                return outcome(err=result.failure.message, ending=Ending.REFUSED)
-            result.failure = replace(result.failure, script=script)
-            return outcome(error=result, hung=result.hung, ending=Ending.DENIED)
+                return outcome(err=result.message, ending=Ending.REFUSED)
+            return outcome(error=result, hung=result.how == HANG, ending=Ending.DENIED)
         self._answers[key] = result
         through = result.decision not in self._stopping
         ending = Ending.ALLOWED if through else _ENDINGS[result.decision]
@@ -213,7 +217,7 @@ def _undecided(answer: Answer, refused: Refused) -> Answer | NoVerdict:
     """A hook may have failed, or given up, for what the sandbox refused it."""
     wanted = [it.subject for it in refused.refusals]
     if wanted and answer.stderr is not None:
-        return NoVerdict(Failure(NO_ANSWER, "", answer.stderr or answer.remark, ()))
+        return NoVerdict("", answer.stderr or answer.remark)
     note = f"; the sandbox refused it {wanted[0]}" if wanted else ""
     return answer._replace(remark=answer.remark + note)
 

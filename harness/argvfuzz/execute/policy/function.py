@@ -10,13 +10,20 @@ from typing import Any
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB, Limits
-from argvfuzz.execute.policy.executor import ANSWERS, BAD_ANSWER, Answer, NoVerdict, Policy, Request
+from argvfuzz.execute.policy.executor import (
+    ANSWERS,
+    HANG,
+    Answer,
+    BadAnswer,
+    NoVerdict,
+    Policy,
+    Request,
+)
 from argvfuzz.execute.python.importing import import_attribute, is_traced, traced_files
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
 from argvfuzz.observe.audit import listen
 from argvfuzz.observe.blocks import BlockMap
-from argvfuzz.observe.failure import Failure
-from argvfuzz.observe.identity import hung, raised
+from argvfuzz.observe.identity import headline_of
 from argvfuzz.observe.instruments import Instruments
 
 _DATA = (".json", ".yaml", ".yml", ".toml", ".txt", ".ini", ".cfg", ".conf", ".rules", ".list")
@@ -42,8 +49,7 @@ class FunctionPolicy(Policy):
     def __init__(self, name: str, instruments: Instruments) -> None:
         self._name = name
         self._earlier = set(sys.modules)
-        self._package = name.partition(":")[0].partition(".")[0]
-        self._blocks = _OwnBlocks(self._package)
+        self._blocks = _OwnBlocks(name.partition(":")[0].partition(".")[0])
         instruments.trace_imports(self._blocks)
         self._opened: list[str] = []  # While it is imported, and for its first line.
         self._is_starting = True
@@ -89,13 +95,14 @@ class FunctionPolicy(Policy):
             with self._watchdog.watching(_limits(seconds)):
                 answer: object = self._function(request[:])
         except Overdue as overdue:
-            raise NoVerdict(hung(overdue.stack, seconds), True, overdue) from None
+            message = f"Still running after {seconds:.3g} seconds"
+            raise NoVerdict(HANG, message, error=overdue, seconds=seconds) from None
         except (Exception, SystemExit) as error:
-            raise NoVerdict(raised(error, (), self._package), error=error) from None
+            raise NoVerdict("exception", headline_of(error), error=error) from None
         if not isinstance(answer, bool | str) or answer not in ANSWERS:
             message = (
                 f"the policy returned {reprlib.repr(answer)}, which is neither True nor False,"
                 ' nor "allow", "ask" or "deny"'
             )
-            raise NoVerdict(Failure(BAD_ANSWER, type(answer).__name__, message, ()))
+            raise BadAnswer(type(answer).__name__, message)
         return ANSWERS[answer]

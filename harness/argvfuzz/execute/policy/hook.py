@@ -15,7 +15,7 @@ from argvfuzz.execute.policy.executor import (
     ANSWERS,
     ASK,
     DENY,
-    NO_ANSWER,
+    HANG,
     Answer,
     NoVerdict,
     Policy,
@@ -24,7 +24,6 @@ from argvfuzz.execute.policy.executor import (
     quoted,
 )
 from argvfuzz.inputs.quoting import printable
-from argvfuzz.observe.failure import Failure
 
 _CRASH = "a hook that fails"
 _PROJECT = re.compile(r"\$\{?(CLAUDE|GEMINI)_PROJECT_DIR\b\}?")
@@ -89,8 +88,7 @@ class HookPolicy(Policy):
         ended = self._run(request, seconds)
         if ended.status is None:
             message = f"the hook was still running after {seconds:.2g} s"
-            trace = f"stderr:\n{_said(ended)}" if ended.err else None
-            raise NoVerdict(Failure(NO_ANSWER, "hang", message, (), traceback=trace), hung=True)
+            raise NoVerdict(HANG, message, _said(ended))
         reply = self._agent.read(ended)
         if reply.decision == DENY:
             return ANSWERS[DENY]

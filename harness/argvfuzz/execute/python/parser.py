@@ -8,6 +8,7 @@ from types import CodeType
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.executor import Outcome
 from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.python.blame import is_caused_by
 from argvfuzz.execute.python.watchdog import Overdue, Watchdog
@@ -16,13 +17,15 @@ from argvfuzz.execute.workspace import empty
 from argvfuzz.inputs.input import Input
 from argvfuzz.model.reading import UNMODELED, Malformed, Reading
 from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.failure import TIMEOUT, Failure
-from argvfuzz.observe.identity import exceeded, raised
+from argvfuzz.observe.failure import TIMEOUT, PassedLimit
+from argvfuzz.observe.identity import headline_of, raised
 from argvfuzz.observe.instruments import Instruments
 
 _DEEPEST = 20
 _HANG = Limits(seconds=1)
 _KNOWN_HANG = Limits(seconds=0.03)
+_RETURNED, _CUT_SHORT, _REFUSED = Outcome(), Outcome(hung=True), Outcome(ending=Ending.REFUSED)
+_TOO_LONG = PassedLimit(TIMEOUT, "one parse takes more than 1 s of CPU time")
 
 
 class ParserCall:
@@ -50,45 +53,49 @@ class ParserCall:
             self._watchdog.pause()
         return reading_from(result)
 
-    def watched(self, check: Callable[[], list[Failure]], given: Input) -> list[Failure]:
-        """Run checks as one input of the sandbox, and drop the failures that it has caused."""
+    def run(self, parses: Callable[[], object], given: Input) -> Outcome:
+        """Make any number of calls of `read` as one input of the sandbox. They may be repeated."""
         endings, self._error = self._instruments.endings, None
         counts = endings.tobytes()
+        # The first parse may have a grammar to load.
+        is_timed, self._used = self._used and self._instruments.fuzzing, True
         self._refusals.start()
         try:
-            failures = self._timed(check, given.argv) if self._instruments.fuzzing else check()
+            if is_timed:
+                outcome = self._timed(parses)
+            else:
+                parses()
+                outcome = _RETURNED
         finally:
             refused = self._refusals.finish()
         if refused.limit is not None:
             if box := sandbox.current():
                 empty(box.rules.scratch)
-            return [exceeded(refused.limit, refused.stack, given.argv)]
+            return Outcome(limit=refused.limit, stack=refused.stack)
         if refused.refusals:
             self._instruments.refused(given, refused.refusals)
             if self._error is not None and is_caused_by(refused, self._error):
                 endings[:] = memoryview(counts).cast("q")
                 endings[Ending.REFUSED] += 1
-                self._instruments.complained(raised(self._error).message)
-                return []
-        return failures
+                self._instruments.complained(headline_of(self._error))
+                return _REFUSED
+        return outcome
 
-    def _timed(self, check: Callable[[], list[Failure]], argv: list[str]) -> list[Failure]:
-        """Run checks, and cut short a parse that spins, so that one hang doesn't use up a run."""
-        used, self._used = self._used, True
-        if not used:  # The first parse may have a grammar to load.
-            return check()
+    def _timed(self, parses: Callable[[], object]) -> Outcome:
+        """Cut short a parse that spins, so that one hang doesn't use up a run."""
         for limits in (_KNOWN_HANG, _HANG) if self._hangs else (_HANG,):
             try:
                 with self._watchdog.watching(limits):
                     self._watchdog.pause()
-                    return check()
+                    parses()
+                    return _RETURNED
             except Overdue as overdue:
                 code = overdue.stack[-1].f_code
                 if code in self._hangs:
-                    return []
+                    return _CUT_SHORT
         self._hangs.add(code)
-        # It has no place yet: the process that confirms it finds where the time goes.
-        return [Failure(TIMEOUT, "", "one parse takes more than 1 s of CPU time", tuple(argv))]
+        # It has no stack: the process that confirms it finds where the time goes.
+        return Outcome(hung=True, limit=_TOO_LONG)
 
 
 def _make_parser(name: str, factory: object, grammar_file: str) -> Callable[[list[str]], object]:

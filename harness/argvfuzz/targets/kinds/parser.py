@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from argvfuzz.inputs.input import Input
 from argvfuzz.mutation.argv.vocabulary import Vocabulary
@@ -13,9 +12,6 @@ from argvfuzz.observe.instruments import Instruments
 from argvfuzz.targets.kinds.grammar import OfGrammar
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import Setting
-
-if TYPE_CHECKING:
-    from argvfuzz.execute.python.parser import ParserCall
 
 PARSER = Setting("parser", "", "Fuzz this parser of the grammar.", "MODULE:FUNCTION")
 
@@ -49,6 +45,7 @@ class ParserKind(OfGrammar):
         factory = import_attribute(name, instruments)
         from argvfuzz.execute.python.parser import ParserCall
         from argvfuzz.observe.constants import constants_in
+        from argvfuzz.oracles.parser.watched import watched
         from argvfuzz.targets.fused import FusedTarget
 
         grammar = self.grammar()
@@ -60,29 +57,34 @@ class ParserKind(OfGrammar):
             texts, limits = constants_in(files)
             return dataclasses.replace(target.vocabulary(), constants=texts, limits=limits)
 
-        return _Watched(target, call, functools.cache(vocabulary), instruments.fuzzing)
+        watch = functools.partial(watched, call)
+        return _Watched(target, watch, functools.cache(vocabulary), instruments.fuzzing)
 
 
 class _Watched:
     """The target under the eye of the sandbox. If `hurried`, no input may take long."""
 
     def __init__(
-        self, target: Target, call: "ParserCall", words: Callable[[], Vocabulary], hurried: bool
+        self,
+        target: Target,
+        watch: Callable[[Callable[[], list[Failure]], Input], list[Failure]],
+        words: Callable[[], Vocabulary],
+        hurried: bool,
     ) -> None:
         self._hurried = hurried
         self.vocabulary = words
         self.suggestion = target.suggestion
         self._target = target
-        self._call = call
+        self._watch = watch
 
     def sample(self, given: Input, salt: int) -> Failure | None:
         def check() -> list[Failure]:
             return list(filter(None, [self._target.sample(given, salt)]))
 
-        return next(iter(self._call.watched(check, given)), None)
+        return next(iter(self._watch(check, given)), None)
 
     def failures(self, given: Input) -> list[Failure]:
         long = len(given.argv) > _MOST_WORDS or sum(map(len, given.argv)) > _MOST_CHARACTERS
         if long and self._hurried:
             return list(filter(None, [self.sample(given, 0)]))
-        return self._call.watched(lambda: self._target.failures(given), given)
+        return self._watch(lambda: self._target.failures(given), given)
