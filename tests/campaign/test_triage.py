@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from argvfuzz.campaign import triage as module
+from argvfuzz.campaign import examining
+from argvfuzz.campaign.clock import Clock, Lanes
 from argvfuzz.campaign.events import Found, Notice, Rechecked
 from argvfuzz.campaign.settings import Settings
-from argvfuzz.campaign.triage import Clock, Lanes, Triage
+from argvfuzz.campaign.triage import Triage
 from argvfuzz.cli.showing import finding_json, finding_text
 from argvfuzz.engine.builds import Build
 from argvfuzz.inputs.input import Input
@@ -55,7 +56,7 @@ def spec(tmp_path):
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "Checker", Target)
+    monkeypatch.setattr(examining, "Checker", Target)
 
     def run(spec, *offers, stopped=False):
         clock, events = Clock(), []
@@ -92,7 +93,7 @@ def test_fixed_is_said_only_of_a_record_that_passes(run, spec, tmp_path, word, t
         assert verdict == ("fails" if event.fails else "fixed")
     else:
         assert verdict in event.text.removeprefix("Not known to be fixed")
-    assert len(triage.findings) == (verdict == "fails")
+    assert len(triage.ledger.findings) == (verdict == "fails")
     assert findings.load_record(saved.path) == record
 
 
@@ -104,26 +105,32 @@ def test_a_finding_of_another_build_is_not_called_fixed(run, spec, tmp_path):
 @pytest.mark.parametrize(("line", "hangs"), [("spin on", True), ("slow", False)])
 def test_a_suspected_hang_is_kept_until_a_run_settles_it(run, spec, tmp_path, line, hangs):
     triage, _ = run(spec, *[(line, replace(HANG, place=""))] * 2, stopped=True)
-    [suspect] = triage.suspected
-    assert triage.findings == ()
+    [suspect] = triage.ledger.suspected
+    assert triage.ledger.findings == ()
     assert findings.load_input(suspect.path).spec == spec
     triage, events = run(spec)
     assert [type(event) for event in events] == [Found] * hangs
-    assert [it.path.parent for it in triage.findings] == [tmp_path / "crashes/tool-main"] * hangs
-    assert (triage.suspected, triage.owes_verdict, suspect.path.exists()) == ((), False, False)
+    assert [it.path.parent for it in triage.ledger.findings] == [
+        tmp_path / "crashes/tool-main"
+    ] * hangs
+    assert (triage.ledger.suspected, triage.owes_verdict, suspect.path.exists()) == (
+        (),
+        False,
+        False,
+    )
 
 
 def test_an_unshrunk_finding_says_so_and_its_record_keeps_the_first_input(run, spec, monkeypatch):
     spec = spec.replace(env=("MODE=1",))
     with monkeypatch.context() as patch:
         patch.setattr("argvfuzz.triage.confirming.SHRINK_SECONDS", -1)
-        [found] = run(spec, ("a key b", CRASH))[0].findings
+        [found] = run(spec, ("a key b", CRASH))[0].ledger.findings
     assert (finding_json(found)["shrunk"], "not fully shrunk" in finding_text(found)) == (
         False,
         True,
     )
     for _ in range(2):
-        [found] = run(spec)[0].findings
+        [found] = run(spec)[0].ledger.findings
         assert (
             finding_json(found)["shrunk"],
             "shrunk" in finding_text(found).replace(str(found.path), ""),
@@ -133,7 +140,7 @@ def test_an_unshrunk_finding_says_so_and_its_record_keeps_the_first_input(run, s
 
 
 def test_shrinking_waits_for_workers_that_need_every_core(spec, tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "Checker", Target)
+    monkeypatch.setattr(examining, "Checker", Target)
     spec, clock, events = spec.replace(env=("MODE=1",)), Clock(crowded=True, shrinking=1e6), []
     with ThreadPoolExecutor(1) as lane:
         triage = Triage(spec, Build(), Settings((spec,), tmp_path), Lanes(lane, lane), clock)
@@ -141,7 +148,7 @@ def test_shrinking_waits_for_workers_that_need_every_core(spec, tmp_path, monkey
         for _ in range(3):
             lane.submit(bool).result()
             triage.collect(events.append)
-        [finding] = triage.findings
+        [finding] = triage.ledger.findings
         assert (finding.record.confirmed, finding.input.argv) == (True, ["a", "key"])
         clock.deadline = time.monotonic() + 1000
         wait_for(lambda: triage.collect(events.append) or not triage.busy)

@@ -8,11 +8,11 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from argvfuzz.campaign.clock import Clock, Lanes
 from argvfuzz.campaign.events import Finished, Notice, Progress, Reporter, Standing, Started
 from argvfuzz.campaign.schedule import next_turn
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.target_run import TargetRun
-from argvfuzz.campaign.triage import Clock, Lanes
 from argvfuzz.campaign.zygotes import Zygotes
 from argvfuzz.engine.builds import Build, choose
 from argvfuzz.errors import Cancelled
@@ -179,7 +179,7 @@ class Campaign:
             self._report(Progress(self._standings(), current.standing(), self._seconds_left()))
 
     def _begin_ending(self) -> None:
-        if self._clock.deadline == math.inf:
+        if not self._clock.is_ending:
             now, left = time.monotonic(), self._seconds_left()
             self._over = math.inf if left is None else now + left + _OVERTIME
             is_counted = left is None and not self._settings.fail_fast
@@ -211,5 +211,5 @@ class Campaign:
         return None if limit is None else max(0.0, limit - spent)
 
     def _must_stop(self) -> bool:
-        found = any(target_run.triage.has_confirmed for target_run in self._target_runs)
+        found = any(target_run.triage.ledger.has_confirmed for target_run in self._target_runs)
         return self._cancel.is_set() or (self._settings.fail_fast and found)

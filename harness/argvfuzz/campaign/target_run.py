@@ -5,11 +5,12 @@ import datetime
 import math
 import threading
 
+from argvfuzz.campaign.clock import Clock, Lanes
 from argvfuzz.campaign.corpus import WorkingCorpus
 from argvfuzz.campaign.events import Standing
 from argvfuzz.campaign.settings import Settings
 from argvfuzz.campaign.tally import Tally
-from argvfuzz.campaign.triage import Clock, Lanes, Triage
+from argvfuzz.campaign.triage import Triage
 from argvfuzz.campaign.worker_pool import WorkerPool
 from argvfuzz.campaign.zygotes import Zygotes
 from argvfuzz.engine.builds import Build
@@ -222,9 +223,9 @@ class TargetRun:
             stages=tuple(self._tally.stages.figures()),
             untested=self._untested(),
             always_fails=1 < sample.runs <= stats.total(FAILED) + self._fatal,
-            findings=self.triage.findings,
-            unrepeatable=self.triage.unrepeatable,
-            suspected=self.triage.suspected,
+            findings=self.triage.ledger.findings,
+            unrepeatable=self.triage.ledger.unrepeatable,
+            suspected=self.triage.ledger.suspected,
             mended=self.triage.mended,
             shallowness=self._tally.shallowness() if self.spec.kind.runs_once else None,
         )
@@ -237,11 +238,11 @@ class TargetRun:
         return [f"There was no time for {inputs} of the working corpus. Later runs take turns."]
 
     def _untested(self) -> str | None:
-        if any(it.counts for it in self.triage.findings):
+        if any(it.counts for it in self.triage.ledger.findings):
             return None
         cause = self._tally.idleness() if self.runs else "the run stopped before its first input."
-        has_ended = any(self._tally.lines().values()) or self.triage.findings
-        if self.spec.kind.runs_once and not (cause or has_ended or self.triage.suspected):
+        has_ended = any(self._tally.lines().values()) or self.triage.ledger.findings
+        if self.spec.kind.runs_once and not (cause or has_ended or self.triage.ledger.suspected):
             cause = "the run stopped before its first input had ended."
         # libFuzzer first reports edges once it has loaded the corpus.
         native = self.spec.kind.compiled and self._build.kind == "native"
@@ -255,7 +256,7 @@ class TargetRun:
 
     def _take_sample(self) -> None:
         sample = self._sample()
-        news = (sample.edges, sample.goals, self._pool.features, len(self.triage.findings))
+        news = (sample.edges, sample.goals, self._pool.features, len(self.triage.ledger.findings))
         if news == self._news:
             return
         self._news, self._news_at = news, self.seconds

@@ -19,6 +19,7 @@ from argvfuzz.execute.timeouts import Timeouts
 from argvfuzz.mutation.shell.spellings import plain_script
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.oracles.oracle import Oracle
 from argvfuzz.oracles.policy.unanswered import unanswered
 from argvfuzz.rng import Rng
 from argvfuzz.targets.pipeline import Pipeline
@@ -114,7 +115,7 @@ def open_policy(spec: Spec, names: Sequence[str], instruments: Instruments, scra
         instruments.endings[Ending.ALLOWED] += bool(policy.permissions.patterns[ALLOW])
     judge = PolicyJudge(context, forbidden, strings.add_gap)
     package = spec[POLICY].partition(":")[0].partition(".")[0]
-    answers = functools.partial(unanswered, executor, package)
+    answers: Oracle = functools.partial(unanswered, executor, package)
     sampling, full = [answers, judge.sample], [answers, judge.failures]
     return Pipeline(search, executor, sampling, timeouts, instruments, full)
 
