@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import click
 
-from argvfuzz.mutation.loading import blaming, load_plan
+from argvfuzz.mutation.loading import blaming_plan, load_plan
 
 
 @click.command("mutate")
@@ -38,7 +38,7 @@ def command(plan: str, file: BinaryIO, count: int, out: Path | None) -> None:
 
 def _mutants(path: str, data: bytes, count: int) -> Iterator[bytes]:
     plan = load_plan(path)
-    with blaming(path):
+    with blaming_plan(path):
         mutants = plan.mutants(data)
         for _ in range(count):
             yield next(mutants)

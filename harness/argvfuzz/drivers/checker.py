@@ -2,14 +2,13 @@
 
 import runpy
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
 from argvfuzz.drivers.verdict import Fault, Verdict
-from argvfuzz.errors import UserError
+from argvfuzz.errors import UserError, blaming
 
 
 class DriverChecker:
@@ -32,11 +31,6 @@ class DriverChecker:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        try:
-            with redirect_stdout(sys.stderr):
-                yield
-        except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(self._path)]
-            place = f"{self._path}{lines[-1] if lines else ''}"
-            raise UserError(f"{place}: the checker raised {error!r}.") from None
+        guard = blaming(str(self._path), lambda error: f"the checker raised {error!r}.")
+        with guard, redirect_stdout(sys.stderr):
+            yield

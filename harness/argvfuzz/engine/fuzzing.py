@@ -41,13 +41,13 @@ def make_loop(
 
 def plan_mutator(path: str, spec: Spec, give_up: Callable[[UserError], NoReturn]) -> CustomMutator:
     """An error in the plan's own code goes to `give_up`: libFuzzer would blame the input."""
-    from argvfuzz.mutation.loading import blaming, load_plan
+    from argvfuzz.mutation.loading import blaming_plan, load_plan
 
     plan = load_plan(path, spec.kind.grammar())
 
     def mutate(data: bytes, max_size: int, seed: int) -> bytes:
         try:
-            with blaming(path):
+            with blaming_plan(path):
                 return plan.custom_mutator(data, max_size, seed)
         except UserError as error:
             give_up(error)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-import traceback
 import types
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from argvfuzz.errors import UserError
+from argvfuzz.errors import UserError, blaming
 from argvfuzz.mutation.plan import Plan
 
 if TYPE_CHECKING:
@@ -30,28 +28,19 @@ def load_plan(path: str, grammar: Grammar | None = None) -> Plan:
     # As for a script, the modules beside the file can be imported, but they shadow nothing.
     if (folder := os.path.dirname(os.path.abspath(path))) not in sys.path:
         sys.path.append(folder)
-    with blaming(path):
+    with blaming_plan(path):
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     plan = getattr(module, "plan", None)
     if not isinstance(plan, Plan):
         found = "is not defined" if plan is None else f"is of type {type(plan).__name__}"
         raise UserError(f'{path}: "plan" {found}. The file needs a line like: plan = Plan(seed=1)')
-    with blaming(path):
+    with blaming_plan(path):
         return plan.derive(grammar=grammar)
 
 
-@contextmanager
-def blaming(path: str) -> Iterator[None]:
-    """Turns what a plan's code raises into a UserError that names its line in the file."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.walk_tb(error.__traceback__)
-        lines: list[int | None] = [n for frame, n in frames if frame.f_code.co_filename == path]
-        cause = str(error)
-        if isinstance(error, SyntaxError) and error.filename == path:
-            lines, cause = [error.lineno], error.msg
-        if type(error) is not ValueError:
-            cause = f"{type(error).__name__}: {cause}"
-        place = f"{path}:{lines[-1]}" if lines and lines[-1] else path
-        raise UserError(f"{place}: {cause}") from None
+def blaming_plan(path: str) -> AbstractContextManager[None]:
+    def describe(error: BaseException) -> str:
+        said = error.msg if isinstance(error, SyntaxError) and error.filename == path else error
+        return str(said) if type(error) is ValueError else f"{type(error).__name__}: {said}"
+
+    return blaming(path, describe)

@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from argvfuzz.errors import UserError
+from argvfuzz.errors import UserError, blaming
 from argvfuzz.observe.effects import CANARY, Run
 from toolgrammar.files import BUNDLED
 
@@ -123,25 +122,15 @@ def fixture_file(program: str, grammar_file: str | None = None) -> FixtureFile |
 def _load(path: str) -> FixtureFile:
     import runpy
 
-    with _blaming(path):
+    with blaming(path, _described):
         names = runpy.run_path(path)
     found = {name: names[name] for name in ("build", "observe") if callable(names.get(name))}
     if not found:
         raise UserError(f"{path} defines neither build(fixture) nor observe(run).")
-    return FixtureFile(**{name: _blaming(path)(function) for name, function in found.items()})
+    return FixtureFile(
+        **{name: blaming(path, _described)(function) for name, function in found.items()}
+    )
 
 
-@contextmanager
-def _blaming(path: str) -> Iterator[None]:
-    import traceback
-
-    try:
-        yield
-    except InterruptedError:
-        raise
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == path]
-        lines += [error.lineno] if isinstance(error, SyntaxError) else []
-        cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
-        raise UserError(f"{path}{f':{lines[-1]}' if lines else ''}: {cause}") from None
+def _described(error: BaseException) -> str:
+    return str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
