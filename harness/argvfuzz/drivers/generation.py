@@ -36,7 +36,7 @@ class Generation:
             mends = following is not None and following.excuses_last
             if not mends:
                 self._keep_crash(attempt)
-            if following is None or (_found_bug(verdict) and not draft.guessed and not mends):
+            if following is None or (verdict.found_bug and not draft.guessed and not mends):
                 return
             draft = following
 
@@ -44,10 +44,10 @@ class Generation:
         """Without a template's driver to beat, the first valid one ends the search."""
         for number in range(1, rounds + 1):
             best = self.records.best if prompts.strategy.from_template else None
-            if best and best.verdict and _found_bug(best.verdict):
+            if best and best.verdict and best.verdict.found_bug:
                 return
             verdict = self._round(model, prompts, number, best)
-            if verdict is None or _found_bug(verdict):
+            if verdict is None or verdict.found_bug:
                 return
             if verdict.valid and not prompts.strategy.from_template:
                 return
@@ -74,7 +74,7 @@ class Generation:
             else:
                 verdict = self._try(attempt, Draft(code))
                 self._keep_crash(attempt)
-                if verdict is None or verdict.valid or _found_bug(verdict):
+                if verdict is None or verdict.valid or verdict.found_bug:
                     break
             prompt = prompts.repair(attempt.draft.source if attempt.draft else "", verdict)
         return verdict
@@ -131,8 +131,3 @@ def _after(drafts: Drafts, verdict: Verdict) -> Draft | None:
         return drafts.send(verdict)
     except StopIteration:
         return None
-
-
-def _found_bug(verdict: Verdict) -> bool:
-    """To repair a driver that works until it meets a bug would be to steer it round the bug."""
-    return verdict.possible_bug and verdict.settled

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from argvfuzz.drivers.subject import Draft, Subject
 from argvfuzz.drivers.verdict import Verdict
+from argvfuzz.inputs.input import bytes_of
+from argvfuzz.store.files import write_atomically
 
 if TYPE_CHECKING:
     from argvfuzz.drivers.model import Messages, Reply
@@ -63,16 +65,17 @@ class Records:
             self.attempts.append(attempt)
         attempts = [each.as_json() for each in self.attempts if each.round == attempt.round]
         record = {**self._settings, "round": attempt.round, "attempts": attempts}
-        _write(self.folder / f"round-{attempt.round}.json", json.dumps(record, indent=1) + "\n")
+        text = json.dumps(record, indent=1) + "\n"
+        write_atomically(self.folder / f"round-{attempt.round}.json", text.encode())
         if (best := self.best) and best.draft:
-            _write(self.driver, best.draft.source)
+            write_atomically(self.driver, bytes_of(best.draft.source))
 
     def save_crash(self, source: str, verdict: Verdict) -> None:
         data = verdict.input or b""
         name = f"crash-{hashlib.sha1(source.encode() + data).hexdigest()[:12]}"
         path, driver = self.folder / name, self.folder / f"{name}-driver{self.driver.suffix}"
         path.write_bytes(data)
-        _write(driver, source)
+        write_atomically(driver, bytes_of(source))
         if all(crash.message != verdict.message for crash in self.crashes) or verdict.settled:
             self.crashes.append(DriverCrash(verdict.message, path, driver, verdict.diagnostic))
 
@@ -80,7 +83,7 @@ class Records:
     def best(self) -> Attempt | None:
         """The valid driver that covers most, or the nearest to valid; or one that met a bug."""
         drivers = [each for each in self.attempts if each.draft]
-        if drivers and (last := drivers[-1].verdict) and last.possible_bug and last.settled:
+        if drivers and (last := drivers[-1].verdict) and last.found_bug:
             return drivers[-1]
         return max(drivers, key=_merit, default=None)
 
@@ -102,9 +105,3 @@ def _new_folder(parent: Path) -> Path:
     folder = next(folder for folder in folders if not folder.exists())
     folder.mkdir(parents=True)
     return folder
-
-
-def _write(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8", errors="surrogateescape")
-    partial.replace(path)

@@ -72,6 +72,11 @@ class Verdict:
     def possible_bug(self) -> bool:
         return self.in_library and self.input is not None
 
+    @property
+    def found_bug(self) -> bool:
+        """To repair a driver that works until it meets a bug would be to steer it round the bug."""
+        return self.possible_bug and self.settled
+
     def as_json(self) -> dict[str, Any]:
         return {
             "valid": self.valid,
