@@ -2,13 +2,11 @@
 
 import contextlib
 import functools
-import itertools
 import os
 import re
 import tempfile
 import time
 import tomllib
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +16,7 @@ from argvfuzz.checkout.material import MOST_CARRIED, Document, Example, Material
 from argvfuzz.checkout.pages import read_page
 from argvfuzz.checkout.python_tests import read_tests
 from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.ordering import breadth_first
 from argvfuzz.inputs.quoting import counted
 from argvfuzz.project_files import ProjectFiles, holds_credentials, is_data
 
@@ -96,7 +95,8 @@ def gather(
         own = (name for name in ProjectFiles(package).public() if name.endswith(".py"))
         paths |= {f"{os.path.basename(package)}/{it}": os.path.join(package, it) for it in own}
     found: dict[object, Example | Document] = {}
-    order, is_cut_short = _spread(paths), False
+    # Folder by folder in turn, so that a large one doesn't use up the time of the others.
+    order, is_cut_short = breadth_first(paths, lambda name: name.rpartition("/")[0]), False
     for index, sort in enumerate(_SORTS):
         # What one sort leaves of its time goes to the later ones.
         now, share = clock(), sort.share / sum(it.share for it in _SORTS[index:])
@@ -146,19 +146,6 @@ def _script_names(pyproject: str | None, names: Collection[str]) -> Iterator[str
         for owner in table.get("project", {}), table.get("tool", {}).get("poetry", {}):
             for script, entry in owner.get("scripts", {}).items():
                 yield from [script] if str(entry).partition(":")[0] in names else ()
-
-
-def _spread(names: Iterable[str]) -> list[str]:
-    """Folder by folder in turn, so that a large one doesn't use up the time of the others."""
-    folders = defaultdict(list)
-    for name in names:
-        folders[name.rpartition("/")[0]].append(name)
-    waiting, order = [iter(inside) for inside in folders.values()], list[str]()
-    while waiting:
-        heads = [next(it, "") for it in waiting]
-        order += filter(None, heads)
-        waiting = list(itertools.compress(waiting, heads))
-    return order
 
 
 def _read(path: str, largest: int) -> bytes | None:

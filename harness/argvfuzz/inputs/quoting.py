@@ -66,6 +66,11 @@ def first_few(items: Sequence[str], most: int) -> str:
     return listed([*items[:most], f"{rest:,} more"] if rest > 0 else items)
 
 
+def abridged(items: Sequence[str], most: int) -> str:
+    """As `first_few`, with only commas between items."""
+    return first_few(items, most) if len(items) > most else ", ".join(items)
+
+
 def printable(text: str) -> str:
     """The text with all that a terminal, a page or XML would act on escaped. Newlines stay."""
     return "".join(

@@ -1,9 +1,7 @@
 """Ways to take items of many kinds, so that no kind crowds out a rarer one."""
 
-import collections
-import itertools
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable
 from typing import Generic, TypeVar
 
 from argvfuzz.rng import Rng
@@ -40,9 +38,3 @@ class Strata(Generic[T]):
     def draw(self) -> T:
         choice = self._rng.choice
         return choice(choice(choice(self._draws)))
-
-
-def breadth_first(items: Iterable[T], kind: Callable[[T], Hashable]) -> list[T]:
-    """The first of each kind, then the second of each, and so on."""
-    counters: dict[Hashable, Iterator[int]] = collections.defaultdict(itertools.count)
-    return sorted(items, key=lambda item: next(counters[kind(item)]))

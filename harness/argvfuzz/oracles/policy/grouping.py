@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from argvfuzz.search.strata import breadth_first
+from argvfuzz.inputs.ordering import breadth_first
+from argvfuzz.inputs.quoting import abridged
 from argvfuzz.syntax.policy.sources import EffectSource
 
 _HANDFUL = 8
@@ -22,13 +23,8 @@ class SourceGroup(NamedTuple):
         members = list(dict.fromkeys([first, *self.members]))
         fields = list(dict.fromkeys(EffectSource(*it[:_FIELD]) for it in members))
         if len(fields) == 1 and len(members) > 1:
-            return f"{fields[0]} like {_some([repr(it.pattern) for it in members])}"
-        return _some([str(first), *map(str, fields[1:])])
-
-
-def _some(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
+            return f"{fields[0]} like {abridged([repr(it.pattern) for it in members], _MOST_NAMED)}"
+        return abridged([str(first), *map(str, fields[1:])], _MOST_NAMED)
 
 
 class SourceSurvey:

@@ -11,10 +11,10 @@ from argvfuzz.execute import sandbox
 from argvfuzz.execute.tools.fixture import Fixture
 from argvfuzz.execute.tools.tool import InstalledTool
 from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.ordering import breadth_first
 from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.observe.effects import CANARY
-from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.grammars import ProgramLine
 from argvfuzz.syntax.policy.sensible import missing_slots, places, with_operand
 from argvfuzz.syntax.policy.sources import EffectSource, sources_of

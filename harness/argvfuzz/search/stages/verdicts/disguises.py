@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Collection, Iterator, Sequence
 
+from argvfuzz.inputs.ordering import breadth_first
 from argvfuzz.inputs.spelling import is_short
 from argvfuzz.model.line import ModelLine
-from argvfuzz.search.strata import breadth_first
 from toolgrammar.schema import SWITCHES, Mode, Option
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from argvfuzz.execute.executor import Observed
+from argvfuzz.inputs.ordering import breadth_first
 from argvfuzz.model.line import ModelLine
 from argvfuzz.model.model import Model
 from argvfuzz.model.respelling import respellings
 from argvfuzz.search.stage import Job, Stage, each
 from argvfuzz.search.stages.verdicts.boundary import Boundary
 from argvfuzz.search.stages.verdicts.disguises import clusters, decoys
-from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine
 from argvfuzz.syntax.policy.sensible import made_sensible, missing_slots, usual_value, with_operand
 from argvfuzz.syntax.policy.wrapping import read, wrappings

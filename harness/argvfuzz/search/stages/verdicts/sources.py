@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from argvfuzz.execute.executor import Observed
+from argvfuzz.inputs.ordering import breadth_first
 from argvfuzz.model.model import Model
 from argvfuzz.search.stage import Job, Stage, each
 from argvfuzz.search.stages.verdicts.boundary import Boundary
-from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.grammar.witness import Witnesses
 from argvfuzz.syntax.policy.everyday import everyday_line
 from argvfuzz.syntax.policy.grammars import Grammars, ProgramLine

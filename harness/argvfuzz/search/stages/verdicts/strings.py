@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from argvfuzz.inputs.input import Input
+from argvfuzz.inputs.ordering import breadth_first
 from argvfuzz.mutation.shell.recipes import Recipe
 from argvfuzz.search.stage import Job
-from argvfuzz.search.strata import breadth_first
 from argvfuzz.syntax.policy.everyday import EVERYDAY
 from argvfuzz.syntax.policy.grammars import Grammars
 
