@@ -94,9 +94,6 @@ class ProjectFiles:
             return False
         return name not in self.tracked and (is_data(name) or self.is_ignored(name))
 
-    def private(self) -> Iterator[str]:
-        return filter(self.is_private, self.present)
-
     def public(self) -> Iterator[str]:
         return (name for name in self.present if not self.is_private(name))
 

@@ -65,9 +65,13 @@ def test_what_the_input_holds_is_data():
     assert aspects(result("1.2.3"), result("1.2.4"), Input(["1.2.3"])) == [Aspect.OUTPUT]
 
 
-def test_given_words_and_order_can_be_left_out():
+def test_given_words_can_be_left_out():
     assert aspects(result("tool 1.0"), result("tool 1.1"), noise=Noise(["1.0", "1.1"])) == []
-    assert aspects(result("{a, b}"), result("{b, a}"), unordered=True) == []
+
+
+def test_a_difference_of_order_is_told_from_others():
+    [found] = Comparer().differences(NOTHING, result("{a, b}"), result("{b, a}"))
+    assert found.is_of_order
 
 
 def test_only_success_counts_of_the_status():

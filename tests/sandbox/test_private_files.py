@@ -96,7 +96,8 @@ def test_which_files_are_private(project):
     git(project, "init")
     git(project, "add", ".env", ".env.example", ".gitignore", "a.json")
     files = ProjectFiles(str(project.folder))
-    assert (list(files.public()), list(files.private())) == (public, [".git/config", *private])
+    hidden = list(filter(files.is_private, files.present))
+    assert (list(files.public()), hidden) == (public, [".git/config", *private])
     assert (files.is_ignored("build/a.py"), files.is_ignored("b.json")) == (True, False)
 
 

@@ -52,17 +52,14 @@ def result_of(outcome: Outcome) -> Result:
 class Comparer:
     """Keep one for a whole run: it learns which lines of the program vary by themselves."""
 
-    def __init__(self, noise: Noise | None = None, *, unordered: bool = False) -> None:
-        """With `unordered`, the same words in another order are no difference."""
+    def __init__(self, noise: Noise | None = None) -> None:
         self._noise = noise or Noise()
-        self._unordered = unordered
 
     def differences(self, given: Input, first: Result, second: Result) -> list[Difference]:
         """At first sight, and the gravest first. Nothing is run."""
         if first == second:
             return []
-        found = (it for it in self._compare(given, first, second) if it.first != it.second)
-        return [it for it in found if not (self._unordered and it.is_of_order)]
+        return [it for it in self._compare(given, first, second) if it.first != it.second]
 
     def steady_differences(
         self,
