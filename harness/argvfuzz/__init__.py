@@ -4,13 +4,13 @@ import importlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argvfuzz.gate import Gate
+    from argvfuzz.gate.gate import Gate
     from argvfuzz.mutation.plan import Plan
 
 __all__ = ["Gate", "Plan"]
 
 # Workers import this package before their target, which must find nothing loaded that it needs.
-_HOMES = {"Gate": "argvfuzz.gate", "Plan": "argvfuzz.mutation.plan"}
+_HOMES = {"Gate": "argvfuzz.gate.gate", "Plan": "argvfuzz.mutation.plan"}
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,7 @@ import pytest
 
 import toolgrammar
 from argvfuzz.errors import UserError
-from argvfuzz.toolhelp import compare
+from argvfuzz.toolhelp.comparison import compare
 from argvfuzz.toolhelp.drafting import draft_from_help
 from tests.project import needs_atheris, needs_sandbox
 

@@ -11,7 +11,8 @@ import toolgrammar
 from argvfuzz.cli.check import command as check
 from argvfuzz.errors import UserError
 from argvfuzz.execute import sandbox
-from argvfuzz.toolhelp import compare, tool
+from argvfuzz.toolhelp import tool
+from argvfuzz.toolhelp.comparison import compare
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))
 

@@ -9,8 +9,7 @@ import pytest
 
 import toolgrammar
 from argvfuzz.execute import sandbox
-from argvfuzz.toolhelp import compare
-from argvfuzz.toolhelp.comparison import help_of
+from argvfuzz.toolhelp.comparison import compare, help_of
 from toolgrammar import library
 
 pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason=str(sandbox.unavailable()))

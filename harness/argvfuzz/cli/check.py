@@ -54,7 +54,7 @@ def _summary(grammar: Grammar) -> str:
 
 
 def _compare(source: str, grammar: Grammar) -> int:
-    from argvfuzz.toolhelp import compare
+    from argvfuzz.toolhelp.comparison import compare
 
     comparison = compare(grammar)
     count = len(comparison.differences)

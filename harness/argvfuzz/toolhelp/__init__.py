@@ -1,5 +1,1 @@
 """Comparison of a grammar with what the installed tool says about itself."""
-
-from argvfuzz.toolhelp.comparison import HelpComparison, compare
-
-__all__ = ["HelpComparison", "compare"]
