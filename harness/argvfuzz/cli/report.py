@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from argvfuzz.cli.options import project_option
 from argvfuzz.errors import UserError
 from argvfuzz.inputs.quoting import counted, printable
 from argvfuzz.report.gathering import gather
@@ -12,14 +13,7 @@ from argvfuzz.store.files import is_stream, write_atomically
 
 
 @click.command("report")
-@click.option(
-    "--dir",
-    "project",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=".",
-    metavar="DIR",
-    help="Holds crashes/ and the working corpus.",
-)
+@project_option("Holds crashes/ and the working corpus.", exists=True)
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -19,6 +19,7 @@ from argvfuzz.triage.wording import (
     headline,
     needed_samples,
     second_input_lines,
+    why_unconfirmed,
 )
 
 
@@ -57,11 +58,6 @@ def failure_text(failure: Failure, given: Input, spec: Spec, brief: bool = False
 
 def finding_text(finding: Finding, brief: bool = False) -> str:
     record = finding.record
-    remarks = {
-        True: "",
-        False: "\n  It did not fail again in a fresh process.",
-        None: "\n  The run ended before it was tried in a fresh process.",
-    }
     replay = shell_line(["argvfuzz", "replay", shown_path(finding.path)])
     text = failure_text(record.failure, finding.input, record.spec, brief)
     if finding.accepted is not None:
@@ -70,7 +66,9 @@ def finding_text(finding: Finding, brief: bool = False) -> str:
         text += f"\n  {PREEXISTING}"
     if record.confirmed and not record.shrunk:
         text += "\n  It is not fully shrunk, as the time ran out. The next run goes on with it."
-    return f"{text}{remarks[record.confirmed]}\n  replay: {replay}"
+    if not record.confirmed:
+        text += f"\n  {why_unconfirmed(record.confirmed)}"
+    return f"{text}\n  replay: {replay}"
 
 
 def finding_json(finding: Finding, group: str | None = None) -> dict[str, Any]:

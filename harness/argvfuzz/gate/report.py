@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from argvfuzz.inputs.input import Input
-from argvfuzz.inputs.quoting import counted, input_lines, printable, shell_line, with_program
+from argvfuzz.inputs.quoting import (
+    abridged,
+    counted,
+    input_lines,
+    printable,
+    shell_line,
+    with_program,
+)
 from argvfuzz.observe.failure import Failure
 from argvfuzz.store import junit as xml
 
@@ -117,9 +124,7 @@ class GateFinding:
         if self.confirmed is False:
             lines.append("It does not fail alone in a fresh process.")
         if self.others:
-            names = [entry.id for entry in self.others[:_MOST_IDS_SHOWN]]
-            more = len(self.others) - len(names)
-            lines.append("also from: " + ", ".join(names) + (f" and {more} more" if more else ""))
+            lines.append(f"also from: {abridged([it.id for it in self.others], _MOST_IDS_SHOWN)}")
         return lines
 
 

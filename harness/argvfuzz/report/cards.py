@@ -18,6 +18,7 @@ from argvfuzz.triage.wording import (
     needed_samples,
     second_input_lines,
     short_line,
+    why_unconfirmed,
 )
 
 _LONGEST_TEXT = 20_000
@@ -91,10 +92,8 @@ def _evidence(record: Record, given: Input, program: str) -> Iterator[Html]:
         for folder in (*record.spec.path, record.spec.folder):
             text = text.replace(f'File "{folder}{os.sep}', 'File "')
         yield tag("pre.traceback", _cut(text.rstrip()))
-    if record.confirmed is None:
-        yield tag("p.remark", "The run ended before it was tried in a fresh process.")
-    elif not record.confirmed:
-        yield tag("p.remark", "It did not fail again in a fresh process.")
+    if not record.confirmed:
+        yield tag("p.remark", why_unconfirmed(record.confirmed))
 
 
 def _shell(lines: list[str]) -> Html:

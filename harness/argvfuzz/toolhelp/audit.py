@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from argvfuzz.inputs.quoting import abridged
 from argvfuzz.syntax.helptext import options as layout
 from argvfuzz.syntax.helptext.options import Listed
 from argvfuzz.toolhelp.description import Description, Extent
 from argvfuzz.toolhelp.scope import CommandOptions
 from argvfuzz.toolhelp.tool import Tool
 from toolgrammar.schema import SWITCHES, Mode, Option
+
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,11 @@ class Audit:
                 if {Mode.REQUIRED, Mode.OPTIONAL} <= row.modes
             ],
         }
-        return [f"{self.name}: {doubt}: {_some(flags)}" for doubt, flags in doubts.items() if flags]
+        return [
+            f"{self.name}: {doubt}: {abridged(flags, _MOST_NAMED)}"
+            for doubt, flags in doubts.items()
+            if flags
+        ]
 
     def _absent(self) -> Iterator[str]:
         for option, flag in self._unlisted():
@@ -81,7 +88,7 @@ class Audit:
             if rivals and flag in listed and prefix not in listed:
                 yield (
                     f"the grammar reads {prefix} as {flag}, "
-                    f"but to the tool it is ambiguous with {_some(rivals)}"
+                    f"but to the tool it is ambiguous with {abridged(rivals, _MOST_NAMED)}"
                 )
 
     def _unlisted(self) -> Iterator[tuple[Option, str]]:
@@ -212,8 +219,3 @@ def _stands_for(entry: str, flag: str) -> bool:
     """An entry such as -newerXY stands for a family of flags."""
     family = re.fullmatch(r"(-[a-z]+)[A-Z]+", entry)
     return flag.startswith(family[1]) and len(flag) == len(entry) if family else flag == entry
-
-
-def _some(flags: list[str], most: int = 8) -> str:
-    rest = f" and {len(flags) - most} more" if len(flags) > most else ""
-    return ", ".join(flags[:most]) + rest

@@ -35,6 +35,12 @@ def headline(failure: Failure) -> str:
     return failure.message.partition("\n")[0]
 
 
+def why_unconfirmed(confirmed: bool | None) -> str:
+    if confirmed is None:
+        return "The run ended before it was tried in a fresh process."
+    return "It did not fail again in a fresh process."
+
+
 def command_lines(failure: Failure, given: Input, spec: Spec) -> list[str]:
     """A command to type, if that is harmless. Otherwise the input as data."""
     shown, command = failure.shown_by(given), spec.kind.command(failure)
