@@ -127,7 +127,7 @@ class ForkServer(Running):
 
     def _complaint_at_start(self) -> str | None:
         """Start the server. If it doesn't answer, this is what it has said."""
-        self._workspace.reset()
+        self.workspace.reset()
         self._environment = encode([f"{name}={it}" for name, it in self._variables.items()])
         their_requests, self._requests = map(out_of_reach, os.pipe())
         self._replies, their_replies = map(out_of_reach, os.pipe())
@@ -140,7 +140,7 @@ class ForkServer(Running):
             self._server = Child(
                 [self.path],
                 variables,
-                self._workspace.work,
+                self.workspace.work,
                 stdin=self._stdin.theirs,
                 stdout=self._out.theirs,
                 stderr=self._err.theirs,
@@ -162,7 +162,7 @@ class ForkServer(Running):
     def _start(self, given: Input, traced: bool) -> int:
         if self._server is None:
             self._launch()
-            self._workspace.reset(given)
+            self.workspace.reset(given)
         environment, count = self._environment, len(self._variables)
         if given.env:
             variables = self._variables | dict(given.env)
@@ -228,7 +228,7 @@ class ForkServer(Running):
 
     def _refused_reads(self, log: bytes) -> tuple[Note, ...]:
         sought = (text_of(entry.first) for entry in entries(log) if entry.tag == Tag.SOUGHT)
-        paths = {os.path.realpath(os.path.join(self._workspace.work, it)): None for it in sought}
+        paths = {os.path.realpath(os.path.join(self.workspace.work, it)): None for it in sought}
         hidden = (path for path in paths if is_hidden(self._sandbox, path))
         return tuple(Note("read", "openat", path, refused=True) for path in hidden)
 

@@ -78,8 +78,7 @@ class Running(Executor):
     ) -> None:
         self.path = path
         self.before_first_input: Callable[[], None] | None = None
-        self._workspace, self._sandbox = workspace, sandbox
-        self.workspace = workspace
+        self.workspace, self._sandbox = workspace, sandbox
         self._variables = {
             **{name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
             **UNATTENDED,
@@ -112,7 +111,7 @@ class Running(Executor):
         return self._aside(lambda: self._run_all(given, limits, NO_TRACE))
 
     def follow(self, given: Input, limits: Limits) -> Outcome:
-        if not self._workspace.resume():
+        if not self.workspace.resume():
             return Outcome(status=1)
         return self._aside(lambda: self._run(given, limits, NO_TRACE))
 
@@ -162,10 +161,10 @@ class Running(Executor):
         from argvfuzz.execute.executable import gdb
 
         outcome = self.run(given, limits)
-        self._workspace.reset(given)
+        self.workspace.reset(given)
         for argv in given.before:
             self._run(Input(argv, env=given.env), limits, NO_TRACE)
-            self._workspace.resume()
+            self.workspace.resume()
         self._sandbox.begin()
         gdb.debug(self.path, given, outcome, self._variables, self._sandbox.rules.scratch, streams)
 
@@ -174,10 +173,10 @@ class Running(Executor):
         self._variables["ASAN_OPTIONS"] = options
 
     def _run_commands(self, given: Input, limits: Limits, trace: Trace) -> Outcome:
-        self._workspace.reset(given)
+        self.workspace.reset(given)
         for argv in given.before:
             earlier = self._run(Input(argv, env=given.env), limits, NO_TRACE)
-            if earlier.broke or earlier.hung or not self._workspace.resume():
+            if earlier.broke or earlier.hung or not self.workspace.resume():
                 return Outcome(status=1, seconds=earlier.seconds)  # It fails by itself too.
         outcome = self._run(given, limits, trace)
         if outcome.fresh and outcome.changes:
@@ -218,7 +217,7 @@ class Running(Executor):
         status = self._status()
         seconds = self._seconds(time.monotonic() - began)
         report = self._sandbox.finish(reaped=1)
-        changes = self._workspace.changes(report)
+        changes = self.workspace.changes(report)
         self._stdin.is_empty &= not report.notes  # It may have written to /dev/stdin.
         has_log = not report.complete or any(note.act == "log" for note in report.notes)
         logged = self._sanitizer_log.take() if has_log else ""
@@ -347,7 +346,7 @@ class Running(Executor):
                 os.kill(pid, number)
 
     def _names(self, paths: Iterable[str]) -> tuple[str, ...]:
-        workspace = self._workspace
+        workspace = self.workspace
         names = (
             name_of(path, workspace.work, workspace.home) for path in dict.fromkeys(paths) if path
         )

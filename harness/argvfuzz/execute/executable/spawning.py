@@ -37,7 +37,7 @@ class Spawner(Running):
             self._child = Child(
                 [self.path, *given.argv],
                 self._variables | dict(given.env),
-                self._workspace.work,
+                self.workspace.work,
                 stdin=self._stdin.theirs,
                 stdout=self._out.theirs,
                 stderr=self._err.theirs,
@@ -58,7 +58,7 @@ class Spawner(Running):
             return child.wait() or 0
 
     def _seen(self, given: Input, ending: Exit, report: Report) -> Seen:
-        work, home = self._workspace.work, self._workspace.home
+        work, home = self.workspace.work, self.workspace.home
         names = self._names(note.subject for note in report.notes if note.act == "read")
         paths = {name: path_of(name, work, home) for name in names}
         access = Access(

@@ -19,6 +19,8 @@ PARSER = Setting("parser", "", "Fuzz this parser of the grammar.", "MODULE:FUNCT
 _MOST_WORDS = 8
 _MOST_CHARACTERS = 100
 
+_Watch = Callable[[Callable[[], list[Failure]], Input], list[Failure]]
+
 
 class ParserKind(OfGrammar):
     noun = "parser"
@@ -65,11 +67,7 @@ class _Watched:
     """The target under the eye of the sandbox. If `hurried`, no input may take long."""
 
     def __init__(
-        self,
-        target: Target,
-        watch: Callable[[Callable[[], list[Failure]], Input], list[Failure]],
-        words: Callable[[], Vocabulary],
-        hurried: bool,
+        self, target: Target, watch: _Watch, words: Callable[[], Vocabulary], hurried: bool
     ) -> None:
         self._hurried = hurried
         self.vocabulary = words
