@@ -16,6 +16,7 @@ from tests.oracles import glibc
 from tests.oracles.lines import GRAMMARS, random_lines, salt, sound_target
 from tests.oracles.random_grammars import write_random_grammar
 
+# ARGVFUZZ_COUNT sets the lines for each grammar, and ARGVFUZZ_SEED repeats a failure's seed.
 COUNT = int(os.environ.get("ARGVFUZZ_COUNT") or 300)
 EVERY_CHECK_EVERY = 20
 

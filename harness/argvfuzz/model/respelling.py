@@ -10,6 +10,7 @@ from argvfuzz.model.rewrites import REWRITES, Edit, Rewrite
 # These keep the work for one line in proportion to its length.
 _MOST_EDITS: Final = 6
 _MOST_STEPS: Final = 40
+# A longer line is not respelled.
 _LARGEST: Final = 48
 
 

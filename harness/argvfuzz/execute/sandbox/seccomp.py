@@ -157,6 +157,7 @@ def _allow_this_program() -> Code:
 
 
 def _unsupervised(rules: Rules, becomes: bool) -> dict[str, Code]:
+    """With no listener, refusals go unnoted. Before Linux 6.12, signals reach only this pid."""
     allow, refuse, pid = _allow(), _fail(errno.EPERM), os.getpid()
     verdicts = dict.fromkeys(SCHEDULING, _when(0, (0, pid), allow, refuse))
     if becomes or rules.needs_programs:

@@ -28,6 +28,7 @@ MODEL: Final = "model"
 RESPELLING: Final = "respelling"
 DISAGREEMENT: Final = "disagreement"
 
+# A line of this many words gets unknown flags at only a few positions.
 _MOST_POSITIONS: Final = 32
 _POSITIONS_WHEN_LONG: Final = 8
 _LONG_MESSAGE: Final = 300

@@ -16,17 +16,30 @@ SUFFIX = ".hints.toml"
 
 @dataclass(frozen=True)
 class ToolHints:
-    """A field's title is its action's command words, or else the program, and then its name."""
+    """The keys of a hints file.
 
-    usual: Mapping[str, str] = field(default_factory=dict)  # By an expression for the title.
-    needed: Sequence[str] = ()  # Expressions for the titles of operands that must not be missing.
-    matching: Mapping[str, str] = field(default_factory=dict)  # By a pattern of the grammar.
-    fillers: Sequence[str] = ()  # Usual values that also stand for a pattern's wildcards.
-    heeded_by: Mapping[str, str] = field(default_factory=dict)  # By an expression for a pattern.
-    before_operands: Sequence[str] = ()  # If there are any, all other flags come after operands.
-    one_of: Sequence[str] = ()  # Flags of which the tool wants one.
-    company: Mapping[str, str] = field(default_factory=dict)  # By an expression for the title.
-    presumed: Sequence[str] = ()  # Expressions for the sources that don't really give the effect.
+    A field's title is its action's command words, or else the program, and then its name with
+    spaces for `_`, as in `push remote`. Titles and sources are matched by regular expressions.
+    """
+
+    # For each title, a value that the tool takes.
+    usual: Mapping[str, str] = field(default_factory=dict)
+    # The titles of optional operands without which the tool does nothing.
+    needed: Sequence[str] = ()
+    # For a `like` pattern of the grammar, a value that really has the effect.
+    matching: Mapping[str, str] = field(default_factory=dict)
+    # Usual values that also stand for a pattern's `*`.
+    fillers: Sequence[str] = ()
+    # For a regular expression on a global option's patterns, an action that obeys the option.
+    heeded_by: Mapping[str, str] = field(default_factory=dict)
+    # The only flags that may come before the operands, as with find.
+    before_operands: Sequence[str] = ()
+    # Flags of which the tool wants one, such as tar's operations.
+    one_of: Sequence[str] = ()
+    # For an option's title, the words that it needs beside it.
+    company: Mapping[str, str] = field(default_factory=dict)
+    # Sources of an effect, as a finding names them, that don't really give it.
+    presumed: Sequence[str] = ()
 
 
 def lookup(table: Mapping[str, str], text: str) -> str | None:
