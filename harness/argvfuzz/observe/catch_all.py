@@ -21,6 +21,7 @@ from argvfuzz.observe.syntax import path_to
 from argvfuzz.observe.tracebacks import stack_of
 
 _MOST_TOLD = 20
+_MOST_PLACES = 1024  # In the source, whose answers are remembered.
 _FAILING_NAME = re.compile(r"(?i)fail|err|exit|status|code|crash|internal|^rc$|^ret")
 _CLOSING_CALL = re.compile(r"(?i)exit|quit|flush|close|clean|shutdown|debug|info")
 
@@ -97,10 +98,14 @@ def _is_for_all(error: BaseException) -> bool:
         return not any("suppress(" in _header(node) for node in _path(error))
     if not all(kind in (Exception, BaseException) for kind in kinds):
         return False
-    named = {getattr(it, "id", None) or getattr(it, "attr", None) for it in ast.walk(handler)}
     # It may sort what it has caught by `isinstance`.
     own = {kind.__name__ for kind in type(error).__mro__} - {"Exception", "BaseException"}
-    return not own & named
+    return not own & _names_in(handler)
+
+
+@functools.lru_cache(_MOST_PLACES)
+def _names_in(handler: ast.ExceptHandler) -> set[object]:
+    return {getattr(it, "id", None) or getattr(it, "attr", None) for it in ast.walk(handler)}
 
 
 def _path(error: BaseException) -> Sequence[ast.AST]:
@@ -132,7 +137,7 @@ def _classes(handler: ast.ExceptHandler, frame: FrameType) -> list[type]:
     return [it for it in (found if isinstance(found, tuple) else [found]) if isinstance(it, type)]
 
 
-@functools.lru_cache(1024)
+@functools.lru_cache(_MOST_PLACES)
 def _compiled(expression: ast.expr) -> CodeType:
     return compile(ast.Expression(expression), "<except>", "eval")
 
@@ -147,18 +152,22 @@ def _ends(error: BaseException, stack: Stack, status: int, said_last: bool) -> b
     if is_parser(catcher.f_code.co_filename) or not isinstance(error, Exception):
         return bool(status)
     handler = _handler(error)[0] if is_program(catcher.f_code.co_filename) else None
-    if status and handler is not None:
-        nodes = list(ast.walk(handler))
-        returns = any(isinstance(node, ast.Return) for node in nodes)
-        if any(map(_says_failed, nodes)) or (returns and said_last):
-            return True
+    if status and handler is not None and _gives_up(handler, said_last):
+        return True
     outer = stack[frames.index(catcher) :]
     return all(
-        _is_last(path_to(frame.f_code.co_filename, line))
+        _is_last(frame.f_code.co_filename, line)
         for frame, line in outer
         if is_program(frame.f_code.co_filename) and not is_parser(frame.f_code.co_filename)
         if not is_ours(frame.f_code.co_filename)
     )
+
+
+@functools.lru_cache(_MOST_PLACES)
+def _gives_up(handler: ast.ExceptHandler, said_last: bool) -> bool:
+    nodes = list(ast.walk(handler))
+    returns = any(isinstance(node, ast.Return) for node in nodes)
+    return any(map(_says_failed, nodes)) or (returns and said_last)
 
 
 def _says_failed(node: ast.AST) -> bool:
@@ -173,10 +182,11 @@ def _says_failed(node: ast.AST) -> bool:
     return named and bool(_FAILING_NAME.search(ast.unparse(value)))
 
 
-def _is_last(path: Sequence[ast.AST]) -> bool:
+@functools.lru_cache(_MOST_PLACES)
+def _is_last(file: str, line: int) -> bool:
     """Whether nothing but leave-taking follows a statement in its function."""
     leaves = False  # The loop around it.
-    for node, inner in reversed([*pairwise(path)]):
+    for node, inner in reversed([*pairwise(path_to(file, line))]):
         blocks = (getattr(node, name, ()) for name in ("body", "orelse", "finalbody"))
         block = next((it for it in blocks if inner in it), [inner])
         for later in block[block.index(inner) :]:

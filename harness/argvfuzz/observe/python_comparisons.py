@@ -18,7 +18,9 @@ from argvfuzz.observe.python_tracer import is_traced
 from argvfuzz.observe.trace import Trace
 
 _MOST_VISITS = 32  # Of one statement, and calls of one function, in a run.
-_BARREN_VISITS = 4  # A statement is left alone once so many have asked for no new value.
+# After the first visits of a run, one that asks for no new value counts for several. The first are
+# spared, because a validator passes many checks in one statement before it gets to what is wrong.
+_FIRST_VISITS, _BARREN_WEIGHT = 600, 8
 _MOST_LINES = 5000  # That are watched in one function.
 _TESTS = (ast.Compare, ast.Subscript, ast.Call, ast.Match, ast.For, ast.Tuple)
 
@@ -32,6 +34,7 @@ class ComparisonTracer:
     def __init__(self, trace: Trace) -> None:
         self.conditions = ConditionReader(trace.comparisons)
         self.latest: tuple[object, int] = (None, 0)  # A statement, and the line in it.
+        self.visits = 0
         self._functions: dict[tuple[str, int, str], _Function] = {}
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
@@ -60,7 +63,7 @@ class _Function:
             code.co_name[0] == "<",
         )
         self._statements = _statements[code.co_filename]
-        self._visits: dict[ast.AST, int] = {}  # A barren one counts for several.
+        self._visits: collections.Counter[ast.AST] = collections.Counter()
         if is_own:
             _read(code)
 
@@ -86,13 +89,13 @@ class _Function:
     def examine(self, frame: FrameType, results: dict[str, Any]) -> None:
         if not self.is_due(frame):
             return
-        statement, conditions = self._statements[frame.f_lineno], self._tracer.conditions
-        known, peek = len(conditions.goals), Peek(frame.f_locals, frame.f_globals, results)
+        statement, tracer = self._statements[frame.f_lineno], self._tracer
+        goals, peek = len(tracer.conditions.goals), Peek(frame.f_locals, frame.f_globals, results)
         with contextlib.suppress(RecursionError):
-            conditions.examine(statement, self._place, peek, self._has_no_probes)
-        is_barren = len(conditions.goals) == known
-        step = _MOST_VISITS // _BARREN_VISITS // (2 if results else 1) if is_barren else 1
-        self._visits[statement] = self._visits.get(statement, 0) + step
+            tracer.conditions.examine(statement, self._place, peek, self._has_no_probes)
+        tracer.visits += 1
+        is_barren = len(tracer.conditions.goals) == goals and tracer.visits > _FIRST_VISITS
+        self._visits[statement] += _BARREN_WEIGHT if is_barren else 1
 
 
 def _on_result(frame: FrameType, event: str, argument: object) -> Any:
