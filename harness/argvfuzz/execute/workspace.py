@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from argvfuzz.execute.samples import Samples
 from argvfuzz.execute.sandbox import Report
+from argvfuzz.execute.sandbox.files import UNNOTED
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import path_of
 from argvfuzz.observe.changes import Changes, FileChange, FileState
@@ -79,7 +80,7 @@ class Workspace:
             # A program may still have a file open that it has changed. An import's must stay so.
             in_place = path not in changed or path in self._kept
             if now and not (state and _can_become(now, state, in_place)):
-                self._attempt(self._remove, path, now)
+                self._attempt(self._remove if path in changed else self._take_back, path, now)
         for path, state in wanted.items():
             if state:
                 self._attempt(self._put, path, state)
@@ -221,6 +222,13 @@ class Workspace:
         (os.rmdir if state.is_folder else os.unlink)(path)
         self._drop(path)
 
+    def _take_back(self, path: str, state: FileState) -> None:
+        """An input's file is too new to have blocks, which the supervisor would help to free."""
+        if path in self._start or not state.is_file:
+            return self._remove(path, state)
+        os.unlink(path, dir_fd=UNNOTED)
+        return self._drop(path)
+
     def _put(self, path: str, state: FileState) -> None:
         if path != self.root and not self._is_folder(path.rpartition("/")[0]):
             raise NotADirectoryError(path)
@@ -231,7 +239,7 @@ class Workspace:
             return
         if state.is_folder:
             if now is None:
-                os.mkdir(path, mode)
+                os.mkdir(path, mode, dir_fd=UNNOTED)
             _set_mode(path, os.lstat(path), state)
         elif stat.S_ISLNK(state.mode):
             os.symlink(state.read(), path)
@@ -244,7 +252,8 @@ class Workspace:
     def _write(self, path: str, state: FileState) -> FileState:
         # After an open that truncates, ext4 writes the file to the disk as it is closed.
         flags, data = os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, state.read()
-        file = self._open_files.pop(path, None) or os.open(path, flags, stat.S_IMODE(state.mode))
+        mode = stat.S_IMODE(state.mode)
+        file = self._open_files.pop(path, None) or os.open(path, flags, mode, dir_fd=UNNOTED)
         try:
             os.pwrite(file, data, 0)
             if os.lseek(file, 0, os.SEEK_END) > len(data):  # To cut it costs more than to ask.

@@ -19,6 +19,9 @@ from argvfuzz.execute.sandbox.shared_memory import SharedMemory
 
 # `open` ignores this flag. With it, a read that would not be noted is.
 NOTE_READ = os.O_ASYNC
+# The kernel ignores the `dir_fd` of an absolute path. With this one, the fuzzer's own call to make,
+# open or remove an entry doesn't wait for the supervisor. Landlock still decides about it.
+UNNOTED = 0x61726776
 WRITING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
 _AT_CWD, _AT_NO_FOLLOW, _AT_EMPTY_PATH = -100, 0x100, 0x1000
 _OWN_FOLDER = re.compile(r"^/proc/(?:self|thread-self)(?=/)|^/dev(?=/fd/)")

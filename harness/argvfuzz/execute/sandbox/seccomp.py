@@ -9,7 +9,7 @@ import struct
 from collections.abc import Sequence
 
 from argvfuzz.execute.sandbox import kernel, landlock
-from argvfuzz.execute.sandbox.files import ATTRIBUTE_CALLS, ENTRY_CALLS, NOTE_READ, WRITING
+from argvfuzz.execute.sandbox.files import ATTRIBUTE_CALLS, ENTRY_CALLS, NOTE_READ, UNNOTED, WRITING
 from argvfuzz.execute.sandbox.rules import Rules
 
 Code = list[bytes]  # Instructions of classic BPF.
@@ -125,6 +125,8 @@ def _supervised(rules: Rules, becomes: bool) -> dict[str, Code]:
     for name, flags in ("open", 1), ("openat", 2):
         plain = _when(flags, (0,), reading, ask, WRITING | NOTE_READ)
         verdicts[name] = ask if rules.notes_reads else plain
+    for name in () if becomes else ("openat", "mkdirat", "unlinkat"):
+        verdicts[name] = _when(0, (UNNOTED,), _allow_this_program() + ask, verdicts[name])
     verdicts["socket"] = _when(0, _UNIX, _when(1, _STREAM, allow, ask, mask=0xF), ask)
     verdicts["openat2"] = _fail(errno.ENOSYS)  # Its flags are behind a pointer too.
     verdicts["rt_sigaction"] = _when(0, (signal.SIGCHLD,), _when(1, (0,), allow, ask), allow)
