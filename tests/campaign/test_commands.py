@@ -142,7 +142,8 @@ def test_a_report_goes_into_a_pipe_once_and_does_not_replace_it(tmp_path):
         ("cli.main", "rich yaml toolgrammar atheris"),
         ("cli.replay cli.gate cli.promote triage.serving", "atheris"),
         (
-            "engine.worker engine.fuzzing targets.opening targets.kinds.program",
+            "engine.worker engine.fuzzing targets.opening targets.kinds.program"
+            " targets.pipeline oracles.promises.promises oracles.form execute.python.program",
             "argparse click yaml",
         ),
     ],

@@ -32,6 +32,14 @@ if __name__ == "__main__":
     parser.add_argument("parts", type=int)
     main(parser.parse_args())
 """
+SHADOWING = """
+import csv, email, queue
+assert not hasattr(csv, "reader") and not hasattr(queue, "Queue")
+def main():
+    email.divide(email.parse())
+if __name__ == "__main__":
+    main()
+"""
 VERSION = "python{}.{}".format(*sys.version_info)
 
 
@@ -54,6 +62,10 @@ def assert_divides(word):
         ("-m tool", {"tool.py": GUARDED}),
         ("./tool", {"tool": f"#!/usr/bin/env python3{PARSE}divide(parse())"}),
         ("bin/x.py", {"bin/x.py": "import near", "bin/near.py": f"{PARSE}divide(parse())"}),
+        *(
+            (word, {"tool.py": SHADOWING, "email.py": PARSE, "queue.py": "", "csv/__init__.py": ""})
+            for word in ("tool.py", "tool:main")
+        ),
         (
             "-m pack",
             {"pack/__init__.py": PARSE, "pack/__main__.py": "from . import *\ndivide(parse())"},

@@ -1,5 +1,6 @@
 """Tries one saved input in fresh processes, and gives ever better versions of its finding."""
 
+import collections
 import dataclasses
 import threading
 from collections.abc import Callable, Generator, Iterator
@@ -13,6 +14,7 @@ from argvfuzz.campaign.rechecking import (
 )
 from argvfuzz.engine.builds import Build
 from argvfuzz.errors import Cancelled, UserError
+from argvfuzz.execute.channel import Channel
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.failure import TIMEOUT, Failure, Identity
@@ -20,6 +22,7 @@ from argvfuzz.observe.identity import is_same
 from argvfuzz.oracles.form import shrink_in_form
 from argvfuzz.store.findings import Finding, Record
 from argvfuzz.targets.promises import narrowed_to
+from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
 from argvfuzz.triage.checker import Checker
 from argvfuzz.triage.confirming import BRIEF_TIMEOUT, Confirmed, confirm_then_shrink, failures_again
@@ -35,14 +38,19 @@ class Examiner:
         """Once `stop` is set, its methods raise Cancelled."""
         self._spec, self._build, self._stop = spec, build, stop
         self._lasting = Checker(spec, Build().environment(), stop)
+        self._spares: dict[object, list[Channel]] = collections.defaultdict(list)
 
     def close(self) -> None:
         self._lasting.restart()
+        for spares in self._spares.values():
+            while spares:
+                spares.pop().close()
 
-    def _checker(self, spec: Spec, build: Build) -> Checker:
+    def _checker(self, spec: Spec, build: Build, *, forks: bool = False) -> Checker:
         if self._stop.is_set():
             raise Cancelled
-        return Checker(spec, build.environment(), self._stop)
+        spares = self._spares[build, spec[ENV]] if forks else None
+        return Checker(spec, build.environment(), self._stop, spares)
 
     def is_known_hang(self, saved: Finding, known: list[Identity]) -> bool:
         hangs = {identity for identity in known if identity.check == TIMEOUT}
@@ -106,8 +114,9 @@ class Examiner:
 
         # One that was steady and now passes has been fixed.
         by_chance = saved.record.confirmed is None or claimed.frequency is not None
+        forks = claimed.check != TIMEOUT  # So one thread has all the spares.
         for build in dict.fromkeys([Build(), self._build]):
-            with self._checker(narrowed_to(claimed, spec), build) as checker:
+            with self._checker(narrowed_to(claimed, spec), build, forks=forks) as checker:
                 for step in confirm_then_shrink(
                     saved.input,
                     claimed,

@@ -4,12 +4,14 @@ import contextlib
 import fcntl
 import os
 import re
+import resource
 import signal
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Mapping
 from posix import _exit  # A target replaces the one in `os`.
+from typing import NoReturn
 
 from argvfuzz.execute.variables import inherited
 
@@ -72,6 +74,17 @@ def fork(body: Callable[[], object], prepare: Callable[[], object]) -> int:
         flush_output()
     finally:
         _exit(1)
+
+
+def end_as(status: int) -> NoReturn:
+    """End as a child has: with its status, or by minus its signal."""
+    if status < 0:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with contextlib.suppress(OSError):
+            signal.signal(-status, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [-status])
+        os.kill(os.getpid(), -status)
+    _exit(status)
 
 
 def tie(group: int, watched: int, lifeline: int) -> contextlib.ExitStack:

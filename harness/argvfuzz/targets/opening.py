@@ -1,17 +1,24 @@
 """Opens a target in the current process, confining the process first if the code is not ours."""
 
+import importlib
 import os
 import sys
 from collections.abc import Sequence
 
 from argvfuzz import compiled
 from argvfuzz.errors import UserError
+from argvfuzz.execute.executor import Observed
 from argvfuzz.execute.sandbox import Rules, confine, unsupervised
 from argvfuzz.observe.instruments import Instruments
+from argvfuzz.targets.kind import Kind
 from argvfuzz.targets.promises import checks_hash_seeds
 from argvfuzz.targets.protocol import Target
 from argvfuzz.targets.settings import AGAINST, ALLOW_READ
 from argvfuzz.targets.spec import Spec
+
+_PARTS = ("targets.pipeline", "oracles.endless", "oracles.promises.promises")
+_PYTHON_PARTS = ("execute.python.program", "oracles.crash")
+_SEARCHING_PARTS = ("oracles.form", "mutation.mutators")
 
 
 def open_target(
@@ -49,6 +56,8 @@ def _open_one(
     readable: Sequence[str],
 ) -> Target:
     kind = spec.kind
+    if kind.foreign:
+        import_parts(kind, instruments.searching)
     if kind.foreign and spec.sandbox:
         box = confine(rules_for(spec, scratch, writable, readable))
         if not box.supervised:
@@ -63,6 +72,16 @@ def _open_one(
         if isinstance(error, GrammarError):
             raise UserError(str(error)) from error
         raise
+
+
+def import_parts(kind: Kind, searching: bool) -> None:
+    """Before the user's folders are on the path, where a `csv.py` would shadow what these need."""
+    for name in (*_PARTS, *_PYTHON_PARTS * bool(kind.python_code), *_SEARCHING_PARTS * searching):
+        importlib.import_module(f"argvfuzz.{name}")
+    if searching:
+        from argvfuzz.search.stage import stages_for
+
+        stages_for(Observed.NOTHING)
 
 
 def rules_for(

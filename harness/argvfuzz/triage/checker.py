@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
-from argvfuzz.errors import UserError
+from argvfuzz.errors import Cancelled, UserError
 from argvfuzz.execute.channel import STILL_WORKING, Channel
 from argvfuzz.execute.child import NoAnswer
 from argvfuzz.execute.limits import MEMORY_LIMIT_MB
@@ -17,6 +17,7 @@ from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure
 from argvfuzz.observe.identity import died, stopped
 from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
+from argvfuzz.triage import forking, serving
 
 STARTUP_LIMIT = 120.0
 
@@ -25,6 +26,7 @@ _FIRST_LOOK = 0.25
 _GRACE = 0.5
 _LEAST_SHARE = 0.05  # Of a core. A process that gets less is waiting, not starved.
 _MOST_EXTENSIONS = 5
+_LEAVING_SECONDS = 1.0
 
 
 class Checker:
@@ -35,7 +37,14 @@ class Checker:
         spec: Spec,
         environment: Mapping[str, str] | None = None,
         cancel: threading.Event | None = None,
+        spares: list[Channel] | None = None,
     ) -> None:
+        """`spares` is shared by checkers with the same environment, and its owner closes them.
+
+        They are processes that can fork a fresh one, which is far quicker than to start one.
+        """
+        # Only the sandbox ends all that a target has started, while that process lives on.
+        self._spares = spares if spec.sandbox and spec.kind.foreign else None
         self._spec = spec
         self._timeout = spec.timeout
         self._environment = environment
@@ -52,6 +61,14 @@ class Checker:
 
     def restart(self) -> None:
         """Give the next line a fresh process."""
+        if self._channel and self._spares is not None:
+            with contextlib.suppress(NoAnswer, UserError, Cancelled):
+                if self._channel.ask(forking.LEAVE, _LEAVING_SECONDS) is forking.LEAVE:
+                    self._spares.append(self._channel)
+                    self._channel = None
+        self._end()
+
+    def _end(self) -> None:
         channel, self._channel = self._channel, None
         if channel:
             channel.close()
@@ -73,22 +90,19 @@ class Checker:
                 reply = _patiently(channel, request, seconds)
         except NoAnswer as silence:
             failure = _explain(channel, silence, seconds)
-            self.restart()
+            self._end()
             return [replace(failure, argv=tuple(given.argv))]
-        except UserError:
-            self.restart()
+        except (UserError, Cancelled):
+            self._end()
             raise
         self.ending, self.said = Ending(reply.get("ending", Ending.ACCEPTED)), reply.get("said", "")
         return [Failure.from_json(item) for item in reply["failures"]]
 
     def _start(self) -> Channel:
-        self._channel = channel = Channel(
-            "argvfuzz.triage.serving",
-            self._spec[ENV],
-            self._spec.secrets,
-            self._environment,
-            self._cancel,
-        )
+        spec, server = self._spec, serving if self._spares is None else forking
+        settings = spec[ENV], spec.secrets, self._environment, self._cancel
+        channel = self._spares.pop() if self._spares else Channel(server.__name__, *settings)
+        self._channel = channel
         try:
             channel.ask(self._spec.replace(timeout=self._timeout).as_json("/"), STARTUP_LIMIT)
         except NoAnswer as silence:

@@ -23,7 +23,7 @@ from argvfuzz.execute.python.calling import (
 from argvfuzz.execute.python.environment import Environment
 from argvfuzz.execute.python.launcher import ConsoleScript
 from argvfuzz.execute.python.locating import Location, Missing
-from argvfuzz.execute.python.modules import Modules
+from argvfuzz.execute.python.modules import Modules, give_way
 from argvfuzz.execute.python.watchdog import Overdue
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import EVERY_VARIABLE, Access
@@ -54,6 +54,7 @@ class EntryPoint:
         if location.package in sys.stdlib_module_names:
             adopt(location.package)
             sys.modules.pop(location.module, None)  # A copy that we have imported has no probes.
+        give_way(location.root)
         self._modules = Modules(location.package, location.script)
         self._entry: object = None
         self._ways = [Convention()]

@@ -7,6 +7,8 @@ import sys
 from typing import NoReturn
 
 from argvfuzz.errors import UserError, did_you_mean
+from argvfuzz.execute.python.locating import Location
+from argvfuzz.execute.python.modules import give_way
 from argvfuzz.observe.failure import is_ours
 from argvfuzz.observe.identity import raised
 from argvfuzz.observe.instruments import Instruments
@@ -21,6 +23,7 @@ def import_attribute(name: str, instruments: Instruments) -> object:
     if not module_name or not attribute:
         raise UserError(f'"{name}" is not of the form module:function.')
     _catch_hard_exits()
+    give_way(Location(name, module_name).root)
     instruments.trace_imports(lambda module, path: is_traced(module, path, module_name))
     try:
         module = importlib.import_module(module_name)

@@ -5,7 +5,7 @@ import glob
 import os
 import sys
 from collections import defaultdict
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import PathFinder, SourceFileLoader
 from types import CodeType, FunctionType, ModuleType
 
 from argvfuzz.observe.blocks import is_plumbing
@@ -85,6 +85,16 @@ class Modules:
             going -= held
             staying += held
         return {name for top in going for name in members[top]}
+
+
+def give_way(root: str) -> None:
+    """Let this folder's code import its own `queue.py`, though the standard one is loaded."""
+    for name in sys.stdlib_module_names & sys.modules.keys():
+        file = str(getattr(getattr(sys.modules[name], "__spec__", None), "origin", ""))
+        own = PathFinder.find_spec(name, [root]) if file.endswith(".py") else None
+        if own and own.origin and _project_folder(own.origin):
+            for each in [it for it in sys.modules if _top(it) == name]:
+                del sys.modules[each]
 
 
 def _used_by(module: str) -> set[str]:

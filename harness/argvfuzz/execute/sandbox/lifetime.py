@@ -10,7 +10,6 @@ it read the paths in a call.
 
 import contextlib
 import os
-import resource
 import select
 import signal
 import socket
@@ -21,6 +20,7 @@ from collections.abc import Callable
 from posix import _exit  # A target replaces the one in `os`.
 from typing import Any, NoReturn
 
+from argvfuzz.execute.processes import end_as
 from argvfuzz.execute.sandbox import kernel, link, listener
 from argvfuzz.execute.sandbox.supervisor import Supervisor
 
@@ -64,7 +64,7 @@ def _keep_only(*kept: int) -> None:
             os.dup2(null, descriptor)  # Its owner may yet close it, so the number stays taken.
 
 
-def _stand_in(supervisor: int, news: int) -> int:
+def _stand_in(supervisor: int, news: int) -> NoReturn:
     _keep_only(news)
     first = int.from_bytes(os.read(news, 4))
     while first and not os.waitpid(supervisor, os.WNOHANG)[0]:
@@ -74,13 +74,7 @@ def _stand_in(supervisor: int, news: int) -> int:
                 os.kill(first, sent.si_signo)
     ending = os.read(news, 4)
     status = os.waitstatus_to_exitcode(int.from_bytes(ending)) if ending else 126
-    if status < 0:
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with contextlib.suppress(OSError):
-            signal.signal(-status, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [-status])
-        os.kill(os.getpid(), -status)
-    return status
+    end_as(status)
 
 
 def _supervise(
