@@ -20,7 +20,7 @@ _FEW = 3
 class Following(Stage):
     name = "following"
     needs = Observed.COVERAGE
-    share = 3
+    share = 2
 
     def start(self) -> None:
         self._by_shape: dict[object, list[Line]] = {}

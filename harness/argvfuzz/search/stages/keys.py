@@ -34,7 +34,7 @@ _LATER = 20  # The price of what has been tried with another line or file.
 class KeySweep(Stage):
     name = "keys"
     needs = Observed.ACCESS | Observed.TRACE
-    share = 12
+    share = 24
 
     def start(self) -> None:
         self._files: dict[Place, _KeyedFile] = {}

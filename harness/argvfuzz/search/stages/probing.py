@@ -32,7 +32,7 @@ _QUOTED = re.compile(r"""['"`]([^'"`\n]*)['"`]|: (\S+)$""", re.MULTILINE)
 class Probing(Stage):
     name = "probing"
     needs = Observed.COVERAGE | Observed.TRACE
-    share = 3
+    share = 6
 
     def on_syntax(self) -> None:
         for slot in (slot for slot in self.search.new_slots(self) if slot.open):

@@ -24,7 +24,7 @@ _REPEATS = (12, 2, 3, 4, 5, 6)
 class ValueSweep(Stage):
     name = "values"
     needs = Observed.COVERAGE
-    share = 7
+    share = 12
 
     def start(self) -> None:
         self._untried: Counter[Subcommand] = Counter()  # Slots that await their first lines.

@@ -24,7 +24,7 @@ _MOST_VARIABLES = 200
 class Variables(Stage):
     name = "variables"
     needs = Observed.ACCESS
-    share = 2
+    share = 4
 
     def start(self) -> None:
         self._uses: Counter[str] = Counter()
