@@ -205,7 +205,7 @@ class Loop:
         # libFuzzer takes no empty mutant, and runs the empty input by itself.
         self.last = (data if len(data) <= max_size else data[:max_size]) or b"\0"
         # Decoding is saved where it gives the same words, which also keep their hashes.
-        same = self.last is data and decodes_to(data, given.argv)
+        same = self.last is data and given.plain and decodes_to(data, given.argv)
         self.last_input = given if same else None
         return self.last
 

@@ -33,6 +33,7 @@ WITHOUT = "ARGVFUZZ_WITHOUT"  # Names the stages to leave out, to measure what e
 _URGENCY = 4  # A stage's urgent jobs have this many times its share.
 _RECALL_COST = 0.1
 _MOST_ATTEMPTS = 200  # For one suggestion, so that libFuzzer gets to look at its clock.
+_PATIENT_ATTEMPTS = 150  # After so many, there is no quicker work than a slow command's.
 _MOST_REMEMBERED = 4000
 _KEPT_OUTPUT = 600
 _MOST_WAITING = 2000
@@ -173,7 +174,7 @@ class Search:
             alone = self._opening.waiting and not self.corpus.bases
             if (turn := self._scheduler.take(self._opening if alone else None)) is None:
                 break
-            if (asked := self._ask(turn)) is None:
+            if (asked := self._ask(turn, patient=attempt < _PATIENT_ATTEMPTS)) is None:
                 continue
             self._asked, given = asked, asked.given
             known = self._outcomes.get(asked.key)
@@ -226,8 +227,9 @@ class Search:
         seconds = now - self._counted_at if self._counted_at else outcome.seconds
         self._counted_at = now
         cost, ticks = self._cost_of(outcome, seconds), self._ticks_of(outcome, seconds)
-        if line is not None:
-            self._slow.note(line.node, ticks)
+        if line is not None and not outcome.traced:
+            is_plain = not (outcome.status or line.ends_run)
+            self._slow.note(line.node, ticks, worked=is_plain)
         self._consider(given, line, outcome)
         if asked is not None:
             self._opening_ticks += ticks * (asked.turn.queue is self._opening)
@@ -235,7 +237,7 @@ class Search:
         stage = asked.turn.job.stage.name if asked else self._unasked
         self._counts.add(stage, seconds, outcome.fresh.bit_count(), findings)
 
-    def _ask(self, turn: Turn[_Work]) -> _Asked | None:
+    def _ask(self, turn: Turn[_Work], *, patient: bool) -> _Asked | None:
         """Nothing, if the job has ended or has to wait."""
         job = turn.job
         while isinstance(job.request, Pause):
@@ -246,7 +248,8 @@ class Search:
         subject = job.request.subject if isinstance(job.request, Traced) else job.request
         if not isinstance(subject, Line):
             return _Asked(turn, subject, None, _key(subject))
-        if wait := self._slow.wait_for(subject.node):
+        is_opening = turn.queue is self._opening
+        if patient and not is_opening and (wait := self._slow.wait_for(subject.node)):
             self._scheduler.postpone(turn, wait)
             return None
         given = subject.input()

@@ -1,6 +1,7 @@
 """Learns the keys that a program looks up in a file, and gives each of them odd values."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -28,6 +29,7 @@ _MOST_LEAVES = 80
 _MOST_WORDS = 24
 _MOST_REPAIRS = 10
 _DEEPEST = 6
+_SLOW_SECONDS, _FAR_QUICKER = 0.1, 5
 _LATER = 20  # The price of what has been tried with another line or file.
 
 
@@ -38,6 +40,7 @@ class KeySweep(Stage):
 
     def start(self) -> None:
         self._files: dict[Place, _KeyedFile] = {}
+        self._seconds: dict[Place, float] = {}  # Of the line with which each is explored.
 
     def on_seed(self, seed: Seed) -> None:
         search, line = self.search, seed.line
@@ -45,7 +48,8 @@ class KeySweep(Stage):
             return
         for place, data in seed.reads:
             is_new_line = search.is_first("keys", place, line.shape, *line.setup.env)
-            if place not in self._files and len(data) < changes.LARGEST:
+            if self._is_best_way(place, seed) and len(data) < changes.LARGEST:
+                self._seconds[place] = seed.outcome.seconds
                 search.is_first("keys", place, line.node)
                 self._files[place] = file = _KeyedFile(search, place)
                 file.add(file.explore(line, data, seed.outcome), descends=True)
@@ -55,6 +59,15 @@ class KeySweep(Stage):
         for other in (*(place for place, _ in seed.reads), *sought):
             if other in self._files and search.is_first("keys", other, line.node):
                 self._files[other].add(self._files[other].revisit(line), _LATER)
+
+    def _is_best_way(self, place: Place, seed: Seed) -> bool:
+        """The first line to read a file, or one that takes a fraction of a slow one's time."""
+        known = self._seconds.get(place, math.inf)
+        return (
+            known > _SLOW_SECONDS
+            and seed.outcome.seconds * _FAR_QUICKER < known
+            and (place not in self._seconds or not (seed.outcome.status or seed.line.ends_run))
+        )
 
 
 class _KeyedFile:

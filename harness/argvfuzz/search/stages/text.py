@@ -22,21 +22,27 @@ _MARKED_TEXT = f"{WORD_MARKER}\n# {WORD_MARKER} {WORD_MARKER}\n".encode()
 _MOST_WORDS = 300
 _MOST_INSERTED = 40
 _MOST_TRACES = 12
-_LATEST = 4
+_OTHER_LINE, _ONE_MORE_OPTION = 0.25, 0.15  # Shares of the random changes.
 # Prices, beside that of the place.
-_RANDOM = 0.4
 _DAMAGING = 3
 _LATER = 20  # For looking again with another line.
+
+
+class RandomText(Stage):
+    """Each text that did something new has a job, so a slow one gets no more time than others."""
+
+    name = "random-text"
+    needs = Observed.ACCESS | Observed.COVERAGE
+    share = 6
 
 
 class Text(Stage):
     name = "text"
     needs = Observed.ACCESS
-    share = 14
+    share = 10
 
     def start(self) -> None:
         self._traces: Counter[Place] = Counter()
-        self._parents: dict[Place, list[tuple[Line, bytes]]] = {}
 
     def on_seed(self, seed: Seed) -> None:
         for place, data in seed.reads if seed.is_promising else ():
@@ -60,12 +66,10 @@ class Text(Stage):
         if is_valid and data.strip() and self.search.is_first("constructs", place, suffix):
             grafter = Grafter(suffix, data, self.search.rng, place.name)
             self._add_edits(place, line, grafter.each_construct(), 2 if place.format else 0.5)
-        if place not in self._parents:
-            self._parents[place] = [(line, data)]
-            if Observed.COVERAGE in self.search.observed:
-                self.add(self._change(place), place.price * _RANDOM * (2 if place.format else 1))
-        elif is_valid or self.search.rng.chance(changes.DAMAGED_SHARE):
-            self._parents[place].append((line, data))
+        is_first = self.search.is_first(RandomText, place)
+        if is_first or is_valid or self.search.rng.chance(changes.DAMAGED_SHARE):
+            price = place.price * (2 if place.format else 1)
+            self.search.add(RandomText, self._change(place, line, data), price)
 
     def _add_edits(self, place: Place, line: Line, edits: Iterable[bytes], price: float) -> None:
         wanted = itertools.takewhile(lambda _: not place.is_dropped, edits)
@@ -92,14 +96,14 @@ class Text(Stage):
         telling = [word for word in found if sum(map(str.isalpha, word)) > 2][:_MOST_INSERTED]
         self._add_edits(place, line, (it for w in telling for it in changes.with_line(data, w)), 1)
 
-    def _change(self, place: Place) -> Job:
-        rng, parents = self.search.rng, self._parents[place]
+    def _change(self, place: Place, start: Line, text: bytes) -> Job:
+        rng = self.search.rng
         while not place.is_dropped:
-            line, data = rng.choice(parents[-_LATEST:] if rng.chance(0.3) else parents)
-            other_line = rng.chance(0.35)
+            line, data = start, text
+            other_line = rng.chance(_OTHER_LINE)
             if other_line:
                 line = rng.choice(list(place.lines.values()))
-            elif rng.chance(0.15) and line.node.choices:
+            elif rng.chance(_ONE_MORE_OPTION) and line.node.choices:
                 slot = rng.choice(line.node.choices)
                 if slot.flags and not slot.fatal:
                     line = line.setting(slot, rng.choice(slot.usual) if slot.valued else None)
