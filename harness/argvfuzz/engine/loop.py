@@ -46,7 +46,7 @@ class Loop:
         self.vocabulary = target.vocabulary()
         self.seeds = self.vocabulary.seeds
         self.own_mutate = self.vocabulary.mutate
-        self.seeding = True
+        self.seeding = bool(self.seeds)
         self.rng = Rng(0)
         self.mutator: ArgvMutator | None = None
         self.plan: CustomMutator | None = None

@@ -20,7 +20,8 @@ _MOST_LINES = 40
 _MOST_GROWTH = 512
 _MOST_GRAFTED = 2048
 # Whole files that readers of any format tend to get wrong.
-_ODD_FILES = (b"", b"\n", b"\xff\n", b"null\n", b"[]\n", b"1\n", b"{", b"[1]\n", b"\0", b"a\n")
+_TELLING_FILES = (b"", b"\xff\n", b"a\n", b"[]\n")
+_ODD_FILES = (b"\n", b"null\n", b"1\n", b"{", b"[1]\n", b"\0")
 # Lines that are nearly nothing, or that open something, in some format.
 _ODD_LINES = (
     b"",
@@ -68,6 +69,12 @@ class Ingredients(NamedTuple):
 
 def is_text(data: bytes) -> bool:
     return b"\0" not in data and "\ufffd" not in data[:200].decode(errors="replace")[:-1]
+
+
+def telling_changes(data: bytes) -> Iterator[bytes]:
+    """A few files that fail in different steps of a reader: empty, not text, not of its format."""
+    yield from _TELLING_FILES
+    yield data + b"[a]\n(\n"
 
 
 def whole_changes(data: bytes) -> Iterator[bytes]:

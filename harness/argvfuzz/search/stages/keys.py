@@ -16,6 +16,7 @@ from argvfuzz.search.corpus import Seed
 from argvfuzz.search.places import Place
 from argvfuzz.search.search import Search
 from argvfuzz.search.stage import SKIPPED, Job, Stage, Steps, Traced
+from argvfuzz.search.stages.text import Text
 from argvfuzz.syntax.guessing import guess, mentions, unique
 from argvfuzz.syntax.line import Line
 
@@ -77,6 +78,7 @@ class _KeyedFile:
         self.search = search
         self._place = place
         self._name = place.name
+        self._is_data = False  # It was given to the program, which looks up no key in it.
         self._repairs = 0  # How often a key has got the program past a complaint.
         self._tried: set[tuple[KeyPath, int]] = set()
         self._tables: dict[KeyPath, DataTree] = {}  # Those in which it has looked keys up.
@@ -93,6 +95,9 @@ class _KeyedFile:
         if document is None or (plain.status and (yield from self._run(line, empty)).status == 0):
             document = empty
         paths = document.paths()
+        if line.slot_of(self._name) or not self._name:
+            marked = yield from self._run(line, _marked(document, ()), WORD_MARKER)
+            self._is_data = not marked.trace.keyed
         if document is not empty:  # A key that is there keeps the program from asking for others.
             self.add(self._probe(line, empty, (), frozenset()), 2, descends=True)
         for path in [it for it in paths if isinstance(document.at(it), dict)][:_MOST_TABLES]:
@@ -120,7 +125,8 @@ class _KeyedFile:
         """A job that `descends` finds keys. In a file that the program seeks, it goes first."""
         is_sought = self.search.corpus.places.found(self._name) is self._place
         price *= self._place.price
-        self.search.add(KeySweep, job, price, urgent=descends and is_sought and price < _LATER)
+        stage = Text if self._is_data else KeySweep
+        self.search.add(stage, job, price, urgent=descends and is_sought and price < _LATER)
 
     def _run(self, line: Line, document: DataTree, marker: str | None = None) -> Steps[Outcome]:
         if self._place.is_dropped or (data := document.data()) is None:

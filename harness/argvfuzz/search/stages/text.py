@@ -1,6 +1,6 @@
 """Changes the texts that the corpus's inputs read, mostly so that they stay well formed.
 
-Each place gets a fixed list of edits, and then random ones without end.
+Each place gets a few telling files at once, a fixed list of edits, and random ones without end.
 """
 
 import itertools
@@ -53,6 +53,9 @@ class Text(Stage):
         is_new_line = self.search.is_first("text", place, line.shape)
         if place not in self._traces:
             self._traces[place] = 0
+            telling = (line.holding(place.name, it) for it in changes.telling_changes(data))
+            is_new = self.search.is_first(self, line.slot_of(place.name) or place.name)
+            self.add(each(telling), 1 if is_new else place.price, urgent=is_new)
             self._add_edits(place, line, changes.whole_changes(data), 2)
             self.add(self._edit_lines(place, line, data), place.price)
             self.add(self._learn_words(place, line, data), place.price)
