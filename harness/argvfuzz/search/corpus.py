@@ -9,6 +9,7 @@ from argvfuzz.mutation.contents.havoc import Hints
 from argvfuzz.observe.access import Access
 from argvfuzz.rng import Rng
 from argvfuzz.search.places import Place, Places
+from argvfuzz.search.progress import is_usage_error
 from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import Syntax
 from argvfuzz.syntax.tree import Subcommand
@@ -101,7 +102,9 @@ class Corpus:
         self.seeds.append(seed)
         # A failure is built on only where there is nothing better, or the program has set it up.
         base = self.bases.get(line.node, (line,))[0]
-        if not outcome.hung and (not outcome.failed or line == base or line.setup.before):
+        # A parser may open a file, and then reject another word.
+        is_poor = outcome.failed or (is_usage_error(outcome) and not outcome.fresh)
+        if not outcome.hung and (not is_poor or line == base or line.setup.before):
             seed.reads = list(self.places.reads(seed.given, line, outcome, base))
         for place, data in seed.reads:
             place.add(line, data)

@@ -4,10 +4,12 @@ import re
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
+from argvfuzz.observe.ending import Ending
 from argvfuzz.observe.output import own_words
 
 _USAGE_STATUS = 2
 _NEARLY = 0.9
+_REJECTED_WORTH = 0.35  # Even a line that fails has got past the parser.
 _LONGEST_MESSAGE = 1000
 _MOST_WORDS = 12
 _ERROR_LINE = re.compile(r"(?im)^\W{0,8}(error|fatal)\b.*")
@@ -16,7 +18,11 @@ _ERROR_LINE = re.compile(r"(?im)^\W{0,8}(error|fatal)\b.*")
 def merit(outcome: Outcome) -> float:
     # Some programs raise an exception for every mistake, so a failure is not worth nothing.
     worth = 0 if outcome.hung else 0.4 if outcome.failed else 1 if outcome.status else 1.3
-    return (outcome.depth + 1) * worth
+    return (outcome.depth + 1) * (_REJECTED_WORTH if is_usage_error(outcome) else worth)
+
+
+def is_usage_error(outcome: Outcome) -> bool:
+    return outcome.status == _USAGE_STATUS and outcome.ending is Ending.REJECTED
 
 
 def is_accepted(outcome: Outcome, plain: Outcome) -> bool:
