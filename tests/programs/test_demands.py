@@ -25,7 +25,7 @@ DEMANDS = {
                 click.prompt("Licence", type=click.Choice(["mit", "gpl"]))
                 click.prompt("Port", type=int)
                 click.confirm("Is that right?", abort=True)
-            except click.Abort:
+            except (click.Abort, UnicodeError):
                 return 1
             if options.force: raise LookupError
     """,

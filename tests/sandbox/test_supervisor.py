@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from argvfuzz.execute import sandbox
+from argvfuzz.execute.sandbox.files import UNNOTED
 from argvfuzz.execute.sandbox.freeing import Freeing
 from tests.project import COMMAND, needs_atheris, wait_for
 
@@ -222,3 +223,20 @@ def test_what_is_removed_is_held_for_a_while_and_then_freed(tmp_path):
     assert is_open()
     freeing.release()
     wait_for(lambda: not is_open())
+
+
+def test_an_unnoted_call_stays_confined_and_is_for_the_fuzzer_alone(scratch):
+    def making(name):
+        return f"os.close(os.open('{scratch}/{name}', os.O_CREAT, dir_fd={UNNOTED}))"
+
+    program = f"""
+        import os, subprocess, sys
+        {making("ours")}
+        try:
+            {making("../outside")}
+        except PermissionError:
+            subprocess.run([sys.executable, "-c", "import os; {making("theirs")}"])
+        print(*map(os.path.basename, box.finish().changed))
+    """
+    assert confined(scratch, program).communicate()[0].split() == ["theirs"]
+    assert [(scratch / "ours").exists(), (scratch.parent / "outside").exists()] == [True, False]

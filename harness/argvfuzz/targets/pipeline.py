@@ -21,6 +21,7 @@ from argvfuzz.search.depth import DepthGauge
 from argvfuzz.search.search import Search
 
 _MORE_TIME = 4  # What a new hang gets, in multiples of the limit that cut it short.
+_LONGEST_RETRIED = 0.5  # In seconds. A longer one is left to a checker, which holds up no worker.
 _QUICK_REFRESH = 0.03
 _BEARABLE_REFRESH = 0.1
 _CHANCES, _CHANCE_SECONDS = 100, 0.3
@@ -64,7 +65,8 @@ class Pipeline:
             return None
         outcome, failures = self._try(given, self.timeouts.limits(), self.oracles)
         # A new failure gets more time, or a clean start: the fuzzer may be to blame.
-        limits = self.timeouts.limits(_MORE_TIME if outcome.hung else 1) if failures else None
+        factor = _MORE_TIME if outcome.hung and outcome.seconds < _LONGEST_RETRIED else 1
+        limits = self.timeouts.limits(factor) if failures else None
         if limits and self._has_news(failures) and self._may_pass_again(outcome, limits):
             first, (outcome, failures) = failures, self._try(given, limits, self.oracles)
             if not failures and first[0].check not in (TIMEOUT, DIFFERENCE):

@@ -1,7 +1,6 @@
 """Learns the keys that a program looks up in a file, and gives each of them odd values."""
 
 import itertools
-import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -63,12 +62,10 @@ class KeySweep(Stage):
 
     def _is_best_way(self, place: Place, seed: Seed) -> bool:
         """The first line to read a file, or one that takes a fraction of a slow one's time."""
-        known = self._seconds.get(place, math.inf)
-        return (
-            known > _SLOW_SECONDS
-            and seed.outcome.seconds * _FAR_QUICKER < known
-            and (place not in self._seconds or not (seed.outcome.status or seed.line.ends_run))
-        )
+        if (known := self._seconds.get(place)) is None:
+            return True
+        is_quicker = known > max(_SLOW_SECONDS, seed.outcome.seconds * _FAR_QUICKER)
+        return is_quicker and not (seed.outcome.status or seed.line.ends_run)
 
 
 class _KeyedFile:
@@ -125,7 +122,7 @@ class _KeyedFile:
         """A job that `descends` finds keys. In a file that the program seeks, it goes first."""
         is_sought = self.search.corpus.places.found(self._name) is self._place
         price *= self._place.price
-        stage = Text if self._is_data else KeySweep
+        stage = Text if self._is_data else KeySweep  # Then these are only more edits of a text.
         self.search.add(stage, job, price, urgent=descends and is_sought and price < _LATER)
 
     def _run(self, line: Line, document: DataTree, marker: str | None = None) -> Steps[Outcome]:
