@@ -13,7 +13,7 @@ _MOST_WAITING = 2000
 class Comparisons(Stage):
     name = "comparisons"
     needs = Observed.COMPARISONS
-    share = 30
+    share = 45
 
     def start(self) -> None:
         self._solver = Solver(self.search.executor.stop_logging, self.search.rng)

@@ -23,7 +23,7 @@ _WANTED_SHARE = 0.65  # Of the time, for inputs that reach changed lines.
 _CONTENTS_SHARE, _OPTIONS_SHARE = 0.6, 0.6
 _USED_SHARE = 0.4  # Of changes to options, those that give another value to one in the line.
 _EDGE_SHARE = 0.3  # Most odd values are refused by both programs.
-_LARGE_SHARE = 300  # Several times that of all other stages.
+_LARGE_SHARE = 450  # Several times that of all other stages.
 
 
 @dataclass

@@ -44,7 +44,7 @@ class FieldSweep(Stage):
         super().__init__(search)
         # Without fixed sizes, a large number in a text only asks for much work.
         self._takes_text = Observed.SIGNALS in search.observed
-        self.share = 20 if self._takes_text else 3
+        self.share = 30 if self._takes_text else 3
         self._spoilt: set[int] = set()  # Hashes of contents that were rejected, or were slow.
 
     def on_seed(self, seed: Seed) -> None:

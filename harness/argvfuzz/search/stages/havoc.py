@@ -18,7 +18,7 @@ class ByteHavoc(Stage):
         super().__init__(search)
         # Broken bytes find the faults of memory. Where there are none, they mostly find nuisances.
         self._is_native = Observed.SIGNALS in search.observed
-        self.share = 45 if self._is_native else 2
+        self.share = 80 if self._is_native else 2
         self._havoc = Havoc(search.instruments.mutate, search.syntax.constants, search.rng)
         self._offsets: dict[int, int] = {}  # Where new contents differ from their parent's.
 

@@ -30,7 +30,7 @@ class RecordData(Stage):
     def __init__(self, search: Search) -> None:
         super().__init__(search)
         # As much as broken bytes get, where those have most of the time.
-        self.share = 80 if Observed.SIGNALS in search.observed else 8
+        self.share = 140 if Observed.SIGNALS in search.observed else 8
         self._places = 0
 
     def on_seed(self, seed: Seed) -> None:

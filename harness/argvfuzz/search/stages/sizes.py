@@ -17,7 +17,7 @@ _MOST_BETWEEN_VOCABULARIES = 200  # A new mutator costs as much as many inputs.
 class Sizes(Stage):
     name = "sizes"
     needs = Observed.COVERAGE | Observed.SIGNALS
-    share = 45
+    share = 100
 
     def start(self) -> None:
         syntax = self.search.syntax

@@ -23,7 +23,7 @@ _LATER = 5  # The price of more operands, beside that of opening an action.
 class Actions(Stage):
     name = "actions"
     needs = Observed.EFFECTS
-    share = 8
+    share = 16
     opens = True
 
     def start(self) -> None:
