@@ -44,7 +44,7 @@ class ProgramCall(Executor):
         self._blocks = blocks
         self._seen_blocks = 0
         self._last_good: tuple[Input, Limits] | None = None
-        self._good_rank = _NO_RANK
+        self._good_rank, self._witness_seconds = _NO_RANK, 0.0
         self._failures = 0  # In a row.
         self._harmless_row = 0  # It grows each time that a row proves to mean nothing.
         self._fragile = False  # Some input has left it broken.
@@ -60,10 +60,12 @@ class ProgramCall(Executor):
         return self._run(given, limits, tracer.on_call).but(trace=trace)
 
     def _run(self, given: Input, limits: Limits, tracer: Tracer | None) -> Outcome:
-        self.refresh(min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE))
+        bearable = min(_QUICK_IMPORT, self._used_seconds * _RENEWAL_SHARE)
+        # To import a fragile program anew may be quicker than to ask whether it is broken.
+        is_fresh = self.refresh(max(bearable, self._witness_seconds * self._fragile))
         outcome = self._entry.run(given, limits, tracer)
         self._used_seconds += outcome.seconds
-        has_failed = bool(outcome.error or outcome.status) and not outcome.hung
+        has_failed = bool(outcome.error or outcome.status) and not outcome.hung and not is_fresh
         self._failures = self._failures + 1 if has_failed else 0
         is_long_row = self._failures > max(self._harmless_row, 1 if outcome.error else _USUAL_ROW)
         if (is_long_row and self._failures.bit_count() == 1) or (self._fragile and has_failed):
@@ -81,6 +83,7 @@ class ProgramCall(Executor):
         is_quick, depth = outcome.seconds < _QUICK_WITNESS, hits.bit_count()
         if outcome.error is None and outcome.status == 0 and (is_quick, depth) >= self._good_rank:
             self._last_good, self._good_rank = (given, limits), (is_quick, depth * _NEARLY)
+            self._witness_seconds = outcome.seconds
         return outcome.but(coverage=hits, fresh=fresh, ending=self._ending(given, outcome))
 
     def run_aside(self, given: Input, limits: Limits, tracer: Tracer | None = None) -> Outcome:

@@ -18,7 +18,7 @@ _SECOND_BEST = 20  # The price of a file that suits the command less than its ba
 class Crowds(Stage):
     name = "crowds"
     needs = Observed.ACCESS
-    share = 1
+    share = 2
 
     def on_seed(self, seed: Seed) -> None:
         line, search = seed.line, self.search
