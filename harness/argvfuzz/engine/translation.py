@@ -13,9 +13,11 @@ from mypyc.build import mypycify
 
 
 def translate(library: str, *sources: str) -> None:
+    # Several libraries are translated at once, and would lock each other out of one cache.
+    options = ["--config-file=", f"--cache-dir={library}.cache", "--follow-imports=silent"]
     # One C file a module lets only the code under test be compiled with coverage.
     extensions = mypycify(
-        ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *sources],
+        [*options, "--ignore-missing-imports", *sources],
         multi_file=True,
         group_name=library,
         target_dir=library,
