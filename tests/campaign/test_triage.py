@@ -25,6 +25,7 @@ from tests.project import wait_for
 
 CRASH = Failure("exception", "KeyError in main", "KeyError", ())
 HANG = Failure("timeout", "main", "it was still running", ())
+HOARD = Failure("out-of-memory", "main", "it used too much", ())
 
 
 class Target(contextlib.AbstractContextManager):
@@ -46,6 +47,7 @@ class Target(contextlib.AbstractContextManager):
         expected = "expect" in self.spec.as_json("/")
         crashes = "key" in given.argv and self.spec[ENV] and not expected
         found = [HANG] * ("spin" in given.argv) + [CRASH] * bool(crashes)
+        found += [HOARD] * ("hoard" in given.argv)
         return [replace(it, argv=tuple(given.argv)) for it in found]
 
 
@@ -153,3 +155,10 @@ def test_shrinking_waits_for_workers_that_need_every_core(spec, tmp_path, monkey
         clock.deadline = time.monotonic() + 1000
         wait_for(lambda: triage.collect(events.append) or not triage.busy)
     assert [it.finding.input.argv for it in events] == [["key"]]
+
+
+@pytest.mark.parametrize("lines", [("hoard", "other"), ("other", "hoard")])
+def test_an_input_that_is_blamed_for_the_memory_of_another_is_no_finding(run, spec, lines):
+    triage, _ = run(spec, *((it, replace(HOARD, place="")) for it in lines))
+    assert [it.input.argv for it in triage.ledger.findings] == [["hoard"]]
+    assert triage.ledger.unrepeatable == ()

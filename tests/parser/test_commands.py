@@ -114,7 +114,9 @@ def test_check_installed(monkeypatch, differences, status, expected):
             raise UserError(f"{grammar.program} is not installed")
         return SimpleNamespace(tool="kiln 1.0", differences=differences, unchecked=["b"])
 
-    monkeypatch.setitem(sys.modules, "argvfuzz.toolhelp.comparison", SimpleNamespace(compare=compare))
+    monkeypatch.setitem(
+        sys.modules, "argvfuzz.toolhelp.comparison", SimpleNamespace(compare=compare)
+    )
     result = run("check", "--installed", KILN)
     assert result.exit_code == status
     assert expected in result.output

@@ -74,8 +74,8 @@ class Ledger:
                 if not settled:
                     self.discard(saved)
                 return False
-            if doubtful := self._unconfirmed.pop(identity, None):
-                self.discard(doubtful)
+            for doubtful in [it for it in self._unconfirmed if are_one(identity, it)]:
+                self.discard(self._unconfirmed.pop(doubtful))
             if settled:
                 self.earlier.add(identity)
                 record = dataclasses.replace(record, shrunk=True, original=saved.record.original)
@@ -116,7 +116,9 @@ class Ledger:
     def doubt(self, saved: Finding) -> None:
         identity = saved.record.failure.identity
         with self._filing:
-            if identity in self._unconfirmed or is_suspicion(saved):
+            # libFuzzer sees a peak of memory late, and blames the input that is running by then.
+            is_known = any(are_one(identity, it) for it in self.confirmed)
+            if is_known or identity in self._unconfirmed or is_suspicion(saved):
                 self.discard(saved)
             else:
                 record = dataclasses.replace(saved.record, confirmed=False)
