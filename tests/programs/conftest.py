@@ -1,4 +1,3 @@
-import contextlib
 import json
 import subprocess
 import sys
@@ -10,7 +9,6 @@ import pytest
 from argvfuzz.execute import sandbox
 from argvfuzz.inputs.input import Input
 from argvfuzz.targets.spec import Spec
-from argvfuzz.triage.checker import Checker
 
 
 @pytest.fixture
@@ -30,15 +28,14 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def replayer(write):
+def replayer(write, checker_of):
     """Gives a function from words to the program's failure, if any. One process runs them all."""
-    with contextlib.ExitStack() as stack:
 
-        def replayer(source, target="tool:main", **settings):
-            checker = stack.enter_context(Checker(write(source, target, **settings)))
-            return lambda *argv: next(iter(checker.failures(Input(list(argv)), timeout=60)), None)
+    def replayer(source, target="tool:main", **settings):
+        checker = checker_of(write(source, target, **settings))
+        return lambda *argv: next(iter(checker.failures(Input(list(argv)), timeout=60)), None)
 
-        yield replayer
+    return replayer
 
 
 @pytest.fixture

@@ -40,12 +40,12 @@ OLD_LOG = (
 
 
 @pytest.fixture
-def verdicts(write):
+def verdicts(write, checker_of):
     """Gives each statement's exception or check; or, without one, how it ended."""
 
     def verdicts(statements, **settings):
         found = {}
-        with Checker(write(PROGRAM, **{"timeout": 50} | settings)) as checker:
+        with checker_of(write(PROGRAM, **{"timeout": 50} | settings)) as checker:
             for statement in statements:
                 failures = checker.failures(Input([statement]))
                 found[statement] = next(
