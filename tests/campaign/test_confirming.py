@@ -47,3 +47,15 @@ def test_what_earlier_tries_leave_behind_confirms_nothing():
 def test_a_stored_rare_failure_is_not_called_fixed_after_one_try():
     stored = Failure.from_json(FAILURE.as_json() | {"frequency": [1, 20]})
     assert failures_again("x", stored, Runner(lambda count, here: count == 50)) == [FAILURE]
+
+
+def test_shrinking_begins_anew_if_hasty_tries_hide_the_failure():
+    runner = Runner(lambda count, here: True)
+    found = confirm_then_shrink(
+        "axb",
+        FAILURE,
+        runner,
+        lambda first, still_fails: filter(still_fails, ["a", "x"]),
+        hastily=lambda given, sought: [],
+    )
+    assert [it.given for it in found] == ["axb", "x"]

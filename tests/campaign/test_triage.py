@@ -42,6 +42,9 @@ class Target(contextlib.AbstractContextManager):
     def restart(self):
         pass
 
+    def seek(self, given, sought):
+        return self.failures(given)
+
     def failures(self, given, timeout=None):
         self.ending = Ending.REFUSED if "dial" in given.argv else Ending.ACCEPTED
         expected = "expect" in self.spec.as_json("/")

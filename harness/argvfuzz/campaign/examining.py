@@ -125,6 +125,7 @@ class Examiner:
                     goes_on,
                     by_chance=by_chance,
                     cut_short=cut_short,
+                    hastily=checker.seek,
                 ):
                     record = Record(spec, _blaming(step.failure, claimed), True, build.name, False)
                     yield step.given, record

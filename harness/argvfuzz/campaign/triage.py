@@ -32,6 +32,7 @@ MOST_FINDINGS = 100
 _MOST_ATTEMPTS = 4  # At confirming one identity.
 _BACKLOG = 2  # Failures that may wait to be confirmed while another is shrunk.
 _MOST_UNEXPLAINED = 3  # Inputs that ended a worker and wait for their identity.
+_FIRST_TURN = 0.2  # Of shrinking while others wait. To take it up again costs about as much.
 _BRIEF_TURN = 0.4  # Most findings need no more, so each has this before any has all it wants.
 
 
@@ -278,7 +279,8 @@ class Triage:
             most = 0 if clock.is_ending else _BACKLOG
             waiting = self._under_way(hangs=hangs) - 1 + len(self._suspected) * hangs
             waits = failure.preexisting and not clock.is_ending
-            waits = waits or waiting > most or (not hangs and clock.spare_seconds < 0)
+            is_pressed = waiting > most and (hangs or clock.is_ending or spent > _FIRST_TURN)
+            waits = waits or is_pressed or (not hangs and clock.spare_seconds < 0)
             is_over = is_brief and spent > _BRIEF_TURN and self._unshrunk
             if (gives_way and waits) or is_over:
                 self._gave_way.add(failure.identity)

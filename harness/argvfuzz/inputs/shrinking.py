@@ -1,5 +1,6 @@
 """What "simpler" means for an input, an argv and bytes, and the passes that get there."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,6 +14,7 @@ _PLAINEST = "a"
 # Above this length, the passes that try every position cost more than they gain.
 _SHORT = 256
 _LONGEST_RUN = 32
+_TOKEN = re.compile(rb"[A-Za-z]+|[^A-Za-z]")
 _CLOSERS = {ord(opener): closer.encode() for opener, closer in ("()", "[]", "{}", '""', "<>")}
 
 
@@ -113,10 +115,12 @@ def _drop_chunks(data: bytes) -> Iterator[bytes]:
 
 
 def _drop_runs(data: bytes) -> Iterator[bytes]:
-    """Runs of any length from any position, as a key with its value and comma needs."""
-    for size in range(min(len(data), _LONGEST_RUN), 3, -1) if len(data) <= _SHORT else ():
-        for start in range(len(data) - size + 1):
-            yield data[:start] + data[start + size :]
+    """Runs of whole tokens from any position, as a key with its value and comma needs."""
+    edges = {0, *(it.end() for it in _TOKEN.finditer(data))} if len(data) <= _SHORT else set()
+    for size in range(_LONGEST_RUN, 3, -1):
+        for start in sorted(edges):
+            if start + size in edges:
+                yield data[:start] + data[start + size :]
 
 
 def _drop_brackets(data: bytes) -> Iterator[bytes]:

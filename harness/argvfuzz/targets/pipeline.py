@@ -83,8 +83,13 @@ class Pipeline:
 
     def failures(self, given: Input) -> list[Failure]:
         limits, oracles = self.timeouts.full_limits, self.full_oracles or self.oracles
+        tried = None
+        if self._used and (sought := self.instruments.sought):
+            tried = self._try(given, limits, oracles)
+            if all(failure.identity != sought for failure in tried[1]):
+                return []
         clean = not self._used or self.executor.refresh(_BEARABLE_REFRESH)
-        outcome, failures = self._try(given, limits, oracles)
+        outcome, failures = tried if tried and not clean else self._try(given, limits, oracles)
         if self._has_news(failures) and not clean and self.executor.refresh(math.inf):
             first, (outcome, failures) = failures, self._try(given, limits, oracles)
             # If it has vanished before, it may be chance. Whoever asked tries a fresh process.

@@ -13,7 +13,7 @@ from argvfuzz.execute.limits import MEMORY_LIMIT_MB
 from argvfuzz.inputs.codec import encode_input
 from argvfuzz.inputs.input import Input
 from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure
+from argvfuzz.observe.failure import SIGNAL, TIMEOUT, Failure, Identity
 from argvfuzz.observe.identity import died, stopped
 from argvfuzz.targets.settings import ENV
 from argvfuzz.targets.spec import Spec
@@ -73,7 +73,13 @@ class Checker:
         if channel:
             channel.close()
 
-    def failures(self, given: Input, timeout: float | None = None) -> list[Failure]:
+    def seek(self, given: Input, sought: Identity) -> list[Failure]:
+        """As `failures`, but a Python program is imported anew only once this one has shown."""
+        return self.failures(given, sought=sought)
+
+    def failures(
+        self, given: Input, timeout: float | None = None, *, sought: Identity | None = None
+    ) -> list[Failure]:
         seconds = timeout or self._spec.kind.input_seconds
         megabytes, self.ending = MEMORY_LIMIT_MB, Ending.ACCEPTED
         if self._spec.kind.keeps_limits:
@@ -83,7 +89,7 @@ class Checker:
         try:
             channel = self._channel or self._start()
             channel.child.log.clear()
-            request = encode_input(given).hex()
+            request = encode_input(given).hex(), sought
             if timeout or self._spec.kind.keeps_limits:
                 reply = channel.ask(request, seconds, megabytes)
             else:
@@ -114,7 +120,7 @@ class Checker:
         return channel
 
 
-def _patiently(channel: Channel, request: str, seconds: float) -> Any:
+def _patiently(channel: Channel, request: object, seconds: float) -> Any:
     """Time that the process loses to others on a busy machine doesn't count."""
     with contextlib.suppress(NoAnswer):
         return channel.ask(request, _FIRST_LOOK)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from argvfuzz.observe.failure import DIFFERENCE, DISK, MEMORY, PROCESSES, TIMEOUT, Failure
+from argvfuzz.observe.failure import DIFFERENCE, DISK, MEMORY, PROCESSES, TIMEOUT, Failure, Identity
 from argvfuzz.observe.identity import is_same
 
 T = TypeVar("T")
@@ -50,12 +50,14 @@ def confirm_then_shrink(
     *,
     by_chance: bool = False,
     cut_short: Callable[[], None] = lambda: None,
+    hastily: Callable[[T, Identity], list[Failure]] | None = None,
 ) -> Iterator[Confirmed[T]]:
     """Yield the input if it fails in a fresh process, then the simplest that fails alike in one.
 
     The first failure may be another than the claimed one. A caller saves it, and may stop there.
     With `by_chance`, a failure may show only now and then, and is then given its frequency.
     `cut_short` is called if the time runs out before the input is as simple as it can be.
+    `hastily` is a quicker try for one failure, which what earlier tries have left may hide.
     """
     found = _fresh(given, claimed, runner)
     wanted = found or claimed
@@ -70,7 +72,8 @@ def confirm_then_shrink(
 
     def alike(candidate: T, timeout: float | None = None) -> Failure | None:
         for _ in range(_tries_for(first.failure)):
-            for failure in runner.failures(candidate, timeout):
+            shown = hastily(candidate, identity) if hastily else runner.failures(candidate, timeout)
+            for failure in shown:
                 # A brief try ends before the other program has had its turn.
                 is_as_old = timeout or failure.preexisting == first.failure.preexisting
                 is_alike = failure.identity == identity and _differs_alike(failure, first.failure)
@@ -84,11 +87,15 @@ def confirm_then_shrink(
         return bool(alike(candidate, BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
 
     steps: list[T] = []
+    hastily = None if identity.check in _DEAR or first.failure.frequency else hastily
     try:
-        for simpler in shrink(first, still_fails):
-            steps.append(simpler)
+        steps += shrink(first, still_fails)
+        if hastily and not alike(steps[-1] if steps else given):
+            hastily = None
+            steps += shrink(first, still_fails)
     except OutOfTime:
         cut_short()
+    hastily = None
     # The tries share a process, so what earlier ones left may have helped the later ones to fail.
     for simpler in reversed(steps[-_LAST_STEPS:]):
         runner.restart()

@@ -15,6 +15,7 @@ def answers(requests: Iterator[Any]) -> Iterator[object]:
     from argvfuzz.inputs.codec import decode_input
     from argvfuzz.observe.access import Access
     from argvfuzz.observe.ending import Ending, Refusal, last_message
+    from argvfuzz.observe.failure import Identity
     from argvfuzz.observe.instruments import Instruments
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
@@ -35,12 +36,14 @@ def answers(requests: Iterator[Any]) -> Iterator[object]:
     hazards = None
     if command := spec.kind.command(None, anywhere=True):
         hazards = Hazards(scratch, spec.folder, None if spec.kind.python_code else command[0])
-    target = open_target(spec, Noting(), scratch)
+    instruments = Noting()
+    target = open_target(spec, instruments, scratch)
     if hazards:
         hazards.opened()
     yield []
-    for request in requests:
-        failures = target.failures(decode_input(bytes.fromhex(request)))
+    for data, sought in requests:
+        instruments.sought = sought and Identity(*sought)
+        failures = target.failures(decode_input(bytes.fromhex(data)))
         if hazards:
             seen = hazards.take()
             failures = [replace(failure, hazards=seen) for failure in failures]
