@@ -142,3 +142,13 @@ def test_a_well_formed_input_replaces_a_malformed_one(project):
     [found] = project.fuzz("tool:main", "--runs=10")["findings"]
     assert (found["argv"], found["well_formed"]) == (["a", "longer", "line"], True)
     assert len(project.records()) == 1
+
+
+def test_a_network_error_is_no_file_error():
+    def cause(message):
+        found = Failure("exception", "OSError in t.py:main: go()", message, (), exception="OSError")
+        return ranked([Finding(None, Input([]), Record(Spec(program="t"), found, True))])[0].cause
+
+    assert "address" in cause("requests.exceptions.InvalidSchema: No connection adapters")
+    assert "address" in cause("ConnectionRefusedError: [Errno 111] Connection refused")
+    assert "file" in cause("FileNotFoundError: [Errno 2] No such file or directory: 'http.x'")

@@ -34,6 +34,7 @@ _FAMILIES: dict[object, str] = {
     OSError: "a file that can't be opened is not handled (OSError)",
     UnicodeError: "text in another encoding is not handled (UnicodeError)",
 }
+_NETWORK_ERROR = re.compile(r"(requests|urllib|http|socket|ssl|smtplib)\.|Connection\w*Error")
 _FRAME = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+), in ', re.MULTILINE)
 
 
@@ -68,6 +69,8 @@ def cause_of(finding: Finding) -> str:
     if buffer := overflowed(failure.exception or "", failure.traceback or ""):
         return f"an overflow of {buffer}"
     kind = getattr(builtins, failure.place.partition(" ")[0], None)
+    if kind is OSError and _NETWORK_ERROR.match(failure.message):
+        return "an address that can't be reached is not handled (OSError)"
     family = _FAMILIES.get(kind) if failure.exception else None
     if finding.record.spec.kind.runs_once and kind is not OSError:
         given = failure.shown_by(finding.input)
