@@ -11,6 +11,7 @@ from typing import Final
 
 from argvfuzz.errors import UserError
 from argvfuzz.execute.processes import out_of_reach
+from argvfuzz.observe.other_workers import RECENT_BYTES
 from argvfuzz.observe.stage_counts import STAGE_BYTES
 
 MOST_WORKERS: Final = 512
@@ -31,7 +32,8 @@ NO_GOAL: Final = 2
 
 _ROW: Final = 16
 _STAGES_OFFSET: Final = (1 + MOST_WORKERS) * _ROW * 8
-_GOALS_OFFSET: Final = _STAGES_OFFSET + STAGE_BYTES
+_RECENT_OFFSET: Final = _STAGES_OFFSET + STAGE_BYTES
+_GOALS_OFFSET: Final = _RECENT_OFFSET + RECENT_BYTES
 
 
 class SharedStats:
@@ -40,7 +42,8 @@ class SharedStats:
         memory = memoryview(mmap.mmap(descriptor, 0))
         self._words = memory[:_STAGES_OFFSET].cast("q")
         self.header = self._words[:_ROW]
-        self.stages = memory[_STAGES_OFFSET:_GOALS_OFFSET]
+        self.stages = memory[_STAGES_OFFSET:_RECENT_OFFSET]
+        self.recent = memory[_RECENT_OFFSET:_GOALS_OFFSET]
         self.goals = memory[_GOALS_OFFSET:]
 
     @classmethod

@@ -41,10 +41,11 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     from argvfuzz.engine.feedback import FuzzingInstruments
     from argvfuzz.engine.flags import Flags, paths_in
     from argvfuzz.engine.loading import Loading
-    from argvfuzz.engine.shared_stats import STOP, SharedStats, private_row
+    from argvfuzz.engine.shared_stats import JOBS, STOP, SharedStats, private_row
     from argvfuzz.inputs.codec import encode_input
     from argvfuzz.inputs.input import Input
     from argvfuzz.observe.failure import Failure, Identity
+    from argvfuzz.observe.other_workers import OtherWorkers
     from argvfuzz.project_files import holds_credentials
     from argvfuzz.targets.opening import open_target
     from argvfuzz.targets.spec import Spec
@@ -91,6 +92,7 @@ def work(staging: str, notes: int, argv: list[str]) -> None:
     readable = [staging, *paths_in(argv), *plan]
     stages = None if merging else stats.stages
     instruments = FuzzingInstruments(row, stats.goals, functools.partial(_note, notes), stages)
+    instruments.others = OtherWorkers(max(0, header[JOBS] - 1), stats.recent)
     instruments.has_plan = bool(job["plan"])
     if os.path.exists(material := os.path.join(staging, MATERIAL)):
         instruments.material_file = material

@@ -8,6 +8,7 @@ from argvfuzz.observe.access import Access
 from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.ending import Ending, Refusal
 from argvfuzz.observe.failure import Identity
+from argvfuzz.observe.other_workers import OtherWorkers
 from argvfuzz.observe.stage_counts import StageCounts
 
 
@@ -36,6 +37,7 @@ class Instruments:
     timed = False  # Whether the run ends by the clock alone, and so can't be repeated exactly.
     # While an input is shrunk, its failure. Only a try that shows it is worth a fresh import.
     sought: Identity | None = None
+    others = OtherWorkers()
     seed = 0  # For the search's random choices.
 
     def __init__(self) -> None:

@@ -34,6 +34,7 @@ _URGENCY = 4  # A stage's urgent jobs have this many times its share.
 _RECALL_COST = 0.1
 _MOST_ATTEMPTS = 200  # For one suggestion, so that libFuzzer gets to look at its clock.
 _PATIENT_ATTEMPTS = 150  # After so many, there is no quicker work than a slow command's.
+_YIELDS, _MOST_YIELDS = 4, 20  # For each other worker, and in all.
 _MOST_REMEMBERED = 4000
 _KEPT_OUTPUT = 600
 _MOST_WAITING = 2000
@@ -50,6 +51,7 @@ class _Work:
     stage: type[Stage]
     steps: Job
     request: Request = PAUSE
+    yielded: int = 0  # The turns that this request has given up, as another worker has run it.
 
 
 @dataclass
@@ -152,7 +154,8 @@ class Search:
 
     def forget(self, given: Input) -> None:
         """The next request for this input is not answered from memory."""
-        self._outcomes.pop(_key(given), None)
+        self._outcomes.pop(key := _key(given), None)
+        self.instruments.others.forget(key)
 
     def set_base(self, line: Line, outcome: Outcome) -> None:
         outcome = _lean(outcome, fresh=outcome.coverage)
@@ -181,6 +184,9 @@ class Search:
             if known is not None and (known.hung or not isinstance(turn.job.request, Traced)):
                 # Many in a row show jobs that have run out of new lines.
                 self._answer(known, min(1, _RECALL_COST * attempt))
+            elif known is None and attempt < _PATIENT_ATTEMPTS and self._leaves_to_others(asked):
+                self._asked = None
+                self._scheduler.charge(turn, 1, False, again=True)
             elif asked.key and self._allows(given, learning=turn.queue is self._opening):
                 return given
             else:
@@ -254,6 +260,19 @@ class Search:
             return None
         given = subject.input()
         return _Asked(turn, given, subject, _key(given))
+
+    def _leaves_to_others(self, asked: _Asked) -> bool:
+        """Workers have the same orderly jobs, so each slows those on which another is ahead.
+
+        It doesn't drop them, since their outcomes teach it what its later jobs build on.
+        """
+        others, work = self.instruments.others, asked.turn.job
+        if asked.turn.queue is self._opening or not others.have_run(asked.key):
+            others.note(asked.key)
+            work.yielded = 0
+            return False
+        work.yielded = (work.yielded + 1) % (1 + min(_MOST_YIELDS, _YIELDS * others.count))
+        return bool(work.yielded)
 
     def _answer(self, outcome: Outcome, cost: float, found: bool = False) -> None:
         """Give the outcome to the job that asked for it, which acts on it at once."""
