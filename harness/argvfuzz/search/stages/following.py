@@ -1,5 +1,6 @@
 """Cuts a line that did something new down to what made it new, and tries each slot beside that."""
 
+import functools
 from collections.abc import Iterator
 
 from argvfuzz.execute.executor import Observed, Outcome
@@ -13,14 +14,15 @@ from argvfuzz.syntax.line import NO_SETUP, Line
 from argvfuzz.syntax.tree import Slot
 
 _MOST_PIECES = 8
-_MOST_ADDED = 48
+_MOST_ADDED = 24  # Lines, each with one more option or a pack of them.
+_LATER = 4  # The price of changing and probing its values.
 _FEW = 3
 
 
 class Following(Stage):
     name = "following"
     needs = Observed.COVERAGE
-    share = 2
+    share = 1.5
 
     def start(self) -> None:
         self._by_shape: dict[object, list[Line]] = {}
@@ -51,25 +53,33 @@ class Following(Stage):
         # The hundredth language or format promises less than a new mix of options.
         gain = outcome.fresh.bit_count()
         price = len(kin) * (1 if is_ordinary or gain > _MOST_PIECES else _FEW)
-        self.add(self._follow(line, outcome), price)
+        self.add(self._follow(line), price, urgent=is_ordinary and len(kin) == 1)
         # New code is likely to heed the options, so it gets many of them at once.
         for _ in range(0 if is_ordinary or outcome.status else min(gain // 2, _MOST_PIECES)):
             yield accompanied(self.search, line, _FEW, _MOST_PIECES)
 
-    def _follow(self, line: Line, outcome: Outcome) -> Job:
+    def _follow(self, line: Line) -> Job:
         if any(not it.slot.flags and word.isalpha() for it in line.pieces for word in it.values):
             yield Traced(line)  # The word may lead to another parser.
         used = list(dict.fromkeys(piece.slot for piece in line.pieces))
         unused = [slot for slot in line.node.choices if slot not in used]
-        steps = [self._vary(line, used, unused), probe_beside(self.search, line, used, unused)]
-        for step in steps if outcome.status else steps[::-1]:
-            yield from step
+        yield from self._add_options(line, unused)
+        self.add(self._vary(line, used, unused), _LATER)
+
+    def _add_options(self, line: Line, unused: list[Slot]) -> Job:
+        """Those that stop nothing come several at once. One that matters is found by cutting."""
+        left = self.search.rng.sample(unused, len(unused))
+        for _ in range(_MOST_ADDED):
+            if not (pack := [it for it in left if it.harmless][:_MOST_PIECES] or left[:1]):
+                return
+            left = [it for it in left if it not in pack]
+            yield functools.reduce(Line.setting, pack, line)
 
     def _vary(self, line: Line, used: list[Slot], unused: list[Slot]) -> Job:
         for slot in used:
             yield line.setting(slot)
             yield line.without(slot)
-        yield from each(map(line.setting, self.search.rng.sample(unused, _MOST_ADDED)))
+        yield from probe_beside(self.search, line, used, unused)
 
 
 def _is_revealing(slot: Slot) -> bool:
