@@ -55,7 +55,7 @@ class _Step(NamedTuple):
 class Conditions(Stage):
     name = "conditions"
     needs = Observed.VALUES
-    share = 1.5
+    share = 3
 
     def start(self) -> None:
         self._backlog = Backlog(self, self._begin, _MOST_WAITING)
