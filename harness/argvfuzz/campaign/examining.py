@@ -115,6 +115,7 @@ class Examiner:
         # One that was steady and now passes has been fixed.
         by_chance = saved.record.confirmed is None or claimed.frequency is not None
         forks = claimed.check != TIMEOUT  # So one thread has all the spares.
+        is_imported_anew = spec.kind.runs_once and spec.kind.python_code
         for build in dict.fromkeys([Build(), self._build]):
             with self._checker(narrowed_to(claimed, spec), build, forks=forks) as checker:
                 for step in confirm_then_shrink(
@@ -125,7 +126,7 @@ class Examiner:
                     goes_on,
                     by_chance=by_chance,
                     cut_short=cut_short,
-                    hastily=checker.seek,
+                    hastily=checker.seek if is_imported_anew else None,
                 ):
                     record = Record(spec, _blaming(step.failure, claimed), True, build.name, False)
                     yield step.given, record

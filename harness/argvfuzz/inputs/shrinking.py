@@ -1,5 +1,6 @@
 """What "simpler" means for an input, an argv and bytes, and the passes that get there."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -117,10 +118,9 @@ def _drop_chunks(data: bytes) -> Iterator[bytes]:
 def _drop_runs(data: bytes) -> Iterator[bytes]:
     """Runs of whole tokens from any position, as a key with its value and comma needs."""
     edges = {0, *(it.end() for it in _TOKEN.finditer(data))} if len(data) <= _SHORT else set()
-    for size in range(_LONGEST_RUN, 3, -1):
-        for start in sorted(edges):
-            if start + size in edges:
-                yield data[:start] + data[start + size :]
+    for size, start in itertools.product(range(_LONGEST_RUN, 3, -1), sorted(edges)):
+        if start + size in edges:
+            yield data[:start] + data[start + size :]
 
 
 def _drop_brackets(data: bytes) -> Iterator[bytes]:

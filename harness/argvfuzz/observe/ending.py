@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from argvfuzz.observe.output import LOOKED_AT
+
 _USAGE = re.compile(
     r"^\W*usage\b|--help\b"
     r"|\b(unknown|unrecogni[sz]ed|invalid|illegal|unexpected|missing|no such)"
@@ -14,6 +16,8 @@ _USAGE = re.compile(
 )
 _HELP_FLAGS = frozenset(("-h", "--help", "-help", "-?", "--usage", "--version"))
 _LONGEST_MESSAGE = 200
+_LAST_LINES = 4  # A frame, a hint or a pointer at the mistake may follow a message.
+_LABELLED = re.compile(r"(?i)\b(error|fatal):.*\w")
 
 
 class Ending(enum.IntEnum):
@@ -44,12 +48,17 @@ def ending_of(argv: Sequence[str], status: int, out: str, err: str, parsed: bool
         return Ending.REJECTED if helped else Ending.ACCEPTED
     # What a checker prints on stdout is its findings, unless it is a single line.
     complains = not parsed and (err or out.count("\n") == 1 or status > 1)
-    return Ending.REJECTED if complains or _USAGE.search(err or out, 0, 2000) else Ending.ACCEPTED
+    return (
+        Ending.REJECTED if complains or _USAGE.search(err or out, 0, LOOKED_AT) else Ending.ACCEPTED
+    )
 
 
 def last_message(status: int, out: str, err: str) -> str:
-    """The last line that has words."""
-    for line in reversed((err or out)[-2000:].splitlines()):
-        if any(map(str.isalnum, line)):
-            return line.strip(" \t│")[:_LONGEST_MESSAGE]
-    return f"(it ends with status {status}, and prints nothing)"
+    return telling_line(err or out) or f"(it ends with status {status}, and prints nothing)"
+
+
+def telling_line(said: str) -> str:
+    """The last line that has words, unless one just before it is labelled as an error."""
+    lines = [it for it in said[-LOOKED_AT:].splitlines() if any(map(str.isalnum, it))]
+    labelled = [it for it in lines[-_LAST_LINES:] if _LABELLED.search(it)]
+    return (labelled or lines or [""])[-1].strip(" \t│┃")[:_LONGEST_MESSAGE]

@@ -7,7 +7,6 @@ from argvfuzz.inputs.input import Input
 from argvfuzz.observe.access import Access
 from argvfuzz.observe.comparison import ComparisonSetup
 from argvfuzz.observe.ending import Ending, Refusal
-from argvfuzz.observe.failure import Identity
 from argvfuzz.observe.other_workers import OtherWorkers
 from argvfuzz.observe.stage_counts import StageCounts
 
@@ -35,8 +34,6 @@ class Instruments:
     comparison: ComparisonSetup | None = None  # If there is another program to compare with.
     reseeded: Any = None  # Runs a Python program with another hash seed, if it is kept loaded.
     timed = False  # Whether the run ends by the clock alone, and so can't be repeated exactly.
-    # While an input is shrunk, its failure. Only a try that shows it is worth a fresh import.
-    sought: Identity | None = None
     others = OtherWorkers()
     seed = 0  # For the search's random choices.
 

@@ -4,16 +4,14 @@ import re
 
 from argvfuzz.execute.executor import Outcome
 from argvfuzz.inputs.input import Input
-from argvfuzz.observe.ending import Ending
-from argvfuzz.observe.output import LOOKED_AT, own_words
+from argvfuzz.observe.ending import Ending, telling_line
+from argvfuzz.observe.output import own_words
 
 _USAGE_STATUS = 2
 _NEARLY = 0.9
 _REJECTED_WORTH = 0.35  # Even a line that fails has got past the parser.
 _LONGEST_MESSAGE = 1000
 _MOST_WORDS = 12
-_LAST_LINES = 4  # A frame, a hint or a pointer at the mistake may follow a message.
-_LABELLED = re.compile(r"(?i)\b(error|fatal):.*\w")
 _ERROR_LINE = re.compile(r"(?im)^\W{0,8}(error|fatal)\b.*")
 
 
@@ -49,11 +47,5 @@ def complaint_of(given: Input, outcome: Outcome) -> str:
     if not out and not outcome.err and (error := _ERROR_LINE.search(outcome.out)):
         out = error[0]
     said = message_of(outcome.error) or outcome.err or out
-    kept = own_words(_telling_line(said), given)
+    kept = own_words(telling_line(said), given)
     return " ".join([str(int(outcome.status)), *kept[:_MOST_WORDS]])
-
-
-def _telling_line(said: str) -> str:
-    lines = [it for it in said[-LOOKED_AT:].split("\n") if any(map(str.isalnum, it))]
-    labelled = [it for it in lines[-_LAST_LINES:] if _LABELLED.search(it)]
-    return (labelled or lines or [""])[-1]

@@ -81,10 +81,11 @@ class Pipeline:
         self.search.learn(given, outcome, failed, news)
         return failures[salt % len(failures)] if failures else None
 
-    def failures(self, given: Input) -> list[Failure]:
+    def failures(self, given: Input, sought: Identity | None = None) -> list[Failure]:
+        """While an input is shrunk, only a try that shows the `sought` one is worth an import."""
         limits, oracles = self.timeouts.full_limits, self.full_oracles or self.oracles
         tried = None
-        if self._used and (sought := self.instruments.sought):
+        if self._used and sought:
             tried = self._try(given, limits, oracles)
             if all(failure.identity != sought for failure in tried[1]):
                 return []

@@ -73,13 +73,14 @@ class Checker:
         if channel:
             channel.close()
 
+    def failures(self, given: Input, timeout: float | None = None) -> list[Failure]:
+        return self._ask(given, timeout, None)
+
     def seek(self, given: Input, sought: Identity) -> list[Failure]:
         """As `failures`, but a Python program is imported anew only once this one has shown."""
-        return self.failures(given, sought=sought)
+        return self._ask(given, None, sought)
 
-    def failures(
-        self, given: Input, timeout: float | None = None, *, sought: Identity | None = None
-    ) -> list[Failure]:
+    def _ask(self, given: Input, timeout: float | None, sought: Identity | None) -> list[Failure]:
         seconds = timeout or self._spec.kind.input_seconds
         megabytes, self.ending = MEMORY_LIMIT_MB, Ending.ACCEPTED
         if self._spec.kind.keeps_limits:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -70,9 +71,12 @@ def confirm_then_shrink(
     yield first
     identity, give_up = first.failure.identity, time.monotonic() + SHRINK_SECONDS
 
-    def alike(candidate: T, timeout: float | None = None) -> Failure | None:
+    def alike(candidate: T, timeout: float | None = None, haste: bool = False) -> Failure | None:
         for _ in range(_tries_for(first.failure)):
-            shown = hastily(candidate, identity) if hastily else runner.failures(candidate, timeout)
+            if haste and hastily:
+                shown = hastily(candidate, identity)
+            else:
+                shown = runner.failures(candidate, timeout)
             for failure in shown:
                 # A brief try ends before the other program has had its turn.
                 is_as_old = timeout or failure.preexisting == first.failure.preexisting
@@ -81,21 +85,19 @@ def confirm_then_shrink(
                     return replace(failure, frequency=first.failure.frequency)
         return None
 
-    def still_fails(candidate: T) -> bool:
+    def still_fails(candidate: T, haste: bool = False) -> bool:
         if time.monotonic() > give_up or not may_go_on():
             raise OutOfTime
-        return bool(alike(candidate, BRIEF_TIMEOUT if identity.check == TIMEOUT else None))
+        return bool(alike(candidate, BRIEF_TIMEOUT if identity.check == TIMEOUT else None, haste))
 
     steps: list[T] = []
-    hastily = None if identity.check in _DEAR or first.failure.frequency else hastily
+    haste = bool(hastily) and identity.check not in _DEAR and not first.failure.frequency
     try:
-        steps += shrink(first, still_fails)
-        if hastily and not alike(steps[-1] if steps else given):
-            hastily = None
+        steps += shrink(first, partial(still_fails, haste=haste))
+        if haste and not alike(steps[-1] if steps else given, haste=True):
             steps += shrink(first, still_fails)
     except OutOfTime:
         cut_short()
-    hastily = None
     # The tries share a process, so what earlier ones left may have helped the later ones to fail.
     for simpler in reversed(steps[-_LAST_STEPS:]):
         runner.restart()

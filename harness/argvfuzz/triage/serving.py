@@ -3,10 +3,13 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from argvfuzz import compiled
 from argvfuzz.execute.channel import serve
+
+if TYPE_CHECKING:
+    from argvfuzz.targets.pipeline import Pipeline
 
 
 def answers(requests: Iterator[Any]) -> Iterator[object]:
@@ -42,8 +45,11 @@ def answers(requests: Iterator[Any]) -> Iterator[object]:
         hazards.opened()
     yield []
     for data, sought in requests:
-        instruments.sought = sought and Identity(*sought)
-        failures = target.failures(decode_input(bytes.fromhex(data)))
+        given = decode_input(bytes.fromhex(data))
+        if sought:
+            failures = cast("Pipeline", target).failures(given, Identity(*sought))
+        else:
+            failures = target.failures(given)
         if hazards:
             seen = hazards.take()
             failures = [replace(failure, hazards=seen) for failure in failures]
