@@ -1,5 +1,6 @@
 """Runs the stages' jobs in turn, keeps the corpus, and counts what each stage cost and found."""
 
+import math
 import os
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
@@ -51,6 +52,7 @@ class _Work:
     stage: type[Stage]
     steps: Job
     request: Request = PAUSE
+    urgent_turns: float = math.inf  # After so many, an urgent job goes on as an ordinary one.
     yielded: int = 0  # The turns that this request has given up, as another worker has run it.
 
 
@@ -124,6 +126,11 @@ class Search:
         """The higher its price, the later and the rarer a job's turns within its stage."""
         if queue := self._queues.get((stage, urgent)):
             self._scheduler.add(queue, _Work(stage, job), price)
+
+    def add_with_head_start(self, stage: type[Stage], job: Job, price: float, turns: int) -> None:
+        """The job is urgent for its first few turns."""
+        if queue := self._queues.get((stage, True)):
+            self._scheduler.add(queue, _Work(stage, job, urgent_turns=turns), price)
 
     def set_share(self, stage: type[Stage], share: float) -> None:
         self._queues[stage, False].share = share
@@ -283,6 +290,10 @@ class Search:
             turn.job.request = turn.job.steps.send(outcome)
         except StopIteration:
             again = False
+        turn.job.urgent_turns -= 1
+        if again and turn.job.urgent_turns == 0:
+            again = False
+            self._scheduler.add(self._queues[turn.job.stage, False], turn.job, turn.price)
         # The stage chose to trace, but can't know which line is slow.
         self._scheduler.charge(turn, cost, found, again=again, unforeseen=not outcome.traced)
 

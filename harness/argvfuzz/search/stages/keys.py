@@ -191,9 +191,12 @@ class _KeyedFile:
         if not ini or len(path) == 2:
             # Another file of the format may take the same settings.
             first = self.search.is_first("key", document.format, path[-1], len(path))
-            self.add(
-                self._vary(line, document, path, unknown, siblings <= _FEW), 1 if first else _LATER
-            )
+            job = self._vary(line, document, path, unknown, siblings <= _FEW)
+            if first and not self._is_data:  # Its first values are of the wrong types.
+                turns = _TELLING_VALUES + 1
+                self.search.add_with_head_start(KeySweep, job, self._place.price, turns)
+            else:
+                self.add(job, 1 if first else _LATER)
         if len(path) < (2 if ini else _DEEPEST):
             if siblings <= _FEW or path[-1] in ("tool", self.search.syntax.program):
                 yield from self._probe(line, document, path, seen)

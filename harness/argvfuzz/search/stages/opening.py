@@ -1,5 +1,7 @@
 """Meets each command: its parser, its help, and the plain line that gets furthest into it."""
 
+from collections import deque
+
 from argvfuzz.checkout.material import load
 from argvfuzz.execute.executor import Observed
 from argvfuzz.inputs.input import Input
@@ -16,6 +18,10 @@ from argvfuzz.syntax.line import Line
 from argvfuzz.syntax.syntax import MANY_COMMANDS
 from argvfuzz.syntax.tree import Subcommand
 
+# If all commands took turns, none would have a base until nearly all have. If only one did, a slow
+# command would hold up the rest.
+_AT_ONCE = 6
+
 
 class Opening(Stage):
     name = "opening"
@@ -25,7 +31,8 @@ class Opening(Stage):
 
     def start(self) -> None:
         self._examples: list[Line] = []  # The user's.
-        self._queued: list[Subcommand] = []  # The last is next.
+        self._waiting: deque[Job] = deque()  # Each opens one command, or a table of them.
+        self._openers = 0  # The jobs that work through those.
         self._models: dict[object, Subcommand] = {}  # By what their plain lines have shown.
         for given in self.search.syntax.guide.inputs:
             self.add(self._try_example(given))
@@ -36,18 +43,12 @@ class Opening(Stage):
             self.add(each([Traced(Line(syntax.root).input(*syntax.examples.pop(0)))]))
         new = list(filter(self.search.is_first, syntax.nodes))
         if len(new) > MANY_COMMANDS:
-            self._queue([node for node in new if node.parent])
+            self._waiting.append(self._open_many([node for node in new if node.parent]))
             new = [node for node in new if not node.parent]
-        for node in new:
-            self.add(self._open(node), urgent=True)
-
-    def _queue(self, nodes: list[Subcommand]) -> None:
-        # Where commands are made from a table, those that the code names have code of their own.
-        named = {*self.search.syntax.words}
-        named.update(it.name for line in self._examples for it in line.node.chain)
-        if not self._queued:
-            self.add(self._open_queued(), urgent=True)
-        self._queued[:0] = sorted(nodes, key=lambda node: node.name not in named)[::-1]
+        self._waiting += map(self._open, new)
+        for _ in range(min(_AT_ONCE - self._openers, len(self._waiting))):
+            self._openers += 1
+            self.add(self._open_waiting(), urgent=True)
 
     def on_seed(self, seed: Seed) -> None:
         line, corpus = seed.line, self.search.corpus
@@ -55,11 +56,17 @@ class Opening(Stage):
         if is_better_base and not line.setup.plain and self.search.is_first("shared", line.setup):
             self.add(self._share_setup(line.setup))
 
-    def _open_queued(self) -> Job:
-        """One after another, so that the first soon have a base."""
-        while self._queued:
-            yield from self._open_one_of_many(self._queued[-1])
-            self._queued.pop()
+    def _open_waiting(self) -> Job:
+        while self._waiting:
+            yield from self._waiting.popleft()
+        self._openers -= 1
+
+    def _open_many(self, nodes: list[Subcommand]) -> Job:
+        """Of the commands in a table, those that the code names have code of their own."""
+        named = {*self.search.syntax.words}
+        named.update(it.name for line in self._examples for it in line.node.chain)
+        for node in sorted(nodes, key=lambda node: node.name not in named):
+            yield from self._open_one_of_many(node)
 
     def _open_one_of_many(self, node: Subcommand) -> Job:
         """A command whose plain line runs just as another's takes that one's base."""
