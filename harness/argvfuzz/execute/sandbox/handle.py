@@ -7,14 +7,16 @@ import signal
 import socket
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
-from argvfuzz.execute.limits import Limits
 from argvfuzz.execute.pipes import Pipes
 from argvfuzz.execute.processes import out_of_reach
 from argvfuzz.execute.sandbox import files, kernel, link, spawning
 from argvfuzz.execute.sandbox.access import AllowedPaths
 from argvfuzz.execute.sandbox.rules import Limit, Note, Ran, Report, Rules
+
+if TYPE_CHECKING:  # Each start of a sandbox would pay for importing `dataclasses`.
+    from argvfuzz.execute.limits import Limits
 
 _OUTPUT_LIMIT = 1 << 20
 _ALIVE = 199  # Every process of a run inherits this descriptor, so its end is the run's.
@@ -58,7 +60,7 @@ class Sandbox:
         with contextlib.suppress(OSError):
             os.close(os.open(path, files.NOTE_READ))
 
-    def linger(self, limits: Limits, *, reaped: int = 0) -> float:
+    def linger(self, limits: "Limits", *, reaped: int = 0) -> float:
         """Wait while processes that the input left behind are at work. Returns for how long."""
         if self._page[link.FORKS] - self._forks <= reaped:
             return 0.0
