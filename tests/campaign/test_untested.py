@@ -50,6 +50,8 @@ def test_a_refusal_is_not_blamed_on_a_parser(project):
     [
         (["a"], 0, "", "", False, Ending.ACCEPTED),
         (["--help"], 0, "usage: tool\n", "", False, Ending.REJECTED),
+        (["go", "--help"], 0, "Usage: tool go\n", "", True, Ending.REJECTED),
+        (["-h", "a"], 0, "4.0K a\n", "", True, Ending.ACCEPTED),
         (["a"], 1, "a:1: bad\na:2: bad\n", "", False, Ending.ACCEPTED),
         (["a"], 1, "", "not set up\n", False, Ending.REJECTED),
         (["a"], 3, "", "", False, Ending.REJECTED),

@@ -17,6 +17,14 @@ PLANTED = {
             grow.add_argument("--by", type=int, required=True)
             if parser.parse_args().by < 0: raise LookupError
     """,
+    "required values of types that no plain word has": """
+        import argparse, ipaddress, uuid
+        def main():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("job", type=uuid.UUID)
+            parser.add_argument("--peer", type=ipaddress.ip_address, required=True)
+            if parser.parse_args().peer.version == 6: raise LookupError
+    """,
     "one of several exclusive options": """
         import argparse
         def main():

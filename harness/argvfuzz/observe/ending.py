@@ -14,6 +14,7 @@ _USAGE = re.compile(
     r"|\brequires (an|a) (argument|value)",
     re.MULTILINE | re.IGNORECASE,
 )
+_HELP = re.compile(r"(?i)\W*usage\b")
 _HELP_FLAGS = frozenset(("-h", "--help", "-help", "-?", "--usage", "--version"))
 _LONGEST_MESSAGE = 200
 _LAST_LINES = 4  # A frame, a hint or a pointer at the mistake may follow a message.
@@ -44,7 +45,8 @@ class Refusal(NamedTuple):
 def ending_of(argv: Sequence[str], status: int, out: str, err: str, parsed: bool = False) -> Ending:
     """A program's ending, by what it said. `parsed`: a parser was seen to let the line through."""
     if status == 0:
-        helped = not parsed and not _HELP_FLAGS.isdisjoint(argv)
+        # A parser may show a subcommand's help after the program's own code has run.
+        helped = not _HELP_FLAGS.isdisjoint(argv) and (not parsed or _HELP.match(out))
         return Ending.REJECTED if helped else Ending.ACCEPTED
     # What a checker prints on stdout is its findings, unless it is a single line.
     complains = not parsed and (err or out.count("\n") == 1 or status > 1)

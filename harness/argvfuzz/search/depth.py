@@ -39,7 +39,7 @@ class DepthGauge:
         self._messages: dict[str, str] = {}  # An example of each ending.
 
     def note(self, given: Input, outcome: Outcome, ending: Ending) -> None:
-        before = self._blocks, self._help_blocks, self._worked
+        before = self._knowledge()
         self._blocks |= outcome.coverage
         if self._is_help(given, outcome):
             self._help_blocks |= outcome.coverage
@@ -48,10 +48,12 @@ class DepthGauge:
             self._early.clear()
         elif ending is Ending.ACCEPTED:
             self._note_accepted(given, outcome)
-        is_news = before != (self._blocks, self._help_blocks, self._worked)
-        if is_news or self._count > self._next_report:
+        if before != self._knowledge() or self._count > self._next_report:
             self._next_report = int(self._count * _GROWTH)
             self._instruments.went(self._depth())
+
+    def _knowledge(self) -> object:
+        return self._blocks, self._help_blocks, bool(self._help_lines), self._worked
 
     def _note_accepted(self, given: Input, outcome: Outcome) -> None:
         if not self._worked:

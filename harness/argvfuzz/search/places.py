@@ -1,6 +1,7 @@
 """The places from which a program reads: a file that a slot names, one that it finds, or stdin."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,12 @@ _MOST_CONTENTS = 1000
 _FAR_DEEPER = 1.4
 _SECOND_BEST = 6  # The price of a file that a slot is given after the one that suits it.
 _TYPED = (".toml", ".yaml", ".json")  # Here a value can have the wrong type.
+_FIXED_NAME = re.compile(r"(?!.*\d{4})[\w~./+@ -]{1,120}")
+
+
+def is_made_up(name: str) -> bool:
+    """Whether a program has made the path up as it ran, as for a cache. No user writes there."""
+    return not _FIXED_NAME.fullmatch(name)
 
 
 @dataclass(eq=False)

@@ -87,7 +87,8 @@ def conventions(entry: object, name: str, program: str) -> list[Convention]:
     if _is_parser(entry) or _is_command(entry):
         return [Convention()]
     if not callable(entry):
-        raise UserError(f"{name} is a {type(entry).__name__}, not a function, command or parser.")
+        kind = type(entry).__name__
+        raise UserError(f"{name} is not a function, command or parser, but of type {kind}.")
     parameters = _parameters(entry)
     unknown = [p for p in parameters if _is_required(p) and _supply(p.name) is None]
     likely = [p for p in parameters if _ARGV_NAME.search(p.name) or "[str]" in str(p.annotation)]

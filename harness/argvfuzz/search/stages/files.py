@@ -14,6 +14,7 @@ from argvfuzz.mutation.values import FILE
 from argvfuzz.observe.access import HOME
 from argvfuzz.search.bases import base_of, offer_base, try_as_base
 from argvfuzz.search.corpus import Seed
+from argvfuzz.search.places import is_made_up
 from argvfuzz.search.progress import merit
 from argvfuzz.search.stage import Job, Stage
 from argvfuzz.syntax.line import Line
@@ -21,7 +22,6 @@ from argvfuzz.syntax.tree import Slot
 
 _MOST_SOUGHT = 200
 _MOST_SUFFIXES = 12
-_FIXED_NAME = re.compile(r"(?!.*\d{4})[\w~./+@ -]{1,120}")  # Others are made up as it runs.
 # A path into one workspace would lead nowhere in the next.
 _WORK, _HOME = (re.compile(rb"/[\w./-]*/world/(?:_/)*%b/" % it) for it in (b"work", b"home"))
 _NO_DOCUMENT = b"]\0<\n"
@@ -84,7 +84,7 @@ class Files(Stage):
         if (
             on_the_way
             or (inside and not line.setup.before)
-            or not _FIXED_NAME.fullmatch(name)
+            or is_made_up(name)
             or os.path.dirname(name) in FILES
             or repository.is_inside(name)
         ):

@@ -27,6 +27,7 @@ from argvfuzz.inputs.input import STDIN
 from argvfuzz.mutation.contents.samples import suffix_of
 from argvfuzz.search.bases import accompanied, base_of, is_blocked, is_stuck, offer_base
 from argvfuzz.search.corpus import Seed
+from argvfuzz.search.places import is_made_up
 from argvfuzz.search.progress import merit
 from argvfuzz.search.stage import Job, Stage, Steps
 from argvfuzz.syntax.line import Line
@@ -114,7 +115,7 @@ class ProjectDocuments(Stage):
             if slot := line.slot_of(name):
                 if name in access.read and search.is_first(self, "slot", slot, era):
                     self._add_place(line, _in_slot(line, slot), slot.price * (1 if is_base else 3))
-            elif name in access.sought or name in line.setup.files:
+            elif name in line.setup.files or (name in access.sought and not is_made_up(name)):
                 # A command that is stuck may be the only one that needs the file.
                 stuck = is_stuck(search, line, seed.outcome)
                 self._on_sought(line, name, line.node if stuck else None)
