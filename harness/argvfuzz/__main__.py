@@ -4,16 +4,12 @@ import sys
 
 from argvfuzz.cli.overview import OVERVIEW
 
-_YOUNG_OBJECTS = 50_000
-
 
 def main() -> None:
     if sys.argv[1:] in (["--help"], ["-h"]):
         print(OVERVIEW)
         return
-    # Collections would take a tenth of a short command's time, as it imports and as it exits.
-    gc.set_threshold(_YOUNG_OBJECTS)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # The last collection would walk every module.
     from argvfuzz.cli import main as verbs
 
     verbs.main()
