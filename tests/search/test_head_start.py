@@ -21,7 +21,7 @@ class Early(Stage):
     name = "early"
 
     def start(self):
-        self.search.add_with_head_start(Early, endless("early"), 1, turns=40)
+        self.search.add(Early, endless("early"), urgent=True, urgent_turns=40)
 
 
 def test_a_job_with_a_head_start_goes_on_at_its_stages_share(monkeypatch):

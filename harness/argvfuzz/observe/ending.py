@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from argvfuzz.observe.output import LOOKED_AT
 
+_HELP = re.compile(r"\W*usage\b", re.IGNORECASE)
 _USAGE = re.compile(
-    r"^\W*usage\b|--help\b"
+    rf"^{_HELP.pattern}|--help\b"
     r"|\b(unknown|unrecogni[sz]ed|invalid|illegal|unexpected|missing|no such)"
     r" (sub)?(option|argument|command|flag|operand)"
     r"|\brequires (an|a) (argument|value)",
     re.MULTILINE | re.IGNORECASE,
 )
-_HELP = re.compile(r"(?i)\W*usage\b")
 _HELP_FLAGS = frozenset(("-h", "--help", "-help", "-?", "--usage", "--version"))
 _LONGEST_MESSAGE = 200
 _LAST_LINES = 4  # A frame, a hint or a pointer at the mistake may follow a message.

@@ -122,15 +122,18 @@ class Search:
 
     # What stages call.
 
-    def add(self, stage: type[Stage], job: Job, price: float = 1, *, urgent: bool = False) -> None:
+    def add(
+        self,
+        stage: type[Stage],
+        job: Job,
+        price: float = 1,
+        *,
+        urgent: bool = False,
+        urgent_turns: float = math.inf,
+    ) -> None:
         """The higher its price, the later and the rarer a job's turns within its stage."""
         if queue := self._queues.get((stage, urgent)):
-            self._scheduler.add(queue, _Work(stage, job), price)
-
-    def add_with_head_start(self, stage: type[Stage], job: Job, price: float, turns: int) -> None:
-        """The job is urgent for its first few turns."""
-        if queue := self._queues.get((stage, True)):
-            self._scheduler.add(queue, _Work(stage, job, urgent_turns=turns), price)
+            self._scheduler.add(queue, _Work(stage, job, urgent_turns=urgent_turns), price)
 
     def set_share(self, stage: type[Stage], share: float) -> None:
         self._queues[stage, False].share = share

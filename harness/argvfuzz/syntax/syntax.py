@@ -78,9 +78,10 @@ class Syntax:
             return  # It parses a line that the program has made for a library.
         cut = 0 if words is None else len(argv) - len(words)
         path = argv[:cut] if cut > 0 and argv[cut:] == words else []
-        command = self.read(argv).node
-        if not path and command.declared and declared.commands.keys().isdisjoint(command.path):
-            path = list(command.path)  # A command may hand its whole line to another program.
+        if not path:  # A command may hand its whole line to another program.
+            command = self.read(argv).node
+            if command.declared and declared.commands.keys().isdisjoint(command.path):
+                path = list(command.path)
         if not all(word[:1].isalpha() and word.islower() and "." not in word for word in path):
             return
         mark = (*(o.flags for o in declared.options), len(declared.operands), *declared.commands)

@@ -194,7 +194,7 @@ class _KeyedFile:
             job = self._vary(line, document, path, unknown, siblings <= _FEW)
             if first and not self._is_data:  # Its first values are of the wrong types.
                 turns = _TELLING_VALUES + 1
-                self.search.add_with_head_start(KeySweep, job, self._place.price, turns)
+                self.search.add(KeySweep, job, self._place.price, urgent=True, urgent_turns=turns)
             else:
                 self.add(job, 1 if first else _LATER)
         if len(path) < (2 if ini else _DEEPEST):
